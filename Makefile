@@ -1,0 +1,57 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: help run serve test lint format stubs pins starter starter-predictor benchmarks
+
+help: ## List the tasks
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-18s %s\n", $$1, $$2}' Makefile
+
+run: $(VENV)/installed ## Print the prediction for "solution"
+	@$(BIN)/polyseme predict solution
+
+serve: $(VENV)/installed ## Run the gateway and the services; ARGS="--http-port 8080" passes options
+	@exec $(BIN)/polyseme serve $(ARGS)
+
+test: $(VENV)/installed-dev ## Run the tests: in-process, over gRPC and over HTTP
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/installed-dev ## Check style, types, the direction of imports, and the stubs
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python scripts/generate_stubs.py --check
+
+format: $(VENV)/installed-dev ## Format the code, and fix what ruff can
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+stubs: $(VENV)/installed-dev ## Compile protos/ after a change to the API
+	$(BIN)/python scripts/generate_stubs.py
+
+pins: $(VENV)/installed-dev ## Update constraints.txt after a change to the dependencies
+	$(BIN)/uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.11 \
+		--no-annotate --no-header --output-file constraints.txt
+
+starter: $(VENV)/installed ## Rebuild the starter model: WIKIPEDIA=folder of WikiExtractor files
+	$(BIN)/python scripts/build_starter.py "$(or $(WIKIPEDIA),$(error Set WIKIPEDIA to a folder))"
+
+starter-predictor: $(VENV)/installed ## Refit the starter's predictor, and keep its vectors
+	$(BIN)/python scripts/build_starter.py
+
+benchmarks: $(VENV)/installed-dev ## Measure against the peers: DATA=folder, as in docs/benchmarks.md
+	$(BIN)/python -m benchmarks.main_job "$(or $(DATA),$(error Set DATA to a folder))" $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into $(VENV), which takes a minute or two." >&2
+	@$(PIP) --editable .
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable ".[dev]"
+	@touch $@ $(VENV)/installed

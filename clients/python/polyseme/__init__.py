@@ -1,0 +1,68 @@
+"""Which words have several meanings, from word vectors.
+
+>>> from polyseme import predict_polysemy
+>>> predict_polysemy("solution").sense_count > 2
+True
+"""
+
+from polyseme.async_client import AsyncClient
+from polyseme.client import Client
+from polyseme.errors import (
+    AlreadyExistsError,
+    BadFileError,
+    InvalidArgumentError,
+    JobCancelledError,
+    MissingDataError,
+    NotFoundError,
+    PolysemeError,
+    UnauthenticatedError,
+    UnavailableError,
+    UnknownWordError,
+)
+from polyseme.results import (
+    Corpus,
+    Dimension,
+    Example,
+    Failure,
+    File,
+    Job,
+    Model,
+    Neighbour,
+    Neighbours,
+    Prediction,
+    Scores,
+    Similarity,
+    Tps,
+)
+from polyseme.settings import TrainingSettings
+from polyseme.shortcuts import predict_polysemy
+
+__all__ = [
+    "AlreadyExistsError",
+    "AsyncClient",
+    "BadFileError",
+    "Client",
+    "Corpus",
+    "Dimension",
+    "Example",
+    "Failure",
+    "File",
+    "InvalidArgumentError",
+    "Job",
+    "JobCancelledError",
+    "MissingDataError",
+    "Model",
+    "Neighbour",
+    "Neighbours",
+    "NotFoundError",
+    "PolysemeError",
+    "Prediction",
+    "Scores",
+    "Similarity",
+    "Tps",
+    "TrainingSettings",
+    "UnauthenticatedError",
+    "UnavailableError",
+    "UnknownWordError",
+    "predict_polysemy",
+]

@@ -1,0 +1,7 @@
+"""`python -m polyseme`"""
+
+import sys
+
+from polyseme.cli.main import main
+
+sys.exit(main())

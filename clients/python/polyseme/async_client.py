@@ -1,0 +1,79 @@
+"""The client for asyncio."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from polyseme.client import Client
+from polyseme.progress import ABANDONED
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_MOST_CALLS_AT_ONCE = 64
+
+
+def _awaitable(
+    method: Callable[Concatenate[Client, P], R],
+) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, R]]:
+    @wraps(method)
+    async def call(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        abandoned, context = threading.Event(), copy_context()
+        context.run(ABANDONED.set, abandoned)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                self._threads, lambda: context.run(method, self._client, *args, **kwargs)
+            )
+        finally:
+            abandoned.set()
+
+    return call
+
+
+class AsyncClient:
+    """`Client`'s methods as coroutines, run off the event loop. Cancelling one cancels its job."""
+
+    def __init__(self, url: str | None = None, **options: Any) -> None:
+        """Takes the arguments of `Client`."""
+        self._client = Client(url, **options)
+        self._threads = ThreadPoolExecutor(_MOST_CALLS_AT_ONCE)
+
+    predict_polysemy = _awaitable(Client.predict_polysemy)
+    predict_polysemy_batch = _awaitable(Client.predict_polysemy_batch)
+    neighbours = _awaitable(Client.neighbours)
+    neighbours_batch = _awaitable(Client.neighbours_batch)
+    similarity = _awaitable(Client.similarity)
+    analogy = _awaitable(Client.analogy)
+    tps = _awaitable(Client.tps)
+    tps_batch = _awaitable(Client.tps_batch)
+    dimension = _awaitable(Client.dimension)
+    dimension_batch = _awaitable(Client.dimension_batch)
+    examples = _awaitable(Client.examples)
+    evaluate = _awaitable(Client.evaluate)
+    models = _awaitable(Client.models)
+    start_import = _awaitable(Client.start_import)
+    start_train = _awaitable(Client.start_train)
+    start_fit = _awaitable(Client.start_fit)
+    import_vectors = _awaitable(Client.import_vectors)
+    train = _awaitable(Client.train)
+    fit = _awaitable(Client.fit)
+    create_corpus = _awaitable(Client.create_corpus)
+    train_vectors = _awaitable(Client.train_vectors)
+    export = _awaitable(Client.export)
+    job = _awaitable(Client.job)
+    cancel = _awaitable(Client.cancel)
+    wait = _awaitable(Client.wait)
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._threads.shutdown)
+        self._client.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

@@ -1,0 +1,183 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from dataclasses import fields
+
+from polyseme import settings
+from polyseme.cli import commands
+from polyseme.client import Client
+
+Options = Callable[[ArgumentParser], object]
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="polyseme", description="Which words have several meanings, from word vectors."
+    )
+    parsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(
+        name: str,
+        run: Callable[[Client, Namespace], commands.Results],
+        purpose: str,
+        *options: Options,
+    ) -> ArgumentParser:
+        added = parsers.add_parser(
+            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
+        )
+        for add in options:
+            add(added)
+        added.add_argument("--json", action="store_true", help="print one JSON object a line")
+        added.add_argument("--url", help="a gateway (default: POLYSEME_URL, or else this process)")
+        added.set_defaults(run=run)
+        return added
+
+    command("predict", commands.predict, "how many senses a dictionary would list", _words, _model)
+    command(
+        "neighbours",
+        commands.neighbours,
+        "a word's nearest words",
+        _positional("word"),
+        _size("-k", "neighbours", settings.NEIGHBOURS),
+        _exact,
+        _model,
+    )
+    command(
+        "similarity", commands.similarity, "the cosine of two words", _positional("a", "b"), _model
+    )
+    command(
+        "analogy",
+        commands.analogy,
+        "A is to B as C is to what",
+        _positional("a", "b", "c"),
+        _size("-k", "answers", settings.ANALOGY_ANSWERS),
+        _exact,
+        _model,
+    )
+    command(
+        "tps",
+        commands.tps,
+        "topological polysemy",
+        _words,
+        _size("-n", "neighbours", settings.TPS_SIZE),
+        _exact,
+        _model,
+    )
+    command(
+        "dimension",
+        commands.dimension,
+        "local intrinsic dimension",
+        _words,
+        _size("-k", "neighbours", settings.DIMENSION_SIZE),
+        _choice("--estimator", settings.ESTIMATORS),
+        _exact,
+        _model,
+    )
+    command(
+        "examples",
+        commands.examples,
+        "a word's sentences in a trained model's text",
+        _positional("word"),
+        _size("-k", "sentences", settings.EXAMPLES),
+        _model,
+    )
+    command(
+        "import",
+        commands.import_vectors,
+        "make a model from a word2vec, GloVe or fastText file",
+        _positional("file"),
+        _new_model,
+    )
+    command("train", commands.train, "make a model from text", _new_model, _training)
+    command("fit", commands.fit, "fit a model's predictor", _model, _labels, _replace("predictor"))
+    command("evaluate", commands.evaluate, "score a model's predictor beside its baselines", _model)
+    command(
+        "export",
+        commands.export,
+        "save a model's vectors for other tools",
+        _positional("file"),
+        _choice("--format", settings.EXPORT_FORMATS),
+        _model,
+        _replace("file"),
+    )
+    command("models", commands.models, "list the models").add_argument(
+        "--model", help="only this one"
+    )
+
+    serve = parsers.add_parser("serve", help="run the gateway and the services on Ray Serve")
+    serve.add_argument(
+        "--host",
+        default=settings.HOST,
+        help="default: %(default)s; beyond loopback, set POLYSEME_API_KEY",
+    )
+    serve.add_argument("--http-port", type=int, default=settings.HTTP_PORT, help=_DEFAULT)
+    serve.add_argument("--grpc-port", type=int, default=settings.GRPC_PORT, help=_DEFAULT)
+    serve.set_defaults(json=False)
+    return parser
+
+
+_DEFAULT = "default: %(default)s"
+
+
+def _positional(*names: str) -> Options:
+    return lambda parser: [parser.add_argument(name, metavar=name.upper()) for name in names]
+
+
+def _size(flag: str, what: str, default: int) -> Options:
+    return lambda parser: parser.add_argument(
+        flag, type=int, help=f"how many {what} (default: {default})"
+    )
+
+
+def _choice(flag: str, choices: tuple[str, ...]) -> Options:
+    return lambda parser: parser.add_argument(
+        flag, choices=choices, default=choices[0], help=_DEFAULT
+    )
+
+
+def _replace(what: str) -> Options:
+    return lambda parser: parser.add_argument(
+        "--replace", action="store_true", help=f"overwrite an existing {what}"
+    )
+
+
+def _words(parser: ArgumentParser) -> None:
+    parser.add_argument("word", nargs="*", metavar="WORD")
+    parser.add_argument("--words", metavar="FILE", help="one word a line; - is standard input")
+
+
+def _model(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", default=settings.MODEL, help=_DEFAULT)
+
+
+def _exact(parser: ArgumentParser) -> None:
+    parser.add_argument("--exact", action="store_true", help="search exactly, without ScaNN")
+
+
+def _labels(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--labels",
+        metavar="FILE",
+        help="a table of words and sense counts (default: WordNet, for English)",
+    )
+
+
+def _new_model(parser: ArgumentParser) -> None:
+    parser.add_argument("--name", "--model", required=True, help="the new model's name")
+    parser.add_argument("--language", default="", help="a code such as en (default: detected)")
+    _labels(parser)
+    parser.add_argument("--vectors-only", action="store_true", help="leave the predictor to `fit`")
+    _replace("model")(parser)
+
+
+def _training(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="text files, or folders of them")
+    _choice("--normalisation", settings.NORMALISATIONS)(parser)
+    for setting in fields(settings.TrainingSettings):
+        parser.add_argument(
+            f"--{setting.name.replace('_', '-')}",
+            type=float if setting.type is float else int,
+            metavar="N",
+            help=f"{setting.metadata['help']} (default: {setting.default})",
+        )

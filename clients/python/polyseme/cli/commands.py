@@ -1,0 +1,113 @@
+"""What each command asks of the SDK. It returns the results to print."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from polyseme.client import Client
+from polyseme.errors import BadFileError, InvalidArgumentError, NotFoundError, quoted
+from polyseme.files import as_bad_file
+from polyseme.results import Failure
+from polyseme.settings import TrainingSettings
+
+Results = Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Export:
+    path: str
+    format: str
+    bytes: int
+
+
+def predict(client: Client, given: Namespace) -> Results:
+    return client.predict_polysemy_batch(_words(given), model=given.model)
+
+
+def neighbours(client: Client, given: Namespace) -> Results:
+    [found] = client.neighbours_batch([given.word], given.k, model=given.model, exact=given.exact)
+    return [found] if isinstance(found, Failure) else found.neighbours
+
+
+def similarity(client: Client, given: Namespace) -> Results:
+    return [client.similarity(given.a, given.b, model=given.model)]
+
+
+def analogy(client: Client, given: Namespace) -> Results:
+    return client.analogy(given.a, given.b, given.c, given.k, model=given.model, exact=given.exact)
+
+
+def tps(client: Client, given: Namespace) -> Results:
+    return client.tps_batch(_words(given), given.n, model=given.model, exact=given.exact)
+
+
+def dimension(client: Client, given: Namespace) -> Results:
+    return client.dimension_batch(
+        _words(given), given.k, estimator=given.estimator, model=given.model, exact=given.exact
+    )
+
+
+def examples(client: Client, given: Namespace) -> Results:
+    return client.examples(given.word, given.k, model=given.model)
+
+
+def evaluate(client: Client, given: Namespace) -> Results:
+    return client.evaluate(model=given.model)
+
+
+def models(client: Client, given: Namespace) -> Results:
+    found = [model for model in client.models() if given.model in (None, model.name)]
+    if not found:
+        raise NotFoundError(f"There is no model {quoted(given.model)}.")
+    return found
+
+
+def import_vectors(client: Client, given: Namespace) -> Results:
+    return [client.import_vectors(given.file, **_new_model(given))]
+
+
+def train(client: Client, given: Namespace) -> Results:
+    settings = {setting.name: getattr(given, setting.name) for setting in fields(TrainingSettings)}
+    return [
+        client.train(
+            given.paths, normalisation=given.normalisation, **_new_model(given), **settings
+        )
+    ]
+
+
+def fit(client: Client, given: Namespace) -> Results:
+    return [client.fit(given.model, labels=given.labels, replace=given.replace)]
+
+
+def export(client: Client, given: Namespace) -> Results:
+    path = client.export(given.file, model=given.model, format=given.format, replace=given.replace)
+    return [Export(str(path), given.format, path.stat().st_size)]
+
+
+def _new_model(given: Namespace) -> dict[str, Any]:
+    return {
+        key: getattr(given, key)
+        for key in ("name", "language", "labels", "vectors_only", "replace")
+    }
+
+
+def _words(given: Namespace) -> list[str]:
+    words: list[str] = given.word
+    if given.words:
+        with as_bad_file(given.words):
+            data = sys.stdin.buffer.read() if given.words == "-" else Path(given.words).read_bytes()
+        try:
+            words += [
+                line.strip() for line in data.decode("utf-8-sig").splitlines() if line.strip()
+            ]
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise BadFileError(
+                f"{given.words}, line {line}: not UTF-8. Save it as UTF-8."
+            ) from None
+    if not words:
+        raise InvalidArgumentError("Give at least one word, or a file of words with --words.")
+    return words

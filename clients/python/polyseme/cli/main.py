@@ -1,0 +1,40 @@
+"""The `polyseme` command."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from polyseme.cli.arguments import build_parser
+from polyseme.cli.output import print_error, print_results
+from polyseme.client import Client
+from polyseme.errors import CODES, JobCancelledError, PolysemeError
+from polyseme.results import Failure
+from polyseme.transports import services_missing
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        if arguments.command == "serve":
+            _serve(arguments.host, arguments.http_port, arguments.grpc_port)
+            return 0
+        with Client(arguments.url) as client:
+            results = arguments.run(client, arguments)
+        print_results(results, arguments.json)
+        return int(any(isinstance(result, Failure) for result in results))
+    except PolysemeError as error:
+        print_error(error, arguments.json)
+        return error.codes.exit_code
+    except KeyboardInterrupt:
+        return CODES[JobCancelledError].exit_code
+    except BrokenPipeError:  # As in `polyseme ... | head`. Python would report it again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _serve(host: str, http_port: int, grpc_port: int) -> None:
+    try:
+        from polyseme_services.gateway.launch import serve_until_interrupted
+    except ModuleNotFoundError as error:
+        raise services_missing("Start the gateway elsewhere") from error
+    serve_until_interrupted(host, http_port, grpc_port)

@@ -1,0 +1,96 @@
+"""Moving a user's files to and from the store, in chunks."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from google.protobuf.message import Message
+
+from polyseme.errors import AlreadyExistsError, BadFileError, PolysemeError
+from polyseme.progress import ProgressBar
+from polyseme.settings import CHUNK_BYTES
+from polyseme.v1 import store_pb2
+
+PathLike = str | os.PathLike[str]
+Send = Callable[[Message], Any]
+
+
+def files_under(paths: PathLike | Iterable[PathLike]) -> list[Path]:
+    """The paths, each once, with a folder replaced by the files in it that are not hidden."""
+    found: dict[Path, Path] = {}
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        path = Path(given).expanduser()
+        if not path.exists():
+            raise BadFileError(f"{path}: No such file or folder.")
+        inside = [
+            file
+            for file in sorted(path.rglob("*"))
+            if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
+        ]
+        if path.is_dir() and not inside:
+            raise BadFileError(f"{path}: the folder holds no files.")
+        found.update((file.resolve(), file) for file in inside or [path])
+    return list(found.values())
+
+
+@contextmanager
+def uploader(send: Send, show_progress: bool) -> Iterator[Callable[[PathLike | None], str]]:
+    """Yields a function from a path to its upload's id. If the block fails, the uploads go."""
+    ids: list[str] = []
+
+    def upload(given: PathLike | None) -> str:
+        if given is None:
+            return ""
+        path = Path(given).expanduser()
+        with as_bad_file(path), path.open("rb") as file:
+            name = os.fsencode(given).decode(errors="replace")
+            size = max(path.stat().st_size, 1)
+            stored = send(store_pb2.UploadFileRequest(name=name))
+            ids.append(stored.id)
+            while data := file.read(CHUNK_BYTES):
+                stored = send(
+                    store_pb2.UploadFileRequest(id=stored.id, offset=stored.size, data=data)
+                )
+                bar.show("uploading", stored.size / size)
+        return ids[-1]
+
+    try:
+        with ProgressBar(show_progress) as bar:
+            yield upload
+    except BaseException:
+        with suppress(PolysemeError):
+            for file_id in ids:
+                send(store_pb2.DeleteFileRequest(id=file_id))
+        raise
+
+
+def download(send: Send, export: Callable[[], str], path: Path, replace: bool) -> None:
+    """Save the file whose id `export` returns. `path` appears whole or not at all."""
+    if path.exists() and not replace:
+        raise AlreadyExistsError(
+            f"{path} exists. Choose another path, or pass replace (--replace)."
+        )
+    partial = path.parent / f".{uuid4().hex}.partial"
+    with as_bad_file(path):
+        try:
+            with partial.open("wb") as file:
+                file_id = export()
+                while data := send(
+                    store_pb2.DownloadFileRequest(id=file_id, offset=file.tell())
+                ).data:
+                    file.write(data)
+            send(store_pb2.DeleteFileRequest(id=file_id))
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def as_bad_file(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadFileError(f"{path}: {error.strerror}.") from None

@@ -1,0 +1,44 @@
+from google.api import annotations_pb2 as _annotations_pb2
+from polyseme.v1 import store_pb2 as _store_pb2
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class TrainingSettings(_message.Message):
+    __slots__ = ("dimensions", "epochs", "window", "negatives", "sample", "min_count", "max_words", "learning_rate", "threads", "seed")
+    DIMENSIONS_FIELD_NUMBER: _ClassVar[int]
+    EPOCHS_FIELD_NUMBER: _ClassVar[int]
+    WINDOW_FIELD_NUMBER: _ClassVar[int]
+    NEGATIVES_FIELD_NUMBER: _ClassVar[int]
+    SAMPLE_FIELD_NUMBER: _ClassVar[int]
+    MIN_COUNT_FIELD_NUMBER: _ClassVar[int]
+    MAX_WORDS_FIELD_NUMBER: _ClassVar[int]
+    LEARNING_RATE_FIELD_NUMBER: _ClassVar[int]
+    THREADS_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    dimensions: int
+    epochs: int
+    window: int
+    negatives: int
+    sample: float
+    min_count: int
+    max_words: int
+    learning_rate: float
+    threads: int
+    seed: int
+    def __init__(self, dimensions: _Optional[int] = ..., epochs: _Optional[int] = ..., window: _Optional[int] = ..., negatives: _Optional[int] = ..., sample: _Optional[float] = ..., min_count: _Optional[int] = ..., max_words: _Optional[int] = ..., learning_rate: _Optional[float] = ..., threads: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
+
+class TrainVectorsRequest(_message.Message):
+    __slots__ = ("name", "corpus", "settings", "replace")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    CORPUS_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    corpus: str
+    settings: TrainingSettings
+    replace: bool
+    def __init__(self, name: _Optional[str] = ..., corpus: _Optional[str] = ..., settings: _Optional[_Union[TrainingSettings, _Mapping]] = ..., replace: _Optional[bool] = ...) -> None: ...

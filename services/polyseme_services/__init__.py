@@ -1,0 +1,1 @@
+"""Polyseme's services: the mathematics, and the handlers that expose it."""

@@ -1,0 +1,76 @@
+"""Which language a vocabulary is in, and how frequent its words are in that language."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import islice
+from statistics import fmean
+
+from polyseme.errors import InvalidArgumentError, quoted
+
+_VOTERS = 20_000
+_HEAD = 2_000
+
+
+def language_code(tag: str) -> str:
+    """The bare language of a tag such as "en-GB"; empty stays empty."""
+    if tag and not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w{2,8})*", tag):
+        raise InvalidArgumentError(f"language must be a code such as en or de; got {quoted(tag)}.")
+    import langcodes
+
+    return tag and langcodes.standardize_tag(re.split("[-_]", tag)[0])
+
+
+def detect_language(vocabulary: Sequence[str]) -> str:
+    """The code of the language that these distinct words are from, or "" if none fits.
+
+    Each word votes for the language in which it is most frequent, so "die", "hat" and "war"
+    count for German although an English dictionary lists them.
+    """
+    words = list(islice((word.casefold() for word in vocabulary if word.isalpha()), _VOTERS))
+    lists = _common_words()
+    votes = Counter(
+        min(known)[1]
+        for word in words
+        if (known := [(rarity[word], code) for code, rarity in lists.items() if word in rarity])
+    )
+    if not votes:
+        return ""
+    [(winner, _)] = votes.most_common(1)
+    if fmean(word in lists[winner] for word in words[:_HEAD]) >= 0.35:
+        return winner
+    # A large vocabulary in no useful order starts with rare words, but holds the common ones.
+    present = {word.casefold() for word in vocabulary}
+    covered = fmean(word in present for word in islice(lists[winner], _HEAD))
+    return winner if covered >= 0.8 and not in_frequency_order(vocabulary) else ""
+
+
+def in_frequency_order(vocabulary: Sequence[str]) -> bool:
+    """Whether the first words are the frequent ones, which in every language are the short ones."""
+    lengths = [len(word) for word in vocabulary]
+    return len(lengths) > 200 and fmean(lengths[:100]) < 0.75 * fmean(lengths[100:])
+
+
+@cache
+def general_frequencies(language: str) -> dict[str, float]:
+    """Each case-folded word's share of running text, if wordfreq has the language."""
+    import wordfreq
+
+    known = language in wordfreq.available_languages()
+    return wordfreq.get_frequency_dict(language) if known else {}
+
+
+@cache
+def _common_words() -> dict[str, dict[str, int]]:
+    """For each language, its common words and their rarity in centibels, most frequent first."""
+    import wordfreq
+
+    return {
+        code: {
+            word: rarity
+            for rarity, words in enumerate(wordfreq.read_cBpack(path))
+            for word in words
+        }
+        for code, path in wordfreq.available_languages("small").items()
+    }

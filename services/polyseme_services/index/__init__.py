@@ -1,0 +1,1 @@
+"""Word vectors: their files, their storage and their neighbours."""

@@ -1,0 +1,1 @@
+"""Vector files, as other tools write and read them."""

@@ -1,0 +1,100 @@
+"""A model on disk: its words, their vectors and counts, and an index if it is large."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polyseme_services.index.search import (
+    MOST_WORDS_WITHOUT_INDEX,
+    ExactSearch,
+    ScannSearch,
+    Search,
+    build_scann_index,
+    scann_available,
+)
+from polyseme_services.index.vectors import Vectors
+from polyseme_services.index.vocabulary import Vocabulary
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.manifest import read_manifest, write_manifest
+from polyseme_services.runtime.work import Progress
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """What training or a file gives, before it is stored."""
+
+    words: list[str]
+    matrix: Floats
+    counts: Ints | None = None
+    tokens: int | None = None
+    """The length of the text in which `counts` were taken."""
+    notes: list[str] = field(default_factory=list)
+
+
+def write_model(
+    folder: Path,
+    embedding: Embedding,
+    progress: Progress,
+    *,
+    quantise: bool = False,
+    **manifest: Any,
+) -> None:
+    vectors = Vectors(embedding.matrix)
+    vectors.save(folder, quantise)
+    words = json.dumps(embedding.words, ensure_ascii=False, indent=0)
+    (folder / "words.json").write_text(words, encoding="utf-8")
+    if embedding.counts is not None:
+        np.save(folder / "counts.npy", embedding.counts)
+    if len(vectors) > MOST_WORDS_WITHOUT_INDEX and scann_available():
+        progress("indexing", 0)
+        build_scann_index(folder / "index", Vectors.load(folder))
+    write_manifest(
+        folder,
+        words=len(vectors),
+        dimensions=embedding.matrix.shape[1],
+        tokens=embedding.tokens,
+        notes=embedding.notes,
+        **manifest,
+    )
+
+
+class Model:
+    """Reads what `write_model` wrote, each part when it is first used."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.folder = folder
+        self.name = name
+        self.manifest = read_manifest(folder)
+
+    def __len__(self) -> int:
+        return int(self.manifest["words"])
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(json.loads((self.folder / "words.json").read_bytes()), self.name)
+
+    @property
+    def words(self) -> list[str]:
+        return self.vocabulary.words
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return Vectors.load(self.folder)
+
+    @cached_property
+    def counts(self) -> Ints | None:
+        path = self.folder / "counts.npy"
+        return np.load(path) if path.exists() else None
+
+    def search(self, exact: bool = False) -> Search:
+        return ExactSearch(self.vectors) if exact else self._fastest_search
+
+    @cached_property
+    def _fastest_search(self) -> Search:
+        if (self.folder / "index").exists() and scann_available():
+            return ScannSearch(self.folder / "index", self.vectors)
+        return self.search(exact=True)

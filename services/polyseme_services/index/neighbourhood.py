@@ -1,0 +1,70 @@
+"""A word's neighbours and their Gram matrix, from which every measurement is taken."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.errors import MissingDataError
+from polyseme_services.index.queries import neighbours
+from polyseme_services.index.search import Search
+from polyseme_services.index.vectors import Vectors
+from polyseme_services.runtime.arrays import Floats, Ints
+
+_SAME_POINT = 1e-5  # Unit vectors this close differ by float32 rounding alone.
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """The points nearest to a word on the unit sphere, nearest first.
+
+    It is punctured: a vector equal to the word's has no direction from it, and is left out.
+    """
+
+    rows: Ints
+    gram: Floats
+    """Inner products of the neighbours' offsets from the word, shape (n, n)."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def radii(self) -> Floats:
+        """Each neighbour's distance from the word."""
+        return np.sqrt(self.gram.diagonal())
+
+    def require(self, size: int) -> None:
+        if len(self) < size:
+            raise MissingDataError(
+                f"Only {len(self)} words have a vector that differs from this word's; "
+                f"the measurement needs {size}."
+            )
+
+
+def neighbourhood_of(vectors: Vectors, row: int, near: Ints) -> Neighbourhood:
+    offsets = vectors.unit(near)
+    offsets -= vectors.unit(row)
+    return Neighbourhood(near, offsets @ offsets.T)
+
+
+def neighbourhoods(
+    vectors: Vectors, search: Search, rows: Ints, size: int
+) -> Iterator[Neighbourhood]:
+    """Each word's `size` nearest points, or as many as the model has."""
+    others = len(vectors) - 1
+    size = min(size, others)
+    for row, near in zip(rows, neighbours(vectors, search, rows, size), strict=True):
+        found = neighbourhood_of(vectors, row, near)
+        if (found.radii < _SAME_POINT).any():
+            found = neighbourhood_of(vectors, row, _past_duplicates(vectors, search, row, size))
+        yield found
+
+
+def _past_duplicates(vectors: Vectors, search: Search, row: int, size: int) -> Ints:
+    k, others = size, len(vectors) - 1
+    while True:
+        k = min(2 * k, others)
+        [near] = neighbours(vectors, search, np.array([row]), k)
+        apart = np.linalg.norm(vectors.unit(near) - vectors.unit(row), axis=1) >= _SAME_POINT
+        if apart.sum() >= size or k == others:
+            return near[apart][:size]

@@ -1,0 +1,67 @@
+"""What the handlers that take words have in common."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from polyseme.errors import InvalidArgumentError, MissingDataError, PolysemeError, check_range
+from polyseme.settings import MAX_BATCH, MAX_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
+from polyseme_services.index.model import Model
+from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.errors import error_message
+from polyseme_services.runtime.store import Shelf
+
+T = TypeVar("T")
+Fields = dict[str, Any]
+
+_loaded = lru_cache(maxsize=8)(Model)
+
+
+def open_model(models: Shelf, name: str) -> Model:
+    name = name or MODEL
+    return _loaded(models.find(name), name)
+
+
+def size_asked(
+    request: Any, field: str, model: Model, default: int, least: int, excluded: int = 1
+) -> int:
+    """A request's number of neighbours. The default shrinks to fit a small model."""
+    most, why = len(model) - excluded, f"the model has {len(model)} words"
+    if most < least:
+        raise MissingDataError(f"This needs {least + excluded} words, and {why}.")
+    if not request.HasField(field):
+        return min(default, most)
+    size: int = getattr(request, field)
+    check_range(field, size, least, min(most, MAX_NEIGHBOURS), why if most < MAX_NEIGHBOURS else "")
+    return size
+
+
+def for_each_word(
+    model: Model,
+    words: Sequence[str],
+    compute: Callable[[Ints], Iterable[T]],
+    describe: Callable[[T], Fields],
+) -> list[Fields]:
+    """The fields of one result for each word, in order. A word that fails, fails alone.
+
+    `compute` takes the rows of all the known words at once, and gives one value for each.
+    """
+    if len(words) > MAX_BATCH:
+        raise InvalidArgumentError(f"words must hold at most {MAX_BATCH} words; got {len(words)}.")
+    results: list[Fields] = []
+    rows = []
+    for word in words:
+        try:
+            rows.append(model.vocabulary.find(word))
+            results.append({"word": model.words[rows[-1]]})
+        except PolysemeError as error:
+            results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})
+    known = [result for result in results if "error" not in result]
+    for result, value in zip(known, compute(np.array(rows, np.intp)), strict=True):
+        try:
+            result.update(describe(value))
+        except PolysemeError as error:
+            result["error"] = error_message(error)
+    return results

@@ -1,0 +1,76 @@
+"""Handlers of IndexService."""
+
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.errors import check_choice, check_range
+from polyseme.settings import ANALOGY_ANSWERS, EXPORT_FORMATS, MAX_NEIGHBOURS_IN_BATCH, NEIGHBOURS
+from polyseme.v1 import index_pb2 as pb
+from polyseme.v1.store_pb2 import File, Job
+from polyseme_services.index.files.writing import write_vectors
+from polyseme_services.index.model import Model
+from polyseme_services.index.queries import analogy, cosine, neighbours
+from polyseme_services.index.requests import Fields, for_each_word, open_model, size_asked
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.work import Progress
+
+
+class IndexService(Service):
+    def find_neighbours(self, request: pb.FindNeighboursRequest) -> pb.FindNeighboursResponse:
+        model = open_model(self.models, request.model)
+        k = size_asked(request, "k", model, NEIGHBOURS, least=1)
+        check_range("words × k", len(request.words) * k, 0, MAX_NEIGHBOURS_IN_BATCH)
+        search = model.search(request.exact)
+
+        def describe(found: tuple[Ints, Ints]) -> Fields:
+            row, near = found
+            return {
+                "neighbours": _listed(model, near, cosine(model.vectors, row, near), search.name)
+            }
+
+        results = for_each_word(
+            model,
+            request.words,
+            lambda rows: zip(rows, neighbours(model.vectors, search, rows, k), strict=True),
+            describe,
+        )
+        return pb.FindNeighboursResponse(results=results)
+
+    def measure_similarity(self, request: pb.MeasureSimilarityRequest) -> pb.Similarity:
+        model = open_model(self.models, request.model)
+        a, b = map(model.vocabulary.find, (request.a, request.b))
+        similarity = float(cosine(model.vectors, np.array(a), np.array(b)))
+        return pb.Similarity(a=model.words[a], b=model.words[b], similarity=similarity)
+
+    def solve_analogy(self, request: pb.SolveAnalogyRequest) -> pb.SolveAnalogyResponse:
+        model = open_model(self.models, request.model)
+        abc = list(map(model.vocabulary.find, (request.a, request.b, request.c)))
+        k = size_asked(request, "k", model, ANALOGY_ANSWERS, least=1, excluded=len(set(abc)))
+        search = model.search(request.exact)
+        answers, similarities = analogy(model.vectors, search, abc, k)
+        return pb.SolveAnalogyResponse(answers=_listed(model, answers, similarities, search.name))
+
+    def export_vectors(self, request: pb.ExportVectorsRequest) -> Job:
+        file_format = request.format or EXPORT_FORMATS[0]
+        check_choice("format", file_format, EXPORT_FORMATS)
+        name = open_model(self.models, request.model).name
+
+        def export(draft: Path, progress: Progress) -> Job:
+            model = open_model(self.models, name)
+            write_vectors(
+                draft / "export", model.words, model.vectors.matrix, file_format, progress
+            )
+            file_id = self.files.create(name)
+            path = (draft / "export").replace(self.files.source(file_id).path)
+            return Job(file=File(id=file_id, size=path.stat().st_size))
+
+        return self.jobs.start(export)
+
+
+def _listed(model: Model, rows: Ints, similarities: Floats, search: str) -> list[pb.Neighbour]:
+    return [
+        pb.Neighbour(word=model.words[row], similarity=similarity, search=search)
+        for row, similarity in zip(rows.tolist(), similarities.tolist(), strict=True)
+    ]

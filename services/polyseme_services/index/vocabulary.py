@@ -1,0 +1,68 @@
+"""Finding a model's word from what a user typed."""
+
+import re
+import unicodedata
+from functools import cached_property
+
+from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
+from polyseme.settings import MAX_WORD_LENGTH
+
+_SPELLING_CANDIDATES = 200_000
+_SUGGESTIONS = 3
+
+
+class Vocabulary:
+    def __init__(self, words: list[str], model_name: str) -> None:
+        self.words = words
+        self.rows = {word: row for row, word in enumerate(words)}
+        self._model_name = model_name
+
+    def find(self, typed: str) -> int:
+        """The row of the word as typed or, failing that, whatever its case and spacing."""
+        if (row := self.rows.get(typed)) is not None:
+            return row
+        if not typed.strip():
+            raise InvalidArgumentError("word is empty. Give a word such as solution.")
+        if len(typed) > MAX_WORD_LENGTH:
+            raise InvalidArgumentError(
+                f"word must be at most {MAX_WORD_LENGTH} characters long; got {len(typed)}."
+            )
+        for spelling in (typed.strip(), _tidy(typed), folded(typed)):
+            if (row := self.rows.get(spelling)) is not None:
+                return row
+        if (row := self._folded_rows.get(folded(typed))) is not None:
+            return row
+        near = ", ".join(self._near_spellings(folded(typed)))
+        raise UnknownWordError(
+            f"{quoted(typed.strip())} is not in model {quoted(self._model_name)}."
+            + (f" Did you mean: {near}?" if near else "")
+        )
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        return list(map(folded, self.words))
+
+    @cached_property
+    def _folded_rows(self) -> dict[str, int]:
+        return {word: row for row, word in reversed(list(enumerate(self._folded)))}
+
+    def _near_spellings(self, typed: str) -> list[str]:
+        from rapidfuzz import distance, process
+
+        matches = process.extract(
+            typed,
+            self._folded[:_SPELLING_CANDIDATES],
+            scorer=distance.OSA.distance,
+            score_cutoff=1 if len(typed) < 5 else 2,
+            limit=_SUGGESTIONS,
+        )
+        return [self.words[row] for _, _, row in matches]
+
+
+def folded(word: str) -> str:
+    """What a word's spellings have in common, whatever their case and spacing."""
+    return _tidy(word).lower()
+
+
+def _tidy(word: str) -> str:
+    return re.sub(r"\s+", "_", unicodedata.normalize("NFC", word).strip())

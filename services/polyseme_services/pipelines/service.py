@@ -1,0 +1,69 @@
+"""Handlers of PipelinesService. A pipeline builds a whole model, and then publishes it at once."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from polyseme.errors import InvalidArgumentError, MissingDataError
+from polyseme.v1 import pipelines_pb2 as pb
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.corpus.language import detect_language, language_code
+from polyseme_services.corpus.service import corpus_builder
+from polyseme_services.index.files.reading import read_vectors
+from polyseme_services.index.model import Model, write_model
+from polyseme_services.polysemy.service import uploaded_table
+from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.descriptions import CORPUS, NO_PREDICTOR, PREDICTOR, describe_model
+from polyseme_services.runtime.work import Progress
+from polyseme_services.training.service import training_settings
+
+
+class PipelinesService(Service):
+    def train_model(self, request: pb.TrainModelRequest) -> Job:
+        build_corpus = corpus_builder(self.files, request.text)
+        settings = training_settings(request.settings)
+
+        def train(draft: Path, progress: Progress) -> None:
+            from polyseme_services.training.models import write_trained_model
+
+            write_trained_model(draft, build_corpus(draft / CORPUS, progress), settings, progress)
+
+        return self._start(request, train, request.text.files)
+
+    def import_model(self, request: pb.ImportModelRequest) -> Job:
+        source = self.files.source(request.file)
+        stated = language_code(request.language)
+
+        def read(draft: Path, progress: Progress) -> None:
+            embedding = read_vectors(source, progress)
+            progress("storing", 0)
+            language = stated or detect_language(embedding.words)
+            write_model(draft, embedding, progress, language=language, source=source.name)
+
+        return self._start(request, read, [request.file])
+
+    def _start(
+        self,
+        request: pb.TrainModelRequest | pb.ImportModelRequest,
+        write_vectors: Callable[[Path, Progress], None],
+        uploads: Iterable[str],
+    ) -> Job:
+        self.models.check_free(request.name, request.replace)
+        if request.labels and request.vectors_only:
+            raise InvalidArgumentError(
+                "labels are for the predictor, which vectors_only leaves out. Drop one of them."
+            )
+        table = uploaded_table(self.files, request.labels)
+
+        def build(draft: Path, progress: Progress) -> Job:
+            write_vectors(draft, progress)
+            if not request.vectors_only:
+                from polyseme_services.polysemy.fitting import write_predictor
+
+                try:
+                    write_predictor(draft / PREDICTOR, Model(draft, request.name), table, progress)
+                except MissingDataError as lack:  # The vectors are worth keeping without it.
+                    (draft / NO_PREDICTOR).write_text(str(lack), encoding="utf-8")
+            folder = self.models.publish(draft, request.name, request.replace, progress)
+            return Job(model=describe_model(request.name, folder))
+
+        return self.jobs.start(build, [*uploads, request.labels])

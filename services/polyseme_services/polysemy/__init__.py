@@ -1,0 +1,1 @@
+"""Predicting how many senses a dictionary would list."""

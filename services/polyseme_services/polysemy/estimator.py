@@ -1,0 +1,51 @@
+"""Computes the answers that a predictor has not stored."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from polyseme_services.index.model import Model
+from polyseme_services.polysemy import crossfit
+from polyseme_services.polysemy.families import FOLDS
+from polyseme_services.polysemy.features import Features
+from polyseme_services.polysemy.frequency import Frequencies
+from polyseme_services.polysemy.labels import Labels
+from polyseme_services.polysemy.measurements import DIMENSION, TPS, measure
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.manifest import read_manifest
+
+
+def answer_table(
+    predictions: Floats, feature: Callable[[str], Floats], frequency: Floats
+) -> Floats:
+    """One column for each of `predictor.ANSWER_FIELDS`."""
+    return np.column_stack([predictions, feature(TPS), feature(DIMENSION), frequency]).astype(
+        np.float32
+    )
+
+
+class Measurer:
+    """For a model without a predictor: the measurements alone."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._frequencies = model, Frequencies(model)
+
+    def answers(self, rows: Ints) -> Floats:
+        columns, _ = measure(self._model, rows)
+        unknown = np.full((len(rows), 4), np.nan)
+        return answer_table(unknown, columns.__getitem__, self._frequencies.per_million[rows])
+
+
+class Estimator:
+    def __init__(self, model: Model, folder: Path) -> None:
+        self._frequencies = Frequencies(model)
+        self._features = Features(model, self._frequencies, read_manifest(folder)["rules"])
+        self._fits = [crossfit.Fit.load(folder, fold) for fold in range(FOLDS)]
+        with np.load(folder / "answers.npz") as stored:
+            self._labels = Labels(stored["senses"], stored["folds"])
+
+    def answers(self, rows: Ints) -> Floats:
+        sample = self._features.of(rows)
+        predictions = crossfit.predict(self._fits, sample, rows, self._labels)
+        return answer_table(predictions, sample.column, self._frequencies.per_million[rows])

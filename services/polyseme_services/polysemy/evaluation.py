@@ -1,0 +1,64 @@
+"""Scores on the held-out word families, for the predictor and its baselines."""
+
+from typing import Any
+
+import numpy as np
+from scipy.stats import mannwhitneyu
+
+from polyseme_services.polysemy.boosting import Trees
+from polyseme_services.polysemy.crossfit import CrossFitter, validation_fold
+from polyseme_services.polysemy.families import TEST_FOLD
+from polyseme_services.polysemy.labels import Labels
+from polyseme_services.polysemy.sample import Sample
+from polyseme_services.runtime.arrays import Floats, Ints
+
+_BINS = 10
+
+
+def evaluate(
+    sample: Sample, rows: Ints, labels: Labels, predictions: Floats
+) -> list[dict[str, Any]]:
+    """`predictions` are those that the model serves for its `rows`, which `sample` describes."""
+    senses, folds = labels.senses[rows], labels.folds[rows]
+    test = (senses > 0) & (folds == TEST_FOLD)
+    train = (senses > 0) & ~test
+
+    def from_table(table: Floats) -> Floats:
+        trees = Trees.fit(table[train], senses[train], folds[train] == validation_fold(TEST_FOLD))
+        return trees.predict(table[test])
+
+    def group_alone(group: str) -> Floats:
+        return from_table(sample.with_features(lambda name: name.startswith(group)).table)
+
+    flat = sample.with_features(lambda name: not name.startswith(("topology/", "similarity/")))
+    contenders = {
+        "predictor": predictions[test],
+        "without topology": CrossFitter(flat, rows, labels)
+        .fit(TEST_FOLD)
+        .predict(flat.take(test), labels),
+        "topology alone": group_alone("topology/"),
+        "frequency alone": group_alone("frequency/"),
+        "constant": from_table(np.zeros((len(rows), 1))),
+    }
+    return [{"predictor": name, **score(found, senses[test])} for name, found in contenders.items()]
+
+
+def score(predictions: Floats, senses: Ints) -> dict[str, Any]:
+    """`predictions` has the columns of `Trees.predict`. An undefined score is None."""
+    probability, mean, low, high = predictions.T
+    several = senses > 1
+    pairs = several.sum() * (~several).sum()
+    bins = np.minimum(probability * _BINS, _BINS - 1).astype(int)
+    return {
+        "words": len(senses),
+        "pearson_r": float(np.corrcoef(mean, senses)[0, 1])
+        if np.ptp(mean) and np.ptp(senses)
+        else None,
+        "auc": float(mannwhitneyu(probability[several], probability[~several]).statistic / pairs)
+        if pairs
+        else None,
+        "calibration_error": float(
+            np.abs(np.bincount(bins, probability - several)).sum() / len(senses)
+        ),
+        "coverage": float(((low <= senses) & (senses <= high)).mean()),
+    }

@@ -1,0 +1,75 @@
+"""From a model and labels to a predictor's folder."""
+
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from polyseme_services.index.model import Model
+from polyseme_services.polysemy import boosting, crossfit, wordnet
+from polyseme_services.polysemy.estimator import answer_table
+from polyseme_services.polysemy.evaluation import evaluate
+from polyseme_services.polysemy.families import FOLDS
+from polyseme_services.polysemy.features import Features
+from polyseme_services.polysemy.frequency import Frequencies
+from polyseme_services.polysemy.label_table import LabelTable
+from polyseme_services.polysemy.labels import labels_for
+from polyseme_services.polysemy.morphology import learn_rules
+from polyseme_services.polysemy.sample import Sample
+from polyseme_services.runtime.manifest import write_manifest
+from polyseme_services.runtime.work import Progress, in_threads, tracked
+
+STORED_WORDS = 50_000
+_MOST_RARE_LABELS = 50_000
+_WORDS_AT_ONCE = 256
+
+
+def write_predictor(
+    folder: Path,
+    model: Model,
+    table: LabelTable | None,
+    progress: Progress,
+    stored_words: int = STORED_WORDS,
+) -> None:
+    """Fit on the table, or else on WordNet, and store the answers for the most frequent words."""
+    progress("finding labels", 0)
+    labels, notes = labels_for(model, table)
+    frequencies = Frequencies(model)
+    frequent, rare = np.split(frequencies.order, [stored_words])
+    rare = rare[labels.senses[rare] > 0]
+    rows = np.sort(np.concatenate([frequent, rare[:: len(rare) // _MOST_RARE_LABELS + 1]]))
+    common = (model.words[row] for row in frequencies.order[:STORED_WORDS])
+    rules = learn_rules(word for word in common if word.isalpha())
+    features = Features(model, frequencies, rules)
+
+    blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
+    with threadpool_limits(1, "blas"):
+        sample = Sample.join(
+            list(tracked(in_threads(features.of, blocks), len(blocks), "measuring words", progress))
+        )
+        progress("fitting", 0)
+        fitter = crossfit.CrossFitter(sample, rows, labels)
+        fits = list(tracked(in_threads(fitter.fit, range(FOLDS)), FOLDS, "fitting", progress))
+        del fitter
+        progress("scoring", 0)
+        predictions = crossfit.predict(fits, sample, rows, labels)
+        scores = evaluate(sample, rows, labels, predictions)
+
+    folder.mkdir(exist_ok=True)
+    answers = answer_table(predictions, sample.column, frequencies.per_million[rows])
+    np.savez_compressed(
+        folder / "answers.npz", rows=rows, answers=answers, senses=labels.senses, folds=labels.folds
+    )
+    if len(rows) < len(model):
+        for fit in fits:
+            fit.save(folder)
+    write_manifest(
+        folder,
+        labels=table.name if table else wordnet.NAME,
+        notes=notes,
+        search=model.search().name,
+        settings=boosting.SETTINGS,
+        scores=scores,
+        rules=rules,
+        features=sample.names,
+    )

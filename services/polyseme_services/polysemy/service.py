@@ -1,0 +1,82 @@
+"""Handlers of PolysemyService."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.errors import MissingDataError, quoted
+from polyseme.settings import MODEL
+from polyseme.v1 import polysemy_pb2 as pb
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.index.model import Model
+from polyseme_services.index.requests import for_each_word, open_model
+from polyseme_services.polysemy.label_table import LabelTable, read_label_table
+from polyseme_services.polysemy.predictor import Predictor
+from polyseme_services.runtime import store
+from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.descriptions import PREDICTOR, describe_model, why_no_predictor
+from polyseme_services.runtime.files import Files
+from polyseme_services.runtime.manifest import read_manifest
+from polyseme_services.runtime.work import Progress
+
+_loaded = lru_cache(maxsize=8)(Predictor)
+
+
+class PolysemyService(Service):
+    def predict_polysemy(self, request: pb.PredictPolysemyRequest) -> pb.Prediction:
+        model = open_model(self.models, request.model)
+        row = model.vocabulary.find(request.word)
+        [fields] = _predictor(model).predict(np.array([row]))
+        return pb.Prediction(word=model.words[row], **fields)
+
+    def batch_predict_polysemy(
+        self, request: pb.BatchPredictPolysemyRequest
+    ) -> pb.BatchPredictPolysemyResponse:
+        model = open_model(self.models, request.model)
+        results = for_each_word(
+            model, request.words, lambda rows: _predictor(model).predict(rows), dict
+        )
+        return pb.BatchPredictPolysemyResponse(results=results)
+
+    def evaluate_predictor(
+        self, request: pb.EvaluatePredictorRequest
+    ) -> pb.EvaluatePredictorResponse:
+        model = open_model(self.models, request.model)
+        if not (model.folder / PREDICTOR).exists():
+            raise MissingDataError(why_no_predictor(model.name, model.folder))
+        return pb.EvaluatePredictorResponse(
+            scores=read_manifest(model.folder / PREDICTOR)["scores"]
+        )
+
+    def fit_predictor(self, request: pb.FitPredictorRequest) -> Job:
+        name = request.model or MODEL
+        self.models.check_free(name, replace=True)
+        folder, title = self.models.find(name), f"The predictor of model {quoted(name)}"
+        store.check_free(folder / PREDICTOR, request.replace, title)
+        table = uploaded_table(self.files, request.labels)
+
+        def fit(draft: Path, progress: Progress) -> Job:
+            from polyseme_services.polysemy.fitting import write_predictor
+
+            write_predictor(draft, Model(folder, name), table, progress)
+            if self.models.find(name) != folder:
+                raise MissingDataError(
+                    f"Model {quoted(name)} was replaced meanwhile. Fit it again."
+                )
+            store.publish(draft, folder / PREDICTOR, request.replace, title, progress)
+            return Job(model=describe_model(name, folder))
+
+        return self.jobs.start(fit, [request.labels])
+
+
+def uploaded_table(files: Files, file_id: str) -> LabelTable | None:
+    """Read at once, so that a bad table is refused before any long work."""
+    return read_label_table(files.source(file_id)) if file_id else None
+
+
+def _predictor(model: Model) -> Predictor:
+    link = model.folder / PREDICTOR
+    if link.is_symlink():
+        return _loaded(model, model.folder / link.readlink())
+    return _loaded(model, link if link.exists() else None)

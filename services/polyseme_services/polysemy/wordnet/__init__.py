@@ -1,0 +1,50 @@
+"""WordNet 3.0's sense counts (Princeton University; see LICENSE in this folder), offline."""
+
+import json
+import lzma
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+NAME = "WordNet 3.0"
+TABLE = Path(__file__).with_name("senses.json.xz")
+
+# WordNet's morphy: an inflected ending, and what the lemma has in its place.
+SUFFIX_RULES = {
+    "noun": "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
+    "verb": "s: ies:y es:e es: ed:e ed: ing:e ing:",
+    "adj": "er: est: er:e est:e",
+    "adv": "",
+}
+_RULES = {part: [rule.split(":") for rule in rules.split()] for part, rules in SUFFIX_RULES.items()}
+
+
+def sense_count(word: str) -> int | None:
+    """`len(wordnet.synsets(word))`, or None for a word that WordNet lacks."""
+    return sum(senses for _, senses in _entries(word.lower())) or None
+
+
+def shortest_lemma(word: str) -> str:
+    """The shortest of the lemmas that a word may be a form of, or else the word itself."""
+    word = word.lower()
+    return min((lemma for lemma, _ in _entries(word)), key=len, default=word)
+
+
+def _entries(word: str) -> list[tuple[str, int]]:
+    found = []
+    for part, table in _table().items():
+        lemmas = table["irregular"].get(word) or [
+            word.removesuffix(ending) + base
+            for ending, base in _RULES[part]
+            if word.endswith(ending)
+        ]
+        senses = table["senses"]
+        found += [
+            (lemma, senses[lemma]) for lemma in dict.fromkeys([word, *lemmas]) if lemma in senses
+        ]
+    return found
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return dict(json.loads(lzma.decompress(TABLE.read_bytes())))

@@ -1,0 +1,42 @@
+"""What every service is given, and how a call finds its handler."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.message import Message
+
+from polyseme.api import SERVICES, Method
+from polyseme.errors import PolysemeError
+from polyseme_services.runtime.errors import public
+from polyseme_services.runtime.files import Files
+from polyseme_services.runtime.jobs import Executor, Jobs
+from polyseme_services.runtime.store import corpus_shelf, model_shelf
+
+
+class Service:
+    """Has one method for each call of its proto service, from request to response."""
+
+    def __init__(self, home: Path, execute: Executor) -> None:
+        self.models = model_shelf(home)
+        self.corpora = corpus_shelf(home)
+        self.files = Files(home / "files")
+        self.jobs = Jobs(home / "jobs", self.files, execute)
+
+    def handle(self, method: Method, request: Message) -> Message:
+        """Raises only `PolysemeError`."""
+        try:
+            response: Message = getattr(self, method.handler)(request)
+        except PolysemeError:
+            raise
+        except Exception as error:
+            raise public(error) from error
+        return response
+
+
+def load_service(name: str, home: Path, execute: Executor) -> Service:
+    """IndexService of index.proto is the class of that name in index/service.py, and so on."""
+    package = "runtime" if name == "store" else name
+    module: Any = import_module(f"polyseme_services.{package}.service")
+    service: Service = getattr(module, SERVICES[name].name)(home, execute)
+    return service

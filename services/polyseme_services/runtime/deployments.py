@@ -1,0 +1,41 @@
+"""The services as Ray Serve deployments."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+import ray
+from google.protobuf.message import DecodeError
+
+from polyseme.api import METHOD_AT_PATH
+from polyseme.errors import InvalidArgumentError, PolysemeError
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.runtime.base import load_service
+from polyseme_services.runtime.local_ray import keep_replica_on_loopback
+
+
+class ServiceHost:
+    """One service. Messages come and go as bytes, which the gateway passes on unread."""
+
+    def __init__(self, name: str, home: Path) -> None:
+        keep_replica_on_loopback()
+        self._service = load_service(name, home, _on_a_worker)
+
+    async def call(self, grpc_path: str, payload: bytes) -> bytes | PolysemeError:
+        """An error is returned, since Ray would wrap a raised one in its traceback."""
+        method = METHOD_AT_PATH[grpc_path]
+        try:
+            request = method.request.FromString(payload)
+            response = await asyncio.to_thread(self._service.handle, method, request)
+        except DecodeError:
+            return InvalidArgumentError(f"The request is not a {method.request.DESCRIPTOR.name}.")
+        except PolysemeError as error:
+            return error
+        return response.SerializeToString()
+
+
+def _on_a_worker(run: Callable[[], Job]) -> Job:
+    # A worker ends with its job, which frees the job's memory. A job never runs twice unasked.
+    task = ray.remote(num_cpus=1, max_calls=1, max_retries=0)(lambda: run())
+    job: Job = ray.get(task.remote())
+    return job

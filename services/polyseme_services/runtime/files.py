@@ -1,0 +1,68 @@
+"""Uploads and exports. Clients know them by id, so the gateway opens no path that they name."""
+
+import re
+import shutil
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import uuid4
+
+from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
+from polyseme.settings import CHUNK_BYTES
+from polyseme_services.runtime.sources import Source
+
+_KEPT_SECONDS = 7 * 24 * 3600
+_LONGEST_NAME = 500
+
+
+def new_id() -> str:
+    return uuid4().hex
+
+
+def find_by_id(folder: Path, kind: str, given: str) -> Path:
+    if not (re.fullmatch("[0-9a-f]{32}", given) and (folder / given).is_dir()):
+        raise NotFoundError(f"There is no {kind} with id {quoted(given)}.")
+    return folder / given
+
+
+@dataclass(frozen=True)
+class Files:
+    folder: Path
+
+    def create(self, name: str) -> str:
+        folder = self.folder / new_id()
+        folder.mkdir(parents=True)
+        (folder / "name").write_text(name[-_LONGEST_NAME:] or "upload", encoding="utf-8")
+        (folder / "data").touch()
+        return folder.name
+
+    def source(self, file_id: str) -> Source:
+        folder = find_by_id(self.folder, "file", file_id)
+        return Source(folder / "data", (folder / "name").read_text(encoding="utf-8"))
+
+    def append(self, file_id: str, offset: int, data: bytes) -> int:
+        """Returns the new size. The offset stops a repeated request from adding its data twice."""
+        with self.source(file_id).path.open("ab") as file:
+            if offset != file.tell():
+                raise InvalidArgumentError(
+                    f"offset must be the file's size, {file.tell()}; got {offset}."
+                )
+            file.write(data)
+            return file.tell()
+
+    def read(self, file_id: str, offset: int) -> bytes:
+        path = self.source(file_id).path
+        with path.open("rb") as file:
+            file.seek(min(offset, path.stat().st_size))
+            return file.read(CHUNK_BYTES)
+
+    def delete(self, file_id: str) -> None:
+        with suppress(NotFoundError):
+            shutil.rmtree(find_by_id(self.folder, "file", file_id), ignore_errors=True)
+
+    def delete_forgotten(self) -> None:
+        for data in self.folder.glob("*/data"):
+            with suppress(FileNotFoundError):
+                if data.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    self.delete(data.parent.name)

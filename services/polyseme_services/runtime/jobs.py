@@ -1,0 +1,116 @@
+"""Long work, with an id, progress, cancellation and a durable record.
+
+All of a job's state is in its folder, so any process on the store can follow or cancel it. The
+process that starts a job holds a lock on that folder, and so a job that died with it is known.
+"""
+
+import fcntl
+import os
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from google.protobuf import json_format
+
+from polyseme.errors import JobCancelledError, PolysemeError
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.runtime.errors import error_message, public
+from polyseme_services.runtime.files import Files, find_by_id, new_id
+from polyseme_services.runtime.work import Progress
+
+Work = Callable[[Path, Progress], Job]
+"""Takes an empty folder to build in, and returns a `Job` that holds only its outcome."""
+
+Executor = Callable[[Callable[[], Job]], Job]
+"""Calls a function, here or on a Ray worker."""
+
+_REPORT_SECONDS = 0.1
+_LOST = PolysemeError("The process that ran the job ended before it did. Start the job again.")
+
+
+@dataclass(frozen=True)
+class Jobs:
+    folder: Path
+    files: Files
+    execute: Executor
+
+    def start(self, work: Work, uploads: Iterable[str] = ()) -> Job:
+        """Run `work` in the background, and delete `uploads` when it ends."""
+        self._clear_leftovers()
+        folder = self.folder / new_id()
+        folder.mkdir(parents=True)
+        lock = os.open(folder / "lock", os.O_CREAT | os.O_RDWR, 0o666)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        job = Job(id=folder.name, stage="waiting")
+        _record(folder, job)
+        (folder / "draft").mkdir()
+        threading.Thread(target=self._see_through, args=(folder, work, list(uploads), lock)).start()
+        return job
+
+    def get(self, job_id: str) -> Job:
+        folder = find_by_id(self.folder, "job", job_id)
+        alive = _is_alive(folder)  # First, since the job may end between the two looks.
+        job = json_format.Parse(
+            (folder / "job.json").read_bytes(), Job(), ignore_unknown_fields=True
+        )
+        return job if job.done or alive else Job(id=job_id, done=True, error=error_message(_LOST))
+
+    def cancel(self, job_id: str) -> Job:
+        (find_by_id(self.folder, "job", job_id) / "cancel").touch()
+        return self.get(job_id)
+
+    def _see_through(self, folder: Path, work: Work, uploads: list[str], lock: int) -> None:
+        try:
+            job = self.execute(partial(_attempt, folder, work))
+        except Exception as error:
+            job = Job(error=error_message(public(error)))
+        try:
+            shutil.rmtree(folder / "draft", ignore_errors=True)
+            for upload in uploads:
+                self.files.delete(upload)
+            job.id, job.done, job.progress = folder.name, True, 1
+            _record(folder, job)
+        finally:
+            os.close(lock)
+
+    def _clear_leftovers(self) -> None:
+        self.files.delete_forgotten()
+        for draft in self.folder.glob("*/draft"):
+            if not _is_alive(draft.parent):
+                shutil.rmtree(draft, ignore_errors=True)
+
+
+def _attempt(folder: Path, work: Work) -> Job:
+    last = ("", 0.0)
+
+    def progress(stage: str, fraction: float) -> None:
+        nonlocal last
+        if stage != last[0] or time.monotonic() > last[1] + _REPORT_SECONDS:
+            last = (stage, time.monotonic())
+            if (folder / "cancel").exists():
+                raise JobCancelledError("The job was cancelled, and published nothing.")
+            _record(folder, Job(id=folder.name, stage=stage, progress=fraction))
+
+    try:
+        progress("starting", 0)
+        return work(folder / "draft", progress)
+    except PolysemeError as error:
+        return Job(error=error_message(error))
+
+
+def _record(folder: Path, job: Job) -> None:
+    (folder / "job.next").write_text(json_format.MessageToJson(job), encoding="utf-8")
+    (folder / "job.next").replace(folder / "job.json")
+
+
+def _is_alive(folder: Path) -> bool:
+    with (folder / "lock").open("rb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False

@@ -1,0 +1,70 @@
+"""A Ray instance on this machine that reaches, and listens on, nothing but loopback."""
+
+import logging
+import os
+import site
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from polyseme.settings import MAX_RESPONSE_BYTES
+from polyseme_services.runtime.work import core_count
+
+_LOOPBACK = "127.0.0.1"
+_PRIVACY = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": f"http://{_LOOPBACK}:9",
+    # Otherwise Ray replaces the loopback address with the machine's own.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+}
+_SPEED = {
+    "RAY_SERVE_THROUGHPUT_OPTIMIZED": "1",
+    "RAY_SERVE_ENABLE_DIRECT_INGRESS": "0",  # That mode's default; it opens further HTTP ports.
+    "RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH": str(MAX_RESPONSE_BYTES),
+    "RAY_worker_niceness": "0",
+}
+
+
+@contextmanager
+def local_ray() -> Iterator[None]:
+    """Run Ray for the length of the block. It takes over this process's environment."""
+    if "ray" in sys.modules:
+        raise RuntimeError("Ray reads its switches on import, so import it inside local_ray().")
+    with tempfile.TemporaryDirectory(prefix="polyseme-") as home:
+        # Ray asks cloud metadata addresses who hosts it, unless its home holds this file.
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        os.environ.update(_PRIVACY | _SPEED, HOME=home, PYTHONUSERBASE=site.getuserbase())
+        import ray
+
+        ray.init(
+            address="local",
+            num_cpus=core_count(),
+            include_dashboard=False,
+            object_store_memory=100 << 20,  # Vectors are mapped from the store, never sent.
+            logging_level=logging.WARNING,
+            _node_ip_address=_LOOPBACK,
+        )
+        try:
+            yield
+        finally:
+            ray.shutdown()
+
+
+def keep_replica_on_loopback() -> None:
+    """Call from a deployment's constructor, before Serve opens the replica's internal port.
+
+    That port runs what it is sent, and Serve binds it to every interface, with no setting.
+    """
+    import ray
+    from ray.serve._private import replica
+
+    if ray.util.get_node_ip_address() == _LOOPBACK:
+        from ray._common.tls_utils import add_port_to_grpc_server
+
+        def bind(server: Any, _address: str) -> Any:
+            return add_port_to_grpc_server(server, f"{_LOOPBACK}:0")
+
+        vars(replica)["add_port_to_grpc_server"] = bind

@@ -1,0 +1,45 @@
+"""What long computations share: a way to report progress, and a way to use every core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Progress = Callable[[str, float], None]
+"""Takes the stage's name and the share of it that is done. Raises if the job is cancelled."""
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def silent(stage: str, fraction: float) -> None:
+    """The `Progress` of work that nobody watches."""
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int = 0) -> Iterator[R]:
+    """`map` over threads, in order. It runs little ahead, so a cancelled job stops soon."""
+    threads = threads or core_count()
+    running: deque[Future[R]] = deque()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def tracked(results: Iterable[R], total: int, stage: str, progress: Progress) -> Iterator[R]:
+    for done, result in enumerate(results, 1):
+        progress(stage, done / total)
+        yield result

@@ -1,0 +1,1 @@
+"""Word vectors from token shards."""

@@ -1,0 +1,30 @@
+"""From a corpus to a model's folder."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from polyseme.settings import TrainingSettings
+from polyseme_services.corpus.shards import Corpus
+from polyseme_services.index.model import Embedding, write_model
+from polyseme_services.runtime.work import Progress
+from polyseme_services.training.sgns import train_vectors
+
+
+def write_trained_model(
+    folder: Path,
+    corpus: Corpus,
+    settings: TrainingSettings,
+    progress: Progress,
+    quantise: bool = False,
+) -> None:
+    matrix = train_vectors(corpus, settings, progress)
+    kept, text = slice(len(matrix)), corpus.manifest
+    write_model(
+        folder,
+        Embedding(corpus.words[kept], matrix, corpus.counts[kept], text["tokens"], text["notes"]),
+        progress,
+        quantise=quantise,
+        language=text["language"],
+        normalisation=text["normalisation"],
+        training=asdict(settings),
+    )

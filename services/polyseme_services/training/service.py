@@ -1,0 +1,35 @@
+"""Handlers of TrainingService."""
+
+import os
+import shutil
+from pathlib import Path
+
+from polyseme.settings import TrainingSettings
+from polyseme.v1 import training_pb2 as pb
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.corpus.shards import Corpus
+from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.descriptions import CORPUS, describe_model
+from polyseme_services.runtime.work import Progress
+
+
+class TrainingService(Service):
+    def train_vectors(self, request: pb.TrainVectorsRequest) -> Job:
+        self.models.check_free(request.name, request.replace)
+        corpus = self.corpora.find(request.corpus)
+        settings = training_settings(request.settings)
+
+        def train(draft: Path, progress: Progress) -> Job:
+            from polyseme_services.training.models import write_trained_model
+
+            # Hard links cost no space, and keep the model's examples if the corpus is replaced.
+            shutil.copytree(corpus, draft / CORPUS, copy_function=os.link)
+            write_trained_model(draft, Corpus(draft / CORPUS), settings, progress)
+            folder = self.models.publish(draft, request.name, request.replace, progress)
+            return Job(model=describe_model(request.name, folder))
+
+        return self.jobs.start(train)
+
+
+def training_settings(message: pb.TrainingSettings) -> TrainingSettings:
+    return TrainingSettings(**{field.name: value for field, value in message.ListFields()})
