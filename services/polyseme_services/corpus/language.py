@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import fmean
 
 from polyseme.errors import InvalidArgumentError, quoted
@@ -48,8 +48,13 @@ def detect_language(vocabulary: Sequence[str]) -> str:
 
 def in_frequency_order(vocabulary: Sequence[str]) -> bool:
     """Whether the first words are the frequent ones, which in every language are the short ones."""
-    lengths = [len(word) for word in vocabulary]
-    return len(lengths) > 200 and fmean(lengths[:100]) < 0.75 * fmean(lengths[100:])
+    words = [word.casefold() for word in vocabulary if word.isalpha()]
+    first, rest = words[:100], words[100:]
+    if len(rest) < 100:
+        return False
+    # An alphabetical list starts with short words too: a, aa, aaa.
+    alphabetical = fmean(a <= b for a, b in pairwise(first)) > 0.8
+    return not alphabetical and fmean(map(len, first)) < 0.75 * fmean(map(len, rest))
 
 
 @cache

@@ -25,8 +25,9 @@ class Rows:
 
     def add(self, place: str, token: bytes, vector: Floats, count: int = 0) -> None:
         self.seen += 1
-        decoded = token.decode(errors="replace")
-        word = b"_".join(token.split()).decode(errors="replace")
+        joined = b"_".join(token.split())
+        # Escapes keep apart two words that were cut inside different characters.
+        word = joined.decode(errors="backslashreplace")
         with np.errstate(all="ignore"):
             square = vector @ vector
         if not np.isfinite(square):
@@ -40,9 +41,9 @@ class Rows:
         elif word in self._counts:
             self._changes["Repeated words, dropped after the first"].append(place)
         else:
-            if decoded.encode() != token:
-                self._changes["Words with broken UTF-8, renamed with \ufffd"].append(place)
-            if word != decoded:
+            if word.encode() != joined:
+                self._changes["Words with broken UTF-8, renamed with \\x escapes"].append(place)
+            if joined != token:
                 self._changes["Words with spaces, renamed with _"].append(place)
             self._counts[word] = count
             self._numbers += vector.tobytes()

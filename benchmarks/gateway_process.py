@@ -1,0 +1,67 @@
+"""A real `polyseme serve` on free loopback ports, for the tests and the benchmarks."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+_START_SECONDS = 240
+
+
+@dataclass(frozen=True)
+class Gateway:
+    http: str
+    grpc: str
+    pid: int
+
+
+def free_ports(count: int) -> list[int]:
+    servers = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [server.getsockname()[1] for server in servers]
+    for server in servers:
+        server.close()
+    return ports
+
+
+@contextmanager
+def running_gateway(home: Path, api_key: str = "", under: Sequence[str] = ()) -> Iterator[Gateway]:
+    """`under` is a command to run it under, such as strace."""
+    http, grpc = free_ports(2)
+    log = home / "serve.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [
+                *under,
+                sys.executable,
+                "-m",
+                "polyseme",
+                "serve",
+                f"--http-port={http}",
+                f"--grpc-port={grpc}",
+            ],
+            env={**os.environ, "POLYSEME_HOME": str(home), "POLYSEME_API_KEY": api_key},
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    try:
+        deadline = time.monotonic() + _START_SECONDS
+        while "Serving http" not in log.read_text():
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The gateway did not start:\n{log.read_text()}")
+            time.sleep(0.2)
+        yield Gateway(f"http://127.0.0.1:{http}", f"grpc://127.0.0.1:{grpc}", process.pid)
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGINT)  # As Ctrl-C does in a terminal.
+            try:
+                process.wait(60)
+            except subprocess.TimeoutExpired:
+                os.killpg(process.pid, signal.SIGKILL)
+                raise

@@ -1,0 +1,24 @@
+"""Timing, and the line that reports a figure."""
+
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import TypeVar
+
+R = TypeVar("R")
+
+
+def timed(work: Callable[[], R]) -> tuple[float, R]:
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def median_seconds(rounds: int, *contenders: Callable[[], object]) -> list[float]:
+    """The contenders take turns, so that a change in the machine's load meets them all."""
+    times = [[timed(work)[0] for work in contenders] for _ in range(rounds)]
+    return [median(column) for column in zip(*times, strict=True)]
+
+
+def report(what: str, figure: str) -> None:
+    print(f"{what:<46}{figure}", flush=True)

@@ -1,0 +1,173 @@
+import asyncio
+import gzip
+import time
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+from polyseme import (
+    AlreadyExistsError,
+    AsyncClient,
+    BadFileError,
+    InvalidArgumentError,
+    JobCancelledError,
+    MissingDataError,
+    NotFoundError,
+)
+from tests.made import TOPICS, invented_words, random_matrix, topical_text, write_vector_file
+
+SMALL = {"dimensions": 16, "sample": 0, "epochs": 3, "threads": 1}
+ENDLESS = {"dimensions": 2000, "sample": 0, "epochs": 1000, "negatives": 100}
+
+
+@pytest.fixture
+def text(tmp_path):
+    (tmp_path / "text").mkdir()
+    (tmp_path / "text" / "a.txt.gz").write_bytes(gzip.compress(topical_text().encode()))
+    return tmp_path / "text"
+
+
+@pytest.fixture
+def vectors(tmp_path):
+    return write_vector_file(tmp_path / "v.txt", invented_words(300), random_matrix(300))
+
+
+def leftovers(home, name):
+    return [*home.glob(f"models/*{name}*"), *home.glob("files/*"), *home.glob("jobs/*/draft")]
+
+
+def test_training_gives_topics_and_examples(client, text, name):
+    model = client.train(text, name, **SMALL)
+    assert (model.name, model.words, model.dimensions, model.labels) == (name, 24, 16, "")
+    assert model in client.models()
+    assert {near.word for near in client.neighbours("ship", 7, model=name)} == set(
+        TOPICS["sea"][1:]
+    )
+    assert client.predict_polysemy("ship", model=name).frequency == pytest.approx(1e6 / 24, rel=0.2)
+    examples = client.examples("Violin", 3, model=name)
+    assert len(examples) == 3
+    for example in examples:
+        assert example.file == str(text / "a.txt.gz")
+        assert "violin" in example.text.lower()
+        assert example.text.startswith(topical_text().splitlines()[example.line - 1])
+
+
+def test_a_model_keeps_its_examples_when_its_corpus_is_replaced(client, text, name):
+    corpus = client.create_corpus(text, name, normalisation="thesis", language="en-GB")
+    assert (corpus.tokens, corpus.words, corpus.language) == (12_000, 24, "en")
+    client.train_vectors(name, name, **SMALL)
+    (text / "other.txt").write_text("Something else entirely.")
+    assert client.create_corpus(text / "other.txt", name, replace=True).tokens == 3
+    assert "cow" in client.examples("cow", model=name)[0].text.lower()
+
+
+def test_import_then_fit_on_a_table(client, vectors, name, tmp_path):
+    client.import_vectors(vectors, name, vectors_only=True)
+    words, first = invented_words(300), random_matrix(300)[:, 0]
+    assert f"polyseme fit --model {name}" in client.predict_polysemy(words[0], model=name).note
+    with pytest.raises(MissingDataError, match="No labels"):
+        client.fit(name)
+
+    table = tmp_path / "labels.csv"
+    table.write_text(
+        "".join(f"{w},{1 + 3 * (x > 0)}\n" for w, x in zip(words[:250], first, strict=False))
+    )
+    assert client.fit(name, labels=table).labels == str(table)
+    unlabelled = client.predict_polysemy_batch(words[250:], model=name)
+    assert {result.dictionary_senses for result in unlabelled} == {None}
+    assert np.mean([result.probability > 0.5 for result in unlabelled] == (first[250:] > 0)) > 0.8
+    with pytest.raises(AlreadyExistsError, match="replace"):
+        client.fit(name, labels=table)
+
+
+def test_export_is_read_by_gensim(client, starter, tmp_path, home):
+    path = client.export(tmp_path / "starter.bin", format="word2vec-binary")
+    exported = KeyedVectors.load_word2vec_format(path, binary=True)
+    assert exported.index_to_key == starter.words
+    assert np.array_equal(exported.vectors, starter.vectors.matrix)
+    assert not list(home.glob("files/*"))
+    with pytest.raises(AlreadyExistsError):
+        client.export(path)
+
+
+def test_nothing_is_replaced_unasked(client, vectors, name, tmp_path, home):
+    client.import_vectors(vectors, name, vectors_only=True)
+    assert client.neighbours(invented_words(1)[0], model=name)
+    other = write_vector_file(tmp_path / "other.txt", ["x", "y"], random_matrix(2))
+    with pytest.raises(AlreadyExistsError, match="replace"):
+        client.import_vectors(other, name)
+    client.import_vectors(other, name, vectors_only=True, replace=True)
+    assert client.neighbours("x", model=name)[0].word == "y"
+    assert len(leftovers(home, name)) == 2  # The link and one folder.
+
+
+def test_the_starter_cannot_be_changed(client, vectors):
+    with pytest.raises(InvalidArgumentError, match="comes with Polyseme"):
+        client.import_vectors(vectors, "starter", replace=True)
+    with pytest.raises(InvalidArgumentError, match="comes with Polyseme"):
+        client.fit("starter", replace=True)
+
+
+def test_a_bad_file_leaves_nothing(client, vectors, name, home):
+    vectors.write_bytes(vectors.read_bytes()[:2000])
+    with pytest.raises(BadFileError, match=r"v\.txt, line \d+"):
+        client.import_vectors(vectors, name)
+    assert not leftovers(home, name)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"epochs": 0}, "epochs must be between 1 and 1000; got 0"),
+        ({"sample": float("nan")}, "sample must be between"),
+        ({"epoch": 3}, 'no setting "epoch"'),
+        ({"window": 2.5}, "window has the wrong type"),
+        ({"language": "English"}, "a code such as en"),
+        ({"normalisation": "none"}, "default, thesis"),
+    ],
+)
+def test_bad_settings_are_refused_before_any_work(client, text, name, home, options, message):
+    with pytest.raises(InvalidArgumentError, match=message):
+        client.start_train(text, name, **options)
+    assert not leftovers(home, name)
+
+
+def test_a_missing_file_is_named(client, name):
+    with pytest.raises(BadFileError, match=r"nowhere\.txt: No such file"):
+        client.import_vectors("nowhere.txt", name)
+
+
+def test_a_cancelled_job_publishes_nothing(client, text, name, home):
+    job = client.start_train(text, name, **ENDLESS)
+    while job.stage != "training":
+        assert not job.done
+        time.sleep(0.1)
+        job = client.job(job.id)
+    assert 0 < job.progress < 1
+    with pytest.raises(JobCancelledError):
+        client.wait(client.cancel(job))
+    assert not leftovers(home, name)
+
+
+def test_cancelling_the_coroutine_cancels_the_job(client, url, text, name):
+    job = client.start_train(text, name, **ENDLESS)
+
+    async def give_up():
+        async with AsyncClient(url) as other:
+            await asyncio.wait_for(other.wait(job), 0.5)
+
+    with pytest.raises(TimeoutError):
+        asyncio.run(give_up())
+    with pytest.raises(JobCancelledError):
+        client.wait(job)
+
+
+def test_an_unknown_job_is_not_found(client):
+    with pytest.raises(NotFoundError):
+        client.job("../models")
+
+
+def test_an_imported_model_has_no_examples(client, german):
+    with pytest.raises(MissingDataError, match="no text"):
+        client.examples("gift", model=german)

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from polyseme.cli.main import main
+from tests.made import topical_text
+
+
+@pytest.fixture
+def run(url, monkeypatch, capsys):
+    """Runs a command with --json, and returns its exit code and objects."""
+    monkeypatch.setenv("POLYSEME_URL", url)
+
+    def command(*arguments):
+        code = main([*map(str, arguments), "--json"])
+        return code, [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+    return command
+
+
+@pytest.mark.parametrize(
+    ("command", "lines", "keys"),
+    [
+        (
+            "predict bank bass",
+            2,
+            "word probability sense_count sense_count_low sense_count_high dictionary_senses",
+        ),
+        ("neighbours bank -k 3", 3, "word similarity"),
+        ("analogy man king woman", 5, "word similarity"),
+        ("similarity cat dog", 1, "a b similarity"),
+        ("tps bank -n 250 --exact", 1, "word n tps search"),
+        ("dimension bank --estimator twonn", 1, "word estimator k dimension search"),
+        ("models --model starter", 1, "name words dimensions"),
+        ("evaluate", 5, "predictor auc calibration_error coverage"),
+    ],
+)
+def test_commands_print_their_keys(run, command, lines, keys):
+    code, objects = run(*command.split())
+    assert (code, len(objects)) == (0, lines)
+    assert all(found[key] is not None for found in objects for key in keys.split())
+
+
+def test_a_failed_word_prints_its_error_and_the_exit_code_is_one(run):
+    code, (known, unknown) = run("predict", "bank", "soluton")
+    assert (code, known["word"], unknown["word"]) == (1, "bank", "soluton")
+    assert "solution" in unknown["error"]
+
+
+def test_a_bad_value_exits_with_two(run):
+    code, [failure] = run("tps", "bank", "-n", "1")
+    assert (code, failure["reason"]) == (2, "INVALID_ARGUMENT")
+
+
+def test_a_word_list_is_read_as_windows_saves_it(run, tmp_path):
+    (tmp_path / "words.txt").write_bytes("\ufeffBank\r\n\r\n bass \r\n".encode())
+    code, objects = run("predict", "--words", tmp_path / "words.txt")
+    assert (code, [found["word"] for found in objects]) == (0, ["bank", "bass"])
+
+
+def test_train_export_and_import(run, tmp_path, name):
+    (tmp_path / "text.txt").write_text(topical_text(60))
+    _, [trained] = run(
+        "train", tmp_path / "text.txt", "--name", name, "--dimensions", 8, "--sample", 1e-2
+    )
+    assert (trained["words"], trained["dimensions"]) == (24, 8)
+    run("export", tmp_path / "v.txt", "--model", name, "--format", "glove")
+    run("import", tmp_path / "v.txt", "--name", f"{name}-2")
+    assert run("neighbours", "ship", "--model", f"{name}-2") == run(
+        "neighbours", "ship", "--model", name
+    )
+
+
+def test_the_table_has_a_row_for_each_word_and_errors_go_to_stderr(capsys):
+    assert main(["predict", "solution", "\x1b[2Jzzz"]) == 1
+    out, err = capsys.readouterr()
+    heading, row, *_ = out.splitlines()
+    assert heading.split()[:3] == ["word", "probability", "senses"]
+    assert row.startswith("solution")
+    assert '"\\x1b[2Jzzz" is not in model' in err

@@ -1,0 +1,70 @@
+import os
+from pathlib import Path
+from uuid import uuid4
+
+import pytest
+
+from benchmarks.gateway_process import running_gateway
+from polyseme import Client
+from polyseme_services.index.model import Model
+from polyseme_services.runtime.store import STARTER
+from tests.made import GERMAN, random_matrix, write_vector_file
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """One store for the whole run, which this process shares with the gateway."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("POLYSEME_HOME", str(folder))
+        patch.delenv("POLYSEME_URL", raising=False)
+        patch.delenv("POLYSEME_API_KEY", raising=False)
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Other people's data, laid out as docs/benchmarks.md describes."""
+    folder = Path(os.environ.get("POLYSEME_TEST_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("no outside data; set POLYSEME_TEST_DATA to its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def gateway(home):
+    with running_gateway(home) as running:
+        yield running
+
+
+@pytest.fixture(params=["in-process", "grpc", "http"])
+def url(request):
+    if request.param == "in-process":
+        return ""
+    return getattr(request.getfixturevalue("gateway"), request.param)
+
+
+@pytest.fixture
+def client(url):
+    with Client(url) as connected:
+        yield connected
+
+
+@pytest.fixture
+def name():
+    return f"model-{uuid4().hex[:8]}"
+
+
+@pytest.fixture(scope="session")
+def starter():
+    return Model(STARTER, "starter")
+
+
+@pytest.fixture(scope="session")
+def german(home, tmp_path_factory):
+    """The name of a small model, many of whose words are also English ones."""
+    file = tmp_path_factory.mktemp("german") / "de.txt"
+    write_vector_file(file, GERMAN, random_matrix(len(GERMAN)))
+    return Client().import_vectors(file, "german").name

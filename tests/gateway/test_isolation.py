@@ -1,0 +1,109 @@
+import ipaddress
+import re
+import shutil
+import socket
+import subprocess
+import sys
+
+import httpx
+import psutil
+import pytest
+
+from benchmarks.gateway_process import running_gateway
+from polyseme import Client, UnauthenticatedError
+from polyseme.cli.main import main
+from tests.conftest import ROOT
+
+
+def is_loopback(address):
+    return ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback
+
+
+def test_each_service_has_a_process_of_its_own(gateway):
+    titles = [
+        " ".join(child.cmdline()) for child in psutil.Process(gateway.pid).children(recursive=True)
+    ]
+    replicas = [
+        match[1] for title in titles if (match := re.search(r"ServeReplica:polyseme:(\w+)", title))
+    ]
+    assert sorted(replicas) == [
+        "corpus",
+        "dimension",
+        "gateway",
+        "index",
+        "polysemy",
+        "topology",
+        "training",
+    ]
+
+
+def test_every_port_listens_on_loopback(gateway):
+    listening = [
+        connection.laddr.ip
+        for child in psutil.Process(gateway.pid).children(recursive=True)
+        for connection in child.net_connections()
+        if connection.status == psutil.CONN_LISTEN
+    ]
+    assert len(listening) > 7
+    assert all(map(is_loopback, listening))
+
+
+def test_a_web_page_cannot_drive_the_gateway(gateway):
+    form = httpx.post(
+        f"{gateway.http}/v1/file:upload", content="{}", headers={"content-type": "text/plain"}
+    )
+    rebound = httpx.get(f"{gateway.http}/v1/models", headers={"host": "site.example"})
+    assert (form.status_code, rebound.status_code) == (400, 400)
+
+
+def test_it_will_not_listen_beyond_loopback_without_a_key(capsys):
+    assert main(["serve", "--host", "0.0.0.0"]) == 2
+    assert "POLYSEME_API_KEY" in capsys.readouterr().err
+
+
+def test_a_busy_port_is_named(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        assert main(["serve", "--http-port", str(port)]) == 2
+    assert f"port {port}" in capsys.readouterr().err
+
+
+def test_a_key_is_asked_for_on_both_fronts(tmp_path):
+    with running_gateway(tmp_path, api_key="open-sesame") as keyed:
+        assert httpx.get(f"{keyed.http}/healthz").status_code == 200
+        for url in (keyed.grpc, keyed.http):
+            assert Client(url, api_key="open-sesame").predict_polysemy("bank").word == "bank"
+            for wrong in ("", "open"):
+                with pytest.raises(UnauthenticatedError):
+                    Client(url, api_key=wrong).models()
+    assert "open-sesame" not in (tmp_path / "serve.log").read_text()
+
+
+TRACED_RUN = """
+import fcntl, pathlib, socket, struct, sys
+from benchmarks.gateway_process import running_gateway
+from polyseme import Client
+
+fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH22x", b"lo", 1))  # ip link set lo up
+home = pathlib.Path(sys.argv[1])
+calls = "connect,sendto,sendmsg,sendmmsg"
+strace = ["strace", "-f", "--seccomp-bpf", "-e", calls, "-o", home / "trace"]
+with running_gateway(home, under=strace) as gateway:
+    Client(gateway.grpc).predict_polysemy("solution")
+    Client(gateway.http).export(home / "vectors.bin", format="word2vec-binary")
+"""
+
+
+def test_serving_reaches_no_outside_address(tmp_path):
+    """In a network namespace that has only loopback, so that an attempt could go nowhere."""
+    isolated = ["unshare", "--net", "--map-root-user"]
+    if not (shutil.which("strace") and shutil.which("unshare")) or subprocess.call(
+        [*isolated, "true"]
+    ):
+        pytest.skip("needs strace, and the right to make a network namespace")
+    subprocess.run([*isolated, sys.executable, "-c", TRACED_RUN, tmp_path], cwd=ROOT, check=True)
+    trace = (tmp_path / "trace").read_text()
+    addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', trace))
+    assert addresses
+    assert all(map(is_loopback, addresses)), addresses
+    assert "htons(53)" not in trace

@@ -1,0 +1,194 @@
+import gzip
+
+import numpy as np
+import pytest
+from gensim.models import FastText, KeyedVectors
+from gensim.models.fasttext import load_facebook_vectors, save_facebook_model
+
+from polyseme import BadFileError
+from polyseme.settings import EXPORT_FORMATS
+from polyseme_services.index.files.reading import read_vectors
+from polyseme_services.index.files.writing import write_vectors
+from polyseme_services.runtime.sources import Source
+from tests.made import random_matrix, source_of, vector_lines
+
+WORDS = ["1999", "king", "Größe", "a\xa0b", "nan", "#"]
+MATRIX = random_matrix(6, 10)
+LINES = vector_lines(WORDS, MATRIX)
+BODY = "\n".join(LINES) + "\n"
+TEXT = "6 10\n" + BODY
+ROWS = [word.encode() + b" " + row.tobytes() for word, row in zip(WORDS, MATRIX, strict=True)]
+BINARY = b"6 10\n" + b"".join(ROWS)
+ONES = " 1.5" * 10 + "\n"
+
+SAME = {
+    "clean": TEXT,
+    "BOM": "\ufeff" + TEXT,
+    "CRLF": TEXT.replace("\n", "\r\n"),
+    "gzip": gzip.compress(TEXT.encode()),
+    "no header": BODY,
+    "no header, BOM": "\ufeff" + BODY,
+    "no last newline": TEXT.rstrip(),
+    "tabs": TEXT.replace(" ", "\t"),
+    "trailing spaces": TEXT.replace("\n", " \n"),
+    "blank lines": "\n" + TEXT.replace("\n", "\n\n"),
+    "binary": BINARY,
+    "binary with newlines": b"6 10\n" + b"\n".join(ROWS) + b"\n",
+    "binary, gzip": gzip.compress(BINARY),
+}
+
+REFUSED = {
+    "short row": (TEXT + "x 1 2 3\n", "line 8: 3 numbers where the header says 10"),
+    "long row": (BODY + "x 0.5" + ONES, "line 7: 11 numbers where the other lines have 10"),
+    "short first row": ("x 1 2 3\n" + BODY, "line 1: 3 numbers"),
+    "wrong width": ("6 9\n" + BODY, "line 2: 10 numbers where the header says 9"),
+    "not a number": (
+        TEXT + "x" + ONES.replace("1.5", "1,5"),
+        'line 8: "1,5" stands where a number',
+    ),
+    "NaN": (TEXT + "x" + ONES.replace("1.5", "nan", 1), 'line 8: the vector of "x" holds a NaN'),
+    "overflow": (TEXT + "x" + ONES.replace("1.5", "1e99", 1), "line 8: .* infinity"),
+    "binary NaN": (BINARY[:-4] + np.float32("nan").tobytes(), "row 6: .* NaN"),
+    "missing rows": ("9 10\n" + BODY, "after row 6: the file is truncated"),
+    "cut number": (TEXT[:-4], "line 7: the file is truncated"),
+    "cut binary": (BINARY[:-7], "row 6: the file is truncated"),
+    "cut gzip": (gzip.compress(TEXT.encode())[:-30], r"byte \d+: truncated"),
+    "empty": ("", "found 0"),
+    "prose": ("This is a sentence.\n", "line 1: expected a word and its numbers"),
+    "commas": (BODY.replace(" ", ","), "line 1: expected a word and its numbers, with spaces"),
+    "UTF-16": (TEXT.encode("utf-16"), "neither UTF-8"),
+    "absurd header": ("5 99999999999\n", "line 1: vectors must have"),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda content: read_vectors(source_of(tmp_path, content))
+
+
+@pytest.fixture(scope="module")
+def fasttext_model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("fasttext") / "model.bin"
+    sentences = [["größe", "a", "слово", "king", "king"]] * 5
+    save_facebook_model(
+        FastText(sentences, vector_size=8, bucket=50, min_n=1, workers=1), str(path)
+    )
+    return path
+
+
+@pytest.mark.parametrize("content", SAME.values(), ids=SAME)
+def test_every_form_gives_the_same_vectors(read, content):
+    found = read(content)
+    assert (found.words, found.notes) == (WORDS, [])
+    np.testing.assert_allclose(found.matrix, MATRIX, atol=1e-6)
+
+
+@pytest.mark.parametrize("count", [5, 7])
+def test_a_header_that_is_one_off_is_noted(read, count):
+    found = read(f"{count} 10\n{BODY}")
+    assert found.words == WORDS
+    assert found.notes == [f"The header says {count} words, and the file has 6."]
+
+
+def test_what_is_dropped_or_renamed_is_counted(read):
+    tokens = [b"new york", b"windows 7", b". . .", b"king", b"cut\xe2\x80", b"cut\xe2\x81", b""]
+    found = read(
+        BODY.encode() + b"".join(token + ONES.encode() for token in tokens) + b"zero" + b" 0" * 10
+    )
+    assert found.words == [
+        *WORDS,
+        "new_york",
+        "windows_7",
+        "._._.",
+        "cut\\xe2\\x80",
+        "cut\\xe2\\x81",
+    ]
+    np.testing.assert_allclose(found.matrix[1], MATRIX[1], atol=1e-6)
+    assert found.notes == [
+        "Words with spaces, renamed with _: 3 (first at line 7).",
+        "Repeated words, dropped after the first: 1 (first at line 10).",
+        "Words with broken UTF-8, renamed with \\x escapes: 2 (first at line 11).",
+        "Rows without a word, dropped: 1 (first at line 13).",
+        "Zero vectors, dropped: 1 (first at line 14).",
+    ]
+
+
+@pytest.mark.parametrize(("content", "message"), REFUSED.values(), ids=REFUSED)
+def test_a_bad_file_is_refused_with_the_place(read, content, message):
+    with pytest.raises(BadFileError, match=rf"^file\.txt.*{message}"):
+        read(content)
+
+
+@pytest.mark.parametrize("file_format", EXPORT_FORMATS)
+@pytest.mark.parametrize("seed", range(3))
+def test_exports_come_back_bit_for_bit_here_and_in_gensim(tmp_path, file_format, seed):
+    matrix = random_matrix(6, 2 + 7 * seed, seed) * np.float32(10.0 ** (5 * seed - 5))
+    path = tmp_path / "out"
+    write_vectors(path, WORDS, matrix, file_format)
+    ours = read_vectors(Source(path, "out"))
+    theirs = KeyedVectors.load_word2vec_format(
+        path, binary="binary" in file_format, no_header=file_format == "glove"
+    )
+    assert ours.words == theirs.index_to_key == WORDS
+    assert np.array_equal(ours.matrix, matrix)
+    assert np.array_equal(theirs.vectors, matrix)
+
+
+def test_fasttext_vectors_include_their_ngrams(fasttext_model):
+    ours, theirs = (
+        read_vectors(Source(fasttext_model, "m")),
+        load_facebook_vectors(str(fasttext_model)),
+    )
+    np.testing.assert_allclose(ours.matrix, theirs[ours.words], atol=1e-6)
+    assert (ours.words[0], ours.counts[0], ours.tokens) == ("king", 10, 25)
+
+
+def test_a_fasttext_model_cut_anywhere_is_refused(read, fasttext_model):
+    whole = fasttext_model.read_bytes()
+    for size in range(4, len(whole), 37):
+        with pytest.raises(BadFileError, match="truncated"):
+            read(whole[:size])
+
+
+@pytest.mark.parametrize("kind", ["text", "binary", "fasttext"])
+def test_damage_gives_finite_vectors_or_a_clear_error(read, fasttext_model, kind):
+    whole = {"text": TEXT.encode(), "binary": BINARY, "fasttext": fasttext_model.read_bytes()}[kind]
+    random = np.random.default_rng(0)
+    refused = 0
+    for _ in range(300):
+        damaged = np.frombuffer(whole, np.uint8).copy()
+        damaged[random.integers(min(len(whole), 300), size=2)] = random.integers(256, size=2)
+        try:
+            assert np.isfinite(read(damaged.tobytes()).matrix).all()
+        except BadFileError:
+            refused += 1
+    assert 0 < refused < 300
+
+
+@pytest.mark.parametrize(
+    ("file", "twin", "words"),
+    [
+        ("c_tool.bin", "c_tool.txt", 523),
+        ("crime-and-punishment.bin", "crime-and-punishment.vec", 291),
+    ],
+)
+def test_real_binary_files_agree_with_their_text_twins(data, file, twin, words):
+    binary, text = (
+        read_vectors(Source(data / "vector-files" / name, name)) for name in (file, twin)
+    )
+    assert (len(binary.words), binary.words) == (words, text.words)
+    np.testing.assert_allclose(binary.matrix, text.matrix, atol=1e-4)
+
+
+def test_every_real_file_loads(data):
+    found = [read_vectors(Source(path, path.name)) for path in sorted(data.glob("vector-files/*"))]
+    assert [len(embedding.words) for embedding in found] == [
+        523,
+        523,
+        291,
+        291,
+        2747,
+        1762,
+        1763,
+        76,
+    ]

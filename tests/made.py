@@ -1,0 +1,66 @@
+"""Data that the tests make, and small ways to feed it in."""
+
+import numpy as np
+
+from polyseme_services.index.model import Embedding, Model, write_model
+from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.work import silent
+
+TOPICS = {
+    "sea": ["ship", "sail", "harbour", "wave", "anchor", "deck", "tide", "mast"],
+    "farm": ["cow", "barn", "wheat", "plough", "field", "hay", "sheep", "tractor"],
+    "music": ["violin", "chord", "melody", "piano", "tempo", "choir", "drum", "flute"],
+}
+
+GERMAN = """
+der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es an
+werden aus er hat dass sie nach wird bei einer um am sind noch wie einem über einen so zum war haben
+nur oder aber vor zur bis mehr durch man sein wurde sei gift bad brief fast kind rat see tag hand
+ball bank arm wind winter hunger finger gold name ring rose sand wolf""".split()  # noqa: SIM905
+
+
+def topical_text(sentences=1500, seed=0):
+    """Each sentence draws its words from one topic."""
+    random = np.random.default_rng(seed)
+    topics = list(TOPICS.values())
+    lines = (" ".join(random.choice(topics[i % len(topics)], 8)) for i in range(sentences))
+    return "".join(f"{line.capitalize()}.\n" for line in lines)
+
+
+def random_matrix(words, dimensions=16, seed=0):
+    return np.random.default_rng(seed).normal(size=(words, dimensions)).astype(np.float32)
+
+
+def invented_words(count, seed=0):
+    """Words of no language."""
+    random = np.random.default_rng(seed)
+    return ["".join(letters) for letters in random.choice(list("qxzkvjwbp"), (count, 12))]
+
+
+def vector_lines(words, matrix):
+    return [
+        " ".join([word, *(f"{x:.6f}" for x in row)])
+        for word, row in zip(words, matrix, strict=True)
+    ]
+
+
+def write_vector_file(path, words, matrix):
+    lines = [f"{len(words)} {matrix.shape[1]}", *vector_lines(words, matrix)]
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return path
+
+
+def source_of(folder, content, name="file.txt"):
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Source(folder / name, name)
+
+
+def model_of(folder, words, matrix, language=""):
+    folder.mkdir(exist_ok=True)
+    write_model(folder, Embedding(list(words), matrix), silent, language=language)
+    return Model(folder, "made")
+
+
+def gram_of(points, centre):
+    offsets = (points - centre).astype(np.float32)
+    return offsets @ offsets.T

@@ -1,0 +1,39 @@
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+
+from polyseme import Client
+from polyseme_services.polysemy import wordnet
+from polyseme_services.polysemy.evaluation import score
+from polyseme_services.polysemy.families import TEST_FOLD, family_folds
+from polyseme_services.polysemy.predictor import ANSWER_FIELDS
+
+
+def test_the_reported_scores_are_those_of_the_served_predictions(starter):
+    held_out = np.array(starter.words)[family_folds(starter.words, "en") == TEST_FOLD]
+    senses = {word: count for word in held_out.tolist() if (count := wordnet.sense_count(word))}
+    served = Client().predict_polysemy_batch(senses)
+    table = np.array([[getattr(found, name) for name in ANSWER_FIELDS[:4]] for found in served])
+    measured = score(table, np.array(list(senses.values())))
+    assert asdict(Client().evaluate()[0]) == pytest.approx(
+        {"predictor": "predictor", **measured}, abs=1e-3
+    )
+
+
+def test_it_meets_its_targets():
+    scores = Client().evaluate()[0]
+    assert scores.pearson_r >= 0.75
+    assert scores.auc >= 0.83
+    assert scores.calibration_error <= 0.03
+    assert 0.75 <= scores.coverage <= 0.85
+
+
+def test_the_model_card_has_its_scores(starter):
+    card = (starter.folder / "MODEL_CARD.md").read_text(encoding="utf-8")
+    for row in Client().evaluate():
+        assert f"{row.auc:.3f} | {row.calibration_error:.3f} | {row.coverage:.1%}" in card
+
+
+def test_it_fits_in_25_megabytes(starter):
+    assert sum(path.stat().st_size for path in starter.folder.rglob("*")) <= 25e6
