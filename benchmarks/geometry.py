@@ -16,7 +16,7 @@ SIZES = np.arange(10, 251, 10)
 
 
 def random_rows(model: Model, count: int) -> np.ndarray:
-    return np.random.default_rng(0).choice(len(model), count, replace=False)
+    return np.random.default_rng(1).choice(len(model), count, replace=False)
 
 
 @threadpool_limits.wrap(1)

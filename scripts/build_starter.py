@@ -7,7 +7,7 @@ from pathlib import Path
 
 from polyseme.files import files_under
 from polyseme.progress import ProgressBar
-from polyseme.settings import MODEL, TrainingSettings
+from polyseme.settings import MODEL
 from polyseme_services.corpus.building import build_corpus
 from polyseme_services.index.model import Model
 from polyseme_services.polysemy.fitting import write_predictor
@@ -16,7 +16,7 @@ from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.store import STARTER
 from polyseme_services.training.models import write_trained_model
 
-SETTINGS = TrainingSettings(epochs=15, max_words=50_000)
+SETTINGS = {"epochs": 15, "max_words": 50_000}
 
 
 def main() -> None:

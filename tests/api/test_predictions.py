@@ -129,3 +129,8 @@ def test_async_calls_run_together_and_agree(client, url):
     *known, unknown = asyncio.run(ask())
     assert known == client.predict_polysemy_batch(words[:3])
     assert isinstance(unknown, UnknownWordError)
+
+
+def test_a_request_past_the_size_limit_is_refused(client):
+    with pytest.raises(InvalidArgumentError, match="size in bytes"):
+        client.predict_polysemy_batch(["x" * 5000] * 1000)

@@ -90,17 +90,20 @@ def test_a_bug_in_a_job_is_logged_and_not_shown(tmp_path, caplog):
     assert "private detail" in caplog.text
 
 
-def test_a_killed_job_is_reported_and_cleared(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("killed", "message"), [(True, "ended before"), (False, "cancelled")])
+def test_a_job_ends_with_its_process_and_is_cleared(tmp_path, monkeypatch, killed, message):
     monkeypatch.setenv("POLYSEME_HOME", str(tmp_path))
     (tmp_path / "text.txt").write_text(topical_text())
     start = "print(polyseme.Client().start_train('text.txt', 'm', epochs=1000, sample=0).id)"
-    command = [sys.executable, "-uc", f"import polyseme; {start}"]
+    command = [sys.executable, "-uc", f"import polyseme, sys; {start}; sys.stdin.read()"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     client = Client()
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
         job = client.job(process.stdout.readline().strip())
-        process.kill()
+        if killed:
+            process.kill()
     assert not job.done
-    with pytest.raises(PolysemeError, match="ended before"):
+    with pytest.raises(PolysemeError, match=message):
         client.wait(job)
     client.create_corpus(tmp_path / "text.txt", "next")
     assert [*tmp_path.glob("models/*"), *tmp_path.glob("jobs/*/draft")] == []

@@ -55,3 +55,12 @@ def test_keep_chances_follow_word2vec():
 def test_settings_that_give_no_vectors_are_explained(corpus, change, message):
     with pytest.raises(InvalidArgumentError, match=message):
         train_vectors(corpus, replace(SETTINGS, **change), silent)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "epochs", "sample"), [(10**9, 5, 1e-5), (2_000_000, 25, 2.5e-4), (1000, 50, 1e-3)]
+)
+def test_defaults_follow_the_corpus_and_choices_stand(tokens, epochs, sample):
+    scaled = TrainingSettings.for_corpus(tokens)
+    assert (scaled.epochs, scaled.sample) == (epochs, pytest.approx(sample))
+    assert TrainingSettings.for_corpus(tokens, epochs=5, sample=1e-5) == TrainingSettings()

@@ -11,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 from google.protobuf.message import Message
 
 from polyseme.api import METHOD_OF_REQUEST
-from polyseme.errors import JobCancelledError, PolysemeError
+from polyseme.errors import JobCancelledError, PolysemeError, check_range
 from polyseme.files import PathLike, download, files_under, uploader
 from polyseme.messages import to_message, to_result
 from polyseme.progress import ProgressBar
@@ -30,7 +30,14 @@ from polyseme.results import (
     Similarity,
     Tps,
 )
-from polyseme.settings import ESTIMATORS, EXPORT_FORMATS, MAX_BATCH, MODEL, NORMALISATIONS
+from polyseme.settings import (
+    ESTIMATORS,
+    EXPORT_FORMATS,
+    MAX_BATCH,
+    MAX_REQUEST_BYTES,
+    MODEL,
+    NORMALISATIONS,
+)
 from polyseme.transports import connect
 from polyseme.v1 import (
     corpus_pb2,
@@ -337,6 +344,7 @@ class Client:
         self.close()
 
     def _send(self, request: Message) -> Any:
+        check_range("A request's size in bytes", request.ByteSize(), 0, MAX_REQUEST_BYTES)
         return self._transport.call(METHOD_OF_REQUEST[type(request)], request)
 
     def _call(self, request: type[Message], /, **values: Any) -> Any:

@@ -13,6 +13,8 @@ from polyseme_services.runtime.arrays import Floats, Ints
 MOST_WORDS_WITHOUT_INDEX = 50_000
 _MOST_APPROXIMATE_NEIGHBOURS = 2_500
 _SCORES_AT_ONCE = 1 << 24
+# With fewer candidates or leaves, recall at 250 neighbours falls below 0.98 on GloVe-like vectors.
+_CANDIDATES = 8
 
 
 class Search(Protocol):
@@ -52,7 +54,7 @@ class ScannSearch:
     def nearest(self, queries: Floats, k: int) -> Ints:
         if k > _MOST_APPROXIMATE_NEIGHBOURS or not len(queries):
             return self._exact.nearest(queries, k)
-        rows, scores = self._searcher.search_batched(queries, k, 2 * k + 100)
+        rows, scores = self._searcher.search_batched(queries, k, _CANDIDATES * k + 200)
         found: Ints = rows.astype(np.intp)
         # ScaNN pads with NaN where the leaves that it searched hold fewer than k words.
         short = np.isnan(scores).any(axis=1)
@@ -70,8 +72,8 @@ def build_scann_index(folder: Path, vectors: Vectors) -> None:
     leaves = round(math.sqrt(len(vectors)))
     searcher = (
         scann_ops_pybind.builder(vectors.unit(slice(None)), 10, "dot_product")
-        .tree(leaves, max(leaves // 4, min(leaves, 100)), spherical=True)
-        .score_ah(min(2, vectors.matrix.shape[1]), anisotropic_quantization_threshold=0.2)
+        .tree(leaves, max(leaves // 2, min(leaves, 100)), spherical=True)
+        .score_ah(dimensions_per_block=2)
         .reorder(100)
         .build()
     )

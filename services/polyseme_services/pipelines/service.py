@@ -14,18 +14,18 @@ from polyseme_services.polysemy.service import uploaded_table
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.descriptions import CORPUS, NO_PREDICTOR, PREDICTOR, describe_model
 from polyseme_services.runtime.work import Progress
-from polyseme_services.training.service import training_settings
+from polyseme_services.training.service import chosen_settings
 
 
 class PipelinesService(Service):
     def train_model(self, request: pb.TrainModelRequest) -> Job:
         build_corpus = corpus_builder(self.files, request.text)
-        settings = training_settings(request.settings)
+        chosen = chosen_settings(request.settings)
 
         def train(draft: Path, progress: Progress) -> None:
             from polyseme_services.training.models import write_trained_model
 
-            write_trained_model(draft, build_corpus(draft / CORPUS, progress), settings, progress)
+            write_trained_model(draft, build_corpus(draft / CORPUS, progress), chosen, progress)
 
         return self._start(request, train, request.text.files)
 

@@ -29,6 +29,7 @@ Executor = Callable[[Callable[[], Job]], Job]
 """Calls a function, here or on a Ray worker."""
 
 _REPORT_SECONDS = 0.1
+_CANCELLED = "The job was cancelled, and published nothing."
 _LOST = PolysemeError("The process that ran the job ended before it did. Start the job again.")
 
 
@@ -91,8 +92,8 @@ def _attempt(folder: Path, work: Work) -> Job:
         nonlocal last
         if stage != last[0] or time.monotonic() > last[1] + _REPORT_SECONDS:
             last = (stage, time.monotonic())
-            if (folder / "cancel").exists():
-                raise JobCancelledError("The job was cancelled, and published nothing.")
+            if (folder / "cancel").exists() or _python_is_exiting():
+                raise JobCancelledError(_CANCELLED)
             _record(folder, Job(id=folder.name, stage=stage, progress=fraction))
 
     try:
@@ -100,6 +101,15 @@ def _attempt(folder: Path, work: Work) -> Job:
         return work(folder / "draft", progress)
     except PolysemeError as error:
         return Job(error=error_message(error))
+    except RuntimeError:
+        if not _python_is_exiting():
+            raise
+        return Job(error=error_message(JobCancelledError(_CANCELLED)))
+
+
+def _python_is_exiting() -> bool:
+    """From then on it starts no thread pool, so a job cannot finish."""
+    return not threading.main_thread().is_alive()
 
 
 def _record(folder: Path, job: Job) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
@@ -13,10 +14,12 @@ from polyseme_services.training.sgns import train_vectors
 def write_trained_model(
     folder: Path,
     corpus: Corpus,
-    settings: TrainingSettings,
+    chosen: dict[str, Any],
     progress: Progress,
     quantise: bool = False,
 ) -> None:
+    """`chosen` holds the `TrainingSettings` that are not left to their defaults."""
+    settings = TrainingSettings.for_corpus(corpus.manifest["tokens"], **chosen)
     matrix = train_vectors(corpus, settings, progress)
     kept, text = slice(len(matrix)), corpus.manifest
     write_model(

@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from typing import Any
 
 from polyseme.settings import TrainingSettings
 from polyseme.v1 import training_pb2 as pb
@@ -17,19 +18,22 @@ class TrainingService(Service):
     def train_vectors(self, request: pb.TrainVectorsRequest) -> Job:
         self.models.check_free(request.name, request.replace)
         corpus = self.corpora.find(request.corpus)
-        settings = training_settings(request.settings)
+        chosen = chosen_settings(request.settings)
 
         def train(draft: Path, progress: Progress) -> Job:
             from polyseme_services.training.models import write_trained_model
 
             # Hard links cost no space, and keep the model's examples if the corpus is replaced.
             shutil.copytree(corpus, draft / CORPUS, copy_function=os.link)
-            write_trained_model(draft, Corpus(draft / CORPUS), settings, progress)
+            write_trained_model(draft, Corpus(draft / CORPUS), chosen, progress)
             folder = self.models.publish(draft, request.name, request.replace, progress)
             return Job(model=describe_model(request.name, folder))
 
         return self.jobs.start(train)
 
 
-def training_settings(message: pb.TrainingSettings) -> TrainingSettings:
-    return TrainingSettings(**{field.name: value for field, value in message.ListFields()})
+def chosen_settings(message: pb.TrainingSettings) -> dict[str, Any]:
+    """The settings that a request gives, checked before any work."""
+    chosen = {field.name: value for field, value in message.ListFields()}
+    TrainingSettings(**chosen)
+    return chosen
