@@ -63,7 +63,7 @@ class TrainingSettings:
         be thinned out if it were that long and they occurred no more often.
         """
         shortfall = max(_LARGE_CORPUS / tokens, 1)
-        scaled = {
+        scaled: dict[str, Any] = {
             "epochs": min(max(cls.epochs, round(shortfall)), _MOST_DEFAULT_EPOCHS),
             "sample": min(cls.sample * shortfall, _HIGHEST_DEFAULT_SAMPLE),
         }
