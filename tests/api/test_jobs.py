@@ -82,7 +82,7 @@ def test_import_then_fit_on_a_table(client, vectors, name, tmp_path):
 
 
 def test_export_is_read_by_gensim(client, starter, tmp_path, home):
-    path = client.export(tmp_path / "starter.bin", format="word2vec-binary")
+    path = client.export(tmp_path / "starter.bin")
     exported = KeyedVectors.load_word2vec_format(path, binary=True)
     assert exported.index_to_key == starter.words
     assert np.array_equal(exported.vectors, starter.vectors.matrix)
@@ -100,6 +100,16 @@ def test_nothing_is_replaced_unasked(client, vectors, name, tmp_path, home):
     client.import_vectors(other, name, vectors_only=True, replace=True)
     assert client.neighbours("x", model=name)[0].word == "y"
     assert len(leftovers(home, name)) == 2  # The link and one folder.
+
+
+def test_an_unusable_table_does_not_cost_the_model_that_it_would_replace(
+    client, vectors, name, tmp_path
+):
+    before = client.import_vectors(vectors, name, vectors_only=True)
+    (tmp_path / "labels.csv").write_text("bank,18\n")
+    with pytest.raises(MissingDataError, match="Too few labels"):
+        client.import_vectors(vectors, name, labels=tmp_path / "labels.csv", replace=True)
+    assert before in client.models()
 
 
 def test_the_starter_cannot_be_changed(client, vectors):

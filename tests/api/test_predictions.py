@@ -55,6 +55,11 @@ def test_an_unknown_word_gets_near_spellings(client):
         client.predict_polysemy("soluton")
 
 
+def test_a_token_that_normalisation_changes_says_so(client):
+    with pytest.raises(UnknownWordError, match="numbers and contractions written out"):
+        client.predict_polysemy("25")
+
+
 @pytest.mark.parametrize("word", ["", "  ", "x" * 5000, 7, "\ud800"], ids=ascii)
 def test_what_is_no_word_is_refused(client, word):
     with pytest.raises(InvalidArgumentError, match="word"):

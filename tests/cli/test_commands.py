@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -64,8 +65,9 @@ def test_train_export_and_import(run, tmp_path, name):
         "train", tmp_path / "text.txt", "--name", name, "--dimensions", 8, "--sample", 1e-2
     )
     assert (trained["words"], trained["dimensions"]) == (24, 8)
-    run("export", tmp_path / "v.txt", "--model", name, "--format", "glove")
-    run("import", tmp_path / "v.txt", "--name", f"{name}-2")
+    run("export", tmp_path / "v.txt.gz", "--model", name, "--format", "glove")
+    assert len(gzip.decompress((tmp_path / "v.txt.gz").read_bytes()).splitlines()) == 24
+    run("import", tmp_path / "v.txt.gz", "--name", f"{name}-2")
     assert run("neighbours", "ship", "--model", f"{name}-2") == run(
         "neighbours", "ship", "--model", name
     )

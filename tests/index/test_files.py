@@ -28,7 +28,6 @@ SAME = {
     "gzip": gzip.compress(TEXT.encode()),
     "no header": BODY,
     "no header, BOM": "\ufeff" + BODY,
-    "no last newline": TEXT.rstrip(),
     "tabs": TEXT.replace(" ", "\t"),
     "trailing spaces": TEXT.replace("\n", " \n"),
     "blank lines": "\n" + TEXT.replace("\n", "\n\n"),
@@ -51,6 +50,7 @@ REFUSED = {
     "binary NaN": (BINARY[:-4] + np.float32("nan").tobytes(), "row 6: .* NaN"),
     "missing rows": ("9 10\n" + BODY, "after row 6: the file is truncated"),
     "cut number": (TEXT[:-4], "line 7: the file is truncated"),
+    "cut GloVe": (BODY + "x" + " 0.125 0.0625" * 4 + " 0.125 0.1", "line 7: the file is truncated"),
     "cut binary": (BINARY[:-7], "row 6: the file is truncated"),
     "cut gzip": (gzip.compress(TEXT.encode())[:-30], r"byte \d+: truncated"),
     "empty": ("", "found 0"),
@@ -90,10 +90,25 @@ def test_a_header_that_is_one_off_is_noted(read, count):
     assert found.notes == [f"The header says {count} words, and the file has 6."]
 
 
+def test_a_missing_last_line_break_is_noted(read):
+    found = read(BODY.rstrip())
+    assert found.words == WORDS
+    assert found.notes == ["No line break ends line 6. Check that the file is whole."]
+
+
+def test_a_word_may_end_in_what_looks_like_a_number(read):
+    found = read(f"8 10\n{BODY}to infinity{ONES}windows 7 0{ONES[4:]}")
+    assert found.words[6:] == ["to_infinity", "windows_7"]
+
+
 def test_what_is_dropped_or_renamed_is_counted(read):
     tokens = [b"new york", b"windows 7", b". . .", b"king", b"cut\xe2\x80", b"cut\xe2\x81", b""]
     found = read(
-        BODY.encode() + b"".join(token + ONES.encode() for token in tokens) + b"zero" + b" 0" * 10
+        BODY.encode()
+        + b"".join(token + ONES.encode() for token in tokens)
+        + b"zero"
+        + b" 0" * 10
+        + b"\n"
     )
     assert found.words == [
         *WORDS,

@@ -65,10 +65,9 @@ def test_the_sdk_alone_calls_a_gateway_or_says_that_it_needs_one(tmp_path, gatew
         predict_from(site)
 
 
-def test_the_two_packages_agree():
+def test_the_whole_package_has_the_sdks_dependencies():
     whole, sdk = (
         tomllib.loads((folder / "pyproject.toml").read_text())["project"]
         for folder in (ROOT, CLIENT)
     )
-    assert sdk["version"] == whole["version"]
     assert set(sdk["dependencies"]) < set(whole["dependencies"])

@@ -85,6 +85,9 @@ def test_random_labels_and_duplicate_vectors_give_no_confidence_and_no_nan(tmp_p
     words, matrix = invented_words(600), random_matrix(600)
     matrix[:550] = matrix[0]
     senses = dict(zip(words, np.random.default_rng(0).choice([1, 3], 600).tolist(), strict=True))
-    found = fit(model_of(tmp_path, words, matrix), tmp_path / "fitted", senses)
+    model = model_of(tmp_path, words, matrix)
+    found = fit(model, tmp_path / "fitted", senses)
     assert np.isfinite(found[:, :4]).all()
     assert np.abs(found[:, 0] - 0.5).mean() < 0.1
+    [fields] = Predictor(model, tmp_path / "fitted").predict(np.array([599]))
+    assert "little better than chance" in fields["note"]

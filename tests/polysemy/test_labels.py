@@ -7,7 +7,7 @@ from wordfreq import top_n_list
 
 from polyseme import BadFileError, MissingDataError
 from polyseme_services.polysemy import wordnet
-from polyseme_services.polysemy.families import family_namer
+from polyseme_services.polysemy.families import families, family_folds
 from polyseme_services.polysemy.label_table import LabelTable, read_label_table
 from polyseme_services.polysemy.labels import labels_for
 from tests.made import invented_words, model_of, random_matrix, source_of
@@ -36,14 +36,23 @@ def test_counts_equal_nltks(data, starter, tmp_path, monkeypatch):
     [
         ("en", "bank banks banking banked", "band"),
         ("en", "mouse mice", "moose"),
+        ("en", "code codes coded", "cob"),
+        ("en", "man men", "mean"),
         ("de", "haus häuser hauses", "haut"),
         ("", "kitabu kitabuni", "mtoto"),
     ],
 )
 def test_forms_of_a_word_are_one_family(language, family, stranger):
-    name = family_namer(language)
-    [shared] = set(map(name, family.split()))
-    assert name(stranger) != shared
+    other, *names = families([stranger, *family.split()], language)
+    assert len(set(names)) == 1
+    assert other not in names
+
+
+def test_words_that_share_a_dictionary_entry_share_a_fold(starter):
+    folds = {}
+    for word, fold in zip(starter.words, family_folds(starter.words, "en"), strict=True):
+        for lemma in wordnet.lemmas(word):
+            assert folds.setdefault(lemma, fold) == fold, word
 
 
 @pytest.mark.parametrize("stated", ["de", "en"])
@@ -78,6 +87,7 @@ def test_a_table_matches_any_case_but_prefers_its_own(tmp_path):
         "\ufeffword;count\r\nbank;18\r\n;\r\nnew york;3\r\n",
         "My labels\n\nWort\tAnzahl\nbank\t18.0\nnew york\t3.0",
         '"bank","18",\n"new york", 3,\nbank,18\n',
+        "Labels, first draft\nword,senses\nbank,1.8E+01\nnew york,3\n",
         "bank   18\nnew york 3\n",
         ",senses,word,note\n0,18,bank,x\n1,3,new york,\n",
     ],
@@ -90,6 +100,8 @@ def test_every_form_of_a_table_gives_the_same_counts(tmp_path, content):
     ("content", "message"),
     [
         ("bank,18\nbass,many\n", 'line 2: expected a word and a whole number.*"bass,many"'),
+        ("word,senses\nbank,n/a\nbass,9\n", "line 2"),
+        ("Wort;Anzahl\nbank;\nbass;9\n", "line 2"),
         ("bank,18\nbass,2.5\n", "line 2"),
         ("bank,18\nbass,0\n", "line 2"),
         ("bank,18\nbass,\n", "line 2"),

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -20,6 +21,7 @@ from tests.made import topical_text
 
 def publish(shelf, folder, content, replace=False):
     folder.mkdir()
+    (folder / "manifest.json").touch()
     (folder / "content").write_text(content)
     return shelf.publish(folder, "m", replace, silent)
 
@@ -30,7 +32,7 @@ def test_of_two_jobs_with_one_name_the_second_loses(tmp_path):
     with pytest.raises(AlreadyExistsError):
         publish(shelf, tmp_path / "draft", "second")
     assert (shelf.find("m") / "content").read_text() == "first"
-    assert len(list(shelf.folder.iterdir())) == 2
+    assert len(list(shelf.folder.glob(".m.*"))) == 1
 
 
 @pytest.mark.parametrize("symlinks", [True, False])
@@ -44,6 +46,26 @@ def test_a_copied_store_opens_and_leaves_the_original_alone(tmp_path, symlinks):
         "first",
         "second",
     ]
+
+
+def test_a_half_deleted_model_frees_its_name_and_a_stray_folder_is_no_model(tmp_path):
+    shelf = model_shelf(tmp_path)
+    shutil.rmtree(publish(shelf, tmp_path / "draft", "first"))
+    (shelf.folder / "stray").mkdir()
+    assert shelf.names() == ["starter"]
+    publish(shelf, tmp_path / "draft", "second")
+    assert (shelf.find("m") / "content").read_text() == "second"
+
+
+def test_a_waiting_job_is_cancelled_at_once_and_never_runs(tmp_path):
+    worker_free, ran = threading.Event(), []
+    jobs = Jobs(tmp_path, Files(tmp_path / "files"), lambda run: worker_free.wait() and run())
+    job = jobs.start(lambda draft, progress: ran.append(draft))
+    reason = jobs.cancel(job.id).error.reason
+    worker_free.set()
+    while list(tmp_path.glob("*/draft")):
+        time.sleep(0.01)
+    assert (reason, ran) == ("CANCELLED", [])
 
 
 def test_models_come_in_pages(home, german):
@@ -106,4 +128,8 @@ def test_a_job_ends_with_its_process_and_is_cleared(tmp_path, monkeypatch, kille
     with pytest.raises(PolysemeError, match=message):
         client.wait(job)
     client.create_corpus(tmp_path / "text.txt", "next")
-    assert [*tmp_path.glob("models/*"), *tmp_path.glob("jobs/*/draft")] == []
+    assert [
+        *tmp_path.glob("models/*"),
+        *tmp_path.glob("files/*"),
+        *tmp_path.glob("jobs/*/draft"),
+    ] == []

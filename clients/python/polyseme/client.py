@@ -11,8 +11,8 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 from google.protobuf.message import Message
 
 from polyseme.api import METHOD_OF_REQUEST
-from polyseme.errors import JobCancelledError, PolysemeError, check_range
-from polyseme.files import PathLike, download, files_under, uploader
+from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError, check_range
+from polyseme.files import PathLike, download, export_format, files_under, uploader
 from polyseme.messages import to_message, to_result
 from polyseme.progress import ProgressBar
 from polyseme.results import (
@@ -32,8 +32,9 @@ from polyseme.results import (
 )
 from polyseme.settings import (
     ESTIMATORS,
-    EXPORT_FORMATS,
     MAX_BATCH,
+    MAX_NEIGHBOURS,
+    MAX_NEIGHBOURS_IN_BATCH,
     MAX_REQUEST_BYTES,
     MODEL,
     NORMALISATIONS,
@@ -55,6 +56,7 @@ R = TypeVar("R")
 Paths = PathLike | Iterable[PathLike]
 
 _POLL_SECONDS = 0.1
+_WIDE_BATCH = MAX_NEIGHBOURS_IN_BATCH // MAX_NEIGHBOURS
 
 
 def _waiting(
@@ -121,7 +123,10 @@ class Client:
     def neighbours_batch(
         self, words: Iterable[str], k: int | None = None, *, model: str = MODEL, exact: bool = False
     ) -> list[Neighbours | Failure]:
-        return self._batch(index_pb2.FindNeighboursRequest, words, k=k, model=model, exact=exact)
+        size = MAX_BATCH if (k or 0) * MAX_BATCH <= MAX_NEIGHBOURS_IN_BATCH else _WIDE_BATCH
+        return self._batch(
+            index_pb2.FindNeighboursRequest, words, size, k=k, model=model, exact=exact
+        )
 
     def similarity(self, a: str, b: str, *, model: str = MODEL) -> Similarity:
         """The cosine of two words' vectors."""
@@ -298,13 +303,18 @@ class Client:
         path: PathLike,
         *,
         model: str = MODEL,
-        format: str = EXPORT_FORMATS[0],
+        format: str = "",
         replace: bool = False,
     ) -> Path:
-        """Save a model's vectors as "word2vec", "word2vec-binary", "glove" or "fasttext"."""
+        """Save a model's vectors as "word2vec", "word2vec-binary", "glove" or "fasttext".
+
+        The default is word2vec: binary for a .bin file, and else text.
+        """
 
         def write() -> str:
-            job = self._job(index_pb2.ExportVectorsRequest, model=model, format=format)
+            job = self._job(
+                index_pb2.ExportVectorsRequest, model=model, format=format or export_format(path)
+            )
             return cast(File, self.wait(job).file).id
 
         target = Path(path).expanduser()
@@ -330,6 +340,8 @@ class Client:
             with suppress(PolysemeError):
                 self.cancel(job)
             raise
+        except UnavailableError as error:
+            raise UnavailableError(f"{error} Job {job.id} may still be running.") from error
         if job.error:
             raise job.error
         return job
@@ -350,14 +362,14 @@ class Client:
     def _call(self, request: type[Message], /, **values: Any) -> Any:
         return self._send(to_message(request, **values))
 
-    def _batch(self, request: type[Message], words: Iterable[str], **values: Any) -> list[Any]:
+    def _batch(
+        self, request: type[Message], words: Iterable[str], size: int = MAX_BATCH, **values: Any
+    ) -> list[Any]:
         asked = [words] if isinstance(words, str) else list(words)
         return [
             to_result(result)
-            for start in range(0, max(len(asked), 1), MAX_BATCH)
-            for result in self._call(
-                request, words=asked[start : start + MAX_BATCH], **values
-            ).results
+            for start in range(0, max(len(asked), 1), size)
+            for result in self._call(request, words=asked[start : start + size], **values).results
         ]
 
     def _job(self, request: type[Message], /, **values: Any) -> Job:

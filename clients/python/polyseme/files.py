@@ -1,5 +1,8 @@
 """Moving a user's files to and from the store, in chunks."""
 
+import bz2
+import gzip
+import lzma
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,11 +14,13 @@ from google.protobuf.message import Message
 
 from polyseme.errors import AlreadyExistsError, BadFileError, PolysemeError
 from polyseme.progress import ProgressBar
-from polyseme.settings import CHUNK_BYTES
+from polyseme.settings import CHUNK_BYTES, EXPORT_FORMATS
 from polyseme.v1 import store_pb2
 
 PathLike = str | os.PathLike[str]
 Send = Callable[[Message], Any]
+
+_COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def files_under(paths: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -67,8 +72,13 @@ def uploader(send: Send, show_progress: bool) -> Iterator[Callable[[PathLike | N
         raise
 
 
+def export_format(path: PathLike) -> str:
+    """The format that other tools expect of a file with this name."""
+    return "word2vec-binary" if ".bin" in Path(path).suffixes[-2:] else EXPORT_FORMATS[0]
+
+
 def download(send: Send, export: Callable[[], str], path: Path, replace: bool) -> None:
-    """Save the file whose id `export` returns. `path` appears whole or not at all."""
+    """Save the file whose id `export` returns, whole or not at all."""
     if path.exists() and not replace:
         raise AlreadyExistsError(
             f"{path} exists. Choose another path, or pass replace (--replace)."
@@ -76,7 +86,7 @@ def download(send: Send, export: Callable[[], str], path: Path, replace: bool) -
     partial = path.parent / f".{uuid4().hex}.partial"
     with as_bad_file(path):
         try:
-            with partial.open("wb") as file:
+            with _COMPRESSORS.get(path.suffix, open)(partial, "wb") as file:
                 file_id = export()
                 while data := send(
                     store_pb2.DownloadFileRequest(id=file_id, offset=file.tell())

@@ -1,5 +1,6 @@
 """What the SDK returns. Each class has the fields of the proto message of the same name."""
 
+import math
 from dataclasses import dataclass
 
 from polyseme.errors import PolysemeError
@@ -30,11 +31,11 @@ class Prediction:
     """What is missing, and why."""
 
     def interval(self) -> str:
-        """The 80% interval in words, such as "2 to 7"; empty if there is none."""
+        """The whole numbers in the 80% interval, such as "2 to 7"; empty if there is none."""
         if self.sense_count_low is None or self.sense_count_high is None:
             return ""
-        low, high = (f"{round(end, 1):g}" for end in (self.sense_count_low, self.sense_count_high))
-        return low if low == high else f"{low} to {high}"
+        low, high = math.ceil(self.sense_count_low), math.floor(self.sense_count_high)
+        return f"{low}" if low == high else f"{low} to {high}"
 
     def __str__(self) -> str:
         if self.probability is None:
@@ -45,7 +46,7 @@ class Prediction:
         return (
             f"{self.word}: polysemous with probability {self.probability:.2f}, about "
             f"{self.sense_count:.1f} senses (80% interval: {self.interval()}){listed}"
-        )
+        ) + (f". {self.note}" if self.note else "")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from typing import Any
 
 from polyseme.errors import check_range
 
+VERSION = "0.1.0"
+
 MODEL = "starter"
 NEIGHBOURS = 10
 ANALOGY_ANSWERS = 5

@@ -15,11 +15,12 @@ _HEAD = 2_000
 
 def language_code(tag: str) -> str:
     """The bare language of a tag such as "en-GB"; empty stays empty."""
-    if tag and not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w{2,8})*", tag):
-        raise InvalidArgumentError(f"language must be a code such as en or de; got {quoted(tag)}.")
     import langcodes
 
-    return tag and langcodes.standardize_tag(re.split("[-_]", tag)[0])
+    code = re.split("[-_]", tag)[0]
+    if tag and not (re.fullmatch("[A-Za-z]{2,3}", code) and langcodes.tag_is_valid(code)):
+        raise InvalidArgumentError(f"language must be a code such as en or de; got {quoted(tag)}.")
+    return tag and langcodes.standardize_tag(code)
 
 
 def detect_language(vocabulary: Sequence[str]) -> str:

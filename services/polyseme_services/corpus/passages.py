@@ -29,14 +29,16 @@ def read_passages(source: Source, progress: Progress = silent) -> Iterator[Passa
     """The text of a file, streamed. Bytes that are not UTF-8 become lone surrogates."""
     with source.open(progress) as stream:
         if b"\0" in stream.peek():
-            raise source.error("at its start", "this is not UTF-8 text. Save it as UTF-8.")
+            raise source.error(
+                "at its start", "not UTF-8 text. Save it as plain text in UTF-8, or leave it out."
+            )
         text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
         lines: Iterator[Passage] = (Passage(n, line.strip()) for n, line in enumerate(text, 1))
         first = next((line for line in lines if line.text), Passage(1, ""))
         lines = chain([first], lines)
         if first.text.startswith("<doc "):
             yield from _without_markup(lines)
-        elif first.text.startswith("{") and '"title":' in first.text and '"text":' in first.text:
+        elif first.text.startswith("{") and '"text":' in first.text:
             yield from _without_markup(_json_articles(source, lines))
         else:
             yield from _unwrapped(lines)

@@ -23,7 +23,7 @@ class Access:
         )
         if self.api_key and not right:
             raise UnauthenticatedError(
-                "The gateway needs its key, as Authorization: Bearer <key>. "
+                f"The key is {'wrong' if key else 'missing'}. Send Authorization: Bearer <key>. "
                 "The SDK sends the one in POLYSEME_API_KEY."
             )
 

@@ -12,11 +12,16 @@ from polyseme.errors import PolysemeError
 from polyseme.settings import MAX_REQUEST_BYTES
 from polyseme_services.gateway.access import Access
 
+_MOST_CALLS_AT_ONCE = 1_000  # Further ones get RESOURCE_EXHAUSTED.
+
 Forward = Callable[[Method, bytes], Awaitable[bytes]]
 
 
 async def start_grpc(address: str, forward: Forward, access: Access) -> grpc.aio.Server:
-    server = grpc.aio.server(options=[("grpc.max_receive_message_length", MAX_REQUEST_BYTES)])
+    server = grpc.aio.server(
+        options=[("grpc.max_receive_message_length", MAX_REQUEST_BYTES)],
+        maximum_concurrent_rpcs=_MOST_CALLS_AT_ONCE,
+    )
     for name, service in SERVICES.items():
         handlers = {
             method.descriptor.name: _handler(method, forward, access)

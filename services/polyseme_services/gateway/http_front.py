@@ -56,7 +56,9 @@ async def _message(method: Method, request: Request) -> Message:
             return json_format.Parse(await _body(request) or "{}", method.request())
         return json_format.ParseDict(_query(method, request), method.request())
     except (json_format.ParseError, UnicodeDecodeError) as error:
-        raise InvalidArgumentError(" ".join(str(error)[:500].split())) from None
+        problem = str(error).partition("\n")[0][:300].rstrip(".")
+        known = ", ".join(method.descriptor.input_type.fields_by_name)
+        raise InvalidArgumentError(f"{problem}. This call takes: {known}.") from None
 
 
 def _query(method: Method, request: Request) -> dict[str, Any]:
@@ -92,4 +94,6 @@ async def _failure(_: Request, error: Any) -> Response:
 
 async def _no_such_call(request: Request, _: Exception) -> Response:
     call = quoted(f"{request.method} {request.url.path}")
-    return await _failure(request, NotFoundError(f"There is no call {call}. See /openapi.json."))
+    verbs = [method.http_verb for method in METHODS if method.http_path == request.url.path]
+    remedy = f"Use {verbs[0]}; see /openapi.json." if verbs else "See /openapi.json."
+    return await _failure(request, NotFoundError(f"There is no call {call}. {remedy}"))

@@ -1,5 +1,6 @@
 """`polyseme serve`: the whole application on this machine."""
 
+import logging
 import os
 import signal
 import socket
@@ -16,12 +17,14 @@ def serve_until_interrupted(host: str, http_port: int, grpc_port: int) -> None:
     _check_free(host, {"--http-port": http_port, "--grpc-port": grpc_port})
     home = default_home()
     authority = f"[{host}]" if ":" in host else host
+    print("Starting Ray Serve, which takes about half a minute.", flush=True)
     with local_ray():
         from ray import serve
 
         from polyseme_services.gateway.app import application
 
         quiet = {"log_level": "WARNING", "enable_access_log": False}
+        logging.getLogger("ray.serve").setLevel(logging.WARNING)
         serve.start(http_options={"host": host, "port": http_port}, logging_config=quiet)
         serve.run(application(home, f"{authority}:{grpc_port}"), name="polyseme")
         stop = threading.Event()
@@ -31,7 +34,7 @@ def serve_until_interrupted(host: str, http_port: int, grpc_port: int) -> None:
             f"Serving http://{authority}:{http_port} and grpc://{authority}:{grpc_port}", flush=True
         )
         stop.wait()
-        serve.shutdown()
+        serve.delete("polyseme")  # Lets calls under way finish.
 
 
 def _check_free(host: str, ports: dict[str, int]) -> None:

@@ -75,7 +75,8 @@ class Model:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(json.loads((self.folder / "words.json").read_bytes()), self.name)
+        words = json.loads((self.folder / "words.json").read_bytes())
+        return Vocabulary(words, self.name, normalised="normalisation" in self.manifest)
 
     @property
     def words(self) -> list[str]:

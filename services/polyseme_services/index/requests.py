@@ -16,6 +16,7 @@ from polyseme_services.runtime.store import Shelf
 T = TypeVar("T")
 Fields = dict[str, Any]
 
+_SUGGESTED = 20  # Failures in a batch that get near spellings, which take milliseconds each.
 _loaded = lru_cache(maxsize=8)(Model)
 
 
@@ -51,10 +52,10 @@ def for_each_word(
     if len(words) > MAX_BATCH:
         raise InvalidArgumentError(f"words must hold at most {MAX_BATCH} words; got {len(words)}.")
     results: list[Fields] = []
-    rows = []
+    rows: list[int] = []
     for word in words:
         try:
-            rows.append(model.vocabulary.find(word))
+            rows.append(model.vocabulary.find(word, suggest=len(results) - len(rows) < _SUGGESTED))
             results.append({"word": model.words[rows[-1]]})
         except PolysemeError as error:
             results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})

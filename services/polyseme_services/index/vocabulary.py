@@ -9,15 +9,17 @@ from polyseme.settings import MAX_WORD_LENGTH
 
 _SPELLING_CANDIDATES = 200_000
 _SUGGESTIONS = 3
+_NORMALISED = " Its text was split into single words, with numbers and contractions written out."
 
 
 class Vocabulary:
-    def __init__(self, words: list[str], model_name: str) -> None:
+    def __init__(self, words: list[str], model_name: str, normalised: bool = False) -> None:
+        """`normalised` says that the words went through the corpus service."""
         self.words = words
         self.rows = {word: row for row, word in enumerate(words)}
-        self._model_name = model_name
+        self._model_name, self._normalised = model_name, normalised
 
-    def find(self, typed: str) -> int:
+    def find(self, typed: str, suggest: bool = True) -> int:
         """The row of the word as typed or, failing that, whatever its case and spacing."""
         if (row := self.rows.get(typed)) is not None:
             return row
@@ -32,9 +34,10 @@ class Vocabulary:
                 return row
         if (row := self._folded_rows.get(folded(typed))) is not None:
             return row
-        near = ", ".join(self._near_spellings(folded(typed)))
+        near = ", ".join(self._near_spellings(folded(typed))) if suggest else ""
         raise UnknownWordError(
             f"{quoted(typed.strip())} is not in model {quoted(self._model_name)}."
+            + (_NORMALISED if self._normalised and not typed.strip().isalpha() else "")
             + (f" Did you mean: {near}?" if near else "")
         )
 

@@ -61,7 +61,10 @@ class PipelinesService(Service):
 
                 try:
                     write_predictor(draft / PREDICTOR, Model(draft, request.name), table, progress)
-                except MissingDataError as lack:  # The vectors are worth keeping without it.
+                except MissingDataError as lack:
+                    # The vectors are worth keeping, but not at the price of a model that exists.
+                    if table and request.name in self.models.names():
+                        raise
                     (draft / NO_PREDICTOR).write_text(str(lack), encoding="utf-8")
             folder = self.models.publish(draft, request.name, request.replace, progress)
             return Job(model=describe_model(request.name, folder))

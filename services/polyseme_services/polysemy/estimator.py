@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.errors import MissingDataError
 from polyseme_services.index.model import Model
 from polyseme_services.polysemy import crossfit
 from polyseme_services.polysemy.families import FOLDS
@@ -39,13 +40,16 @@ class Measurer:
 
 class Estimator:
     def __init__(self, model: Model, folder: Path) -> None:
-        self._frequencies = Frequencies(model)
-        self._features = Features(model, self._frequencies, read_manifest(folder)["rules"])
+        manifest = read_manifest(folder)
+        self._frequencies, self._fitted_on = Frequencies(model), manifest["features"]
+        self._features = Features(model, self._frequencies, manifest["rules"])
         self._fits = [crossfit.Fit.load(folder, fold) for fold in range(FOLDS)]
         with np.load(folder / "answers.npz") as stored:
             self._labels = Labels(stored["senses"], stored["folds"])
 
     def answers(self, rows: Ints) -> Floats:
         sample = self._features.of(rows)
+        if sample.names != self._fitted_on:
+            raise MissingDataError("The predictor was fitted on other features. Fit it again.")
         predictions = crossfit.predict(self._fits, sample, rows, self._labels)
         return answer_table(predictions, sample.column, self._frequencies.per_million[rows])

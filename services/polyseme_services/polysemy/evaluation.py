@@ -13,6 +13,7 @@ from polyseme_services.polysemy.sample import Sample
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _BINS = 10
+_LEAST_USEFUL_AUC = 0.6
 
 
 def evaluate(
@@ -41,6 +42,14 @@ def evaluate(
         "constant": from_table(np.zeros((len(rows), 1))),
     }
     return [{"predictor": name, **score(found, senses[test])} for name, found in contenders.items()]
+
+
+def weakness(predictions: Floats, senses: Ints) -> str:
+    """A warning if, over all the folds, the labels taught the predictor next to nothing."""
+    auc = score(predictions[senses > 0], senses[senses > 0])["auc"]
+    if auc >= _LEAST_USEFUL_AUC:
+        return ""
+    return f"The predictor is little better than chance (AUC {auc:.2f}). Fit it on more labels."
 
 
 def score(predictions: Floats, senses: Ints) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from polyseme_services.index.vocabulary import folded
 from polyseme_services.polysemy import wordnet
@@ -18,27 +19,7 @@ FOLDS = 10
 TEST_FOLD = 0
 """For final scores only. Features and settings are chosen on the other folds."""
 
-_PREFIX = 4
-
-
-def family_folds(words: Sequence[str], language: str) -> Ints:
-    """The fold of each word: a fixed hash of its family."""
-    family = family_namer(language)
-    return np.array([zlib.crc32(family(folded(word)).encode()) % FOLDS for word in words], np.uint8)
-
-
-def family_namer(language: str) -> Callable[[str], str]:
-    """In English, the Porter stem of the shortest lemma. Else a Snowball stem, or first letters."""
-    from nltk.stem import PorterStemmer, SnowballStemmer
-
-    if language == "en":
-        stem = cache(PorterStemmer().stem)
-        return lambda word: str(stem(wordnet.shortest_lemma(word)))
-    if language in _SNOWBALL:
-        return cache(SnowballStemmer(_SNOWBALL[language]).stem)
-    return lambda word: word[:_PREFIX]
-
-
+_PREFIX = 3
 _SNOWBALL = {
     "ar": "arabic",
     "da": "danish",
@@ -56,3 +37,38 @@ _SNOWBALL = {
     "ru": "russian",
     "sv": "swedish",
 }
+
+
+def family_folds(words: Sequence[str], language: str) -> Ints:
+    """The fold of each word: a fixed hash of its family."""
+    return np.array(
+        [zlib.crc32(name.encode()) % FOLDS for name in families(words, language)], np.uint8
+    )
+
+
+def families(words: Sequence[str], language: str) -> list[str]:
+    """Each word's family, named by its shortest stem.
+
+    A word with several lemmas joins their stems: "codes" is a form of "code" and of "cod", and
+    its count is the sum of theirs.
+    """
+    stems = list(map(_stemmer(language), map(folded, words)))
+    joined = DisjointSet(stem for found in stems if len(found) > 1 for stem in found)
+    for first, *others in stems:
+        for other in others:
+            joined.merge(first, other)
+    names = {stem: min(sorted(family), key=len) for family in joined.subsets() for stem in family}
+    return [names.get(first, first) for first, *_ in stems]
+
+
+def _stemmer(language: str) -> Callable[[str], list[str]]:
+    """In English, the Porter stems of a word's lemmas. Else a Snowball stem, or first letters."""
+    from nltk.stem import PorterStemmer, SnowballStemmer
+
+    if language == "en":
+        porter = cache(PorterStemmer().stem)
+        return lambda word: [porter(lemma) for lemma in wordnet.lemmas(word) or [word]]
+    if language in _SNOWBALL:
+        snowball = SnowballStemmer(_SNOWBALL[language])
+        return lambda word: [snowball.stem(word)]
+    return lambda word: [word[:_PREFIX]]

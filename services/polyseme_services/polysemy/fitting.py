@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from polyseme_services.index.model import Model
 from polyseme_services.polysemy import boosting, crossfit, wordnet
 from polyseme_services.polysemy.estimator import answer_table
-from polyseme_services.polysemy.evaluation import evaluate
+from polyseme_services.polysemy.evaluation import evaluate, weakness
 from polyseme_services.polysemy.families import FOLDS
 from polyseme_services.polysemy.features import Features
 from polyseme_services.polysemy.frequency import Frequencies
@@ -67,6 +67,7 @@ def write_predictor(
         folder,
         labels=table.name if table else wordnet.NAME,
         notes=notes,
+        warning=weakness(predictions, labels.senses[rows]),
         search=model.search().name,
         settings=boosting.SETTINGS,
         scores=scores,

@@ -15,7 +15,6 @@ from polyseme_services.runtime.arrays import Ints
 
 FEWEST_LABELS = 100
 _FEWEST_OF_EACH_KIND = 10
-_REMEDY = "Give a table of words and their sense counts: polyseme fit --model {} --labels FILE"
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,10 @@ def labels_for(model: Model, table: LabelTable | None) -> tuple[Labels, list[str
     return labels, notes
 
 
+def _remedy(kind: str, model: str) -> str:
+    return f"Give {kind} table of words and counts: polyseme fit --model {model} --labels FILE"
+
+
 def _require_english(model: Model) -> None:
     language = model.manifest["language"]
     if language == "en":
@@ -57,7 +60,7 @@ def _require_english(model: Model) -> None:
             else "the language is unknown (for English, make the model with --language en)"
         )
         raise MissingDataError(
-            f"No labels: WordNet is for English, and {cause}. {_REMEDY.format(model.name)}"
+            f"No labels: WordNet is for English, and {cause}. {_remedy('a', model.name)}"
         )
 
 
@@ -75,5 +78,5 @@ def _require_enough(labels: Labels, source: str, name: str) -> None:
     else:
         return
     raise MissingDataError(
-        f"Too few labels: {found}; a predictor needs {need}. {_REMEDY.format(name)}"
+        f"Too few labels: {found}; a predictor needs {need}. {_remedy('a fuller', name)}"
     )

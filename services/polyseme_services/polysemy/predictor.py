@@ -41,7 +41,8 @@ class Predictor:
             with np.load(folder / "answers.npz") as stored:
                 self._answers, self._senses = stored["answers"], stored["senses"]
                 self._places[stored["rows"]] = np.arange(len(self._answers))
-            self._stored_search, self._note = read_manifest(folder)["search"], ""
+            manifest = read_manifest(folder)
+            self._stored_search, self._note = manifest["search"], manifest["warning"]
         else:
             self._answers = np.empty((1, len(ANSWER_FIELDS)), np.float32)
             self._senses = np.zeros(len(model), np.int16)

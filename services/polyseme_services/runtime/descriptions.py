@@ -19,7 +19,7 @@ def describe_model(name: str, folder: Path) -> store_pb2.Model:
     if (folder / PREDICTOR).exists():
         predictor = read_manifest(folder / PREDICTOR)
         model.labels = predictor["labels"]
-        model.notes.extend(predictor["notes"])
+        model.notes.extend(filter(None, [*predictor["notes"], predictor["warning"]]))
     else:
         model.notes.append(why_no_predictor(name, folder))
     return model

@@ -3,7 +3,7 @@
 import errno
 import logging
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, UnavailableError
 from polyseme.v1 import error_pb2
 
 _log = logging.getLogger("polyseme")
@@ -13,6 +13,9 @@ def public(error: Exception) -> PolysemeError:
     """The error itself if it was meant for users. Anything else is logged, and not shown."""
     if isinstance(error, PolysemeError):
         return error
+    if isinstance(error, FileNotFoundError):
+        _log.warning("A file of the store is gone: %s", error.filename)
+        return UnavailableError("The model or corpus was replaced or deleted meanwhile. Try again.")
     if isinstance(error, MemoryError):
         return PolysemeError("There is not enough memory. Use fewer words or dimensions.")
     if isinstance(error, OSError) and error.errno in (

@@ -29,6 +29,7 @@ Executor = Callable[[Callable[[], Job]], Job]
 """Calls a function, here or on a Ray worker."""
 
 _REPORT_SECONDS = 0.1
+_WAITING = "waiting"
 _CANCELLED = "The job was cancelled, and published nothing."
 _LOST = PolysemeError("The process that ran the job ended before it did. Start the job again.")
 
@@ -46,10 +47,11 @@ class Jobs:
         folder.mkdir(parents=True)
         lock = os.open(folder / "lock", os.O_CREAT | os.O_RDWR, 0o666)
         fcntl.flock(lock, fcntl.LOCK_EX)
-        job = Job(id=folder.name, stage="waiting")
+        job = Job(id=folder.name, stage=_WAITING)
         _record(folder, job)
+        (folder / "uploads").write_text(" ".join(uploads))
         (folder / "draft").mkdir()
-        threading.Thread(target=self._see_through, args=(folder, work, list(uploads), lock)).start()
+        threading.Thread(target=self._see_through, args=(folder, work, lock)).start()
         return job
 
     def get(self, job_id: str) -> Job:
@@ -58,21 +60,21 @@ class Jobs:
         job = json_format.Parse(
             (folder / "job.json").read_bytes(), Job(), ignore_unknown_fields=True
         )
+        if job.stage == _WAITING and (folder / "cancel").exists():
+            return Job(id=job_id, done=True, error=error_message(JobCancelledError(_CANCELLED)))
         return job if job.done or alive else Job(id=job_id, done=True, error=error_message(_LOST))
 
     def cancel(self, job_id: str) -> Job:
         (find_by_id(self.folder, "job", job_id) / "cancel").touch()
         return self.get(job_id)
 
-    def _see_through(self, folder: Path, work: Work, uploads: list[str], lock: int) -> None:
+    def _see_through(self, folder: Path, work: Work, lock: int) -> None:
         try:
             job = self.execute(partial(_attempt, folder, work))
         except Exception as error:
             job = Job(error=error_message(public(error)))
         try:
-            shutil.rmtree(folder / "draft", ignore_errors=True)
-            for upload in uploads:
-                self.files.delete(upload)
+            self._clear(folder)
             job.id, job.done, job.progress = folder.name, True, 1
             _record(folder, job)
         finally:
@@ -82,7 +84,12 @@ class Jobs:
         self.files.delete_forgotten()
         for draft in self.folder.glob("*/draft"):
             if not _is_alive(draft.parent):
-                shutil.rmtree(draft, ignore_errors=True)
+                self._clear(draft.parent)
+
+    def _clear(self, folder: Path) -> None:
+        for upload in (folder / "uploads").read_text().split():
+            self.files.delete(upload)
+        shutil.rmtree(folder / "draft", ignore_errors=True)
 
 
 def _attempt(folder: Path, work: Work) -> Job:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import site
 import sys
 import tempfile
@@ -37,6 +38,7 @@ def local_ray() -> Iterator[None]:
         # Ray asks cloud metadata addresses who hosts it, unless its home holds this file.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         os.environ.update(_PRIVACY | _SPEED, HOME=home, PYTHONUSERBASE=site.getuserbase())
+        os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex())
         import ray
 
         ray.init(
@@ -44,6 +46,7 @@ def local_ray() -> Iterator[None]:
             num_cpus=core_count(),
             include_dashboard=False,
             object_store_memory=100 << 20,  # Vectors are mapped from the store, never sent.
+            log_to_driver=False,
             logging_level=logging.WARNING,
             _node_ip_address=_LOOPBACK,
         )

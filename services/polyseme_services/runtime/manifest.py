@@ -7,16 +7,16 @@ from typing import Any
 from polyseme.errors import BadFileError
 
 FORMAT_VERSION = 1
-_NAME = "manifest.json"
+MANIFEST = "manifest.json"
 
 
 def write_manifest(folder: Path, **entries: Any) -> None:
     text = json.dumps({"format_version": FORMAT_VERSION, **entries}, indent=2)
-    (folder / _NAME).write_text(text + "\n", encoding="utf-8")
+    (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    manifest: dict[str, Any] = json.loads((folder / _NAME).read_bytes())
+    manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
     if manifest["format_version"] > FORMAT_VERSION:
         raise BadFileError(
             f"The store holds data in format {manifest['format_version']}, and this Polyseme "

@@ -4,6 +4,7 @@ Something is published by pointing a symbolic link at a finished, hidden folder,
 whole or not at all, and is never changed afterwards.
 """
 
+import fcntl
 import os
 import re
 import shutil
@@ -13,10 +14,12 @@ from uuid import uuid4
 
 from polyseme.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, quoted
 from polyseme.settings import MODEL
+from polyseme_services.runtime.manifest import MANIFEST
 from polyseme_services.runtime.work import Progress
 
 STARTER = Path(__file__).resolve().parents[1] / "starter"
 
+_LISTED = 20
 _NAME = re.compile(r"\w[\w.-]{0,49}")
 
 
@@ -33,14 +36,17 @@ class Shelf:
     bundled: dict[str, Path]
 
     def names(self) -> list[str]:
-        return sorted({*self.bundled, *(link.name for link in self.folder.glob("[!.]*/"))})
+        published = (path.parent.name for path in self.folder.glob(f"[!.]*/{MANIFEST}"))
+        return sorted({*self.bundled, *published})
 
     def find(self, name: str) -> Path:
         """The folder that the name stands for now. A later replacement gets another folder."""
         if name in self.bundled:
             return self.bundled[name]
-        if not (link := self._link(name)).is_dir():
-            known = ", ".join(self.names()[:20]) or "none"
+        if not ((link := self._link(name)) / MANIFEST).exists():
+            names = self.names()
+            known = ", ".join(names[:_LISTED]) or "none"
+            known += f", and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
             raise NotFoundError(f"There is no {self.kind} {quoted(name)}. The store has: {known}.")
         return link.resolve()
 
@@ -48,7 +54,7 @@ class Shelf:
         if name in self.bundled:
             raise InvalidArgumentError(
                 f"The {self.kind} {quoted(name)} comes with Polyseme, and cannot be changed. "
-                "Use another name."
+                f"Name a {self.kind} of your own."
             )
         check_free(self._link(name), replace, self._title(name))
 
@@ -77,7 +83,7 @@ def corpus_shelf(home: Path) -> Shelf:
 
 def check_free(link: Path, replace: bool, title: str) -> None:
     if link.exists() and not replace:
-        raise _taken(title)
+        raise AlreadyExistsError(f"{title} exists. To overwrite it, pass replace (--replace).")
 
 
 def publish(draft: Path, link: Path, replace: bool, title: str, progress: Progress) -> Path:
@@ -85,19 +91,17 @@ def publish(draft: Path, link: Path, replace: bool, title: str, progress: Progre
     _flush(draft)
     progress("publishing", 0)  # The last chance to cancel.
     link.parent.mkdir(parents=True, exist_ok=True)
-    version = draft.rename(_hidden_beside(link))
-    if not (replace and link.exists()):
-        try:
-            link.symlink_to(version.name)
-        except FileExistsError:
-            shutil.rmtree(version)
-            raise _taken(title) from None
-        return version
-    # A plain folder is a model's first predictor, or part of a store copied without its links.
-    old = link.resolve() if link.is_symlink() else link.rename(_hidden_beside(link))
-    pointer = _hidden_beside(link)
-    pointer.symlink_to(version.name)
-    pointer.replace(link)
+    with (link.parent / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        check_free(link, replace, title)
+        if link.is_dir() and not link.is_symlink():
+            # A model's first predictor, or part of a store that was copied without its links.
+            old = link.rename(_hidden_beside(link))
+        else:
+            old = link.resolve()
+        version, pointer = draft.rename(_hidden_beside(link)), _hidden_beside(link)
+        pointer.symlink_to(version.name)
+        pointer.replace(link)
     if old.parent == link.parent.resolve() and old.name.startswith("."):
         shutil.rmtree(old, ignore_errors=True)
     return version
@@ -105,10 +109,6 @@ def publish(draft: Path, link: Path, replace: bool, title: str, progress: Progre
 
 def _hidden_beside(link: Path) -> Path:
     return link.with_name(f".{link.name}.{uuid4().hex}")
-
-
-def _taken(title: str) -> AlreadyExistsError:
-    return AlreadyExistsError(f"{title} exists. To overwrite it, pass replace (--replace).")
 
 
 def _flush(folder: Path) -> None:

@@ -10,11 +10,15 @@ from polyseme.client import Client
 
 Options = Callable[[ArgumentParser], object]
 
+_ALIASES = {"neighbours": ["neighbors"]}
+_DEFAULT = "default: %(default)s"
+
 
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="polyseme", description="Which words have several meanings, from word vectors."
     )
+    parser.add_argument("--version", action="version", version=f"polyseme {settings.VERSION}")
     parsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(
@@ -24,7 +28,10 @@ def build_parser() -> ArgumentParser:
         *options: Options,
     ) -> ArgumentParser:
         added = parsers.add_parser(
-            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
+            name,
+            aliases=_ALIASES.get(name, []),
+            help=purpose,
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
         )
         for add in options:
             add(added)
@@ -97,7 +104,7 @@ def build_parser() -> ArgumentParser:
         commands.export,
         "save a model's vectors for other tools",
         _positional("file"),
-        _choice("--format", settings.EXPORT_FORMATS),
+        _format,
         _model,
         _replace("file"),
     )
@@ -115,9 +122,6 @@ def build_parser() -> ArgumentParser:
     serve.add_argument("--grpc-port", type=int, default=settings.GRPC_PORT, help=_DEFAULT)
     serve.set_defaults(json=False)
     return parser
-
-
-_DEFAULT = "default: %(default)s"
 
 
 def _positional(*names: str) -> Options:
@@ -149,6 +153,11 @@ def _words(parser: ArgumentParser) -> None:
 
 def _model(parser: ArgumentParser) -> None:
     parser.add_argument("--model", default=settings.MODEL, help=_DEFAULT)
+
+
+def _format(parser: ArgumentParser) -> None:
+    default = "default: word2vec-binary for a .bin file, else word2vec"
+    parser.add_argument("--format", choices=settings.EXPORT_FORMATS, help=default)
 
 
 def _exact(parser: ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from polyseme.client import Client
 from polyseme.errors import BadFileError, InvalidArgumentError, NotFoundError, quoted
-from polyseme.files import as_bad_file
+from polyseme.files import as_bad_file, export_format
 from polyseme.results import Failure
 from polyseme.settings import TrainingSettings
 
@@ -83,8 +83,9 @@ def fit(client: Client, given: Namespace) -> Results:
 
 
 def export(client: Client, given: Namespace) -> Results:
-    path = client.export(given.file, model=given.model, format=given.format, replace=given.replace)
-    return [Export(str(path), given.format, path.stat().st_size)]
+    chosen = given.format or export_format(given.file)
+    path = client.export(given.file, model=given.model, format=chosen, replace=given.replace)
+    return [Export(str(path), chosen, path.stat().st_size)]
 
 
 def _new_model(given: Namespace) -> dict[str, Any]:

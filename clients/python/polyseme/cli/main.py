@@ -1,6 +1,8 @@
 """The `polyseme` command."""
 
+import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -14,6 +16,8 @@ from polyseme.transports import services_missing
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if arguments.command == "serve":
             _serve(arguments.host, arguments.http_port, arguments.grpc_port)
@@ -26,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print_error(error, arguments.json)
         return error.codes.exit_code
     except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second one need not wait for the job.
+        print_error(JobCancelledError("Cancelled."), arguments.json)
         return CODES[JobCancelledError].exit_code
     except BrokenPipeError:  # As in `polyseme ... | head`. Python would report it again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -31,7 +31,7 @@ class GrpcTransport:
                 raise error_from(reason, error.details() or "") from None
             raise UnavailableError(
                 f"No answer from a gateway at grpc://{self._address} ({error.code().name}). "
-                "Is `polyseme serve` running there?"
+                "Is that the gRPC port of a running `polyseme serve`?"
             ) from error
         return method.response.FromString(reply)
 

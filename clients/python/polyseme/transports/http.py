@@ -28,7 +28,7 @@ class HttpTransport:
         except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
             raise UnavailableError(
                 f"No answer from a gateway at {self._url} ({type(error).__name__}). "
-                "Is `polyseme serve` running there?"
+                "Is that the HTTP port of a running `polyseme serve`?"
             ) from error
 
     def close(self) -> None:

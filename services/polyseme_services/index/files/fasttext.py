@@ -10,13 +10,14 @@ from polyseme_services.index.files.binary import read_token
 from polyseme_services.index.files.rows import MOST_DIMENSIONS, Rows
 from polyseme_services.index.model import Embedding
 from polyseme_services.runtime.sources import BUFFER_BYTES, Source
+from polyseme_services.runtime.work import Progress
 
 MAGIC = struct.pack("<i", 793712314)
 _END_OF_SENTENCE = b"</s>"
 _SUPERVISED = 3
 
 
-def read_fasttext(source: Source, stream: BufferedReader) -> Embedding:
+def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) -> Embedding:
     """Each word's vector is the mean of its own row and the rows of its character n-grams."""
 
     def take(size: int, part: str) -> bytearray:
@@ -48,10 +49,12 @@ def read_fasttext(source: Source, stream: BufferedReader) -> Embedding:
         raise source.error("in its vectors", "their shape differs from the header's.")
     inputs = np.frombuffer(take(4 * shape[0] * width, "vectors"), "<f4").reshape(-1, width)
     _, *shape = unpack("<?2q", "output layer")
-    take(4 * shape[0] * shape[1], "output layer")
+    for _ in range(shape[0]):  # Only to see that it is all there.
+        take(4 * width, "output layer")
 
     rows = Rows(source)
     for row, (token, count) in enumerate(dictionary[:words]):
+        progress("adding up n-grams", row / words)
         parts = [row, *(words + h % buckets for h in _ngram_hashes(token, shortest, longest))]
         rows.add(f"word {row + 1}", token, inputs[parts].mean(axis=0), count)
     return rows.embedding(tokens)

@@ -18,7 +18,7 @@ def read_vectors(source: Source, progress: Progress = silent) -> Embedding:
     """word2vec text or binary, GloVe, or fastText .vec or .bin, told apart by their content."""
     with source.open(progress) as stream:
         if stream.peek().startswith(fasttext.MAGIC):
-            return fasttext.read_fasttext(source, stream)
+            return fasttext.read_fasttext(source, stream, progress)
         if stream.peek().startswith(codecs.BOM_UTF8):
             stream.read(len(codecs.BOM_UTF8))
         rows = Rows(source)
@@ -26,7 +26,9 @@ def read_vectors(source: Source, progress: Progress = silent) -> Embedding:
         if not header:
             if b"\0" in stream.peek()[:100]:
                 raise source.error(
-                    "at its start", "neither UTF-8 text nor a word2vec or fastText binary file."
+                    "at its start",
+                    "neither UTF-8 text nor a word2vec or fastText binary file. "
+                    "Unpack an archive, and save text as UTF-8.",
                 )
             read_text_rows(source, stream, rows, width=None)
             return rows.embedding()
@@ -45,7 +47,9 @@ def read_vectors(source: Source, progress: Progress = silent) -> Embedding:
     # Some tools count the header or </s> as a word, so one missing row is no truncation.
     if rows.seen < promised - 1:
         raise source.error(f"after row {rows.seen}", f"the file is truncated. {mismatch}")
-    return rows.embedding(notes=() if rows.seen == promised else (mismatch,))
+    if rows.seen != promised:
+        rows.notes.append(mismatch)
+    return rows.embedding()
 
 
 def _is_binary(start: bytes) -> bool:

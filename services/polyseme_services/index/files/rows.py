@@ -18,6 +18,7 @@ class Rows:
 
     def __init__(self, source: Source) -> None:
         self.seen = 0
+        self.notes: list[str] = []
         self._source = source
         self._counts: dict[str, int] = {}
         self._numbers = bytearray()
@@ -48,7 +49,7 @@ class Rows:
             self._counts[word] = count
             self._numbers += vector.tobytes()
 
-    def embedding(self, tokens: int | None = None, notes: tuple[str, ...] = ()) -> Embedding:
+    def embedding(self, tokens: int | None = None) -> Embedding:
         """`tokens` is the length of the training text, for formats that give counts."""
         if len(self._counts) < 2:
             raise BadFileError(
@@ -61,5 +62,5 @@ class Rows:
             matrix=np.frombuffer(self._numbers, np.float32).reshape(len(self._counts), -1),
             counts=np.array(list(self._counts.values())) if tokens else None,
             tokens=tokens,
-            notes=[*notes, *changes],
+            notes=[*self.notes, *changes],
         )

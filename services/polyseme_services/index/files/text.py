@@ -42,6 +42,8 @@ def read_text_rows(source: Source, stream: Iterable[bytes], rows: Rows, width: i
         except ValueError as error:
             raise source.error(f"line {number}", _problem(line, error)) from None
         rows.add(f"line {number}", token, vector)
+        if not line.endswith(b"\n"):
+            rows.notes.append(f"No line break ends line {number}. Check that the file is whole.")
 
 
 class _ShapeError(ValueError):
@@ -55,18 +57,18 @@ def _split(line: bytes, width: int, expected: str) -> tuple[bytes, list[bytes]]:
     token, *numbers = fields
     # "windows 7" is a word with a space; in "king 0.25", the number is one too many.
     _, *more = token.split() or [token]
-    spare = more and _NUMBER.fullmatch(more[-1])
-    if len(numbers) < width or (spare and not (more[-1].isdigit() and b"." in numbers[0])):
+    spare = more and _NUMBER.fullmatch(more[-1]) and not more[-1].isalpha()
+    if len(numbers) < width or (spare and not (more[-1].isdigit() and b"." in line)):
         raise _ShapeError(f"{count_numbers(line)} numbers where {expected}.")
-    if not line.endswith(b"\n") and _last_is_cut(numbers):
-        raise _ShapeError("the file is truncated inside its last number.")
+    if not line[-1:].isspace() and _last_is_cut(numbers):
+        raise _ShapeError("the file is truncated in its last number. If not, add a line break.")
     return token.strip(), numbers
 
 
 def _last_is_cut(numbers: list[bytes]) -> bool:
-    """Whether many numbers share one length of fraction, which the last falls short of."""
+    """Whether the last of many numbers has fewer decimals than any other."""
     *others, last = (len(number.partition(b".")[2]) for number in numbers)
-    return len(others) >= 8 and len(set(others)) == 1 and last < others[0]
+    return len(others) >= 8 and last < min(others)
 
 
 def _problem(line: bytes, error: ValueError) -> str:

@@ -24,23 +24,22 @@ def sense_count(word: str) -> int | None:
     return sum(senses for _, senses in _entries(word.lower())) or None
 
 
-def shortest_lemma(word: str) -> str:
-    """The shortest of the lemmas that a word may be a form of, or else the word itself."""
-    word = word.lower()
-    return min((lemma for lemma, _ in _entries(word)), key=len, default=word)
+def lemmas(word: str) -> list[str]:
+    """The entries whose senses make up the word's count."""
+    return list(dict.fromkeys(lemma for lemma, _ in _entries(word.lower())))
 
 
 def _entries(word: str) -> list[tuple[str, int]]:
     found = []
     for part, table in _table().items():
-        lemmas = table["irregular"].get(word) or [
+        bases = table["irregular"].get(word) or [
             word.removesuffix(ending) + base
             for ending, base in _RULES[part]
             if word.endswith(ending)
         ]
         senses = table["senses"]
         found += [
-            (lemma, senses[lemma]) for lemma in dict.fromkeys([word, *lemmas]) if lemma in senses
+            (lemma, senses[lemma]) for lemma in dict.fromkeys([word, *bases]) if lemma in senses
         ]
     return found
 
