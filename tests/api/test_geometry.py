@@ -65,5 +65,10 @@ def test_duplicates_of_a_word_are_its_neighbours_but_give_no_direction(client, t
     assert np.isfinite(other.tps)
 
 
+def test_a_batch_of_wide_neighbourhoods_is_split_to_fit(starter):
+    found = Client().neighbours_batch(starter.words[:101], 10_000)
+    assert [len(result.neighbours) for result in found] == [10_000] * 101
+
+
 def test_empty_batches_are_answered(client):
     assert client.tps_batch([]) == client.dimension_batch([]) == client.neighbours_batch([]) == []

@@ -38,7 +38,7 @@ def test_grpcurl_gives_the_sdks_answer(gateway):
         *("grpcurl", "-plaintext", "-emit-defaults", "-d", '{"word": "solution"}'),
         *(gateway.grpc.removeprefix("grpc://"), "polyseme.v1.PolysemyService/PredictPolysemy"),
     )
-    assert answer == asdict(predict_polysemy("solution"))
+    assert answer == {**asdict(predict_polysemy("solution")), "error": None}
 
 
 def test_health_is_reported_on_both_fronts(gateway, channel):

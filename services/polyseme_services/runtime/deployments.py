@@ -1,6 +1,8 @@
 """The services as Ray Serve deployments."""
 
 import asyncio
+import logging
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,6 +21,9 @@ class ServiceHost:
 
     def __init__(self, name: str, home: Path) -> None:
         keep_replica_on_loopback()
+        # Serve puts a buffer in the place of sys.stderr, where a rare failure could wait for ever.
+        log = logging.getLogger("polyseme")
+        log.handlers, log.propagate = [logging.StreamHandler(sys.__stderr__)], False
         self._service = load_service(name, home, _on_a_worker)
 
     async def call(self, grpc_path: str, payload: bytes) -> bytes | PolysemeError:
