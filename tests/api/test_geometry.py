@@ -70,5 +70,11 @@ def test_a_batch_of_wide_neighbourhoods_is_split_to_fit(starter):
     assert [len(result.neighbours) for result in found] == [10_000] * 101
 
 
+@pytest.mark.parametrize("k", ["3", 2.5, 10**7, 10**12])
+def test_a_k_of_the_wrong_type_or_size_is_named(client, k):
+    with pytest.raises(InvalidArgumentError, match=r"^k "):
+        client.neighbours("bank", k)
+
+
 def test_empty_batches_are_answered(client):
     assert client.tps_batch([]) == client.dimension_batch([]) == client.neighbours_batch([]) == []

@@ -33,7 +33,6 @@ from polyseme.results import (
 from polyseme.settings import (
     ESTIMATORS,
     MAX_BATCH,
-    MAX_NEIGHBOURS,
     MAX_NEIGHBOURS_IN_BATCH,
     MAX_REQUEST_BYTES,
     MODEL,
@@ -56,7 +55,6 @@ R = TypeVar("R")
 Paths = PathLike | Iterable[PathLike]
 
 _POLL_SECONDS = 0.1
-_WIDE_BATCH = MAX_NEIGHBOURS_IN_BATCH // MAX_NEIGHBOURS
 
 
 def _waiting(
@@ -123,10 +121,10 @@ class Client:
     def neighbours_batch(
         self, words: Iterable[str], k: int | None = None, *, model: str = MODEL, exact: bool = False
     ) -> list[Neighbours | Failure]:
-        size = MAX_BATCH if (k or 0) * MAX_BATCH <= MAX_NEIGHBOURS_IN_BATCH else _WIDE_BATCH
-        return self._batch(
-            index_pb2.FindNeighboursRequest, words, size, k=k, model=model, exact=exact
-        )
+        request = index_pb2.FindNeighboursRequest
+        fitting = MAX_NEIGHBOURS_IN_BATCH // max(to_message(request, k=k).k, 1)
+        size = min(max(fitting, 1), MAX_BATCH)
+        return self._batch(request, words, size, k=k, model=model, exact=exact)
 
     def similarity(self, a: str, b: str, *, model: str = MODEL) -> Similarity:
         """The cosine of two words' vectors."""

@@ -61,8 +61,8 @@ class TrainingSettings:
     def for_corpus(cls, tokens: int, **chosen: Any) -> "TrainingSettings":
         """The defaults suit 50 million tokens or more, and would learn little from a small text.
 
-        Such a text is read until as many tokens have passed, and loses only the words that would
-        be thinned out if it were that long and they occurred no more often.
+        Such a text is read until as many tokens have passed. Thinning starts at the same number
+        of occurrences as in a large text, and so at a higher frequency.
         """
         shortfall = max(_LARGE_CORPUS / tokens, 1)
         scaled: dict[str, Any] = {
