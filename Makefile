@@ -15,7 +15,7 @@ serve: $(VENV)/installed ## Run the gateway and the services; ARGS="--http-port 
 	@exec $(BIN)/polyseme serve $(ARGS)
 
 test: $(VENV)/installed-dev ## Run the tests: in-process, over gRPC and over HTTP
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: $(VENV)/installed-dev ## Check style, types, the direction of imports, and the stubs
 	$(BIN)/ruff check .
@@ -42,7 +42,7 @@ starter-predictor: $(VENV)/installed ## Refit the starter's predictor, and keep 
 	$(BIN)/python scripts/build_starter.py
 
 benchmarks: $(VENV)/installed-dev ## Measure against the peers: DATA=folder, as in docs/benchmarks.md
-	$(BIN)/python -m benchmarks.main_job "$(or $(DATA),$(error Set DATA to a folder))" $(ARGS)
+	$(BIN)/python -m benchmarks "$(or $(DATA),$(error Set DATA to a folder))" $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,4 +1,4 @@
-"""The CPU trainer beside gensim, on the same tokens with the same settings and threads."""
+"""The CPU trainer beside gensim, on the same tokens."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,68 +7,78 @@ import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 
 from benchmarks.measuring import report, timed
+from benchmarks.quality import keyed, quality
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.index.model import Embedding
+from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import core_count, silent
-from polyseme_services.training.sgns import train_vectors
+from polyseme_services.training.placement import settle
+from polyseme_services.training.word2vec import train_alone
 
-SETTINGS = TrainingSettings(threads=core_count())
+THESIS = TrainingSettings(threads=core_count(), device="cpu", batch_size=1)
+
+
+def measure(
+    name: str, corpus: Corpus, settings: TrainingSettings, data: Path
+) -> tuple[float, KeyedVectors]:
+    """Returns the words a second, and the vectors."""
+    train_alone(corpus, replace(settings, epochs=1, max_words=2), silent)  # Compiles the kernel.
+    seconds, (matrix, _) = timed(lambda: train_alone(corpus, settings, silent))
+    speed, vectors = (
+        settings.epochs * corpus.manifest["tokens"] / seconds,
+        keyed(corpus.words, matrix),
+    )
+    report(name, f"{speed:,.0f} words/s; {quality(vectors, data)}")
+    return speed, vectors
 
 
 def compare_training(corpus: Corpus, data: Path, scratch: Path) -> Embedding:
-    """Returns the vectors that Polyseme trained."""
-    train_vectors(corpus, replace(SETTINGS, epochs=1, max_words=2), silent)  # Compiles the kernel.
-    our_seconds, matrix = timed(lambda: train_vectors(corpus, SETTINGS, silent))
-    ours = KeyedVectors(SETTINGS.dimensions)
-    ours.add_vectors(corpus.words[: len(matrix)], matrix)
-    their_seconds, theirs = _gensim(corpus, scratch / "tokens.txt")
-
-    words = SETTINGS.epochs * corpus.manifest["tokens"]
+    """With the thesis's settings and equal threads. Returns the vectors that Polyseme trained."""
+    words = len(corpus.frequent(THESIS.min_count, 0))
     report(
-        "Corpus",
-        f"{corpus.manifest['tokens']:,} tokens, {len(ours):,} words, {SETTINGS.threads} threads",
+        "Corpus", f"{corpus.manifest['tokens']:,} tokens, {words:,} words, {THESIS.threads} threads"
     )
-    for name, seconds, vectors in (
-        ("Polyseme", our_seconds, ours),
-        ("gensim", their_seconds, theirs),
-    ):
-        report(f"Training, {name}", f"{words / seconds:,.0f} words/s; {quality(vectors, data)}")
-    report("Training, ratio", f"{their_seconds / our_seconds:.1f} times gensim")
-    return Embedding(ours.index_to_key, ours.vectors)
-
-
-def quality(vectors: KeyedVectors, data: Path) -> str:
-    """By gensim's evaluation, which skips questions with a word outside its range."""
-    questions = str(data / "analogies" / "questions-words.txt")
-    accuracy, sections = vectors.evaluate_word_analogies(questions, restrict_vocab=30_000)
-    asked = len(sections[-1]["correct"]) + len(sections[-1]["incorrect"])
-    scores = [f"SSWR {accuracy:.1%} of {asked:,}"]
-    for name, file in (("WordSim-353", "EN-WS-353-ALL.txt"), ("SimLex-999", "EN-SIMLEX-999.txt")):
-        _, spearman, unknown = vectors.evaluate_word_pairs(str(data / "similarity" / file))
-        scores.append(f"{name} {spearman.statistic:.3f} ({unknown:.1f}% skipped)")
-    return ", ".join(scores)
-
-
-def _gensim(corpus: Corpus, text: Path) -> tuple[float, KeyedVectors]:
-    """In corpus_file mode, its fastest. Building its vocabulary is not timed."""
-    words = np.array([*corpus.words, "\n"], object)
-    with text.open("w", encoding="utf-8") as file:
-        file.writelines(" ".join(words[shard]) for shard in corpus.shards())
-    model = Word2Vec(
+    ours, vectors = measure("Training, Polyseme", corpus, THESIS, data)
+    theirs = _gensim(
+        "Training, gensim",
+        corpus,
+        data,
+        scratch,
         sg=1,
-        vector_size=SETTINGS.dimensions,
-        window=SETTINGS.window,
-        negative=SETTINGS.negatives,
-        sample=SETTINGS.sample,
-        min_count=SETTINGS.min_count,
-        alpha=SETTINGS.learning_rate,
-        workers=SETTINGS.threads,
+        vector_size=THESIS.dimensions,
+        window=THESIS.window,
+        negative=THESIS.negatives,
+        sample=THESIS.sample,
+        min_count=THESIS.min_count,
+        alpha=THESIS.learning_rate,
+        min_alpha=THESIS.min_learning_rate,
+        workers=THESIS.threads,
     )
+    report("Training, ratio", f"{ours / theirs:.1f} times gensim")
+    measure("Training, CBOW", corpus, replace(THESIS, algorithm="cbow", learning_rate=0.05), data)
+    return Embedding(vectors.index_to_key, vectors.vectors)
+
+
+def compare_defaults(corpus: Corpus, single_words: Corpus, data: Path, scratch: Path) -> None:
+    """Each side with its own defaults, by which gensim joins no phrases."""
+    report("Small corpus", f"{single_words.manifest['tokens']:,} words")
+    measure("Defaults, Polyseme", corpus, settle(corpus, {"device": "cpu"}, ThisMachine()), data)
+    _gensim("Defaults, gensim", single_words, data, scratch)
+    _gensim("Defaults, gensim's skip-gram", single_words, data, scratch, sg=1)
+
+
+def _gensim(name: str, corpus: Corpus, data: Path, scratch: Path, **settings: float) -> float:
+    """In corpus_file mode, its fastest. Building its vocabulary is not timed."""
+    words, text = np.array([*corpus.words, "\n"], object), scratch / "tokens.txt"
+    with text.open("w", encoding="utf-8") as file:
+        file.writelines(" ".join(words[shard.tokens()]) for shard in corpus.shards)
+    model = Word2Vec(**settings)
     model.build_vocab(corpus_file=str(text))
+    length = model.corpus_total_words
     seconds, _ = timed(
-        lambda: model.train(
-            corpus_file=str(text), total_words=model.corpus_total_words, epochs=SETTINGS.epochs
-        )
+        lambda: model.train(corpus_file=str(text), total_words=length, epochs=model.epochs)
     )
-    return seconds, model.wv
+    speed = model.epochs * length / seconds
+    report(name, f"{speed:,.0f} words/s; {quality(model.wv, data)}")
+    return speed

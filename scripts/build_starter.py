@@ -7,15 +7,17 @@ from pathlib import Path
 
 from polyseme.files import files_under
 from polyseme.progress import ProgressBar
-from polyseme.settings import MODEL
+from polyseme.settings import MODEL, TextSettings
 from polyseme_services.corpus.building import build_corpus
 from polyseme_services.index.model import Model
 from polyseme_services.polysemy.fitting import write_predictor
 from polyseme_services.runtime.descriptions import PREDICTOR
 from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.store import STARTER
+from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.training.models import write_trained_model
 
+TEXT = TextSettings(language="en", normalisation="thesis")
 SETTINGS = {"epochs": 15, "max_words": 50_000}
 
 
@@ -27,8 +29,8 @@ def main() -> None:
         draft = Path(scratch, MODEL)
         shutil.copytree(STARTER, draft, ignore=shutil.ignore_patterns(PREDICTOR))
         if sources:
-            corpus = build_corpus(Path(scratch, "corpus"), sources, "thesis", "en", bar.show)
-            write_trained_model(draft, corpus, SETTINGS, bar.show, quantise=True)
+            corpus = build_corpus(Path(scratch, "corpus"), sources, TEXT, ThisMachine(), bar.show)
+            write_trained_model(draft, corpus, SETTINGS, ThisMachine(), bar.show, quantise=True)
         # The predictor is fitted and scored on the quantised vectors, as they ship.
         write_predictor(draft / PREDICTOR, Model(draft, MODEL), None, bar.show)
         shutil.copytree(draft, STARTER, dirs_exist_ok=True)

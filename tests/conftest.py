@@ -13,12 +13,21 @@ from tests.made import GERMAN, random_matrix, write_vector_file
 ROOT = Path(__file__).resolve().parents[1]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests run in two processes. Only one of them starts the shared gateway."""
+    for item in items:
+        if {"gateway", "url"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group("gateway"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
-    """One store for the whole run, which this process shares with the gateway."""
+    """One store for this process, which it shares with the gateway."""
     folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("POLYSEME_HOME", str(folder))
+        patch.setenv("POLYSEME_DATA", str(folder / "data"))
         patch.delenv("POLYSEME_URL", raising=False)
         patch.delenv("POLYSEME_API_KEY", raising=False)
         yield folder

@@ -1,9 +1,14 @@
 """Data that the tests make, and small ways to feed it in."""
 
+from uuid import uuid4
+
 import numpy as np
 
+from polyseme import TextSettings
+from polyseme_services.corpus.building import build_corpus
 from polyseme_services.index.model import Embedding, Model, write_model
 from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 
 TOPICS = {
@@ -53,6 +58,27 @@ def write_vector_file(path, words, matrix):
 def source_of(folder, content, name="file.txt"):
     (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return Source(folder / name, name)
+
+
+def corpus_of(folder, *sources, **settings):
+    """Of `Source`s, or of one file's content."""
+    sources = [s if isinstance(s, Source) else source_of(folder, s) for s in sources]
+    settings = TextSettings(**{"language": "en", **settings})
+    return build_corpus(folder / uuid4().hex, sources, settings, ThisMachine(), silent)
+
+
+def sentences_of(corpus):
+    """Each as its tokens with spaces between."""
+    tokens = np.concatenate([shard.tokens() for shard in corpus.shards])
+    return " ".join(np.array([*corpus.words, "|"], object)[tokens]).removesuffix(" |").split(" | ")
+
+
+def topic_gap(words, vectors):
+    """How much closer the farthest words of one topic are than the closest of two."""
+    unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    topic = np.array([[word in members for members in TOPICS.values()] for word in words])
+    same, similarities = topic @ topic.T, unit @ unit.T
+    return similarities[same].min() - similarities[~same].max()
 
 
 def model_of(folder, words, matrix, language=""):

@@ -12,14 +12,14 @@ from polyseme_services.runtime.base import load_service
 
 def test_the_async_client_has_every_method():
     def public(kind):
-        return {name for name in vars(kind) if not name.startswith("_")}
+        return {name for name in dir(kind) if not name.startswith("_")}
 
     assert public(AsyncClient) == public(Client)
 
 
 def test_every_call_of_the_protos_has_a_handler(home):
     for method in METHODS:
-        assert callable(getattr(load_service(method.service, home, execute=None), method.handler))
+        assert callable(getattr(load_service(method.service, home, compute=None), method.handler))
 
 
 @pytest.mark.parametrize(

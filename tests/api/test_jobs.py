@@ -135,6 +135,11 @@ def test_a_bad_file_leaves_nothing(client, vectors, name, home):
         ({"window": 2.5}, "window has the wrong type"),
         ({"language": "English"}, "a code such as en"),
         ({"normalisation": "none"}, "default, thesis"),
+        ({"algorithm": "glove"}, "sgns, cbow"),
+        ({"phrase_passes": 11}, "phrase_passes must be between 0 and 10"),
+        ({"min_learning_rate": 0.5}, "between 0 and 0.025"),
+        ({"workers": 1000}, "1000 workers with 1 threads each need 1000 cores"),
+        ({"workers": 1000, "device": "gpu"}, "a GPU for each worker"),
     ],
 )
 def test_bad_settings_are_refused_before_any_work(client, text, name, home, options, message):
@@ -155,6 +160,8 @@ def test_a_cancelled_job_publishes_nothing(client, text, name, home):
         time.sleep(0.1)
         job = client.job(job.id)
     assert 0 < job.progress < 1
+    assert job.loss > 0
+    assert job.words_per_second > 0
     with pytest.raises(JobCancelledError):
         client.wait(client.cancel(job))
     assert not leftovers(home, name)

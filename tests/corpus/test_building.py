@@ -1,105 +1,123 @@
-import bz2
-import gzip
-import json
-import lzma
 from collections import Counter
 
 import numpy as np
 import pytest
+from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 from polyseme import BadFileError
-from polyseme_services.corpus import shards
-from polyseme_services.corpus.building import build_corpus
+from polyseme_services.corpus import batches, pieces
+from polyseme_services.corpus.files import reading
+from polyseme_services.corpus.files.passages import Faults
+from polyseme_services.corpus.sentences import SentenceSplitter
+from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.work import silent
-from tests.made import source_of, topical_text
-
-TEXT = "The bank was closed. We sat by the river.\n\nA café stood on the bank.\n"
-TOKENS = "the bank was closed | we sat by the river | a café stood on the bank |"
+from tests.made import corpus_of, invented_words, sentences_of, source_of, topical_text
 
 
-@pytest.fixture
-def build(tmp_path):
-    def from_content(content, normalisation="default", language="en"):
-        return build_corpus(
-            tmp_path / "c", [source_of(tmp_path, content)], normalisation, language, silent
-        )
-
-    return from_content
-
-
-def tokens_of(corpus):
-    return " ".join(np.array([*corpus.words, "|"])[np.concatenate(list(corpus.shards()))])
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        TEXT,
-        "\ufeff" + TEXT.replace("\n", "\r\n"),
-        TEXT.replace("\n", "\r"),
-        TEXT.replace("\n", " "),
-        TEXT.replace("by the", "by\nthe"),
-        *(module.compress(TEXT.encode()) for module in (gzip, bz2, lzma)),
-        f'<doc id="1" title="Bank">\n{TEXT.replace("é", "&eacute;<br>")} |a = 1 }}}}\n</doc>\n',
-        json.dumps({"id": "1", "title": "Bank", "text": TEXT}),
-    ],
-)
-def test_every_form_of_a_text_gives_the_same_tokens(build, content):
-    assert tokens_of(build(content)) == TOKENS
-
-
-def test_sentences_keep_their_text_file_and_line(build):
-    corpus = build("A long first sentence ends here. The Bank\nwas closed. The bank, the bank!\n")
+def test_sentences_keep_their_text_file_and_line(tmp_path):
+    text = "A long first sentence ends here. The Bank\nwas  closed. The bank, the bank!\n"
+    corpus = corpus_of(tmp_path, text)
     assert list(corpus.sentences_with(corpus.words.index("bank"))) == [
         ("The Bank was closed.", "file.txt", 1),
         ("The bank, the bank!", "file.txt", 2),
     ]
 
 
-def test_lines_without_punctuation_stay_apart(build):
-    assert build("one sentence on each line of this file\n" * 50).manifest["sentences"] == 50
+def test_lines_without_punctuation_stay_apart(tmp_path):
+    corpus = corpus_of(tmp_path, "one sentence on each line of this file\n" * 50)
+    assert corpus.manifest["sentences"] == 50
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_small_shards_lose_nothing(build, monkeypatch, seed):
-    monkeypatch.setattr(shards, "SHARD_TOKENS", 100)
-    text = topical_text(90, seed)
-    corpus = build(text)
+def test_shards_in_several_processes_lose_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_BYTES", 600)
+    text = topical_text(90)
+    corpus = corpus_of(tmp_path, text)
     words = text.lower().replace(".", "").split()
     assert corpus.manifest["shards"] > 5
-    assert tokens_of(corpus).replace("|", "").split() == words
+    assert " ".join(sentences_of(corpus)).split() == words
     assert dict(zip(corpus.words, corpus.counts, strict=True)) == Counter(words)
     assert list(corpus.counts) == sorted(corpus.counts, reverse=True)
     lines = [n for n, line in enumerate(text.lower().splitlines(), 1) if "ship" in line]
     assert [found.line for found in corpus.sentences_with(corpus.words.index("ship"))] == lines
 
 
-def test_abbreviations_and_the_language_are_learned_from_the_text(build):
+def test_a_corpus_on_one_line_is_read_to_its_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "LONGEST_PASSAGE", 40_000)
+    words = invented_words(9_999)
+    sentences = sentences_of(corpus_of(tmp_path, " ".join(words)))
+    assert " ".join(sentences).split() == words
+    assert max(len(sentence.split()) for sentence in sentences) == 1_000
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pieces_are_those_of_split(seed, monkeypatch):
+    monkeypatch.setattr(pieces, "_FIRST_TABLE_BITS", 2)
+    random = np.random.default_rng(seed)
+    text = "".join(random.choice(list("aåя.  \t\n"), 700 * seed))
+    found = pieces.cut(text.encode())
+    assert [found.distinct[number] for number in found.text] == text.split()
+    assert found.distinct == list(dict.fromkeys(text.split()))
+
+
+def test_sentences_end_where_punkt_ends_them(data):
+    source = Source(data / "wikipedia" / "enwiki-00.txt.bz2", "wiki")
+    passages = reading.read_passages(source, "", Faults(), silent)
+    lines = [" ".join(next(passages).text.split()) for _ in range(700)]
+    splitter = SentenceSplitter("\n".join(lines), "en")
+    punkt = PunktSentenceTokenizer(splitter._learned)
+    ours, theirs = set(), set()
+    for number, line in enumerate(lines):
+        cut = pieces.cut(line.encode())
+        ours |= {(number, at + 1) for at in np.flatnonzero(splitter.ends(*cut[:2])[:-1])}
+        theirs |= {
+            (number, len(line[:end].split())) for _, end in [*punkt.span_tokenize(line)][:-1]
+        }
+    assert len(ours & theirs) > 0.99 * len(ours | theirs) > 1_000
+
+
+def test_abbreviations_and_the_language_are_learned_from_the_text(tmp_path):
     sentences = [
-        "Das zeigt Abb. Eins mit dem Hund.",
-        "Wir sehen in Abb. Zwei das Haus.",
+        "Das zeigt Tab. Eins mit dem Hund.",
+        "Wir sehen in Tab. Zwei das Haus.",
         "Es ist nicht so.",
     ]
     filler = " Der Hund und die Katze sind nicht mit uns in dem Haus gewesen." * 3
-    corpus = build((" ".join(sentences) + filler + "\n") * 20, language="")
+    corpus = corpus_of(tmp_path, (" ".join(sentences) + filler + "\n") * 20, language="")
     assert corpus.manifest["language"] == "de"
-    assert next(corpus.sentences_with(corpus.words.index("abb"))).text == sentences[0]
+    assert next(corpus.sentences_with(corpus.words.index("tab"))).text == sentences[0]
 
 
-def test_bytes_that_are_not_utf8_are_reported_with_their_line(build):
-    [note] = build(TEXT.encode("latin-1")).manifest["notes"]
-    assert "not UTF-8: 1, first in file.txt, line 3" in note
+@pytest.mark.parametrize(
+    ("language", "text", "sentences"),
+    [
+        ("de", "Am 3. Mai kam z.B. Jörg. Schön!", ["am drei mai kam z b jörg", "schön"]),
+        ("nb", "Den 17. Mai så vi f.eks. Åse. Gøy!", ["den sytten mai så vi f eks åse", "gøy"]),
+        ("bg", "Виж напр. София. Има 2 реки.", ["виж напр софия", "има 2 реки"]),
+        ("en", "We were 3. Then Dr. Who came.", ["we were three", "then dr who came"]),
+    ],
+)
+def test_the_language_drives_sentences_and_numbers(tmp_path, language, text, sentences):
+    assert sentences_of(corpus_of(tmp_path, text, language=language)) == sentences
+
+
+def test_short_sentences_are_counted_where_they_are_dropped(tmp_path):
+    corpus = corpus_of(tmp_path, "Too short. This one is long enough. No!", normalisation="thesis")
+    assert sentences_of(corpus) == ["this one is long enough"]
+    assert corpus.words == sentences_of(corpus)[0].split()
+    assert corpus.manifest["notes"] == ["Sentences under 5 words, left out: 2."]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [
-        ("", "found no text"),
-        ("Too short.", "only sentences under 5 words"),
-        (TEXT.encode("utf-16"), "not UTF-8"),
-        (gzip.compress(TEXT.encode())[:-20], r"byte \d+: truncated"),
-    ],
+    [("", "found no text"), (" \n…\n", "found no text"), ("Too short.", "under 5 words")],
 )
-def test_unusable_text_is_refused_with_the_cause(build, content, message):
+def test_an_empty_corpus_is_refused_with_the_cause(tmp_path, content, message):
     with pytest.raises(BadFileError, match=message):
-        build(content, "thesis")
+        corpus_of(tmp_path, content, normalisation="thesis")
+
+
+def test_a_task_in_another_process_names_its_bad_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(batches, "_GROUP_BYTES", 1)
+    files = source_of(tmp_path, "Fine."), source_of(tmp_path, "a,b\n1,2", "bad.csv")
+    with pytest.raises(BadFileError, match=r'bad\.csv has no text in a field "text"'):
+        corpus_of(tmp_path, *files)

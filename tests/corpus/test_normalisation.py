@@ -1,4 +1,5 @@
 import pytest
+from num2words import CONVERTER_CLASSES
 
 from polyseme_services.corpus.normalisation import Normaliser
 
@@ -8,7 +9,8 @@ from polyseme_services.corpus.normalisation import Normaliser
     [
         ("thesis", "en", "I'll go out-of-the-box, won’t I?", "i will go out of the box will not i"),
         ("thesis", "en", "The 21st of 10 isn't Ann's.", "the twenty first of ten is not ann"),
-        ("thesis", "en", "Far too short, this.", ""),
+        ("default", "bg", "България има 28 области", "българия има 28 области"),
+        ("default", "en", "a caf\ufffd, na\ufffdve/plain", "a plain"),
         ("default", "en", "Short.", "short"),
         ("default", "en", "Fit XR-200, 100234 or v3.5 in C++.", "fit xr-200 100234 or v3.5 in c++"),
         ("default", "en", "Take 12 x-rays; see max_size.", "take twelve x-rays see max_size"),
@@ -20,4 +22,10 @@ from polyseme_services.corpus.normalisation import Normaliser
     ],
 )
 def test_tokens(normalisation, language, sentence, tokens):
-    assert Normaliser(normalisation, language).tokens(sentence) == tokens.split()
+    assert Normaliser(normalisation, language).words(sentence) == tokens.split()
+
+
+@pytest.mark.parametrize("language", sorted(CONVERTER_CLASSES))
+def test_no_number_stops_any_language(language):
+    normaliser = Normaliser("thesis", language)
+    assert all(normaliser.words("9" * digits) for digits in (1, 4, 7, 10, 13, 15, 400, 5000))

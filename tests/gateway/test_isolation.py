@@ -1,4 +1,3 @@
-import ipaddress
 import re
 import shutil
 import socket
@@ -13,10 +12,7 @@ from benchmarks.gateway_process import running_gateway
 from polyseme import Client, UnauthenticatedError
 from polyseme.cli.main import main
 from tests.conftest import ROOT
-
-
-def is_loopback(address):
-    return ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback
+from tests.processes import is_loopback, listening_addresses
 
 
 def test_each_service_has_a_process_of_its_own(gateway):
@@ -38,12 +34,7 @@ def test_each_service_has_a_process_of_its_own(gateway):
 
 
 def test_every_port_listens_on_loopback(gateway):
-    listening = [
-        connection.laddr.ip
-        for child in psutil.Process(gateway.pid).children(recursive=True)
-        for connection in child.net_connections()
-        if connection.status == psutil.CONN_LISTEN
-    ]
+    listening = listening_addresses(gateway.pid)
     assert len(listening) > 7
     assert all(map(is_loopback, listening))
 
@@ -90,11 +81,14 @@ calls = "connect,sendto,sendmsg,sendmmsg"
 strace = ["strace", "-f", "--seccomp-bpf", "-e", calls, "-o", home / "trace"]
 with running_gateway(home, under=strace) as gateway:
     Client(gateway.grpc).predict_polysemy("solution")
+    (home / "text").write_text("One two three four five. " * 9)
+    settings = {"workers": 1, "epochs": 1, "sample": 0, "language": "en", "vectors_only": True}
+    Client(gateway.grpc).train(home / "text", "model", **settings)
     Client(gateway.http).export(home / "vectors.bin", format="word2vec-binary")
 """
 
 
-def test_serving_reaches_no_outside_address(tmp_path):
+def test_serving_and_training_reach_no_outside_address(tmp_path):
     """In a network namespace that has only loopback, so that an attempt could go nowhere."""
     isolated = ["unshare", "--net", "--map-root-user"]
     if not (shutil.which("strace") and shutil.which("unshare")) or subprocess.call(

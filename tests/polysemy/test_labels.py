@@ -10,6 +10,7 @@ from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.families import families, family_folds
 from polyseme_services.polysemy.label_table import LabelTable, read_label_table
 from polyseme_services.polysemy.labels import labels_for
+from polyseme_services.polysemy.wordnet.relations import related_words
 from tests.made import invented_words, model_of, random_matrix, source_of
 
 
@@ -21,7 +22,7 @@ def test_wordnets_counts(word, senses):
 
 
 @pytest.mark.filterwarnings("ignore:The multilingual")
-def test_counts_equal_nltks(data, starter, tmp_path, monkeypatch):
+def test_counts_and_relations_equal_nltks(data, starter, tmp_path, monkeypatch):
     shutil.unpack_archive(data / "nltk_data/corpora/wordnet.zip", tmp_path / "corpora")
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     oracle = WordNetCorpusReader(nltk.data.find("corpora/wordnet"), None)
@@ -29,6 +30,21 @@ def test_counts_equal_nltks(data, starter, tmp_path, monkeypatch):
     assert [wordnet.sense_count(word) or 0 for word in words] == [
         len(oracle.synsets(word)) for word in words
     ]
+    for word in words[:600]:
+        synsets, own = oracle.synsets(word), wordnet.lemmas(word)
+        lemmas = [lemma for synset in synsets for lemma in synset.lemmas()]
+        # NLTK's copy breaks one cycle among the verbs, in this direction only.
+        below = [low for high in synsets for low in high.hyponyms() if high in low.hypernyms()]
+        expected = {
+            "synonym": lemmas,
+            "antonym": [a for one in lemmas if one.name().lower() in own for a in one.antonyms()],
+            "hypernym": [one for s in synsets for above in s.hypernyms() for one in above.lemmas()],
+            "hyponym": [one for synset in below for one in synset.lemmas()],
+        }
+        assert {relation: set(found) for relation, found in related_words(word).items()} == {
+            relation: {one.name() for one in found if one.name().lower() not in own}
+            for relation, found in expected.items()
+        }
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,10 @@ from polyseme.errors import (
     UnknownWordError,
 )
 from polyseme.results import (
+    Collocation,
     Corpus,
     Dimension,
+    Evaluation,
     Example,
     Failure,
     File,
@@ -30,11 +32,14 @@ from polyseme.results import (
     Neighbour,
     Neighbours,
     Prediction,
+    Relation,
     Scores,
     Similarity,
+    TextVector,
     Tps,
+    VectorScore,
 )
-from polyseme.settings import TrainingSettings
+from polyseme.settings import TextSettings, TrainingSettings
 from polyseme.shortcuts import predict_polysemy
 
 __all__ = [
@@ -42,8 +47,10 @@ __all__ = [
     "AsyncClient",
     "BadFileError",
     "Client",
+    "Collocation",
     "Corpus",
     "Dimension",
+    "Evaluation",
     "Example",
     "Failure",
     "File",
@@ -57,12 +64,16 @@ __all__ = [
     "NotFoundError",
     "PolysemeError",
     "Prediction",
+    "Relation",
     "Scores",
     "Similarity",
+    "TextSettings",
+    "TextVector",
     "Tps",
     "TrainingSettings",
     "UnauthenticatedError",
     "UnavailableError",
     "UnknownWordError",
+    "VectorScore",
     "predict_polysemy",
 ]

@@ -18,15 +18,20 @@ from polyseme.settings import CHUNK_BYTES, EXPORT_FORMATS
 from polyseme.v1 import store_pb2
 
 PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
 Send = Callable[[Message], Any]
 
 _COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
-def files_under(paths: PathLike | Iterable[PathLike]) -> list[Path]:
+def listed(paths: Paths) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def files_under(paths: Paths) -> list[Path]:
     """The paths, each once, with a folder replaced by the files in it that are not hidden."""
     found: dict[Path, Path] = {}
-    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+    for given in listed(paths):
         path = Path(given).expanduser()
         if not path.exists():
             raise BadFileError(f"{path}: No such file or folder.")

@@ -28,13 +28,15 @@ def to_message(kind: type[M], **values: Any) -> M:
 
 
 def to_result(message: Any) -> Any:
-    """The result that mirrors a message, or a `Failure` if the message is about a failed word."""
+    """The result that mirrors a message, or a `Failure` if the message is about a failed item."""
     descriptor = message.DESCRIPTOR
     if descriptor.name == "Error":
         return error_from(message.reason, message.message)
     present = {field.name: value for field, value in message.ListFields()}
-    if "error" in present and "word" in descriptor.fields_by_name:
-        return results.Failure(message.word, to_result(message.error))
+    if "error" in present and descriptor.name != "Job":
+        return results.Failure(
+            getattr(message, descriptor.fields[0].name), to_result(message.error)
+        )
     kind = getattr(results, descriptor.name)
     return kind(
         *(_value(descriptor.fields_by_name[f.name], present.get(f.name)) for f in fields(kind))

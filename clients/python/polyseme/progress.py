@@ -1,5 +1,6 @@
 """The progress bar of uploads and jobs, and the way to interrupt them from another thread."""
 
+import sys
 import threading
 from contextvars import ContextVar
 from typing import Any, Self
@@ -9,18 +10,22 @@ from polyseme.errors import JobCancelledError
 ABANDONED: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 """Set by the async client when its caller is cancelled: what Ctrl-C is to the blocking one."""
 
-_LAYOUT = "{desc:<24}{percentage:3.0f}% {bar} {elapsed}<{remaining}"
+_LAYOUT = "{desc:<24}{percentage:3.0f}% {bar} {elapsed}<{remaining}{postfix}"
 
 
 class ProgressBar:
-    """One bar for each stage, on standard error if that is a terminal or a notebook."""
+    """One bar for each stage, on standard error if that is a terminal or a notebook.
+
+    Elsewhere, as in a log, training prints a line for each tenth of its way.
+    """
 
     def __init__(self, visible: bool) -> None:
         self._visible = visible
         self._stage = ""
         self._bar: Any = None
+        self._tenths = -1
 
-    def show(self, stage: str, fraction: float) -> None:
+    def show(self, stage: str, fraction: float, /, **figures: float | None) -> None:
         if (abandoned := ABANDONED.get()) and abandoned.is_set():
             raise JobCancelledError("The caller was cancelled.")
         if self._visible and stage != self._stage:
@@ -29,9 +34,18 @@ class ProgressBar:
             self.__exit__()
             self._stage = stage
             self._bar = tqdm(desc=stage, total=1.0, bar_format=_LAYOUT, leave=False, disable=None)
-        if self._bar is not None:
-            self._bar.n = min(fraction, 1.0)
+        if self._bar is None:
+            return
+        self._bar.n = min(fraction, 1.0)
+        if figures.get("loss") is None:
             self._bar.refresh()
+            return
+        line = "loss {loss:.3f}, {words_per_second:,.0f} words/s".format_map(figures)
+        if not self._bar.disable:
+            self._bar.set_postfix_str(line)
+        elif int(10 * fraction) > self._tenths:
+            self._tenths = int(10 * fraction)
+            print(f"{stage} {fraction:4.0%}: {line}", file=sys.stderr)
 
     def __enter__(self) -> Self:
         return self

@@ -1,7 +1,7 @@
 """What the SDK returns. Each class has the fields of the proto message of the same name."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from polyseme.errors import PolysemeError
 
@@ -94,6 +94,60 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Collocation:
+    """Two neighbours in a text, one of which is the word that was asked for."""
+
+    first: str
+    second: str
+    count: int
+    pmi: float
+    """Pointwise mutual information, in bits."""
+
+
+@dataclass(frozen=True)
+class Relation:
+    relation: str
+    """What `word` is to the word that was asked for: synonym, antonym, hypernym or hyponym."""
+    word: str
+    similarity: float | None
+    rank: int | None
+    """Its place among that word's neighbours. Like `similarity`, None unless the model has both."""
+
+
+@dataclass(frozen=True)
+class TextVector:
+    text: str
+    words: int
+    """How many words and phrases were averaged."""
+    unknown: tuple[str, ...]
+    vector: tuple[float, ...] = field(repr=False)
+    """Of unit length."""
+
+
+@dataclass(frozen=True)
+class VectorScore:
+    """How vectors did on a file of questions, or on one section of it."""
+
+    file: str
+    section: str
+    measure: str
+    """accuracy for analogies, and spearman for rated pairs."""
+    items: int
+    coverage: float
+    """The share of the items whose words the model has."""
+    score: float | None
+    baseline: float | None
+    """Like `score`, on the items covered: the third word's nearest neighbour, or chance."""
+    score_on_all: float | None
+    """With the other analogies counted as wrong, and the other pairs at a similarity of 0."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: tuple[VectorScore, ...]
+
+
+@dataclass(frozen=True)
 class Scores:
     """On the held-out word families. A score is None where they leave it undefined."""
 
@@ -135,21 +189,25 @@ class File:
 
 @dataclass(frozen=True)
 class Job:
-    """Long work. Once it is done, one of the last four fields is set."""
+    """Long work. Once it is done, one of the last five fields is set."""
 
     id: str
     done: bool
     stage: str
     progress: float
+    loss: float | None
+    words_per_second: float | None
+    """Like `loss`, only while the job trains."""
     error: PolysemeError | None
     model: Model | None
     corpus: Corpus | None
     file: File | None
+    evaluation: Evaluation | None
 
 
 @dataclass(frozen=True)
 class Failure:
-    """Stands in a batch's results for a word that failed."""
+    """Stands in a batch's results for a word, or a text, that failed."""
 
     word: str
     error: PolysemeError

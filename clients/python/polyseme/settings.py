@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from polyseme.errors import check_range
+from polyseme.errors import check_choice, check_range
 
 VERSION = "0.1.0"
 
@@ -11,6 +11,8 @@ MODEL = "starter"
 NEIGHBOURS = 10
 ANALOGY_ANSWERS = 5
 EXAMPLES = 5
+COLLOCATIONS = 10
+EVALUATED_WORDS = 300_000
 TPS_SIZE = 50
 DIMENSION_SIZE = 100
 
@@ -36,26 +38,64 @@ _MOST_DEFAULT_EPOCHS = 50
 _HIGHEST_DEFAULT_SAMPLE = 1e-3
 
 
-def _setting(default: float, low: float, high: float, meaning: str) -> Any:
+def _number(default: float, low: float, high: float, meaning: str) -> Any:
     return field(default=default, metadata={"range": (low, high), "help": meaning})
 
 
-@dataclass(frozen=True)
-class TrainingSettings:
-    """Skip-gram with negative sampling (Mikolov et al. 2013)."""
+def _choice(choices: tuple[str, ...], meaning: str) -> Any:
+    return field(default=choices[0], metadata={"choices": choices, "help": meaning})
 
-    dimensions: int = _setting(300, 2, 4096, "length of each vector")
-    epochs: int = _setting(5, 1, 1000, "passes over the corpus; by default, more for a small one")
-    window: int = _setting(5, 1, 100, "most context words on each side")
-    negatives: int = _setting(5, 1, 100, "noise words for each window")
-    sample: float = _setting(
+
+def _free_text(meaning: str) -> Any:
+    return field(default="", metadata={"help": meaning})
+
+
+@dataclass(frozen=True)
+class _Checked:
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if "range" in setting.metadata:
+                check_range(setting.name, value, *setting.metadata["range"])
+            if "choices" in setting.metadata:
+                check_choice(setting.name, value, setting.metadata["choices"])
+
+
+@dataclass(frozen=True)
+class TextSettings(_Checked):
+    """How files become tokens."""
+
+    language: str = _free_text("a code such as en (default: detected)")
+    normalisation: str = _choice(NORMALISATIONS, "thesis splits at all punctuation")
+    text_field: str = _free_text("what to read of JSON Lines, CSV and Parquet (default: text)")
+    phrase_passes: int = _number(2, 0, 10, "each joins pairs, as in new_york; 0 keeps single words")
+    phrase_threshold: float = _number(200, 0, 1e9, "the higher, the fewer phrases")
+    phrase_decay: float = _number(0.5, 0, 1, "multiplies the threshold after each pass")
+
+
+@dataclass(frozen=True)
+class TrainingSettings(_Checked):
+    """word2vec with negative sampling (Mikolov et al. 2013)."""
+
+    algorithm: str = _choice(("sgns", "cbow"), "skip-gram, or continuous bag of words")
+    dimensions: int = _number(300, 2, 4096, "length of each vector")
+    epochs: int = _number(5, 1, 1000, "passes over the corpus; by default, more for a small one")
+    window: int = _number(5, 1, 100, "most context words on each side")
+    negatives: int = _number(5, 1, 100, "noise words for each window")
+    noise_exponent: float = _number(0.75, -1, 2, "noise words are drawn by count to this power")
+    sample: float = _number(
         1e-5, 0, 1, "thin out more frequent words; by default, less in a small corpus"
     )
-    min_count: int = _setting(5, 1, 10**9, "leave out words that occur less often")
-    max_words: int = _setting(0, 0, 10**9, "keep only this many of the most frequent; 0 keeps all")
-    learning_rate: float = _setting(0.025, 1e-6, 1, "initial rate, which falls linearly")
-    threads: int = _setting(0, 0, 1024, "0 uses every core; 1 makes a run repeatable")
-    seed: int = _setting(0, 0, 2**31 - 1, "seed of all random choices")
+    min_count: int = _number(5, 1, 10**9, "leave out words that occur less often")
+    max_words: int = _number(0, 0, 10**9, "keep only this many of the most frequent; 0 keeps all")
+    learning_rate: float = _number(0.025, 1e-5, 1, "initial rate; by default, twice this for cbow")
+    min_learning_rate: float = _number(2.5e-6, 0, 1, "the rate falls linearly to this")
+    batch_size: int = _number(0, 0, 16_384, "windows in one step; 0 is 1, or 1024 on a GPU")
+    device: str = _choice(("auto", "cpu", "gpu"), "auto takes a GPU if there is one")
+    workers: int = _number(0, 0, 1024, "Ray Train workers; 0 trains in the job's own process")
+    syncs: int = _number(10, 1, 10_000, "times in each epoch that workers merge their changes")
+    threads: int = _number(0, 0, 1024, "for each worker; 0 uses every core; 1 is repeatable")
+    seed: int = _number(0, 0, 2**31 - 1, "seed of all random choices")
 
     @classmethod
     def for_corpus(cls, tokens: int, **chosen: Any) -> "TrainingSettings":
@@ -68,9 +108,13 @@ class TrainingSettings:
         scaled: dict[str, Any] = {
             "epochs": min(max(cls.epochs, round(shortfall)), _MOST_DEFAULT_EPOCHS),
             "sample": min(cls.sample * shortfall, _HIGHEST_DEFAULT_SAMPLE),
+            # As in the original word2vec: a window of CBOW makes one prediction, not several.
+            "learning_rate": cls.learning_rate * (2 if chosen.get("algorithm") == "cbow" else 1),
         }
         return cls(**scaled | chosen)
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            check_range(setting.name, getattr(self, setting.name), *setting.metadata["range"])
+        super().__post_init__()
+        check_range(
+            "min_learning_rate", self.min_learning_rate, 0, self.learning_rate, "the learning_rate"
+        )

@@ -1,75 +1,81 @@
-"""From text files to a corpus."""
+"""From text files to a corpus. Each step is a task for each shard, with the shards on disk."""
 
 import re
+import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
-from nltk.tokenize.punkt import PunktSentenceTokenizer, PunktTrainer
-
 from polyseme.errors import BadFileError
+from polyseme.settings import TextSettings
+from polyseme_services.corpus.batches import Reading, file_groups, write_batches
 from polyseme_services.corpus.language import detect_language
-from polyseme_services.corpus.normalisation import RULES, Normaliser
-from polyseme_services.corpus.passages import Passage, read_passages
-from polyseme_services.corpus.shards import Corpus, Sentence, ShardWriter
+from polyseme_services.corpus.normalisation import Normaliser
+from polyseme_services.corpus.phrases import join_phrases
+from polyseme_services.corpus.sentences import SentenceSplitter
+from polyseme_services.corpus.shards import Corpus, Shard
+from polyseme_services.corpus.tokenising import tokenise
+from polyseme_services.corpus.word_counts import WordCounts
+from polyseme_services.runtime.compute import Compute, Tasks
 from polyseme_services.runtime.manifest import write_manifest
 from polyseme_services.runtime.sources import Source
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, silent
 
-_SAMPLE_CHARACTERS = 3_000_000
-_SAMPLE_FILES = 1_000
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_SAMPLE_CHARACTERS = 1_500_000
 
 
 def build_corpus(
-    folder: Path, sources: Sequence[Source], normalisation: str, language: str, progress: Progress
+    folder: Path,
+    sources: Sequence[Source],
+    settings: TextSettings,
+    compute: Compute,
+    progress: Progress,
 ) -> Corpus:
-    """Stream the files into `folder`. An empty `language` is detected from the text."""
-    progress("sampling the text", 0)
-    sample = _sample(sources)
-    words = Counter(re.findall(r"\w+", sample.lower()))
-    language = language or detect_language([word for word, _ in words.most_common()])
-    splitter = _sentence_splitter(sample)
-    normaliser = Normaliser(normalisation, language)
+    scratch = folder / "scratch"
+    scratch.mkdir(parents=True)
+    vocabulary = WordCounts()
+    with closing(compute.tasks()) as tasks:
+        reading = _read(sources, settings.text_field, scratch, tasks, progress)
+        progress("sampling the text", 0)
+        settings = replace(settings, language=settings.language or _language(reading.sample))
+        normaliser = Normaliser(settings.normalisation, settings.language)
+        splitter = SentenceSplitter(reading.sample, normaliser.language)
 
-    folder.mkdir(exist_ok=True)
-    files = [source.name for source in sources]
-    writer = ShardWriter(folder, files)
-    short = 0
-    undecodable: list[str] = []
-    for number, source in enumerate(sources):
+        shards = [Shard(folder, number) for number in range(len(reading.batches))]
+        split = partial(tokenise, splitter=splitter, normaliser=normaliser)
+        work = list(zip(reading.batches, shards, strict=True))
+        sentences = too_short = 0
+        for (batch, shard), done in zip(
+            work, tasks.map(split, work, "splitting words", progress), strict=True
+        ):
+            batch.unlink()
+            vocabulary.adopt(shard, done.words)
+            sentences, too_short = sentences + done.sentences, too_short + done.too_short
 
-        def report(_: str, fraction: float, done: int = number) -> None:
-            progress("reading text", (done + fraction) / len(sources))
+        notes = reading.faults.notes()
+        if too_short:
+            shortest = normaliser.shortest_sentence
+            notes.append(f"Sentences under {shortest} words, left out: {too_short:,}.")
+        if not sentences:
+            named = ", ".join(source.name for source in sources[:3])
+            raise BadFileError(" ".join([f"{named}: found no text to learn from.", *notes]))
 
-        for passage in read_passages(source, report):
-            for sentence in _sentences(passage, source.name, splitter):
-                if _UNDECODED.search(sentence.text):
-                    undecodable.append(f"{sentence.file}, line {sentence.line}")
-                if tokens := normaliser.tokens(sentence.text):
-                    writer.add(sentence, tokens)
-                else:
-                    short += 1
+        for number in range(settings.phrase_passes):
+            threshold = settings.phrase_threshold * settings.phrase_decay**number
+            stage = f"phrases ({number + 1} of {settings.phrase_passes})"
+            join_phrases(shards, vocabulary, threshold, scratch, tasks, stage, progress)
 
-    shortest = RULES[normalisation].shortest_sentence
-    too_short = f"under {shortest} words" if shortest > 1 else "without words"
-    if not writer.sentences:
-        cause = f"only sentences {too_short}" if short else "no text"
-        raise BadFileError(f"{', '.join(files[:3])}: found {cause}.")
-    notes = [f"Sentences {too_short}, left out: {short:,}."] if short else []
-    if undecodable:
-        notes.append(
-            f"Sentences with bytes that are not UTF-8: {len(undecodable):,}, first in "
-            f"{undecodable[0]}. Their words are split at those bytes; save the file as UTF-8."
-        )
-    counts = writer.finish()
+    counts = vocabulary.write(folder, shards, progress)
+    shutil.rmtree(scratch)
     write_manifest(
         folder,
-        normalisation=normalisation,
-        language=language,
-        files=files,
-        shards=writer.shards,
-        sentences=writer.sentences,
+        **asdict(settings),
+        files=[source.name for source in sources],
+        shards=len(shards),
+        sentences=sentences,
         tokens=int(counts.sum()),
         words=len(counts),
         notes=notes,
@@ -77,27 +83,25 @@ def build_corpus(
     return Corpus(folder)
 
 
-def _sample(sources: Sequence[Source]) -> str:
-    """The start of each file, in equal shares."""
-    chosen = sources[:: len(sources) // _SAMPLE_FILES + 1]
-    texts = []
-    for source in chosen:
-        room = _SAMPLE_CHARACTERS // len(chosen)
-        for passage in read_passages(source):
-            texts.append(passage.text[:room])
-            if (room := room - len(passage.text)) <= 0:
-                break
-    return "\n".join(texts)
+def _read(
+    sources: Sequence[Source], text_field: str, scratch: Path, tasks: Tasks, progress: Progress
+) -> Reading:
+    groups = file_groups(sources)
+    read = partial(
+        write_batches,
+        scratch=scratch,
+        text_field=text_field,
+        sample_size=_SAMPLE_CHARACTERS // len(groups),
+        progress=progress if len(groups) == 1 else silent,
+    )
+    whole = Reading()
+    for part in tasks.map(read, groups, "reading text", progress):
+        whole.batches += part.batches
+        whole.sample += f"{part.sample}\n"
+        whole.faults.include(part.faults)
+    return whole
 
 
-def _sentence_splitter(sample: str) -> PunktSentenceTokenizer:
-    """Punkt (Kiss and Strunk 2006), which learns the corpus's own abbreviations."""
-    return PunktSentenceTokenizer(PunktTrainer(sample).get_params() if sample.split() else None)
-
-
-def _sentences(passage: Passage, file: str, splitter: PunktSentenceTokenizer) -> Iterator[Sentence]:
-    line, counted = passage.line, 0
-    for start, end in splitter.span_tokenize(passage.text):
-        line += passage.text.count("\n", counted, start)
-        counted = start
-        yield Sentence(" ".join(passage.text[start:end].split()), file, line)
+def _language(sample: str) -> str:
+    words = Counter(re.findall(r"\w+", sample.lower()))
+    return detect_language([word for word, _ in words.most_common()])

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import regex
-from num2words import CONVERTER_CLASSES, num2words
+from num2words import num2words
 
 _LETTERS = r"[\p{L}\p{M}\p{N}]+"
 _NUMBER = regex.compile(r"(0|[1-9][0-9]*)(st|nd|rd|th)?")
+_PUNCTUATION = '.,;:!?"()[]'
+_DAMAGED_WORD = regex.compile(r"(?<![\w\ufffd])\w*+\ufffd[\w\ufffd]*")
 _CONTRACTIONS = [
-    (regex.compile(pattern), expansion)
+    (pattern[pattern.index("'") :][:2], regex.compile(pattern), expansion)
     for pattern, expansion in [
         (r"\bwon't\b", "will not"),
         (r"\bcan't\b", "can not"),
@@ -52,28 +54,42 @@ class Normaliser:
 
     def __init__(self, normalisation: str, language: str) -> None:
         self._rules = RULES[normalisation]
-        self._language = {"nb": "no", "nn": "no"}.get(language, language)
-        # Text repeats itself, so most pieces between spaces have been seen before.
-        self._split = lru_cache(maxsize=1 << 20)(self._split_piece)
+        self.shortest_sentence = self._rules.shortest_sentence
+        self.language = {"nb": "no", "nn": "no"}.get(language, language)
 
-    def tokens(self, sentence: str) -> list[str]:
-        """The sentence's tokens, or none if it is too short to keep."""
-        tokens = [token for piece in sentence.split() for token in self._split(piece)]
-        return tokens if len(tokens) >= self._rules.shortest_sentence else []
+    def words(self, text: str) -> list[str]:
+        return [word for piece in text.split() for word in self.words_of(piece)]
 
-    def _split_piece(self, piece: str) -> list[str]:
+    def words_of(self, piece: str) -> list[str]:
+        """Of what stands between two spaces."""
+        bare = piece.strip(_PUNCTUATION)
+        if bare.isalpha() and unicodedata.is_normalized("NFC", bare):
+            return [bare.lower()]
         piece = unicodedata.normalize("NFC", piece).lower().replace("’", "'").replace("\xad", "")
-        if self._language == "en" and "'" in piece:
-            for contraction, expansion in _CONTRACTIONS:
-                piece = contraction.sub(expansion, piece)
-        return [word for token in self._rules.token.findall(piece) for word in self._spell(token)]
+        if "\ufffd" in piece:  # A byte was not UTF-8, and what is left of its word is no word.
+            piece = _DAMAGED_WORD.sub(" ", piece)
+        if self.language == "en" and "'" in piece:
+            for sign, contraction, expansion in _CONTRACTIONS:
+                piece = contraction.sub(expansion, piece) if sign in piece else piece
+        tokens: list[str] = self._rules.token.findall(piece)
+        if all(map(str.isalpha, tokens)):
+            return tokens
+        return [word for token in tokens for word in self._spell(token)]
 
     def _spell(self, token: str) -> list[str]:
-        number = _NUMBER.fullmatch(token)
-        if not number or self._language not in CONVERTER_CLASSES:
+        if not (number := _NUMBER.fullmatch(token)):
             return [token]
         digits, ordinal = number.groups()
-        if len(digits) > self._rules.most_digits or (ordinal and self._language != "en"):
+        if len(digits) > self._rules.most_digits or (ordinal and self.language != "en"):
             return [token]
-        spelt = num2words(int(digits), lang=self._language, ordinal=bool(ordinal))
-        return self._rules.token.findall(spelt.lower())
+        return self._rules.token.findall(_in_words(digits, bool(ordinal), self.language))
+
+
+@lru_cache(maxsize=1 << 16)
+def _in_words(digits: str, ordinal: bool, language: str) -> str:
+    if language == "am" and len(digits) > 6:  # num2words would never return.
+        return digits
+    try:
+        return str(num2words(int(digits), lang=language, ordinal=ordinal)).lower()
+    except Exception:  # It lacks the language, or the language's rules stop short of the number.
+        return digits

@@ -1,32 +1,43 @@
 """Handlers of CorpusService."""
 
 from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from polyseme.errors import (
     InvalidArgumentError,
     MissingDataError,
-    check_choice,
+    UnknownWordError,
     check_range,
     quoted,
 )
-from polyseme.settings import EXAMPLES, MAX_BATCH, NORMALISATIONS
+from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH, MAX_WORD_LENGTH, TextSettings
 from polyseme.v1 import corpus_pb2 as pb
 from polyseme.v1.store_pb2 import Job
+from polyseme_services.corpus.collocations import Collocations
 from polyseme_services.corpus.language import language_code
+from polyseme_services.corpus.normalisation import Normaliser
 from polyseme_services.corpus.shards import Corpus
+from polyseme_services.corpus.text_vectors import TextVectors
+from polyseme_services.index.model import Model
 from polyseme_services.index.requests import open_model
 from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.data_folder import data_sources
 from polyseme_services.runtime.descriptions import CORPUS, describe_corpus
-from polyseme_services.runtime.files import Files
+from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
+
+_text_vectors = lru_cache(maxsize=8)(TextVectors)
+_collocations = lru_cache(maxsize=2)(lambda model: Collocations(_corpus_of(model)))
 
 
 class CorpusService(Service):
     def create_corpus(self, request: pb.CreateCorpusRequest) -> Job:
         self.corpora.check_free(request.name, request.replace)
-        build = corpus_builder(self.files, request.text)
+        build = corpus_builder(self, request.text)
 
         def create(draft: Path, progress: Progress) -> Job:
             build(draft, progress)
@@ -36,33 +47,69 @@ class CorpusService(Service):
         return self.jobs.start(create, request.text.files)
 
     def find_examples(self, request: pb.FindExamplesRequest) -> pb.FindExamplesResponse:
-        k = request.k if request.HasField("k") else EXAMPLES
-        check_range("k", k, 1, MAX_BATCH)
+        k = _size(request, EXAMPLES)
         model = open_model(self.models, request.model)
-        if not (model.folder / CORPUS).exists():
-            raise MissingDataError(
-                f"Model {quoted(model.name)} has no text. Examples come from models that "
-                "`polyseme train` made in this store."
-            )
         # A trained model's rows are its corpus's token ids.
-        sentences = Corpus(model.folder / CORPUS).sentences_with(
-            model.vocabulary.find(request.word)
-        )
+        sentences = _corpus_of(model).sentences_with(model.vocabulary.find(request.word))
         return pb.FindExamplesResponse(examples=[found._asdict() for found in islice(sentences, k)])
 
+    def find_collocations(self, request: pb.FindCollocationsRequest) -> pb.FindCollocationsResponse:
+        k = _size(request, COLLOCATIONS)
+        check_range("word's length", len(request.word.strip()), 1, MAX_WORD_LENGTH)
+        model = open_model(self.models, request.model)
+        collocations = _collocations(model)
+        normaliser = Normaliser(model.manifest["normalisation"], model.manifest["language"])
+        words = "_".join(normaliser.words(request.word)).split("_")
+        if not collocations.count(words):
+            raise UnknownWordError(
+                f"{quoted(request.word)} is no word or phrase in the text of model "
+                f"{quoted(model.name)}."
+            )
+        return pb.FindCollocationsResponse(collocations=map(asdict, collocations.of(words)[:k]))
 
-def corpus_builder(files: Files, text: pb.Text) -> Callable[[Path, Progress], Corpus]:
+    def embed_texts(self, request: pb.EmbedTextsRequest) -> pb.EmbedTextsResponse:
+        check_range("The number of texts", len(request.texts), 0, MAX_BATCH)
+        model = open_model(self.models, request.model)
+        return pb.EmbedTextsResponse(results=[_embedded(text, model) for text in request.texts])
+
+
+def corpus_builder(service: Service, text: pb.Text) -> Callable[[Path, Progress], Corpus]:
     """Check a request's text now, and return the step of a job that turns it into a corpus."""
-    if not text.files:
+    sources = [*map(service.files.source, text.files), *data_sources(text.data_paths)]
+    if not sources:
         raise InvalidArgumentError("text.files is empty. Give at least one file.")
-    sources = [files.source(file_id) for file_id in text.files]
-    normalisation = text.normalisation or NORMALISATIONS[0]
-    check_choice("normalisation", normalisation, NORMALISATIONS)
-    language = language_code(text.language)
+    given = {field.name: value for field, value in text.ListFields() if not field.is_repeated}
+    settings = replace(TextSettings(**given), language=language_code(text.language))
+    compute = service.compute
 
     def build(folder: Path, progress: Progress) -> Corpus:
         from polyseme_services.corpus.building import build_corpus
 
-        return build_corpus(folder, sources, normalisation, language, progress)
+        return build_corpus(folder, sources, settings, compute, progress)
 
     return build
+
+
+def _size(request: Any, default: int) -> int:
+    k: int = request.k if request.HasField("k") else default
+    check_range("k", k, 1, MAX_BATCH)
+    return k
+
+
+def _corpus_of(model: Model) -> Corpus:
+    if not (model.folder / CORPUS).exists():
+        raise MissingDataError(
+            f"Model {quoted(model.name)} has no text. Examples and collocations come from models "
+            "that `polyseme train` made in this store."
+        )
+    return Corpus(model.folder / CORPUS)
+
+
+def _embedded(text: str, model: Model) -> pb.TextVector:
+    vectors = _text_vectors(model)
+    rows, unknown = vectors.rows(text)
+    if not rows:
+        error = UnknownWordError(f"No word of {quoted(text)} is in model {quoted(model.name)}.")
+        return pb.TextVector(text=text, error=error_message(error))
+    vector = vectors.average(rows).tolist()
+    return pb.TextVector(text=text, vector=vector, words=len(rows), unknown=unknown)

@@ -5,11 +5,9 @@ comparison. `END` follows each sentence.
 """
 
 import json
-from array import array
-from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +17,6 @@ from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.manifest import read_manifest
 
 END = -1
-SHARD_TOKENS = 1 << 22
 
 
 class Sentence(NamedTuple):
@@ -28,60 +25,38 @@ class Sentence(NamedTuple):
     line: int
 
 
-class ShardWriter:
-    """Takes sentences one at a time, and holds one shard in memory."""
+@dataclass(frozen=True)
+class Shard:
+    folder: Path
+    number: int
 
-    def __init__(self, folder: Path, files: list[str]) -> None:
-        self._folder = folder
-        self._files = {name: number for number, name in enumerate(files)}
-        self._ids: dict[str, int] = defaultdict(count().__next__)
-        self.shards = self.sentences = 0
-        self._start_shard()
+    def path(self, part: str) -> Path:
+        return self.folder / f"{self.number:05}.{part}"
 
-    def add(self, sentence: Sentence, tokens: list[str]) -> None:
-        self._tokens.extend(map(self._ids.__getitem__, tokens))
-        self._tokens.append(END)
-        self._places.extend((len(self._text), self._files[sentence.file], sentence.line))
-        self._text += f"{sentence.text}\n".encode(errors="replace")
-        self.sentences += 1
-        if len(self._tokens) >= SHARD_TOKENS:
-            self._write_shard()
+    def tokens(self) -> Ints:
+        return np.asarray(np.load(self.path("tokens.npy"), mmap_mode="r"))
 
-    def finish(self) -> Ints:
-        """Renumber the words by frequency, write the vocabulary, and return its counts."""
-        if self._tokens:
-            self._write_shard()
-        paths = [_path(self._folder, shard, "tokens.npy") for shard in range(self.shards)]
-        counts = np.zeros(len(self._ids), np.int64)
-        for path in paths:
-            tokens = np.load(path)
-            counts += np.bincount(tokens[tokens != END], minlength=len(counts))
-        order = np.argsort(-counts, kind="stable")
-        renumbered = np.append(np.argsort(order), END).astype(np.int32)
-        for path in paths:
-            np.save(path, renumbered[np.load(path)])
-        words = list(self._ids)
-        (self._folder / "words.json").write_text(json.dumps([words[i] for i in order]))
-        np.save(self._folder / "counts.npy", counts[order])
-        return counts[order]
+    def save(self, tokens: Ints) -> None:
+        np.save(self.path("tokens.npy"), tokens.astype(np.int32, copy=False))
 
-    def _start_shard(self) -> None:
-        self._tokens, self._places, self._text = array("i"), array("q"), bytearray()
+    def renumber(self, new_ids: Ints) -> Ints:
+        """Returns the tokens. `new_ids` has one more entry than there are words: `END`."""
+        tokens = new_ids[self.tokens()]
+        self.save(tokens)
+        return tokens
 
-    def _write_shard(self) -> None:
-        np.save(_path(self._folder, self.shards, "tokens.npy"), self._tokens)
-        np.save(_path(self._folder, self.shards, "places.npy"), np.reshape(self._places, (-1, 3)))
-        _path(self._folder, self.shards, "sentences.txt").write_bytes(self._text)
-        self.shards += 1
-        self._start_shard()
+    def write(self, tokens: Ints, places: Ints, sentences: Ints) -> None:
+        """`places` has each sentence's offset in the bytes `sentences`, its file and its line."""
+        self.save(tokens)
+        np.save(self.path("places.npy"), places)
+        self.path("sentences.txt").write_bytes(sentences.data)
 
 
 class Corpus:
-    """Reads what `ShardWriter` wrote."""
-
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = read_manifest(folder)
+        self.shards = [Shard(folder, number) for number in range(self.manifest["shards"])]
 
     @cached_property
     def words(self) -> list[str]:
@@ -91,24 +66,21 @@ class Corpus:
     def counts(self) -> Ints:
         return np.load(self.folder / "counts.npy")
 
-    def shards(self) -> Iterator[Ints]:
-        for shard in range(self.manifest["shards"]):
-            yield np.asarray(np.load(_path(self.folder, shard, "tokens.npy"), mmap_mode="r"))
+    def frequent(self, min_count: int, max_words: int) -> Ints:
+        """The counts of the first words: those with `min_count`, up to `max_words` unless 0."""
+        return self.counts[self.counts >= min_count][: max_words or None]
 
     def sentences_with(self, word_id: int) -> Iterator[Sentence]:
         """The original sentences that hold a word, in the corpus's order."""
-        for shard, tokens in enumerate(self.shards()):
+        for shard in self.shards:
+            tokens = shard.tokens()
             found = np.searchsorted(
                 np.flatnonzero(tokens == END), np.flatnonzero(tokens == word_id)
             )
-            places = np.load(_path(self.folder, shard, "places.npy"), mmap_mode="r")
-            with _path(self.folder, shard, "sentences.txt").open("rb") as text:
+            places = np.load(shard.path("places.npy"), mmap_mode="r")
+            with shard.path("sentences.txt").open("rb") as text:
                 for offset, file, line in places[np.unique(found)].tolist():
                     text.seek(offset)
                     yield Sentence(
                         text.readline()[:-1].decode(), self.manifest["files"][file], line
                     )
-
-
-def _path(folder: Path, shard: int, part: str) -> Path:
-    return folder / f"{shard:05}.{part}"

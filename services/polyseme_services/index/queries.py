@@ -23,6 +23,13 @@ def neighbours(vectors: Vectors, search: Search, rows: Ints, k: int) -> Ints:
     return np.take_along_axis(found, others_first[:, :k], axis=1)
 
 
+def ranks(vectors: Vectors, row: int, others: Ints) -> Ints:
+    """Where each of `others` comes among all the word's neighbours; 1 is the nearest."""
+    scores = vectors.matrix @ vectors.unit(row) / vectors.lengths
+    scores[row] = -np.inf
+    return 1 + len(scores) - np.searchsorted(np.sort(scores), scores[others], side="right")
+
+
 def analogy(vectors: Vectors, search: Search, abc: Sequence[int], k: int) -> tuple[Ints, Floats]:
     """The k words nearest to b − a + c, other than those three, and their similarities."""
     a, b, c = vectors.unit(np.array(abc))

@@ -5,9 +5,17 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.errors import check_choice, check_range
-from polyseme.settings import ANALOGY_ANSWERS, EXPORT_FORMATS, MAX_NEIGHBOURS_IN_BATCH, NEIGHBOURS
+from polyseme.settings import (
+    ANALOGY_ANSWERS,
+    EVALUATED_WORDS,
+    EXPORT_FORMATS,
+    MAX_BATCH,
+    MAX_NEIGHBOURS_IN_BATCH,
+    NEIGHBOURS,
+)
 from polyseme.v1 import index_pb2 as pb
-from polyseme.v1.store_pb2 import File, Job
+from polyseme.v1.store_pb2 import Evaluation, File, Job
+from polyseme_services.index.evaluation.questions import read_questions
 from polyseme_services.index.files.writing import write_vectors
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import analogy, cosine, neighbours
@@ -51,6 +59,22 @@ class IndexService(Service):
         search = model.search(request.exact)
         answers, similarities = analogy(model.vectors, search, abc, k)
         return pb.SolveAnalogyResponse(answers=_listed(model, answers, similarities, search.name))
+
+    def evaluate_vectors(self, request: pb.EvaluateVectorsRequest) -> Job:
+        top = request.top if request.HasField("top") else EVALUATED_WORDS
+        check_range("top", top, 2, 2**31 - 1)
+        check_range("The number of files", len(request.files), 1, MAX_BATCH)
+        sources = list(map(self.files.source, request.files))
+        name = open_model(self.models, request.model).name
+
+        def evaluate(_: Path, progress: Progress) -> Job:
+            from polyseme_services.index.evaluation.scoring import score_vectors
+
+            model, files = open_model(self.models, name), list(map(read_questions, sources))
+            scores = [row for file in files for row in score_vectors(model, file, top, progress)]
+            return Job(evaluation=Evaluation(scores=scores))
+
+        return self.jobs.start(evaluate, request.files)
 
     def export_vectors(self, request: pb.ExportVectorsRequest) -> Job:
         file_format = request.format or EXPORT_FORMATS[0]

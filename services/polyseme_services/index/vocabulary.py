@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from functools import cached_property
+from itertools import islice
 
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
 from polyseme.settings import MAX_WORD_LENGTH
 
 _SPELLING_CANDIDATES = 200_000
 _SUGGESTIONS = 3
-_NORMALISED = " Its text was split into single words, with numbers and contractions written out."
+_NORMALISED = " Its text had numbers and contractions written out, and frequent phrases joined."
 
 
 class Vocabulary:
@@ -32,9 +33,11 @@ class Vocabulary:
         for spelling in (typed.strip(), _tidy(typed), folded(typed)):
             if (row := self.rows.get(spelling)) is not None:
                 return row
-        if (row := self._folded_rows.get(folded(typed))) is not None:
+        if (row := self.folded_rows.get(folded(typed))) is not None:
             return row
-        near = ", ".join(self._near_spellings(folded(typed))) if suggest else ""
+        if self._normalised and (row := self.rows.get(folded(typed).replace("-", "_"))) is not None:
+            return row  # The thesis's normalisation splits "x-ray", and a phrase joins it again.
+        near = ", ".join(self._suggestions(folded(typed))) if suggest else ""
         raise UnknownWordError(
             f"{quoted(typed.strip())} is not in model {quoted(self._model_name)}."
             + (_NORMALISED if self._normalised and not typed.strip().isalpha() else "")
@@ -46,15 +49,21 @@ class Vocabulary:
         return list(map(folded, self.words))
 
     @cached_property
-    def _folded_rows(self) -> dict[str, int]:
+    def folded_rows(self) -> dict[str, int]:
+        """The first row of each `folded` word."""
         return {word: row for row, word in reversed(list(enumerate(self._folded)))}
 
-    def _near_spellings(self, typed: str) -> list[str]:
+    def _suggestions(self, typed: str) -> list[str]:
+        """The phrases that took up the word, as los_angeles does "angeles", or near spellings."""
         from rapidfuzz import distance, process
 
+        candidates = self._folded[:_SPELLING_CANDIDATES]
+        phrases = (i for i, w in enumerate(candidates) if typed in w and typed in w.split("_"))
+        if rows := list(islice(phrases, _SUGGESTIONS)):
+            return [self.words[row] for row in rows]
         matches = process.extract(
             typed,
-            self._folded[:_SPELLING_CANDIDATES],
+            candidates,
             scorer=distance.OSA.distance,
             score_cutoff=1 if len(typed) < 5 else 2,
             limit=_SUGGESTIONS,

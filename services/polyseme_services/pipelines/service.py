@@ -19,13 +19,14 @@ from polyseme_services.training.service import chosen_settings
 
 class PipelinesService(Service):
     def train_model(self, request: pb.TrainModelRequest) -> Job:
-        build_corpus = corpus_builder(self.files, request.text)
-        chosen = chosen_settings(request.settings)
+        build_corpus = corpus_builder(self, request.text)
+        chosen = chosen_settings(request.settings, self.compute)
 
         def train(draft: Path, progress: Progress) -> None:
             from polyseme_services.training.models import write_trained_model
 
-            write_trained_model(draft, build_corpus(draft / CORPUS, progress), chosen, progress)
+            corpus = build_corpus(draft / CORPUS, progress)
+            write_trained_model(draft, corpus, chosen, self.compute, progress)
 
         return self._start(request, train, request.text.files)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.errors import MissingDataError
+from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.index.model import Model
 from polyseme_services.polysemy import crossfit
 from polyseme_services.polysemy.families import FOLDS
 from polyseme_services.polysemy.features import Features
-from polyseme_services.polysemy.frequency import Frequencies
 from polyseme_services.polysemy.labels import Labels
 from polyseme_services.polysemy.measurements import DIMENSION, TPS, measure
 from polyseme_services.runtime.arrays import Floats, Ints

@@ -9,10 +9,10 @@ from itertools import islice
 
 import numpy as np
 
+from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.corpus.language import general_frequencies
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import cosine
-from polyseme_services.polysemy.frequency import Frequencies
 from polyseme_services.polysemy.measurements import Columns, measure
 from polyseme_services.polysemy.morphology import Rule, compound_counts, longer_form, shorter_form
 from polyseme_services.polysemy.sample import Sample

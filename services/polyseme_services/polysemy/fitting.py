@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.index.model import Model
 from polyseme_services.polysemy import boosting, crossfit, wordnet
 from polyseme_services.polysemy.estimator import answer_table
 from polyseme_services.polysemy.evaluation import evaluate, weakness
 from polyseme_services.polysemy.families import FOLDS
 from polyseme_services.polysemy.features import Features
-from polyseme_services.polysemy.frequency import Frequencies
 from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.polysemy.labels import labels_for
 from polyseme_services.polysemy.morphology import learn_rules

@@ -5,14 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.errors import MissingDataError, quoted
-from polyseme.settings import MODEL
+from polyseme.errors import MissingDataError, UnknownWordError, check_range, quoted
+from polyseme.settings import MAX_WORD_LENGTH, MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.index.model import Model
+from polyseme_services.index.queries import cosine, ranks
 from polyseme_services.index.requests import for_each_word, open_model
+from polyseme_services.index.vocabulary import folded
+from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.label_table import LabelTable, read_label_table
 from polyseme_services.polysemy.predictor import Predictor
+from polyseme_services.polysemy.wordnet.relations import related_words
 from polyseme_services.runtime import store
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.descriptions import PREDICTOR, describe_model, why_no_predictor
@@ -38,6 +42,19 @@ class PolysemyService(Service):
             model, request.words, lambda rows: _predictor(model).predict(rows), dict
         )
         return pb.BatchPredictPolysemyResponse(results=results)
+
+    def find_relations(self, request: pb.FindRelationsRequest) -> pb.FindRelationsResponse:
+        check_range("word's length", len(request.word.strip()), 1, MAX_WORD_LENGTH)
+        model, word = open_model(self.models, request.model), folded(request.word)
+        if not wordnet.sense_count(word):
+            raise UnknownWordError(f"{quoted(request.word)} is not in {wordnet.NAME}.")
+        relations = [
+            pb.Relation(relation=relation, word=other)
+            for relation, words in related_words(word).items()
+            for other in words
+        ]
+        _compare(model, word, relations)
+        return pb.FindRelationsResponse(relations=relations)
 
     def evaluate_predictor(
         self, request: pb.EvaluatePredictorRequest
@@ -73,6 +90,18 @@ class PolysemyService(Service):
 def uploaded_table(files: Files, file_id: str) -> LabelTable | None:
     """Read at once, so that a bad table is refused before any long work."""
     return read_label_table(files.source(file_id)) if file_id else None
+
+
+def _compare(model: Model, word: str, relations: list[pb.Relation]) -> None:
+    """Add how near the model holds each related word to be, where it has both."""
+    known = model.vocabulary.folded_rows
+    if word in known:
+        found = [relation for relation in relations if folded(relation.word) in known]
+        rows = np.array([known[folded(relation.word)] for relation in found], np.intp)
+        similarities = cosine(model.vectors, np.array(known[word]), rows).tolist()
+        places = ranks(model.vectors, known[word], rows).tolist()
+        for relation, similarity, rank in zip(found, similarities, places, strict=True):
+            relation.similarity, relation.rank = similarity, rank
 
 
 def _predictor(model: Model) -> Predictor:

@@ -8,20 +8,22 @@ from google.protobuf.message import Message
 
 from polyseme.api import SERVICES, Method
 from polyseme.errors import PolysemeError
+from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.errors import public
 from polyseme_services.runtime.files import Files
-from polyseme_services.runtime.jobs import Executor, Jobs
+from polyseme_services.runtime.jobs import Jobs
 from polyseme_services.runtime.store import corpus_shelf, model_shelf
 
 
 class Service:
     """Has one method for each call of its proto service, from request to response."""
 
-    def __init__(self, home: Path, execute: Executor) -> None:
+    def __init__(self, home: Path, compute: Compute) -> None:
         self.models = model_shelf(home)
         self.corpora = corpus_shelf(home)
         self.files = Files(home / "files")
-        self.jobs = Jobs(home / "jobs", self.files, execute)
+        self.compute = compute
+        self.jobs = Jobs(home / "jobs", self.files, compute)
 
     def handle(self, method: Method, request: Message) -> Message:
         """Raises only `PolysemeError`."""
@@ -34,9 +36,9 @@ class Service:
         return response
 
 
-def load_service(name: str, home: Path, execute: Executor) -> Service:
+def load_service(name: str, home: Path, compute: Compute) -> Service:
     """IndexService of index.proto is the class of that name in index/service.py, and so on."""
     package = "runtime" if name == "store" else name
     module: Any = import_module(f"polyseme_services.{package}.service")
-    service: Service = getattr(module, SERVICES[name].name)(home, execute)
+    service: Service = getattr(module, SERVICES[name].name)(home, compute)
     return service

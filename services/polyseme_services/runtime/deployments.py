@@ -3,17 +3,15 @@
 import asyncio
 import logging
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
-import ray
 from google.protobuf.message import DecodeError
 
 from polyseme.api import METHOD_AT_PATH
 from polyseme.errors import InvalidArgumentError, PolysemeError
-from polyseme.v1.store_pb2 import Job
 from polyseme_services.runtime.base import load_service
 from polyseme_services.runtime.local_ray import keep_replica_on_loopback
+from polyseme_services.runtime.ray_cluster import RayCluster
 
 
 class ServiceHost:
@@ -24,7 +22,7 @@ class ServiceHost:
         # Serve puts a buffer in the place of sys.stderr, where a rare failure could wait for ever.
         log = logging.getLogger("polyseme")
         log.handlers, log.propagate = [logging.StreamHandler(sys.__stderr__)], False
-        self._service = load_service(name, home, _on_a_worker)
+        self._service = load_service(name, home, RayCluster())
 
     async def call(self, grpc_path: str, payload: bytes) -> bytes | PolysemeError:
         """An error is returned, since Ray would wrap a raised one in its traceback."""
@@ -37,10 +35,3 @@ class ServiceHost:
         except PolysemeError as error:
             return error
         return response.SerializeToString()
-
-
-def _on_a_worker(run: Callable[[], Job]) -> Job:
-    # A worker ends with its job, which frees the job's memory. A job never runs twice unasked.
-    task = ray.remote(num_cpus=1, max_calls=1, max_retries=0)(lambda: run())
-    job: Job = ray.get(task.remote())
-    return job

@@ -7,13 +7,14 @@ from google.protobuf.message import Message
 from polyseme.api import Method
 from polyseme_services.runtime.base import load_service
 from polyseme_services.runtime.store import default_home
+from polyseme_services.runtime.this_machine import ThisMachine
 
 
 class InProcess:
     """A transport of the SDK. It imports each service when that is first called."""
 
     def __init__(self) -> None:
-        self._service = cache(partial(load_service, home=default_home(), execute=lambda run: run()))
+        self._service = cache(partial(load_service, home=default_home(), compute=ThisMachine()))
 
     def call(self, method: Method, request: Message) -> Message:
         return self._service(method.service).handle(method, request)

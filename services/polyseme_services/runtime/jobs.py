@@ -13,23 +13,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from google.protobuf import json_format
 
 from polyseme.errors import JobCancelledError, PolysemeError
 from polyseme.v1.store_pb2 import Job
+from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.errors import error_message, public
 from polyseme_services.runtime.files import Files, find_by_id, new_id
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import WAITING, Progress
 
 Work = Callable[[Path, Progress], Job]
 """Takes an empty folder to build in, and returns a `Job` that holds only its outcome."""
 
-Executor = Callable[[Callable[[], Job]], Job]
-"""Calls a function, here or on a Ray worker."""
-
 _REPORT_SECONDS = 0.1
-_WAITING = "waiting"
 _CANCELLED = "The job was cancelled, and published nothing."
 _LOST = PolysemeError("The process that ran the job ended before it did. Start the job again.")
 
@@ -38,7 +36,7 @@ _LOST = PolysemeError("The process that ran the job ended before it did. Start t
 class Jobs:
     folder: Path
     files: Files
-    execute: Executor
+    compute: Compute
 
     def start(self, work: Work, uploads: Iterable[str] = ()) -> Job:
         """Run `work` in the background, and delete `uploads` when it ends."""
@@ -47,7 +45,7 @@ class Jobs:
         folder.mkdir(parents=True)
         lock = os.open(folder / "lock", os.O_CREAT | os.O_RDWR, 0o666)
         fcntl.flock(lock, fcntl.LOCK_EX)
-        job = Job(id=folder.name, stage=_WAITING)
+        job = Job(id=folder.name, stage=WAITING)
         _record(folder, job)
         (folder / "uploads").write_text(" ".join(uploads))
         (folder / "draft").mkdir()
@@ -60,7 +58,7 @@ class Jobs:
         job = json_format.Parse(
             (folder / "job.json").read_bytes(), Job(), ignore_unknown_fields=True
         )
-        if job.stage == _WAITING and (folder / "cancel").exists():
+        if job.stage == WAITING and (folder / "cancel").exists():
             return Job(id=job_id, done=True, error=error_message(JobCancelledError(_CANCELLED)))
         return job if job.done or alive else Job(id=job_id, done=True, error=error_message(_LOST))
 
@@ -70,7 +68,7 @@ class Jobs:
 
     def _see_through(self, folder: Path, work: Work, lock: int) -> None:
         try:
-            job = self.execute(partial(_attempt, folder, work))
+            job = self.compute.run(partial(_attempt, folder, work))
         except Exception as error:
             job = Job(error=error_message(public(error)))
         try:
@@ -92,17 +90,22 @@ class Jobs:
         shutil.rmtree(folder / "draft", ignore_errors=True)
 
 
-def _attempt(folder: Path, work: Work) -> Job:
-    last = ("", 0.0)
+class _Reporter:
+    """A job's `Progress`. It works from any process on the store."""
 
-    def progress(stage: str, fraction: float) -> None:
-        nonlocal last
-        if stage != last[0] or time.monotonic() > last[1] + _REPORT_SECONDS:
-            last = (stage, time.monotonic())
-            if (folder / "cancel").exists() or _python_is_exiting():
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._stage, self._time = folder, "", 0.0
+
+    def __call__(self, stage: str, fraction: float, /, **figures: Any) -> None:
+        if stage != self._stage or time.time() > self._time + _REPORT_SECONDS:
+            self._stage, self._time, folder = stage, time.time(), self._folder
+            if (folder / "cancel").exists() or _python_is_exiting() or not _is_alive(folder):
                 raise JobCancelledError(_CANCELLED)
-            _record(folder, Job(id=folder.name, stage=stage, progress=fraction))
+            _record(folder, Job(id=folder.name, stage=stage, progress=fraction, **figures))
 
+
+def _attempt(folder: Path, work: Work) -> Job:
+    progress = _Reporter(folder)
     try:
         progress("starting", 0)
         return work(folder / "draft", progress)

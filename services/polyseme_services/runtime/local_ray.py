@@ -14,10 +14,10 @@ from typing import Any
 from polyseme.settings import MAX_RESPONSE_BYTES
 from polyseme_services.runtime.work import core_count
 
-_LOOPBACK = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 _PRIVACY = {
     "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_USAGE_STATS_REPORT_URL": f"http://{_LOOPBACK}:9",
+    "RAY_USAGE_STATS_REPORT_URL": f"http://{LOOPBACK}:9",
     # Otherwise Ray replaces the loopback address with the machine's own.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }
@@ -26,6 +26,7 @@ _SPEED = {
     "RAY_SERVE_ENABLE_DIRECT_INGRESS": "0",  # That mode's default; it opens further HTTP ports.
     "RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH": str(MAX_RESPONSE_BYTES),
     "RAY_worker_niceness": "0",
+    "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.3",  # Also how long a checkpoint waits to be noted.
 }
 
 
@@ -48,7 +49,7 @@ def local_ray() -> Iterator[None]:
             object_store_memory=100 << 20,  # Vectors are mapped from the store, never sent.
             log_to_driver=False,
             logging_level=logging.WARNING,
-            _node_ip_address=_LOOPBACK,
+            _node_ip_address=LOOPBACK,
         )
         try:
             yield
@@ -64,10 +65,10 @@ def keep_replica_on_loopback() -> None:
     import ray
     from ray.serve._private import replica
 
-    if ray.util.get_node_ip_address() == _LOOPBACK:
+    if ray.util.get_node_ip_address() == LOOPBACK:
         from ray._common.tls_utils import add_port_to_grpc_server
 
         def bind(server: Any, _address: str) -> Any:
-            return add_port_to_grpc_server(server, f"{_LOOPBACK}:0")
+            return add_port_to_grpc_server(server, f"{LOOPBACK}:0")
 
         vars(replica)["add_port_to_grpc_server"] = bind

@@ -4,16 +4,24 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-Progress = Callable[[str, float], None]
-"""Takes the stage's name and the share of it that is done. Raises if the job is cancelled."""
+WAITING = "waiting"
+"""The stage of a job that has no worker yet, and so cannot see that it is cancelled."""
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-def silent(stage: str, fraction: float) -> None:
+class Progress(Protocol):
+    def __call__(self, stage: str, fraction: float, /, **figures: float) -> None:
+        """Report the share of a stage that is done. Raises if the job is cancelled.
+
+        `figures` are further fields of the job, such as `loss`.
+        """
+
+
+def silent(stage: str, fraction: float, /, **figures: float) -> None:
     """The `Progress` of work that nobody watches."""
 
 

@@ -1,26 +1,47 @@
 """From a corpus to a model's folder."""
 
+import shutil
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from polyseme.errors import InvalidArgumentError, PolysemeError
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.index.model import Embedding, write_model
-from polyseme_services.runtime.work import Progress
-from polyseme_services.training.sgns import train_vectors
+from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.compute import Compute, Member, Team
+from polyseme_services.runtime.work import WAITING, Progress
+from polyseme_services.training.placement import settle
+from polyseme_services.training.word2vec import Meter, train_alone
 
 
 def write_trained_model(
     folder: Path,
     corpus: Corpus,
     chosen: dict[str, Any],
+    compute: Compute,
     progress: Progress,
     quantise: bool = False,
 ) -> None:
     """`chosen` holds the `TrainingSettings` that are not left to their defaults."""
-    settings = TrainingSettings.for_corpus(corpus.manifest["tokens"], **chosen)
-    matrix = train_vectors(corpus, settings, progress)
+    settings = settle(corpus, chosen, compute)
+    if settings.workers:
+        matrix, meter = _train_on_workers(folder / "scratch", corpus, settings, compute, progress)
+    else:
+        matrix, meter = train_alone(corpus, settings, progress)
+    if not np.isfinite(np.einsum("ij,ij->i", matrix, matrix)).all():
+        raise InvalidArgumentError(
+            f"Training diverged at learning_rate = {settings.learning_rate}. Lower it."
+        )
+    if not any(meter.losses()):
+        raise InvalidArgumentError(
+            "No two words of the vocabulary share a sentence, so there is nothing to learn. "
+            "Give running text, or raise sample."
+        )
     kept, text = slice(len(matrix)), corpus.manifest
     write_model(
         folder,
@@ -30,4 +51,31 @@ def write_trained_model(
         language=text["language"],
         normalisation=text["normalisation"],
         training=asdict(settings),
+        losses=[round(loss, 4) for loss in meter.losses()],
+        words_per_second=round(meter.speed()),
     )
+
+
+def _train_on_workers(
+    scratch: Path, corpus: Corpus, settings: TrainingSettings, compute: Compute, progress: Progress
+) -> tuple[Floats, Meter]:
+    scratch.mkdir()
+    vectors = scratch / "vectors.npy"
+    work = partial(
+        _as_member, folder=corpus.folder, settings=settings, vectors=vectors, progress=progress
+    )
+    progress(WAITING, 0)
+    team = Team(settings.workers, settings.threads, on_gpus=settings.device == "gpu")
+    outcome = compute.train(work, team, scratch)
+    if isinstance(outcome, PolysemeError):
+        raise outcome
+    matrix = np.load(vectors)
+    shutil.rmtree(scratch)
+    return matrix, outcome
+
+
+def _as_member(member: Member, **arguments: Any) -> Meter | PolysemeError:
+    """Only the workers import PyTorch."""
+    from polyseme_services.training.distributed import train_as_member
+
+    return train_as_member(member, **arguments)

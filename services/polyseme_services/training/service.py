@@ -10,30 +10,33 @@ from polyseme.v1 import training_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.descriptions import CORPUS, describe_model
 from polyseme_services.runtime.work import Progress
+from polyseme_services.training.placement import place, settle
 
 
 class TrainingService(Service):
     def train_vectors(self, request: pb.TrainVectorsRequest) -> Job:
         self.models.check_free(request.name, request.replace)
         corpus = self.corpora.find(request.corpus)
-        chosen = chosen_settings(request.settings)
+        chosen = chosen_settings(request.settings, self.compute)
+        settle(Corpus(corpus), chosen, self.compute)
 
         def train(draft: Path, progress: Progress) -> Job:
             from polyseme_services.training.models import write_trained_model
 
             # Hard links cost no space, and keep the model's examples if the corpus is replaced.
             shutil.copytree(corpus, draft / CORPUS, copy_function=os.link)
-            write_trained_model(draft, Corpus(draft / CORPUS), chosen, progress)
+            write_trained_model(draft, Corpus(draft / CORPUS), chosen, self.compute, progress)
             folder = self.models.publish(draft, request.name, request.replace, progress)
             return Job(model=describe_model(request.name, folder))
 
         return self.jobs.start(train)
 
 
-def chosen_settings(message: pb.TrainingSettings) -> dict[str, Any]:
-    """The settings that a request gives, checked before any work."""
+def chosen_settings(message: pb.TrainingSettings, compute: Compute) -> dict[str, Any]:
+    """The settings that a request gives, checked against the machines before any work."""
     chosen = {field.name: value for field, value in message.ListFields()}
-    TrainingSettings(**chosen)
+    place(TrainingSettings(**chosen), compute.machines(), compute.is_cluster)
     return chosen

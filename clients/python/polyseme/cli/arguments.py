@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import fields
+from typing import cast
 
 from polyseme import settings
 from polyseme.cli import commands
@@ -90,15 +91,39 @@ def build_parser() -> ArgumentParser:
         _model,
     )
     command(
+        "collocations",
+        commands.collocations,
+        "the words that stand next to a word in a trained model's text",
+        _positional("word"),
+        _size("-k", "pairs", settings.COLLOCATIONS),
+        _model,
+    )
+    command(
+        "relations",
+        commands.relations,
+        "a word's synonyms, antonyms, hypernyms and hyponyms in WordNet",
+        _positional("word"),
+        _model,
+    )
+    command("embed", commands.embed, "a vector for a sentence or a document", _texts, _model)
+    command(
         "import",
         commands.import_vectors,
         "make a model from a word2vec, GloVe or fastText file",
         _positional("file"),
         _new_model,
+        _language,
     )
     command("train", commands.train, "make a model from text", _new_model, _training)
     command("fit", commands.fit, "fit a model's predictor", _model, _labels, _replace("predictor"))
-    command("evaluate", commands.evaluate, "score a model's predictor beside its baselines", _model)
+    command(
+        "evaluate",
+        commands.evaluate,
+        "score a model's predictor or, with files of questions, its vectors",
+        _questions,
+        _size("--top", "of the model's first words take part", settings.EVALUATED_WORDS),
+        _model,
+    )
     command(
         "export",
         commands.export,
@@ -151,6 +176,22 @@ def _words(parser: ArgumentParser) -> None:
     parser.add_argument("--words", metavar="FILE", help="one word a line; - is standard input")
 
 
+def _texts(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="*", metavar="TEXT")
+    parser.add_argument("--texts", metavar="FILE", help="one text a line; - is standard input")
+    parser.add_argument(
+        "--document", metavar="FILE", action="append", default=[], help="a file that is one text"
+    )
+
+
+def _questions(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="analogies, or rated pairs")
+
+
+def _language(parser: ArgumentParser) -> None:
+    parser.add_argument("--language", default="", help="a code such as en (default: detected)")
+
+
 def _model(parser: ArgumentParser) -> None:
     parser.add_argument("--model", default=settings.MODEL, help=_DEFAULT)
 
@@ -174,7 +215,6 @@ def _labels(parser: ArgumentParser) -> None:
 
 def _new_model(parser: ArgumentParser) -> None:
     parser.add_argument("--name", "--model", required=True, help="the new model's name")
-    parser.add_argument("--language", default="", help="a code such as en (default: detected)")
     _labels(parser)
     parser.add_argument("--vectors-only", action="store_true", help="leave the predictor to `fit`")
     _replace("model")(parser)
@@ -182,11 +222,17 @@ def _new_model(parser: ArgumentParser) -> None:
 
 def _training(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="text files, or folders of them")
-    _choice("--normalisation", settings.NORMALISATIONS)(parser)
-    for setting in fields(settings.TrainingSettings):
-        parser.add_argument(
-            f"--{setting.name.replace('_', '-')}",
-            type=float if setting.type is float else int,
-            metavar="N",
-            help=f"{setting.metadata['help']} (default: {setting.default})",
-        )
+    parser.add_argument(
+        "--from-data", action="store_true", help="the paths are under the gateway's POLYSEME_DATA"
+    )
+    for title, kind in (("text", settings.TextSettings), ("training", settings.TrainingSettings)):
+        group = parser.add_argument_group(title)
+        for setting in fields(kind):
+            default = "" if setting.default == "" else f" (default: {setting.default})"
+            group.add_argument(
+                f"--{setting.name.replace('_', '-')}",
+                type=cast(type, setting.type),
+                choices=setting.metadata.get("choices"),
+                metavar="N" if "range" in setting.metadata else None,
+                help=setting.metadata["help"] + default,
+            )

@@ -11,7 +11,7 @@ from polyseme.client import Client
 from polyseme.errors import BadFileError, InvalidArgumentError, NotFoundError, quoted
 from polyseme.files import as_bad_file, export_format
 from polyseme.results import Failure
-from polyseme.settings import TrainingSettings
+from polyseme.settings import TextSettings, TrainingSettings
 
 Results = Sequence[Any]
 
@@ -54,7 +54,26 @@ def examples(client: Client, given: Namespace) -> Results:
     return client.examples(given.word, given.k, model=given.model)
 
 
+def collocations(client: Client, given: Namespace) -> Results:
+    return client.collocations(given.word, given.k, model=given.model)
+
+
+def relations(client: Client, given: Namespace) -> Results:
+    return client.relations(given.word, model=given.model)
+
+
+def embed(client: Client, given: Namespace) -> Results:
+    texts = [*given.text, *_lines(given.texts), *map(_read, given.document)]
+    if not texts:
+        raise InvalidArgumentError("Give a text, or a file with --texts or --document.")
+    return client.embed_batch(texts, model=given.model)
+
+
 def evaluate(client: Client, given: Namespace) -> Results:
+    if given.files:
+        return client.evaluate_vectors(given.files, model=given.model, top=given.top)
+    if given.top is not None:
+        raise InvalidArgumentError("--top is for files of analogies or rated pairs. Name one.")
     return client.evaluate(model=given.model)
 
 
@@ -66,16 +85,13 @@ def models(client: Client, given: Namespace) -> Results:
 
 
 def import_vectors(client: Client, given: Namespace) -> Results:
-    return [client.import_vectors(given.file, **_new_model(given))]
+    return [client.import_vectors(given.file, language=given.language, **_new_model(given))]
 
 
 def train(client: Client, given: Namespace) -> Results:
-    settings = {setting.name: getattr(given, setting.name) for setting in fields(TrainingSettings)}
-    return [
-        client.train(
-            given.paths, normalisation=given.normalisation, **_new_model(given), **settings
-        )
-    ]
+    names = [setting.name for kind in (TextSettings, TrainingSettings) for setting in fields(kind)]
+    settings = {name: getattr(given, name) for name in names}
+    return [client.train(given.paths, from_data=given.from_data, **_new_model(given), **settings)]
 
 
 def fit(client: Client, given: Namespace) -> Results:
@@ -89,26 +105,24 @@ def export(client: Client, given: Namespace) -> Results:
 
 
 def _new_model(given: Namespace) -> dict[str, Any]:
-    return {
-        key: getattr(given, key)
-        for key in ("name", "language", "labels", "vectors_only", "replace")
-    }
+    return {key: getattr(given, key) for key in ("name", "labels", "vectors_only", "replace")}
 
 
 def _words(given: Namespace) -> list[str]:
-    words: list[str] = given.word
-    if given.words:
-        with as_bad_file(given.words):
-            data = sys.stdin.buffer.read() if given.words == "-" else Path(given.words).read_bytes()
-        try:
-            words += [
-                line.strip() for line in data.decode("utf-8-sig").splitlines() if line.strip()
-            ]
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise BadFileError(
-                f"{given.words}, line {line}: not UTF-8. Save it as UTF-8."
-            ) from None
-    if not words:
+    if not (words := [*given.word, *_lines(given.words)]):
         raise InvalidArgumentError("Give at least one word, or a file of words with --words.")
     return words
+
+
+def _lines(path: str | None) -> list[str]:
+    return [line.strip() for line in _read(path).splitlines() if line.strip()] if path else []
+
+
+def _read(path: str) -> str:
+    with as_bad_file(path):
+        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadFileError(f"{path}, line {line}: not UTF-8. Save it as UTF-8.") from None

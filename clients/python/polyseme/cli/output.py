@@ -4,10 +4,11 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from textwrap import shorten
 from typing import Any
 
 from polyseme.errors import PolysemeError, printable
-from polyseme.results import Failure, Prediction
+from polyseme.results import Failure, Prediction, TextVector
 
 _PREDICTION_LEGEND = """
 Probability (of two senses or more) and senses predict a dictionary's fine-grained count.
@@ -71,6 +72,13 @@ def _columns(result: Any) -> dict[str, Any]:
             "TPS": _number(result.tps, ".1f"),
             "dimension": _number(result.dimension, ".1f"),
             "frequency": _number(result.frequency, ",.2f"),
+        }
+    if isinstance(result, TextVector):  # --json has the whole of each.
+        return {
+            "text": shorten(result.text, 40, placeholder=" …"),
+            "words": result.words,
+            "unknown": shorten(" ".join(result.unknown), 30, placeholder=" …"),
+            "vector": " ".join(f"{number:.3f}" for number in result.vector[:4]) + " …",
         }
     columns = asdict(result)
     columns.pop("notes", None)

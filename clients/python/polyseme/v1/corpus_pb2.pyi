@@ -1,4 +1,5 @@
 from google.api import annotations_pb2 as _annotations_pb2
+from polyseme.v1 import error_pb2 as _error_pb2
 from polyseme.v1 import store_pb2 as _store_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -9,14 +10,24 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Text(_message.Message):
-    __slots__ = ("files", "normalisation", "language")
+    __slots__ = ("files", "normalisation", "language", "data_paths", "text_field", "phrase_passes", "phrase_threshold", "phrase_decay")
     FILES_FIELD_NUMBER: _ClassVar[int]
     NORMALISATION_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    DATA_PATHS_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_FIELD_NUMBER: _ClassVar[int]
+    PHRASE_PASSES_FIELD_NUMBER: _ClassVar[int]
+    PHRASE_THRESHOLD_FIELD_NUMBER: _ClassVar[int]
+    PHRASE_DECAY_FIELD_NUMBER: _ClassVar[int]
     files: _containers.RepeatedScalarFieldContainer[str]
     normalisation: str
     language: str
-    def __init__(self, files: _Optional[_Iterable[str]] = ..., normalisation: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
+    data_paths: _containers.RepeatedScalarFieldContainer[str]
+    text_field: str
+    phrase_passes: int
+    phrase_threshold: float
+    phrase_decay: float
+    def __init__(self, files: _Optional[_Iterable[str]] = ..., normalisation: _Optional[str] = ..., language: _Optional[str] = ..., data_paths: _Optional[_Iterable[str]] = ..., text_field: _Optional[str] = ..., phrase_passes: _Optional[int] = ..., phrase_threshold: _Optional[float] = ..., phrase_decay: _Optional[float] = ...) -> None: ...
 
 class CreateCorpusRequest(_message.Message):
     __slots__ = ("name", "text", "replace")
@@ -53,3 +64,59 @@ class Example(_message.Message):
     file: str
     line: int
     def __init__(self, text: _Optional[str] = ..., file: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
+
+class FindCollocationsRequest(_message.Message):
+    __slots__ = ("word", "model", "k")
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    K_FIELD_NUMBER: _ClassVar[int]
+    word: str
+    model: str
+    k: int
+    def __init__(self, word: _Optional[str] = ..., model: _Optional[str] = ..., k: _Optional[int] = ...) -> None: ...
+
+class FindCollocationsResponse(_message.Message):
+    __slots__ = ("collocations",)
+    COLLOCATIONS_FIELD_NUMBER: _ClassVar[int]
+    collocations: _containers.RepeatedCompositeFieldContainer[Collocation]
+    def __init__(self, collocations: _Optional[_Iterable[_Union[Collocation, _Mapping]]] = ...) -> None: ...
+
+class Collocation(_message.Message):
+    __slots__ = ("first", "second", "count", "pmi")
+    FIRST_FIELD_NUMBER: _ClassVar[int]
+    SECOND_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    PMI_FIELD_NUMBER: _ClassVar[int]
+    first: str
+    second: str
+    count: int
+    pmi: float
+    def __init__(self, first: _Optional[str] = ..., second: _Optional[str] = ..., count: _Optional[int] = ..., pmi: _Optional[float] = ...) -> None: ...
+
+class EmbedTextsRequest(_message.Message):
+    __slots__ = ("texts", "model")
+    TEXTS_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    texts: _containers.RepeatedScalarFieldContainer[str]
+    model: str
+    def __init__(self, texts: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ...) -> None: ...
+
+class EmbedTextsResponse(_message.Message):
+    __slots__ = ("results",)
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[TextVector]
+    def __init__(self, results: _Optional[_Iterable[_Union[TextVector, _Mapping]]] = ...) -> None: ...
+
+class TextVector(_message.Message):
+    __slots__ = ("text", "error", "vector", "words", "unknown")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    VECTOR_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    error: _error_pb2.Error
+    vector: _containers.RepeatedScalarFieldContainer[float]
+    words: int
+    unknown: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, text: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., vector: _Optional[_Iterable[float]] = ..., words: _Optional[int] = ..., unknown: _Optional[_Iterable[str]] = ...) -> None: ...

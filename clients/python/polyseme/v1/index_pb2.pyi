@@ -89,6 +89,16 @@ class SolveAnalogyResponse(_message.Message):
     answers: _containers.RepeatedCompositeFieldContainer[Neighbour]
     def __init__(self, answers: _Optional[_Iterable[_Union[Neighbour, _Mapping]]] = ...) -> None: ...
 
+class EvaluateVectorsRequest(_message.Message):
+    __slots__ = ("files", "model", "top")
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    files: _containers.RepeatedScalarFieldContainer[str]
+    model: str
+    top: int
+    def __init__(self, files: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., top: _Optional[int] = ...) -> None: ...
+
 class ExportVectorsRequest(_message.Message):
     __slots__ = ("model", "format")
     MODEL_FIELD_NUMBER: _ClassVar[int]

@@ -27,7 +27,7 @@ from polyseme.v1 import error_pb2 as polyseme_dot_v1_dot_error__pb2
 from polyseme.v1 import store_pb2 as polyseme_dot_v1_dot_store__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/polysemy.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/store.proto\"5\n\x16PredictPolysemyRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\";\n\x1b\x42\x61tchPredictPolysemyRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\"H\n\x1c\x42\x61tchPredictPolysemyResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Prediction\"\xb1\x03\n\nPrediction\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x18\n\x0bprobability\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x0bsense_count\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x1c\n\x0fsense_count_low\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x1d\n\x10sense_count_high\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12\x1e\n\x11\x64ictionary_senses\x18\x07 \x01(\rH\x04\x88\x01\x01\x12\x10\n\x03tps\x18\x08 \x01(\x01H\x05\x88\x01\x01\x12\x16\n\tdimension\x18\t \x01(\x01H\x06\x88\x01\x01\x12\x16\n\tfrequency\x18\n \x01(\x01H\x07\x88\x01\x01\x12\x0e\n\x06search\x18\x0b \x01(\t\x12\x0c\n\x04note\x18\x0c \x01(\tB\x0e\n\x0c_probabilityB\x0e\n\x0c_sense_countB\x12\n\x10_sense_count_lowB\x13\n\x11_sense_count_highB\x14\n\x12_dictionary_sensesB\x06\n\x04_tpsB\x0c\n\n_dimensionB\x0c\n\n_frequency\"E\n\x13\x46itPredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\")\n\x18\x45valuatePredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\"@\n\x19\x45valuatePredictorResponse\x12#\n\x06scores\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Scores\"\xc4\x01\n\x06Scores\x12\x11\n\tpredictor\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x16\n\tpearson_r\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03\x61uc\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x1e\n\x11\x63\x61libration_error\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08\x63overage\x18\x06 \x01(\x01H\x03\x88\x01\x01\x42\x0c\n\n_pearson_rB\x06\n\x04_aucB\x14\n\x12_calibration_errorB\x0b\n\t_coverage2\xda\x03\n\x0fPolysemyService\x12\x65\n\x0fPredictPolysemy\x12#.polyseme.v1.PredictPolysemyRequest\x1a\x17.polyseme.v1.Prediction\"\x14\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/polysemy\x12\x84\x01\n\x14\x42\x61tchPredictPolysemy\x12(.polyseme.v1.BatchPredictPolysemyRequest\x1a).polyseme.v1.BatchPredictPolysemyResponse\"\x17\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/polysemy:\x01*\x12]\n\x0c\x46itPredictor\x12 .polyseme.v1.FitPredictorRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/models:fit:\x01*\x12z\n\x11\x45valuatePredictor\x12%.polyseme.v1.EvaluatePredictorRequest\x1a&.polyseme.v1.EvaluatePredictorResponse\"\x16\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/evaluationb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/polysemy.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/store.proto\"5\n\x16PredictPolysemyRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\";\n\x1b\x42\x61tchPredictPolysemyRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\"H\n\x1c\x42\x61tchPredictPolysemyResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Prediction\"\xb1\x03\n\nPrediction\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x18\n\x0bprobability\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x0bsense_count\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x1c\n\x0fsense_count_low\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x1d\n\x10sense_count_high\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12\x1e\n\x11\x64ictionary_senses\x18\x07 \x01(\rH\x04\x88\x01\x01\x12\x10\n\x03tps\x18\x08 \x01(\x01H\x05\x88\x01\x01\x12\x16\n\tdimension\x18\t \x01(\x01H\x06\x88\x01\x01\x12\x16\n\tfrequency\x18\n \x01(\x01H\x07\x88\x01\x01\x12\x0e\n\x06search\x18\x0b \x01(\t\x12\x0c\n\x04note\x18\x0c \x01(\tB\x0e\n\x0c_probabilityB\x0e\n\x0c_sense_countB\x12\n\x10_sense_count_lowB\x13\n\x11_sense_count_highB\x14\n\x12_dictionary_sensesB\x06\n\x04_tpsB\x0c\n\n_dimensionB\x0c\n\n_frequency\"3\n\x14\x46indRelationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"A\n\x15\x46indRelationsResponse\x12(\n\trelations\x18\x01 \x03(\x0b\x32\x15.polyseme.v1.Relation\"n\n\x08Relation\x12\x10\n\x08relation\x18\x01 \x01(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\x17\n\nsimilarity\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04rank\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x07\n\x05_rank\"E\n\x13\x46itPredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\")\n\x18\x45valuatePredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\"@\n\x19\x45valuatePredictorResponse\x12#\n\x06scores\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Scores\"\xc4\x01\n\x06Scores\x12\x11\n\tpredictor\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x16\n\tpearson_r\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03\x61uc\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x1e\n\x11\x63\x61libration_error\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08\x63overage\x18\x06 \x01(\x01H\x03\x88\x01\x01\x42\x0c\n\n_pearson_rB\x06\n\x04_aucB\x14\n\x12_calibration_errorB\x0b\n\t_coverage2\xc9\x04\n\x0fPolysemyService\x12\x65\n\x0fPredictPolysemy\x12#.polyseme.v1.PredictPolysemyRequest\x1a\x17.polyseme.v1.Prediction\"\x14\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/polysemy\x12\x84\x01\n\x14\x42\x61tchPredictPolysemy\x12(.polyseme.v1.BatchPredictPolysemyRequest\x1a).polyseme.v1.BatchPredictPolysemyResponse\"\x17\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/polysemy:\x01*\x12m\n\rFindRelations\x12!.polyseme.v1.FindRelationsRequest\x1a\".polyseme.v1.FindRelationsResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/relations\x12]\n\x0c\x46itPredictor\x12 .polyseme.v1.FitPredictorRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/models:fit:\x01*\x12z\n\x11\x45valuatePredictor\x12%.polyseme.v1.EvaluatePredictorRequest\x1a&.polyseme.v1.EvaluatePredictorResponse\"\x16\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/evaluationb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,6 +38,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_POLYSEMYSERVICE'].methods_by_name['PredictPolysemy']._serialized_options = b'\202\323\344\223\002\016\022\014/v1/polysemy'
   _globals['_POLYSEMYSERVICE'].methods_by_name['BatchPredictPolysemy']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['BatchPredictPolysemy']._serialized_options = b'\202\323\344\223\002\021\"\014/v1/polysemy:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['FindRelations']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['FindRelations']._serialized_options = b'\202\323\344\223\002\017\022\r/v1/relations'
   _globals['_POLYSEMYSERVICE'].methods_by_name['FitPredictor']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['FitPredictor']._serialized_options = b'\202\323\344\223\002\023\"\016/v1/models:fit:\001*'
   _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePredictor']._loaded_options = None
@@ -50,14 +52,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_end=311
   _globals['_PREDICTION']._serialized_start=314
   _globals['_PREDICTION']._serialized_end=747
-  _globals['_FITPREDICTORREQUEST']._serialized_start=749
-  _globals['_FITPREDICTORREQUEST']._serialized_end=818
-  _globals['_EVALUATEPREDICTORREQUEST']._serialized_start=820
-  _globals['_EVALUATEPREDICTORREQUEST']._serialized_end=861
-  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_start=863
-  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_end=927
-  _globals['_SCORES']._serialized_start=930
-  _globals['_SCORES']._serialized_end=1126
-  _globals['_POLYSEMYSERVICE']._serialized_start=1129
-  _globals['_POLYSEMYSERVICE']._serialized_end=1603
+  _globals['_FINDRELATIONSREQUEST']._serialized_start=749
+  _globals['_FINDRELATIONSREQUEST']._serialized_end=800
+  _globals['_FINDRELATIONSRESPONSE']._serialized_start=802
+  _globals['_FINDRELATIONSRESPONSE']._serialized_end=867
+  _globals['_RELATION']._serialized_start=869
+  _globals['_RELATION']._serialized_end=979
+  _globals['_FITPREDICTORREQUEST']._serialized_start=981
+  _globals['_FITPREDICTORREQUEST']._serialized_end=1050
+  _globals['_EVALUATEPREDICTORREQUEST']._serialized_start=1052
+  _globals['_EVALUATEPREDICTORREQUEST']._serialized_end=1093
+  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_start=1095
+  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_end=1159
+  _globals['_SCORES']._serialized_start=1162
+  _globals['_SCORES']._serialized_end=1358
+  _globals['_POLYSEMYSERVICE']._serialized_start=1361
+  _globals['_POLYSEMYSERVICE']._serialized_end=1946
 # @@protoc_insertion_point(module_scope)

@@ -59,6 +59,32 @@ class Prediction(_message.Message):
     note: str
     def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., probability: _Optional[float] = ..., sense_count: _Optional[float] = ..., sense_count_low: _Optional[float] = ..., sense_count_high: _Optional[float] = ..., dictionary_senses: _Optional[int] = ..., tps: _Optional[float] = ..., dimension: _Optional[float] = ..., frequency: _Optional[float] = ..., search: _Optional[str] = ..., note: _Optional[str] = ...) -> None: ...
 
+class FindRelationsRequest(_message.Message):
+    __slots__ = ("word", "model")
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    word: str
+    model: str
+    def __init__(self, word: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
+
+class FindRelationsResponse(_message.Message):
+    __slots__ = ("relations",)
+    RELATIONS_FIELD_NUMBER: _ClassVar[int]
+    relations: _containers.RepeatedCompositeFieldContainer[Relation]
+    def __init__(self, relations: _Optional[_Iterable[_Union[Relation, _Mapping]]] = ...) -> None: ...
+
+class Relation(_message.Message):
+    __slots__ = ("relation", "word", "similarity", "rank")
+    RELATION_FIELD_NUMBER: _ClassVar[int]
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    SIMILARITY_FIELD_NUMBER: _ClassVar[int]
+    RANK_FIELD_NUMBER: _ClassVar[int]
+    relation: str
+    word: str
+    similarity: float
+    rank: int
+    def __init__(self, relation: _Optional[str] = ..., word: _Optional[str] = ..., similarity: _Optional[float] = ..., rank: _Optional[int] = ...) -> None: ...
+
 class FitPredictorRequest(_message.Message):
     __slots__ = ("model", "labels", "replace")
     MODEL_FIELD_NUMBER: _ClassVar[int]

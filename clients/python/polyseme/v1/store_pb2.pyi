@@ -48,8 +48,34 @@ class File(_message.Message):
     size: int
     def __init__(self, id: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
 
+class Evaluation(_message.Message):
+    __slots__ = ("scores",)
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    scores: _containers.RepeatedCompositeFieldContainer[VectorScore]
+    def __init__(self, scores: _Optional[_Iterable[_Union[VectorScore, _Mapping]]] = ...) -> None: ...
+
+class VectorScore(_message.Message):
+    __slots__ = ("file", "section", "measure", "items", "coverage", "score", "baseline", "score_on_all")
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    SECTION_FIELD_NUMBER: _ClassVar[int]
+    MEASURE_FIELD_NUMBER: _ClassVar[int]
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    COVERAGE_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    SCORE_ON_ALL_FIELD_NUMBER: _ClassVar[int]
+    file: str
+    section: str
+    measure: str
+    items: int
+    coverage: float
+    score: float
+    baseline: float
+    score_on_all: float
+    def __init__(self, file: _Optional[str] = ..., section: _Optional[str] = ..., measure: _Optional[str] = ..., items: _Optional[int] = ..., coverage: _Optional[float] = ..., score: _Optional[float] = ..., baseline: _Optional[float] = ..., score_on_all: _Optional[float] = ...) -> None: ...
+
 class Job(_message.Message):
-    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file")
+    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "loss", "words_per_second")
     ID_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
     STAGE_FIELD_NUMBER: _ClassVar[int]
@@ -58,6 +84,9 @@ class Job(_message.Message):
     MODEL_FIELD_NUMBER: _ClassVar[int]
     CORPUS_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
+    EVALUATION_FIELD_NUMBER: _ClassVar[int]
+    LOSS_FIELD_NUMBER: _ClassVar[int]
+    WORDS_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
     id: str
     done: bool
     stage: str
@@ -66,7 +95,10 @@ class Job(_message.Message):
     model: Model
     corpus: Corpus
     file: File
-    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., corpus: _Optional[_Union[Corpus, _Mapping]] = ..., file: _Optional[_Union[File, _Mapping]] = ...) -> None: ...
+    evaluation: Evaluation
+    loss: float
+    words_per_second: float
+    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., corpus: _Optional[_Union[Corpus, _Mapping]] = ..., file: _Optional[_Union[File, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ...) -> None: ...
 
 class ListModelsRequest(_message.Message):
     __slots__ = ("page_size", "page_token")

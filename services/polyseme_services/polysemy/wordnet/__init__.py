@@ -21,15 +21,16 @@ _RULES = {part: [rule.split(":") for rule in rules.split()] for part, rules in S
 
 def sense_count(word: str) -> int | None:
     """`len(wordnet.synsets(word))`, or None for a word that WordNet lacks."""
-    return sum(senses for _, senses in _entries(word.lower())) or None
+    return sum(senses for _, _, senses in entries(word.lower())) or None
 
 
 def lemmas(word: str) -> list[str]:
     """The entries whose senses make up the word's count."""
-    return list(dict.fromkeys(lemma for lemma, _ in _entries(word.lower())))
+    return list(dict.fromkeys(lemma for _, lemma, _ in entries(word.lower())))
 
 
-def _entries(word: str) -> list[tuple[str, int]]:
+def entries(word: str) -> list[tuple[str, str, int]]:
+    """The part of speech, lemma and number of senses of each entry for a lower-case word."""
     found = []
     for part, table in _table().items():
         bases = table["irregular"].get(word) or [
@@ -39,7 +40,9 @@ def _entries(word: str) -> list[tuple[str, int]]:
         ]
         senses = table["senses"]
         found += [
-            (lemma, senses[lemma]) for lemma in dict.fromkeys([word, *bases]) if lemma in senses
+            (part, lemma, senses[lemma])
+            for lemma in dict.fromkeys([word, *bases])
+            if lemma in senses
         ]
     return found
 

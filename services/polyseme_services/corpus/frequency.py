@@ -40,6 +40,12 @@ class Frequencies:
         return self.log_general - [word != word.lower() for word in self._model.words]
 
     @cached_property
+    def shares(self) -> Floats:
+        """Each word's share of running text. They add up to one."""
+        weights = np.exp(self.log_own)
+        return weights / weights.sum()
+
+    @cached_property
     def order(self) -> Ints:
         """The rows, most frequent first."""
         return np.argsort(-self.log_own, kind="stable")

@@ -1,0 +1,111 @@
+"""Every figure of docs/benchmarks.md, each beside its peer in the same run."""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from benchmarks import limits, preprocessing, quality, scaling, training
+from benchmarks.measuring import report
+from polyseme.settings import TextSettings
+from polyseme_services.corpus.shards import Corpus
+from polyseme_services.index.files.reading import read_vectors
+from polyseme_services.index.model import Embedding, Model, write_model
+from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store import STARTER
+from polyseme_services.runtime.work import silent
+
+PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
+PARTS += ("small", "workers", "gpu")
+_SMALL_WORDS = 2_000_000
+
+
+class Run:
+    """Has a method for each of `PARTS`."""
+
+    def __init__(self, given: argparse.Namespace, scratch: Path) -> None:
+        self._given, self._data, self._scratch = given, given.data, scratch
+        self._starter = Model(STARTER, "starter")
+
+    def serving(self) -> None:
+        from benchmarks import serving
+
+        serving.compare_cold_start()
+        serving.compare_calls(self._starter.words, self._scratch)
+
+    def tps(self) -> None:
+        from benchmarks import geometry
+
+        geometry.compare_tps(self._starter)
+
+    def starter(self) -> None:
+        shipped = quality.keyed(self._starter.words, self._starter.vectors.matrix)
+        report("The starter's vectors", quality.quality(shipped, self._data))
+        quality.compare_evaluators(self._starter, self._data)
+
+    def preprocessing(self) -> None:
+        preprocessing.compare_speed(self._files, self._scratch)
+
+    def memory(self) -> None:
+        preprocessing.measure_memory(self._files, self._scratch)
+
+    def training(self) -> None:
+        self._search(
+            training.compare_training(self._corpus, self._data, self._scratch), "Wikipedia"
+        )
+        if path := self._given.vectors:
+            self._search(read_vectors(Source(path, path.name)), path.stem)
+
+    def limits(self) -> None:
+        limits.compare_limits(self._corpus)
+
+    def small(self) -> None:
+        text, path = self._files[-1].read_text(encoding="utf-8"), self._scratch / "small.txt"
+        path.write_text(text.removesuffix(text.split(None, _SMALL_WORDS)[-1]), encoding="utf-8")
+        with_phrases, without = (
+            preprocessing.corpus_of([path], self._scratch, settings)
+            for settings in (TextSettings(), replace(TextSettings(), phrase_passes=0))
+        )
+        training.compare_defaults(with_phrases, without, self._data, self._scratch)
+
+    def workers(self) -> None:
+        scaling.compare_workers(self._corpus, self._data, self._scratch)
+
+    def gpu(self) -> None:
+        scaling.compare_gpu(self._corpus, self._data)
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        paths = sorted(self._data.glob("wikipedia/*"))[: self._given.files]
+        return preprocessing.decompressed(paths, self._scratch)
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        return preprocessing.corpus_of(self._files, self._scratch)
+
+    def _search(self, embedding: Embedding, name: str) -> None:
+        from benchmarks import geometry
+
+        (self._scratch / name).mkdir()
+        write_model(self._scratch / name, embedding, silent)
+        geometry.compare_search(Model(self._scratch / name, name))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("data", type=Path, help="has wikipedia/, analogies/ and similarity/")
+    parser.add_argument(
+        "--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS)
+    )
+    parser.add_argument("--files", type=int, help="use only this many files of wikipedia/")
+    parser.add_argument("--vectors", type=Path, help="also measure ScaNN on this vector file")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        run = Run(given, Path(scratch))
+        for part in given.only:
+            getattr(run, part)()
+
+
+if __name__ == "__main__":
+    main()

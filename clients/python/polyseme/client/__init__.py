@@ -1,0 +1,12 @@
+"""The blocking client."""
+
+from polyseme.client.building import Building
+from polyseme.client.questions import Questions
+
+
+class Client(Questions, Building):
+    """Polyseme, in this process or behind a gateway. It can be shared between threads.
+
+    A `_batch` method returns one result for each word, in order, with a `Failure` in the place
+    of a word that fails. Everything else raises `PolysemeError`.
+    """

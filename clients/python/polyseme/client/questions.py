@@ -1,0 +1,204 @@
+"""The calls that read a model."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar, cast
+
+from google.protobuf.message import Message
+
+from polyseme.client.connection import Connection
+from polyseme.files import Paths, files_under, uploader
+from polyseme.messages import to_message, to_result
+from polyseme.results import (
+    Collocation,
+    Dimension,
+    Evaluation,
+    Example,
+    Failure,
+    Model,
+    Neighbour,
+    Neighbours,
+    Prediction,
+    Relation,
+    Scores,
+    Similarity,
+    TextVector,
+    Tps,
+    VectorScore,
+)
+from polyseme.settings import (
+    ESTIMATORS,
+    MAX_BATCH,
+    MAX_NEIGHBOURS_IN_BATCH,
+    MAX_REQUEST_BYTES,
+    MODEL,
+)
+from polyseme.v1 import (
+    corpus_pb2,
+    dimension_pb2,
+    index_pb2,
+    polysemy_pb2,
+    store_pb2,
+    topology_pb2,
+)
+
+R = TypeVar("R")
+
+_CHARACTERS_AT_ONCE = MAX_REQUEST_BYTES // 8  # JSON may write one as six bytes.
+
+
+class Questions(Connection):
+    def predict_polysemy(self, word: str, *, model: str = MODEL) -> Prediction:
+        """How many senses a dictionary would list for the word, and the word's measurements."""
+        return to_result(self._call(polysemy_pb2.PredictPolysemyRequest, word=word, model=model))
+
+    def predict_polysemy_batch(
+        self, words: Iterable[str], *, model: str = MODEL
+    ) -> list[Prediction | Failure]:
+        return self._batch(polysemy_pb2.BatchPredictPolysemyRequest, words, model=model)
+
+    def neighbours(
+        self, word: str, k: int | None = None, *, model: str = MODEL, exact: bool = False
+    ) -> list[Neighbour]:
+        """The k nearest words (10 by default). `exact` bypasses ScaNN."""
+        return list(_only(self.neighbours_batch([word], k, model=model, exact=exact)).neighbours)
+
+    def neighbours_batch(
+        self, words: Iterable[str], k: int | None = None, *, model: str = MODEL, exact: bool = False
+    ) -> list[Neighbours | Failure]:
+        request = index_pb2.FindNeighboursRequest
+        fitting = MAX_NEIGHBOURS_IN_BATCH // max(to_message(request, k=k).k, 1)
+        size = min(max(fitting, 1), MAX_BATCH)
+        return self._batch(request, words, size, k=k, model=model, exact=exact)
+
+    def similarity(self, a: str, b: str, *, model: str = MODEL) -> Similarity:
+        """The cosine of two words' vectors."""
+        return to_result(self._call(index_pb2.MeasureSimilarityRequest, a=a, b=b, model=model))
+
+    def analogy(
+        self,
+        a: str,
+        b: str,
+        c: str,
+        k: int | None = None,
+        *,
+        model: str = MODEL,
+        exact: bool = False,
+    ) -> list[Neighbour]:
+        """The k best answers (5 by default) to "a is to b as c is to what?"."""
+        response = self._call(
+            index_pb2.SolveAnalogyRequest, a=a, b=b, c=c, k=k, model=model, exact=exact
+        )
+        return list(map(to_result, response.answers))
+
+    def tps(
+        self, word: str, n: int | None = None, *, model: str = MODEL, exact: bool = False
+    ) -> Tps:
+        """Topological polysemy over n neighbours (50 by default)."""
+        return _only(self.tps_batch([word], n, model=model, exact=exact))
+
+    def tps_batch(
+        self, words: Iterable[str], n: int | None = None, *, model: str = MODEL, exact: bool = False
+    ) -> list[Tps | Failure]:
+        return self._batch(topology_pb2.MeasureTpsRequest, words, n=n, model=model, exact=exact)
+
+    def dimension(
+        self,
+        word: str,
+        k: int | None = None,
+        *,
+        estimator: str = ESTIMATORS[0],
+        model: str = MODEL,
+        exact: bool = False,
+    ) -> Dimension:
+        """Local intrinsic dimension over k neighbours (100 by default), by "mle" or "twonn"."""
+        return _only(self.dimension_batch([word], k, estimator=estimator, model=model, exact=exact))
+
+    def dimension_batch(
+        self,
+        words: Iterable[str],
+        k: int | None = None,
+        *,
+        estimator: str = ESTIMATORS[0],
+        model: str = MODEL,
+        exact: bool = False,
+    ) -> list[Dimension | Failure]:
+        request = dimension_pb2.EstimateDimensionRequest
+        return self._batch(request, words, k=k, estimator=estimator, model=model, exact=exact)
+
+    def examples(self, word: str, k: int | None = None, *, model: str = MODEL) -> list[Example]:
+        """The first k sentences (5 by default) with the word, in the text that a model learned."""
+        response = self._call(corpus_pb2.FindExamplesRequest, word=word, k=k, model=model)
+        return list(map(to_result, response.examples))
+
+    def collocations(
+        self, word: str, k: int | None = None, *, model: str = MODEL
+    ) -> list[Collocation]:
+        """The k strongest pairs (10 by default) of the word and its neighbour in that text."""
+        response = self._call(corpus_pb2.FindCollocationsRequest, word=word, k=k, model=model)
+        return list(map(to_result, response.collocations))
+
+    def relations(self, word: str, *, model: str = MODEL) -> list[Relation]:
+        """WordNet's synonyms, antonyms, hypernyms and hyponyms, and how near the model has them."""
+        response = self._call(polysemy_pb2.FindRelationsRequest, word=word, model=model)
+        return list(map(to_result, response.relations))
+
+    def embed(self, text: str, *, model: str = MODEL) -> TextVector:
+        """A vector for a sentence or a document: its words' average, weighted by their rarity."""
+        return _only(self.embed_batch([text], model=model))
+
+    def embed_batch(
+        self, texts: Iterable[str], *, model: str = MODEL
+    ) -> list[TextVector | Failure]:
+        return self._batch(corpus_pb2.EmbedTextsRequest, texts, model=model)
+
+    def evaluate(self, *, model: str = MODEL) -> list[Scores]:
+        """The predictor's scores on held-out word families, then those of its baselines."""
+        return list(
+            map(to_result, self._call(polysemy_pb2.EvaluatePredictorRequest, model=model).scores)
+        )
+
+    def evaluate_vectors(
+        self, paths: Paths, *, model: str = MODEL, top: int | None = None
+    ) -> list[VectorScore]:
+        """Scores on files of analogies or rated pairs, among the model's first `top` words."""
+        with uploader(self._send, self._progress) as upload:
+            files = list(map(upload, files_under(paths)))
+            job = self._job(index_pb2.EvaluateVectorsRequest, files=files, model=model, top=top)
+        return list(cast(Evaluation, self.wait(job).evaluation).scores)
+
+    def models(self) -> list[Model]:
+        pages = [self._call(store_pb2.ListModelsRequest)]
+        while token := pages[-1].next_page_token:
+            pages.append(self._call(store_pb2.ListModelsRequest, page_token=token))
+        return [to_result(model) for page in pages for model in page.models]
+
+    def _batch(
+        self, request: type[Message], items: Iterable[str], size: int = MAX_BATCH, **values: Any
+    ) -> list[Any]:
+        """`items` go into the request's first field."""
+        field = request.DESCRIPTOR.fields[0].name
+        return [
+            to_result(result)
+            for part in _parts([items] if isinstance(items, str) else items, size)
+            for result in self._call(request, **{field: part}, **values).results
+        ]
+
+
+def _parts(items: Iterable[str], size: int) -> Iterator[list[str]]:
+    """At least one, each of which fits a request."""
+    part: list[str] = []
+    length = 0
+    for item in items:
+        length += len(str(item))
+        if len(part) == size or (part and length > _CHARACTERS_AT_ONCE):
+            yield part
+            part, length = [], len(str(item))
+        part.append(item)
+    yield part
+
+
+def _only(results: list[R | Failure]) -> R:
+    [result] = results
+    if isinstance(result, Failure):
+        raise result.error
+    return result

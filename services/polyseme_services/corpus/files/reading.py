@@ -1,0 +1,60 @@
+"""From a file of any form to its passages."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from polyseme_services.corpus.files import markdown, records, wiki
+from polyseme_services.corpus.files.passages import (
+    LONGEST_PASSAGE,
+    NOT_TEXT,
+    Faults,
+    Passage,
+    read_lines,
+    unwrapped,
+)
+from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.work import Progress
+
+_HEAD_BYTES = 1 << 14
+_COMPRESSED = re.compile(r"\.(gz|bz2|xz)$")
+_UNREADABLE = re.compile("[\0-\b\ufffd]")
+_JSON_OBJECT = re.compile(r'\{\s*"[^"]*"\s*:')
+_DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
+_FORMS = {
+    "markdown": (".md", ".markdown", ".mdx"),
+    "table": (".csv", ".tsv"),
+    "json": (".jsonl", ".ndjson", ".json"),
+    "plain": (".txt", ".xml"),
+}
+
+
+def read_passages(
+    source: Source, text_field: str, faults: Faults, progress: Progress
+) -> Iterator[Passage | wiki.Page]:
+    """Streamed. A dump's pages keep their markup, which is slow to remove, for a later task."""
+    suffix = PurePath(_COMPRESSED.sub("", source.name.lower())).suffix
+    form = next((form for form, suffixes in _FORMS.items() if suffix in suffixes), "")
+    with source.open(progress) as stream:
+        head = stream.peek()[:_HEAD_BYTES].decode("utf-8-sig", errors="replace").lstrip()
+        lines = read_lines(stream, source.name, faults)
+        if head.startswith("PAR1") or suffix == ".parquet":
+            yield from records.parquet_texts(source, text_field, faults, progress)
+        elif _DUMP.match(
+            _UNREADABLE.sub("", head)
+        ):  # XML may be in UTF-16, which its parser reads.
+            yield from wiki.dump_pages(source, stream)
+        elif head.startswith("%PDF") or len(_UNREADABLE.findall(head)) > len(head) / 3:
+            if form:
+                raise source.error("at its start", "not UTF-8 text. Save it in UTF-8.")
+            faults.add(NOT_TEXT, source.name)  # Such as the pictures in a folder of documents.
+        elif head.startswith("<doc "):
+            yield from wiki.extracted(lines)
+        elif form == "json" or _JSON_OBJECT.match(head):
+            yield from records.json_texts(source, lines, text_field, faults)
+        elif form == "table":
+            yield from records.table_texts(source, lines, text_field, faults)
+        elif form == "markdown":
+            yield from markdown.prose("".join(line.text for line in lines))
+        else:
+            yield from unwrapped(read_lines(stream, source.name, faults, LONGEST_PASSAGE))

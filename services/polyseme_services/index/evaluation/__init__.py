@@ -1,0 +1,1 @@
+"""Scoring vectors on analogies and on people's ratings of similarity."""

@@ -1,0 +1,97 @@
+"""Where a job's work runs. `ThisMachine` and `ray_cluster.RayCluster` are the two places."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from polyseme_services.runtime.work import Progress
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Machine:
+    cores: int
+    memory: int
+    """In bytes."""
+    gpus: int
+
+
+@dataclass(frozen=True)
+class Team:
+    """The Ray Train workers that a job asks for."""
+
+    workers: int
+    cores: int
+    """For each worker."""
+    on_gpus: bool
+
+
+class Member(Protocol):
+    """One worker's view of its team, which shares a process group of PyTorch."""
+
+    rank: int
+    size: int
+    checkpoint: Path | None
+    """The last that was saved, if the team has been restarted."""
+
+    def save(self, write: Callable[[Path], None]) -> None:
+        """Every member calls this at once, and the first writes a checkpoint into a folder."""
+
+
+class Tasks(ABC):
+    """Processes that share the store, and take one shard at a time."""
+
+    size: int
+
+    def map(
+        self, function: Callable[[T], R], items: Sequence[T], stage: str, progress: Progress
+    ) -> Iterator[R]:
+        """In order. A single item is not worth the start of a process."""
+        progress(stage, 0)
+        if len(items) == 1:
+            yield function(items[0])
+            return
+        submitted = (self._submit(function, item) for item in items)
+        running = deque(islice(submitted, 2 * self.size))
+        for done in range(len(items)):
+            while not self._finished(running[0]):
+                progress(stage, done / len(items))
+            running.extend(islice(submitted, 1))
+            progress(stage, (done + 1) / len(items))
+            yield self._result(running.popleft())
+
+    @abstractmethod
+    def close(self) -> None:
+        """End whatever still runs."""
+
+    @abstractmethod
+    def _submit(self, function: Callable[[T], Any], item: T) -> Any: ...
+
+    @abstractmethod
+    def _finished(self, task: Any) -> bool:
+        """Waits for up to `POLL_SECONDS`."""
+
+    @abstractmethod
+    def _result(self, task: Any) -> Any: ...
+
+
+class Compute(Protocol):
+    is_cluster: bool
+
+    def run(self, job: Callable[[], R]) -> R:
+        """Call a job's function, and wait for it."""
+
+    def tasks(self) -> Tasks: ...
+
+    def machines(self) -> list[Machine]: ...
+
+    def train(self, work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+        """Call `work` on every worker, and again if one is lost. Returns the first's result."""

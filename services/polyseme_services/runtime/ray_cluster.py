@@ -1,0 +1,65 @@
+"""Work on the Ray cluster to which this process belongs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import ray
+
+from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Member, R, T, Tasks, Team
+
+
+class RayCluster:
+    is_cluster = True
+
+    def run(self, job: Callable[[], R]) -> R:
+        # A worker ends with its job, which frees the job's memory. A job never runs twice unasked.
+        task = ray.remote(num_cpus=1, max_calls=1, max_retries=0)(lambda: job())
+        return ray.get(task.remote())
+
+    def tasks(self) -> Tasks:
+        return _RayTasks(sum(machine.cores for machine in self.machines()))
+
+    def machines(self) -> list[Machine]:
+        return [
+            Machine(*(int(node["Resources"].get(kind, 0)) for kind in ("CPU", "memory", "GPU")))
+            for node in ray.nodes()
+            if node["Alive"]
+        ]
+
+    def train(self, work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+        from polyseme_services.runtime.ray_train import train
+
+        return train(work, team, scratch)
+
+
+@ray.remote(num_cpus=1)
+def _shard_task(function: Any, item: Any) -> Any:
+    return function(item)
+
+
+class _RayTasks(Tasks):
+    """A job lends its own core to these while it waits. Ray repeats one whose worker is lost."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._running: set[Any] = set()
+
+    def close(self) -> None:
+        for task in self._running:
+            ray.cancel(task, force=True)
+
+    def _submit(self, function: Callable[[T], Any], item: T) -> Any:
+        task = _shard_task.remote(function, item)
+        self._running.add(task)
+        return task
+
+    def _finished(self, task: Any) -> bool:
+        return bool(ray.wait([task], timeout=POLL_SECONDS)[0])
+
+    def _result(self, task: Any) -> Any:
+        self._running.remove(task)
+        try:
+            return ray.get(task)
+        except ray.exceptions.RayTaskError as error:
+            raise error.cause from None

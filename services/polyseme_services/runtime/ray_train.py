@@ -1,0 +1,85 @@
+"""A team of workers on Ray Train, which restarts it from its last checkpoint if one is lost."""
+
+import os
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import ray
+import ray.train
+from ray.train.collective import broadcast_from_rank_zero
+from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
+
+from polyseme.errors import PolysemeError
+from polyseme_services.runtime.compute import Member, R, Team
+from polyseme_services.runtime.local_ray import LOOPBACK
+
+MOST_RESTARTS = 3
+_PATIENCE = timedelta(hours=2)  # For the slowest worker's round.
+
+
+def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+    """`scratch` is in the store, which every machine shares."""
+    trainer = DataParallelTrainer(
+        lambda: _work_as_member(work, team, scratch),
+        scaling_config=ray.train.ScalingConfig(
+            num_workers=team.workers,
+            use_gpu=team.on_gpus,
+            resources_per_worker={"CPU": team.cores},
+        ),
+        run_config=ray.train.RunConfig(
+            name="train",
+            storage_path=str(scratch),
+            failure_config=ray.train.FailureConfig(max_failures=MOST_RESTARTS),
+            checkpoint_config=ray.train.CheckpointConfig(num_to_keep=1),
+        ),
+    )
+    try:
+        result: Any = trainer.fit()
+    except ray.train.TrainingFailedError as error:
+        cause = str(error).strip().splitlines()[-1][:300]
+        raise PolysemeError(
+            f"Training's workers failed {MOST_RESTARTS + 1} times. The last cause: {cause}"
+        ) from None
+    return result.return_value
+
+
+class _Member:
+    def __init__(self, scratch: Path) -> None:
+        context, saved = ray.train.get_context(), ray.train.get_checkpoint()
+        self.rank, self.size = context.get_world_rank(), context.get_world_size()
+        self.checkpoint = Path(saved.path) if saved else None
+        self._scratch = scratch
+
+    def save(self, write: Callable[[Path], None]) -> None:
+        checkpoint = None
+        if self.rank == 0:
+            folder = self._scratch / "train" / f"checkpoint-{uuid4().hex}"
+            folder.mkdir()
+            write(folder)
+            checkpoint = ray.train.Checkpoint.from_directory(folder)
+        in_place = ray.train.CheckpointUploadMode.NO_UPLOAD
+        ray.train.report({}, checkpoint, checkpoint_upload_mode=in_place)
+
+
+def _work_as_member(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+    """The members meet through a file, since TorchTrainer's port listens on every interface."""
+    import torch.distributed as dist
+
+    if ray.util.get_node_ip_address() == LOOPBACK:
+        os.environ.update(GLOO_SOCKET_IFNAME="lo", NCCL_SOCKET_IFNAME="lo")
+    member = _Member(scratch)
+    meeting = scratch / broadcast_from_rank_zero(uuid4().hex)
+    dist.init_process_group(
+        "nccl" if team.on_gpus else "gloo",
+        store=dist.FileStore(str(meeting), member.size),
+        rank=member.rank,
+        world_size=member.size,
+        timeout=_PATIENCE,
+    )
+    try:
+        return work(member)
+    finally:
+        dist.destroy_process_group()

@@ -1,0 +1,121 @@
+"""Learning from chunks of text, on the CPU or on a GPU."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from polyseme.settings import TrainingSettings
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.work import in_threads
+from polyseme_services.training import cpu_kernel
+from polyseme_services.training.sampling import Sampling, draw_noise, subsample
+from polyseme_services.training.schedule import Chunk
+
+_ROWS_AT_ONCE = 1 << 14
+
+
+class Step(NamedTuple):
+    tokens: int
+    loss: float = 0
+    """Summed over the predictions."""
+    predictions: int = 0
+
+
+class Learner(Protocol):
+    weights: Any
+    """The input rows and then the output rows, in an array of NumPy or a tensor of PyTorch."""
+    longest_chunk: int
+
+    def learn(self, chunks: Iterable[Chunk]) -> Iterator[Step]: ...
+
+    def vectors(self) -> Floats:
+        """The input rows, shape (words, dimensions)."""
+
+
+def new_learner(counts: Ints, settings: TrainingSettings) -> Learner:
+    """The same seed gives every worker the same first weights."""
+    weights = cpu_kernel.new_weights(len(counts), settings.dimensions)
+    random = np.random.default_rng(settings.seed)
+    for start in range(0, len(counts), _ROWS_AT_ONCE):
+        rows = weights[start : min(start + _ROWS_AT_ONCE, len(counts)), : settings.dimensions]
+        rows[:] = (random.random(rows.shape, np.float32) - 0.5) * (2 / settings.dimensions)
+    kind = GpuLearner if settings.device == "gpu" else CpuLearner
+    return kind(weights, Sampling.of(counts, settings), settings)
+
+
+class CpuLearner:
+    def __init__(self, weights: Floats, sampling: Sampling, settings: TrainingSettings) -> None:
+        self.weights, self._sampling, self._settings = weights, sampling, settings
+        self.longest_chunk = max(50_000, 500 * settings.batch_size)
+
+    def learn(self, chunks: Iterable[Chunk]) -> Iterator[Step]:
+        return in_threads(self._step, chunks, self._settings.threads)
+
+    def vectors(self) -> Floats:
+        return self.weights[: len(self.weights) // 2, : self._settings.dimensions]
+
+    def _step(self, chunk: Chunk) -> Step:
+        text, sampling, settings = chunk.tokens(), self._sampling, self._settings
+        random = np.random.default_rng([settings.seed, chunk.seen, 1])
+        tokens = subsample(text, sampling.keep, random)
+        if not len(tokens):
+            return Step(len(text))
+        reaches = random.integers(1, settings.window + 1, len(tokens), np.int32)
+        noise = draw_noise(sampling.stay, sampling.alias, len(tokens), settings.negatives, random)
+        rate = (chunk.rate + chunk.final_rate) / 2
+        work = (self.weights, tokens, reaches, noise, rate, settings.algorithm == "cbow")
+        if (batch := min(settings.batch_size, len(tokens))) <= 1:
+            return Step(len(text), *cpu_kernel.train_windows(*work))
+        shares = np.bincount(tokens + 1, minlength=len(sampling.keep) + 1)[1:] / len(tokens)
+        damping = np.concatenate(sampling.damping(shares, batch, chunk.rate, settings))
+        return Step(len(text), *cpu_kernel.train_batches(*work, batch, damping))
+
+
+class GpuLearner:
+    """The text goes to the device as it is stored. Everything random happens there."""
+
+    longest_chunk = 1 << 23
+
+    def __init__(self, weights: Floats, sampling: Sampling, settings: TrainingSettings) -> None:
+        import torch
+
+        from polyseme_services.training.gpu_kernel import DEVICE
+
+        self._settings = settings
+        self.weights = torch.from_numpy(weights).to(DEVICE)
+        self._sampling = Sampling(*(torch.from_numpy(a).to(DEVICE) for a in astuple(sampling)))
+
+    def learn(self, chunks: Iterable[Chunk]) -> Iterator[Step]:
+        return map(self._step, chunks)
+
+    def vectors(self) -> Floats:
+        return self.weights[: len(self.weights) // 2, : self._settings.dimensions].cpu().numpy()
+
+    def _step(self, chunk: Chunk) -> Step:
+        import torch
+
+        from polyseme_services.training import gpu_kernel
+
+        text, sampling, settings = chunk.tokens(), self._sampling, self._settings
+        seed = int(np.random.default_rng([settings.seed, chunk.seen, 1]).integers(1 << 31))
+        tokens = gpu_kernel.subsample(text, sampling.keep, seed)
+        if not len(tokens):
+            return Step(len(text))
+        batch = min(settings.batch_size, len(tokens))
+        shares = torch.bincount(tokens + 1, minlength=len(sampling.keep) + 1)[1:] / len(tokens)
+        sums = gpu_kernel.train_windows(
+            self.weights,
+            tokens,
+            sampling.stay,
+            sampling.alias,
+            torch.cat(sampling.damping(shares, batch, chunk.rate, settings)),
+            rates=(chunk.rate, chunk.final_rate),
+            seed=seed,
+            batch=batch,
+            window=settings.window,
+            negatives=settings.negatives,
+            cbow=settings.algorithm == "cbow",
+        )
+        return Step(len(text), *sums)

@@ -1,0 +1,101 @@
+"""Whether a job fits the machines, and what its automatic settings come to on them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.util import find_spec
+from typing import Any
+
+from polyseme.errors import InvalidArgumentError
+from polyseme.settings import TrainingSettings
+from polyseme_services.corpus.shards import Corpus
+from polyseme_services.runtime.compute import Compute, Machine
+
+GPU_BATCH = 1024
+_EXTRA = 'In a clone of Polyseme, run: pip install ".[train]"'
+
+
+def settle(corpus: Corpus, chosen: dict[str, Any], compute: Compute) -> TrainingSettings:
+    """What a job will train with, given the settings that its user chose."""
+    settings = TrainingSettings.for_corpus(corpus.manifest["tokens"], **chosen)
+    words = len(corpus.frequent(settings.min_count, settings.max_words))
+    if words < 2:
+        raise InvalidArgumentError(
+            f"Training needs two words that occur min_count = {settings.min_count} times, and "
+            f"the corpus leaves {words}. Give more text, or lower min_count."
+        )
+    return place(settings, compute.machines(), compute.is_cluster, words)
+
+
+def place(
+    settings: TrainingSettings, machines: Sequence[Machine], is_cluster: bool, words: int = 0
+) -> TrainingSettings:
+    """The settings with nothing left automatic. Ray would wait for ever for what is not there.
+
+    `words` is 0 while the vocabulary is unknown. On a cluster, only a worker can hold a GPU.
+    """
+    on_gpu = _takes_gpus(settings, sum(machine.gpus for machine in machines))
+    settings = replace(
+        settings,
+        device="gpu" if on_gpu else "cpu",
+        workers=settings.workers or int(on_gpu and is_cluster),
+        batch_size=settings.batch_size or (GPU_BATCH if on_gpu else 1),
+    )
+    if settings.workers and not (find_spec("torch") and find_spec("pandas")):
+        raise InvalidArgumentError(f"workers need PyTorch and Ray Train. {_EXTRA}")
+    wanted = max(settings.workers, 1)
+
+    def room(threads: int, memory: int = 1) -> int:
+        return sum(
+            min(
+                machine.cores // threads,
+                machine.memory // memory,
+                machine.gpus if on_gpu else wanted,
+            )
+            for machine in machines
+        )
+
+    if not settings.threads:
+        most = 1 if on_gpu else max(machine.cores for machine in machines)
+        settings = replace(
+            settings, threads=next((n for n in range(most, 1, -1) if room(n) >= wanted), 1)
+        )
+    cores = settings.threads if settings.workers else 1  # One process may have any threads.
+    if room(cores) < wanted:
+        raise InvalidArgumentError(
+            f"{wanted} workers with {cores} threads each need {wanted * cores} cores, and there is "
+            f"room for {room(cores)} such workers on the {sum(m.cores for m in machines)} cores "
+            "here. Lower workers or threads."
+        )
+    if words and room(cores, need := bytes_needed(words, settings)) < wanted:
+        raise InvalidArgumentError(
+            f"{words:,} words of {settings.dimensions} dimensions need {need / 1e9:.1f} GB of "
+            f"memory{f' for each of {wanted} workers' if wanted > 1 else ''}, and the largest "
+            f"machine has {max(m.memory for m in machines) / 1e9:.1f} GB. Lower dimensions, "
+            "max_words, batch_size or workers, or raise min_count."
+        )
+    return settings
+
+
+def bytes_needed(words: int, settings: TrainingSettings) -> int:
+    """Two matrices, and two more for merging workers' changes, or for building the index."""
+    rows = 4 * words
+    if settings.device == "cpu" and settings.batch_size > 1:
+        window = 2 * settings.window + 1 + settings.negatives
+        rows += settings.threads * settings.batch_size * window
+    return 4 * rows * settings.dimensions
+
+
+def _takes_gpus(settings: TrainingSettings, gpus: int) -> bool:
+    wanted = max(settings.workers, 1)
+    installed = bool(find_spec("torch") and find_spec("triton"))
+    if settings.device != "gpu":
+        # One thread promises repeatable vectors, and a GPU's steps race.
+        return settings.device == "auto" and installed and gpus >= wanted and settings.threads != 1
+    if not installed:
+        raise InvalidArgumentError(f"device = gpu needs PyTorch and Triton. {_EXTRA}")
+    if gpus < wanted:
+        raise InvalidArgumentError(
+            f"device = gpu needs a GPU for each worker, which is {wanted}, and there are {gpus}. "
+            f"{'Lower workers, or use' if gpus else 'Use'} device = cpu."
+        )
+    return True

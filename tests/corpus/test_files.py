@@ -1,0 +1,189 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+from polyseme import BadFileError
+from polyseme_services.runtime.sources import Source
+from tests.made import corpus_of, sentences_of, source_of
+
+FIRST, SECOND = 'The bank was closed. We sat by the "river", then.', "A café stood on the bank."
+TEXT = f"{FIRST}\n\n{SECOND}\n"
+SENTENCES = ["the bank was closed", "we sat by the river then", "a café stood on the bank"]
+PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + np.random.default_rng(0).bytes(500)
+
+MARKDOWN = """---
+title: Left out
+---
+# The bank was *closed*
+
+```python
+code = "left out"
+```
+We sat by the [river](https://example.org/left-out), ![left out](a.png)
+then. <!-- left out -->
+
+- A <b>caf&eacute;</b> stood on the `bank`.
+"""
+DUMP = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">
+<page><ns>0</ns><redirect title="B"/><revision><text>#REDIRECT [[B]]</text></revision></page>
+<page><ns>1</ns><revision><text>Talk.</text></revision></page>
+<page><ns>0</ns><revision><text>Old.</text></revision><revision><text>{{Infobox|a=left out}}
+The '''bank''' was closed.&lt;ref&gt;Left out.&lt;/ref&gt; We sat by the [[Stream|river]], then.
+[[File:A.jpg|thumb|Left [[out]]]]
+{| class="wikitable"
+| left out
+|}
+* A caf&amp;eacute; stood on the [[bank]].
+[[Category:Left out]]</text></revision></page>
+</mediawiki>
+"""
+
+
+def table(rows, **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(rows)
+    return text.getvalue()
+
+
+def json_lines(field="text"):
+    return "".join(json.dumps({"id": 1, field: text}) + "\n" for text in (FIRST, None, SECOND))
+
+
+def parquet_bytes(**columns):
+    file = io.BytesIO()
+    parquet.write_table(pa.table(columns), file)
+    return file.getvalue()
+
+
+ROWS = [["id", "Text", "stars"], [1, FIRST.replace(" We", "\nWe"), 5], [2, SECOND, 4]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", TEXT),
+        ("a.txt", "\ufeff" + TEXT.replace("\n", "\r\n")),
+        ("a.txt", TEXT.replace("\n", "\r")),
+        ("a.txt", TEXT.replace("\n", "\xa0")),
+        ("a.txt", TEXT.replace("by the", "by\nthe")),
+        *(("a", module.compress(TEXT.encode(), 1)) for module in (bz2, lzma)),
+        ("a", f'<doc id="1">\n{TEXT.replace("é", "&eacute;<br>")} |a = 1 }}}}\n</doc>\n'),
+        ("a.md", MARKDOWN),
+        ("a.MD", "\ufeff" + MARKDOWN.replace("\n", "\r\n")),
+        ("a.xml", DUMP),
+        ("a", json_lines()),
+        ("a.jsonl", f"\ufeff\n{json_lines()}\n\n"),
+        ("a.csv", table(ROWS)),
+        ("a.csv", "\ufeffsep=;\nReviews\n\n" + table(ROWS, delimiter=";") + ";;\n"),
+        ("a.csv", f"text\n{FIRST}\n{SECOND}"),
+        ("a.tsv", table(ROWS, delimiter="\t")),
+        ("a.tsv", f'id\ttext\n1\t"{FIRST}\n2\t{SECOND}\n'),
+        ("a.csv.gz", gzip.compress(table(ROWS).encode(), mtime=0)),
+        ("a.parquet", parquet_bytes(id=[1, 2, 3], text=[FIRST, None, SECOND])),
+    ],
+    ids=lambda value: value if value[0] == "a" else "",
+)
+def test_every_form_of_a_text_gives_the_same_tokens(tmp_path, name, content):
+    corpus = corpus_of(tmp_path, source_of(tmp_path, content, name))
+    assert sentences_of(corpus) == SENTENCES
+    assert not corpus.manifest["notes"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", json_lines("body")),
+        ("a.csv", table([["id", "body"], [1, FIRST], [2, SECOND]])),
+        ("a.parquet", parquet_bytes(id=[1, 2], body=[FIRST, SECOND])),
+    ],
+    ids=["json", "csv", "parquet"],
+)
+def test_another_field_must_be_named(tmp_path, name, content):
+    source = source_of(tmp_path, content, name)
+    with pytest.raises(BadFileError, match=r'fields are "id", "body"\. Name one with text_field'):
+        corpus_of(tmp_path, source)
+    assert sentences_of(corpus_of(tmp_path, source, text_field="body")) == SENTENCES
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line"),
+    [("a.md", MARKDOWN, 12), ("a.csv", table(ROWS), 4), ("a.xml", DUMP, 4)],
+    ids=["markdown", "csv", "dump"],
+)
+def test_a_sentence_knows_its_line(tmp_path, name, content, line):
+    corpus = corpus_of(tmp_path, source_of(tmp_path, content, name))
+    assert list(corpus.sentences_with(corpus.words.index("café"))) == [(SECOND, name, line)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_cells_come_through_a_table(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    cells = ["x" + "".join(random.choice(list('ab ,;"\n'), 30)) for _ in range(40)]
+    content = table([["text", "n"], *([cell, 1] for cell in cells)], delimiter=",;\t"[seed])
+    from_table = corpus_of(tmp_path, source_of(tmp_path, content, "a.csv"))
+    assert sentences_of(from_table) == sentences_of(corpus_of(tmp_path, "\n".join(cells)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", json_lines().replace("\n", '\n{"text": "cut\n[1]\n', 1)),
+        ("a.csv", table([["n", "text"]]) + f'1,"unclosed\n2,a,b\n{table([[3, TEXT]])}'),
+    ],
+    ids=["json", "csv"],
+)
+def test_broken_records_are_counted_and_spoil_no_other(tmp_path, name, content):
+    corpus = corpus_of(tmp_path, source_of(tmp_path, content, name))
+    assert sentences_of(corpus) == SENTENCES
+    assert corpus.manifest["notes"] == [
+        f"Broken records, left out: 2 ({name}, line 2; {name}, line 3)."
+    ]
+
+
+def test_bytes_that_are_not_utf8_are_counted_and_leave_no_half_words(tmp_path):
+    corpus = corpus_of(tmp_path, TEXT.encode("latin-1") + "A real \ufffd.".encode())
+    assert sentences_of(corpus)[2] == "a stood on the bank"
+    [note] = corpus.manifest["notes"]
+    assert "not UTF-8" in note
+    assert note.endswith(": 1 (file.txt, line 3).")
+
+
+def test_pictures_among_documents_are_left_out_by_name(tmp_path):
+    corpus = corpus_of(tmp_path, source_of(tmp_path, PICTURE, "a.png"), TEXT)
+    assert sentences_of(corpus) == SENTENCES
+    assert corpus.manifest["notes"] == ["Files that are not UTF-8 text, left out: 1 (a.png)."]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", TEXT.encode("utf-16"), "not UTF-8"),
+        ("a.txt", "Това е на български.".encode("cp1251"), "not UTF-8"),
+        ("a.png", PICTURE, "found no text.*not UTF-8"),
+        ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-20], r"byte \d+: truncated"),
+        ("a.xml", DUMP[:-50], r"line \d+: truncated or damaged XML"),
+        ("a.json", json.dumps([{"text": TEXT}], indent=1), "not JSON Lines"),
+        ("a.parquet", parquet_bytes(text=[TEXT])[:-9], "not readable as Parquet"),
+        ("a.parquet", parquet_bytes(text=[[1]]), "not readable as Parquet text"),
+    ],
+    ids=range(8),
+)
+def test_an_unusable_file_is_refused_with_the_cause(tmp_path, name, content, message):
+    with pytest.raises(BadFileError, match=message):
+        corpus_of(tmp_path, source_of(tmp_path, content, name))
+
+
+def test_a_real_dump_keeps_its_letters_and_loses_its_markup(tmp_path, data):
+    dump = Source(data / "wikipedia-dump" / "bgwiki-sample.xml.bz2", "bgwiki.xml.bz2")
+    corpus = corpus_of(tmp_path, dump, language="")
+    assert corpus.manifest["language"] == "bg"
+    assert "календар" in corpus.words[:20]
+    assert not {"категория", "thumb", "ref", "px", "http", "nbsp"} & set(corpus.words)

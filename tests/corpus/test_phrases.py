@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from gensim.models.phrases import Phrases, original_scorer
+from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
+
+from polyseme_services.corpus import batches, phrases
+from polyseme_services.corpus.collocations import Collocations
+from tests.made import corpus_of, invented_words, sentences_of
+
+
+def sticky_sentences(seed):
+    """Many words, some of which tend to bring the next one along."""
+    random = np.random.default_rng(seed)
+    words, sentences = invented_words(400, seed), []
+    for _ in range(900):
+        ids = [random.integers(400)]
+        while len(ids) < 12:
+            sticks = ids[-1] < 60 and random.random() < 0.7
+            ids.append(ids[-1] + 1 if sticks else random.integers(400))
+        sentences.append([words[i] for i in ids])
+    return sentences
+
+
+def text_of(sentences):
+    return "\n".join(map(" ".join, sentences))
+
+
+def joined_by_gensim(sentences, threshold):
+    tokens = sum(map(len, sentences))
+
+    def by_tokens(**counts):  # gensim scales by the size of its table, and word2phrase by the text.
+        return original_scorer(**counts | {"len_vocab": tokens})
+
+    model = Phrases(sentences, min_count=5, threshold=threshold)
+    model.scoring = by_tokens
+    return list(model[sentences])
+
+
+@pytest.mark.parametrize(("seed", "in_parts"), [(0, False), (1, False), (2, True)])
+def test_two_passes_equal_gensims(tmp_path, monkeypatch, seed, in_parts):
+    if in_parts:
+        monkeypatch.setattr(batches, "BATCH_BYTES", 40_000)
+        monkeypatch.setattr(phrases, "PAIRS_AT_ONCE", 4_000)
+    sentences = sticky_sentences(seed)
+    corpus = corpus_of(tmp_path, text_of(sentences), phrase_threshold=60)
+    expected = joined_by_gensim(joined_by_gensim(sentences, 60), 30)
+    assert sentences_of(corpus) == list(map(" ".join, expected))
+    assert max(word.count("_") for word in corpus.words) == 3
+    tokens = np.concatenate([shard.tokens() for shard in corpus.shards])
+    assert np.array_equal(np.bincount(tokens[tokens >= 0]), corpus.counts)
+
+
+def test_no_passes_keep_single_words(tmp_path):
+    text = text_of(sticky_sentences(0))
+    corpus = corpus_of(tmp_path, text, phrase_passes=0, phrase_threshold=1)
+    assert sentences_of(corpus) == text.split("\n")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_collocations_are_nltks_on_the_text_before_its_phrases_were_joined(tmp_path, seed):
+    sentences = sticky_sentences(seed)
+    corpus = corpus_of(tmp_path, text_of(sentences), phrase_threshold=60)
+    finder = BigramCollocationFinder.from_documents(sentences)
+    finder.apply_freq_filter(2)
+    scored = finder.score_ngrams(BigramAssocMeasures.pmi)
+    for word in invented_words(400, seed)[:100:9]:
+        found = Collocations(corpus).of([word])
+        expected = {pair: pmi for pair, pmi in scored if word in pair and pmi > 0}
+        assert {(c.first, c.second): c.pmi for c in found} == pytest.approx(expected)
+        assert [c.count for c in found] == [finder.ngram_fd[c.first, c.second] for c in found]

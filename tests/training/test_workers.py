@@ -1,0 +1,112 @@
+"""Real workers of Ray Train."""
+
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import numpy as np
+import psutil
+import pytest
+
+from polyseme import Client, JobCancelledError
+from polyseme_services.index.model import Model
+from polyseme_services.runtime.work import core_count
+from tests.made import topic_gap, topical_text
+from tests.processes import descendants, is_loopback, listening_addresses
+
+pytestmark = pytest.mark.skipif(core_count() < 2, reason="two workers need two cores")
+
+TEAM = {"workers": 2, "threads": 1, "device": "cpu", "sample": 0, "language": "en"}
+
+
+@pytest.fixture(scope="module")
+def text(tmp_path_factory):
+    path = tmp_path_factory.mktemp("text") / "topics.txt"
+    path.write_text(topical_text(9000))
+    return path
+
+
+def follow(client, job, until):
+    while not until(job):
+        assert not job.done, job
+        time.sleep(0.03)
+        job = client.job(job.id)
+    return job
+
+
+def test_a_job_resumes_from_its_checkpoint_when_a_worker_is_killed(gateway, text, name, home):
+    client = Client(gateway.grpc)
+    job = client.start_train(
+        text, name, **TEAM, vectors_only=True, epochs=2, syncs=20, dimensions=1000, negatives=100
+    )
+    noted = home / "jobs" / job.id / "draft/scratch/train/checkpoint_manager_snapshot.json"
+    job = follow(client, job, lambda job: job.stage == "training" and job.progress > 0.1)
+    workers = descendants(gateway.pid, "RayTrainWorker")
+    assert len(workers) == 2
+    assert all(map(is_loopback, listening_addresses(gateway.pid)))
+
+    workers[1].suspend()
+    assert client.job(job.id).progress < 0.5  # In the first epoch.
+    follow(client, job, lambda _: noted.exists() and "checkpoint-" in noted.read_text())
+    workers[1].kill()
+    fractions = []
+    job = follow(client, job, lambda job: fractions.append(job.progress) or job.stage != "training")
+    client.wait(job)
+
+    assert min(fractions[:-1]) > 0.02  # The first checkpoint is at a fortieth.
+    model = Model(home / "models" / name, name)
+    assert topic_gap(model.words, model.vectors.matrix) > 0.3
+    assert len(model.manifest["losses"]) == 2
+    assert not (model.folder / "scratch").exists()
+
+
+def test_cancelling_ends_the_workers_and_publishes_nothing(gateway, text, name, home):
+    client = Client(gateway.http)
+    job = client.start_train(text, name, **TEAM, epochs=1000, negatives=100)
+    job = follow(client, job, lambda job: job.stage == "training")
+    workers = descendants(gateway.pid, "RayTrainWorker")
+    with pytest.raises(JobCancelledError):
+        client.wait(client.cancel(job))
+    assert workers
+    assert not psutil.wait_procs(workers, timeout=30)[1]
+    assert not list(home.glob(f"models/*{name}*"))
+
+
+def test_killing_the_command_ends_its_own_ray_and_publishes_nothing(text, name, home):
+    options = ["--workers=1", "--device=cpu", "--epochs=1000", "--negatives=100", "--sample=0"]
+    command = [sys.executable, "-m", "polyseme", "train", text, "--name", name, *options]
+    command += ["--language=en"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any("words/s" in line for line in process.stderr)
+        started = descendants(process.pid)
+        assert descendants(process.pid, "RayTrainWorker")
+        process.send_signal(signal.SIGKILL)
+        _, alive = psutil.wait_procs(started, timeout=20)
+    assert not [child for child in alive if child.status() != psutil.STATUS_ZOMBIE]
+    assert not list(home.glob(f"models/*{name}*"))
+
+
+def test_merging_adds_different_lessons_and_averages_the_same_one(monkeypatch):
+    import torch
+
+    from polyseme_services.training import distributed
+
+    changes = torch.tensor([[[1.0, 0], [1, 1], [2, 0], [0, 0]], [[0, 1], [1, 1], [0, 0], [0, 0]]])
+    weights, shared = 5 + changes, torch.full((2, 4, 2), 5.0)
+    offered, both = [], threading.Barrier(2)
+
+    def all_reduce(tensor):
+        offered.append(tensor.clone())
+        both.wait()
+        tensor.copy_(offered[-1] + offered[-2])
+        both.wait()
+
+    monkeypatch.setattr(distributed.dist, "all_reduce", all_reduce)
+    other = threading.Thread(target=distributed.merge, args=(weights[1], shared[1]))
+    other.start()
+    distributed.merge(weights[0], shared[0])
+    other.join()
+    np.testing.assert_allclose([*weights, *shared], [[[6, 6], [6, 6], [7, 5], [5, 5]]] * 4, 1e-6)
+    assert offered[-1].shape == (3, 2)  # The row that nobody changed is not sent.
