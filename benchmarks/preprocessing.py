@@ -85,6 +85,6 @@ def _peaks(scratch: Path, paths: Sequence[Path]) -> str:
     watcher.join()
     shutil.rmtree(corpus.folder)
     return (
-        f"{max(map(max, sizes)) / 1e6:,.0f} MB in one process, {max(map(sum, sizes)) / 1e6:,.0f} MB "
+        f"{max(map(max, sizes)) / 1e6:,.0f} MB in one, {max(map(sum, sizes)) / 1e6:,.0f} MB "
         f"in all; {corpus.manifest['tokens']:,} tokens, {corpus.manifest['words']:,} distinct"
     )

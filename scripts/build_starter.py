@@ -18,7 +18,8 @@ from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.training.models import write_trained_model
 
 TEXT = TextSettings(language="en", normalisation="thesis")
-SETTINGS = {"epochs": 15, "max_words": 50_000}
+WORDS = 68_000  # About 50,000 single words, and the phrases that are as frequent as those.
+SETTINGS = {"epochs": 15, "max_words": WORDS}
 
 
 def main() -> None:
@@ -32,7 +33,7 @@ def main() -> None:
             corpus = build_corpus(Path(scratch, "corpus"), sources, TEXT, ThisMachine(), bar.show)
             write_trained_model(draft, corpus, SETTINGS, ThisMachine(), bar.show, quantise=True)
         # The predictor is fitted and scored on the quantised vectors, as they ship.
-        write_predictor(draft / PREDICTOR, Model(draft, MODEL), None, bar.show)
+        write_predictor(draft / PREDICTOR, Model(draft, MODEL), None, bar.show, stored_words=WORDS)
         shutil.copytree(draft, STARTER, dirs_exist_ok=True)
     print("Rebuilt. Bring MODEL_CARD.md up to date from `polyseme evaluate`.")
 

@@ -30,6 +30,7 @@ def home(tmp_path_factory):
         patch.setenv("POLYSEME_DATA", str(folder / "data"))
         patch.delenv("POLYSEME_URL", raising=False)
         patch.delenv("POLYSEME_API_KEY", raising=False)
+        patch.delenv("POLYSEME_RAY_ADDRESS", raising=False)
         yield folder
 
 

@@ -88,7 +88,34 @@ def test_killing_the_command_ends_its_own_ray_and_publishes_nothing(text, name, 
     assert not list(home.glob(f"models/*{name}*"))
 
 
-def test_merging_adds_different_lessons_and_averages_the_same_one(monkeypatch):
+ON_TWO_NODES = """
+import os, subprocess, sys
+from polyseme_services.runtime.local_ray import LOOPBACK, private_environment
+
+with private_environment():
+    from ray.cluster_utils import Cluster
+
+    cluster = Cluster()
+    for _ in range(2):
+        cluster.add_node(num_cpus=1, include_dashboard=False, node_ip_address=LOOPBACK)
+    os.environ["POLYSEME_RAY_ADDRESS"] = cluster.address
+    try:
+        subprocess.run([sys.executable, "-m", "polyseme", *sys.argv[1:]], check=True)
+    finally:
+        cluster.shutdown()
+"""
+
+
+def test_a_job_spreads_over_the_nodes_of_a_cluster(text, name, home):
+    options = ["--workers=2", "--epochs=2", "--sample=0", "--language=en", "--vectors-only"]
+    command = [sys.executable, "-c", ON_TWO_NODES, "train", text, "--name", name, *options]
+    subprocess.run(command, check=True, timeout=240)
+    model = Model(home / "models" / name, name)
+    assert model.manifest["training"]["threads"] == 1
+    assert topic_gap(model.words, model.vectors.matrix) > 0.3
+
+
+def test_merging_adds_changes_and_keeps_equal_ones_under_twice(monkeypatch):
     import torch
 
     from polyseme_services.training import distributed
@@ -108,5 +135,7 @@ def test_merging_adds_different_lessons_and_averages_the_same_one(monkeypatch):
     other.start()
     distributed.merge(weights[0], shared[0])
     other.join()
-    np.testing.assert_allclose([*weights, *shared], [[[6, 6], [6, 6], [7, 5], [5, 5]]] * 4, 1e-6)
+    np.testing.assert_allclose(
+        [*weights, *shared], [[[6, 6], [6.9, 6.9], [7, 5], [5, 5]]] * 4, 1e-6
+    )
     assert offered[-1].shape == (3, 2)  # The row that nobody changed is not sent.

@@ -93,7 +93,7 @@ class TrainingSettings(_Checked):
     batch_size: int = _number(0, 0, 16_384, "windows in one step; 0 is 1, or 1024 on a GPU")
     device: str = _choice(("auto", "cpu", "gpu"), "auto takes a GPU if there is one")
     workers: int = _number(0, 0, 1024, "Ray Train workers; 0 trains in the job's own process")
-    syncs: int = _number(10, 1, 10_000, "times in each epoch that workers merge their changes")
+    syncs: int = _number(0, 0, 10_000, "merges of workers' changes in an epoch; 0 follows workers")
     threads: int = _number(0, 0, 1024, "for each worker; 0 uses every core; 1 is repeatable")
     seed: int = _number(0, 0, 2**31 - 1, "seed of all random choices")
 

@@ -49,7 +49,8 @@ def write_model(
     (folder / "words.json").write_text(words, encoding="utf-8")
     if embedding.counts is not None:
         np.save(folder / "counts.npy", embedding.counts)
-    if len(vectors) > MOST_WORDS_WITHOUT_INDEX and scann_available():
+    # An index holds the vectors in full, which would undo their quantisation.
+    if len(vectors) > MOST_WORDS_WITHOUT_INDEX and not quantise and scann_available():
         progress("indexing", 0)
         build_scann_index(folder / "index", Vectors.load(folder))
     write_manifest(

@@ -1,11 +1,13 @@
-"""The services in the caller's own process, with no Ray."""
+"""The services in the caller's own process."""
 
+import os
 from functools import cache, partial
 
 from google.protobuf.message import Message
 
 from polyseme.api import Method
 from polyseme_services.runtime.base import load_service
+from polyseme_services.runtime.joined_cluster import JoinedCluster
 from polyseme_services.runtime.store import default_home
 from polyseme_services.runtime.this_machine import ThisMachine
 
@@ -14,7 +16,9 @@ class InProcess:
     """A transport of the SDK. It imports each service when that is first called."""
 
     def __init__(self) -> None:
-        self._service = cache(partial(load_service, home=default_home(), compute=ThisMachine()))
+        cluster = os.environ.get("POLYSEME_RAY_ADDRESS", "").strip()
+        compute = JoinedCluster(cluster) if cluster else ThisMachine()
+        self._service = cache(partial(load_service, home=default_home(), compute=compute))
 
     def call(self, method: Method, request: Message) -> Message:
         return self._service(method.service).handle(method, request)

@@ -31,15 +31,22 @@ _SPEED = {
 
 
 @contextmanager
-def local_ray() -> Iterator[None]:
-    """Run Ray for the length of the block. It takes over this process's environment."""
+def private_environment() -> Iterator[None]:
+    """The switches for a Ray that is started within the block. They stay in the environment."""
     if "ray" in sys.modules:
-        raise RuntimeError("Ray reads its switches on import, so import it inside local_ray().")
+        raise RuntimeError("Ray reads its switches on import, so import it inside this block.")
     with tempfile.TemporaryDirectory(prefix="polyseme-") as home:
         # Ray asks cloud metadata addresses who hosts it, unless its home holds this file.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         os.environ.update(_PRIVACY | _SPEED, HOME=home, PYTHONUSERBASE=site.getuserbase())
         os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex())
+        yield
+
+
+@contextmanager
+def local_ray() -> Iterator[None]:
+    """Run Ray for the length of the block."""
+    with private_environment():
         import ray
 
         ray.init(

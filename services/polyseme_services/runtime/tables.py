@@ -10,7 +10,7 @@ from polyseme_services.runtime.sources import Source
 
 MOST_HEADING_LINES = 5
 _SEPARATORS = "\t;, "
-_MOST_CHARACTERS = 1 << 27
+_MOST_CHARACTERS = 128_000_000
 
 
 class Row(NamedTuple):

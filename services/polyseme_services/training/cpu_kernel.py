@@ -140,13 +140,17 @@ def _gradients(
                 target = load(weights, rows[contexts + j], column)
                 out[0, j] += total(multiply_add(mean, target, splat(0)))
     else:
-        for i in range(contexts):
-            for j in range(targets):
-                products = splat(0)
+        for j in range(0, targets, 3):  # Three targets at a time share each load of a context.
+            k, m = min(j + 1, targets - 1), min(j + 2, targets - 1)
+            row_j, row_k, row_m = rows[contexts + j], rows[contexts + k], rows[contexts + m]
+            for i in range(contexts):
+                a, b, c = splat(0), splat(0), splat(0)
                 for column in range(0, width, LANES):
-                    target = load(weights, rows[contexts + j], column)
-                    products = multiply_add(load(weights, rows[i], column), target, products)
-                out[i, j] = total(products)
+                    context = load(weights, rows[i], column)
+                    a = multiply_add(context, load(weights, row_j, column), a)
+                    b = multiply_add(context, load(weights, row_k, column), b)
+                    c = multiply_add(context, load(weights, row_m, column), c)
+                out[i, j], out[i, k], out[i, m] = total(a), total(b), total(c)
     loss = np.float32(0)
     for i in range(predictions):
         for j in range(targets):
@@ -168,7 +172,10 @@ def _descend(
     change: Floats,
     upcoming: Ints,
 ) -> None:
-    """Both sides move by the other's old value, so the targets' change waits in `change`."""
+    """Both sides move by the other's old value, so the targets' change waits in `change`.
+
+    Rows are taken two or three at a time, to share loads. Past the end, the last one repeats.
+    """
     for column in range(0, weights.shape[1], LANES):
         for line in range(column, column + LANES, _CACHE_LINE):
             for k in range(len(upcoming)):
@@ -186,18 +193,27 @@ def _descend(
                 block = multiply_add(splat(1), step, load(weights, rows[i], column))
                 store(weights, rows[i], column, block)
         else:
-            for j in range(targets):
-                block = splat(0)
+            for j in range(0, targets, 3):
+                k, m = min(j + 1, targets - 1), min(j + 2, targets - 1)
+                a, b, c = splat(0), splat(0), splat(0)
                 for i in range(contexts):
                     context = load(weights, rows[i], column)
-                    block = multiply_add(splat(gradients[i, j]), context, block)
-                store(change, j, 0, block)
-            for i in range(contexts):
-                block = load(weights, rows[i], column)
+                    a = multiply_add(splat(gradients[i, j]), context, a)
+                    b = multiply_add(splat(gradients[i, k]), context, b)
+                    c = multiply_add(splat(gradients[i, m]), context, c)
+                store(change, j, 0, a)
+                store(change, k, 0, b)
+                store(change, m, 0, c)
+            for i in range(0, contexts, 2):
+                k = min(i + 1, contexts - 1)
+                a, b = load(weights, rows[i], column), splat(0)
                 for j in range(targets):
                     target = load(weights, rows[contexts + j], column)
-                    block = multiply_add(splat(gradients[i, j]), target, block)
-                store(weights, rows[i], column, block)
+                    a = multiply_add(splat(gradients[i, j]), target, a)
+                    b = multiply_add(splat(gradients[k, j]), target, b)
+                store(weights, rows[i], column, a)
+                b = multiply_add(splat(k > i), b, load(weights, rows[k], column))
+                store(weights, rows[k], column, b)
         for j in range(targets):
             block = load(weights, rows[contexts + j], column)
             block = multiply_add(splat(1), load(change, j, 0), block)

@@ -23,7 +23,8 @@ from polyseme_services.training.learners import Learner, Step, new_learner
 from polyseme_services.training.schedule import Round, Schedule
 from polyseme_services.training.word2vec import Meter
 
-_ROWS_AT_ONCE = 1 << 14
+_ROWS_AT_ONCE = 1 << 13
+_MOST_AGREEMENT = 1.9
 _WORK_FOR_EACH_CHECKPOINT = 10  # In multiples of the time that the last one took to write.
 
 
@@ -64,9 +65,9 @@ def train_as_member(
 def merge(weights: torch.Tensor, shared: torch.Tensor) -> None:
     """Combine every worker's change since `shared`, and set both to the result.
 
-    Changes in different directions add up, as they would have on one worker. Changes in the same
-    direction are the same lesson learned twice, and are averaged. Scaling their sum by
-    Σ‖change‖² / ‖Σ change‖² does both.
+    A row's changes add up, as they would have on one worker; their mean learns too slowly. But if
+    each of n workers has taken a row all the way to its optimum, the sum overshoots n times, and
+    from twice on that diverges. ‖Σ change‖² / Σ‖change‖² tells how many agree, and is capped.
     """
     for own, common in zip(weights.split(_ROWS_AT_ONCE), shared.split(_ROWS_AT_ONCE), strict=True):
         own -= common
@@ -75,8 +76,8 @@ def merge(weights: torch.Tensor, shared: torch.Tensor) -> None:
         rows = squares.nonzero()[:, 0]
         summed = own.index_select(0, rows)
         dist.all_reduce(summed)
-        scale = squares[rows] / torch.linalg.vector_norm(summed, dim=1).square()
-        common.index_add_(0, rows, summed.mul_(scale.clamp(max=1)[:, None]))
+        agreement = torch.linalg.vector_norm(summed, dim=1).square() / squares[rows]
+        common.index_add_(0, rows, summed.div_((agreement / _MOST_AGREEMENT).clamp(min=1)[:, None]))
         own.copy_(common)
 
 

@@ -1,5 +1,6 @@
 """Whether a job fits the machines, and what its automatic settings come to on them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.util import find_spec
@@ -11,6 +12,7 @@ from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.compute import Compute, Machine
 
 GPU_BATCH = 1024
+_MERGES_FOR_EACH_WORKER = 75  # In a whole run. More workers drift apart sooner.
 _EXTRA = 'In a clone of Polyseme, run: pip install ".[train]"'
 
 
@@ -40,6 +42,8 @@ def place(
         workers=settings.workers or int(on_gpu and is_cluster),
         batch_size=settings.batch_size or (GPU_BATCH if on_gpu else 1),
     )
+    syncs = math.ceil(_MERGES_FOR_EACH_WORKER * settings.workers / settings.epochs)
+    settings = replace(settings, syncs=settings.syncs or syncs)
     if settings.workers and not (find_spec("torch") and find_spec("pandas")):
         raise InvalidArgumentError(f"workers need PyTorch and Ray Train. {_EXTRA}")
     wanted = max(settings.workers, 1)

@@ -35,7 +35,7 @@ class Round(NamedTuple):
 class Schedule:
     def __init__(self, corpus: Corpus, settings: TrainingSettings, longest_chunk: int) -> None:
         self._settings = settings
-        self._syncs = settings.syncs if settings.workers else 1
+        self._syncs = (settings.workers and settings.syncs) or 1
         sizes = [len(shard.tokens()) for shard in corpus.shards]
         self.total = settings.epochs * sum(sizes)
         """Tokens in all epochs, with the ends of sentences."""
