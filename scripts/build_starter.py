@@ -18,8 +18,8 @@ from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.training.models import write_trained_model
 
 TEXT = TextSettings(language="en", normalisation="thesis")
-WORDS = 68_000  # About 50,000 single words, and the phrases that are as frequent as those.
-SETTINGS = {"epochs": 15, "max_words": WORDS}
+WORDS = 71_000  # About 50,000 single words, and the phrases that are as frequent as those.
+SETTINGS = {"epochs": 30, "max_words": WORDS}
 
 
 def main() -> None:

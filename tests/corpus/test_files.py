@@ -11,6 +11,7 @@ import pytest
 from pyarrow import parquet
 
 from polyseme import BadFileError
+from polyseme.files import files_under
 from polyseme_services.runtime.sources import Source
 from tests.made import corpus_of, sentences_of, source_of
 
@@ -41,7 +42,7 @@ The '''bank''' was closed.&lt;ref&gt;Left out.&lt;/ref&gt; We sat by the [[Strea
 {| class="wikitable"
 | left out
 |}
-* A caf&amp;eacute; stood on the [[bank]].
+* A caf&amp;eacute; stood on the [[wikt:Bank|bank]].
 [[Category:Left out]]</text></revision></page>
 </mediawiki>
 """
@@ -86,6 +87,14 @@ ROWS = [["id", "Text", "stars"], [1, FIRST.replace(" We", "\nWe"), 5], [2, SECON
         ("a.csv", f"text\n{FIRST}\n{SECOND}"),
         ("a.tsv", table(ROWS, delimiter="\t")),
         ("a.tsv", f'id\ttext\n1\t"{FIRST}\n2\t{SECOND}\n'),
+        ("a.tsv", f'id\ttext\n1\t"{FIRST.replace(chr(34), "")}\n2\t{SECOND}"\n'),
+        (
+            "a.html",
+            f"<style>\np {{}}</style><p>{FIRST}</p>\n<p>{SECOND}</p>".replace("é", "&eacute;"),
+        ),
+        ("a.md", f"!!!\n\n    {FIRST}\n\n{SECOND}"),
+        ("a.md", f"```\n{TEXT}"),
+        ("a.json", json_lines()),
         ("a.csv.gz", gzip.compress(table(ROWS).encode(), mtime=0)),
         ("a.parquet", parquet_bytes(id=[1, 2, 3], text=[FIRST, None, SECOND])),
     ],
@@ -156,10 +165,39 @@ def test_bytes_that_are_not_utf8_are_counted_and_leave_no_half_words(tmp_path):
     assert note.endswith(": 1 (file.txt, line 3).")
 
 
-def test_pictures_among_documents_are_left_out_by_name(tmp_path):
-    corpus = corpus_of(tmp_path, source_of(tmp_path, PICTURE, "a.png"), TEXT)
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.png", PICTURE), ("a.json", '{\n"a": 1\n}')], ids=["png", "json"]
+)
+def test_other_files_among_documents_are_left_out_by_name(tmp_path, name, content):
+    corpus = corpus_of(tmp_path, source_of(tmp_path, content, name), TEXT)
     assert sentences_of(corpus) == SENTENCES
-    assert corpus.manifest["notes"] == ["Files that are not UTF-8 text, left out: 1 (a.png)."]
+    [note] = corpus.manifest["notes"]
+    assert note.endswith(f"left out: 1 ({name}).")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "first"),
+    [
+        ("a.txt", "PAR1 is a receptor", "par1 is a receptor"),
+        ("a.txt", '{"a": 1} is an object', "a one is an object"),
+        ("a.md", "---\nNote: this\n\nis prose\n\n---\n", "note this"),
+        ("a.csv", "text\nCount 1, 2", "count one two"),
+    ],
+)
+def test_prose_that_looks_like_something_else_is_prose(tmp_path, name, text, first):
+    assert sentences_of(corpus_of(tmp_path, source_of(tmp_path, text, name)))[0] == first
+
+
+def test_a_folder_includes_what_it_links_to_once(tmp_path):
+    for folder in ("given", "linked"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").touch()
+        (tmp_path / folder / ".hidden").touch()
+        (tmp_path / folder / "link").symlink_to(tmp_path / "linked")
+    assert files_under(tmp_path / "given") == [
+        tmp_path / "given/a.txt",
+        tmp_path / "given/link/a.txt",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +208,7 @@ def test_pictures_among_documents_are_left_out_by_name(tmp_path):
         ("a.png", PICTURE, "found no text.*not UTF-8"),
         ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-20], r"byte \d+: truncated"),
         ("a.xml", DUMP[:-50], r"line \d+: truncated or damaged XML"),
-        ("a.json", json.dumps([{"text": TEXT}], indent=1), "not JSON Lines"),
+        ("a.json", json.dumps([{"text": TEXT}] * 999, indent=1), "is not JSON Lines"),
         ("a.parquet", parquet_bytes(text=[TEXT])[:-9], "not readable as Parquet"),
         ("a.parquet", parquet_bytes(text=[[1]]), "not readable as Parquet text"),
     ],

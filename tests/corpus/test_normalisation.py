@@ -11,7 +11,7 @@ from polyseme_services.corpus.normalisation import Normaliser
         ("thesis", "en", "The 21st of 10 isn't Ann's.", "the twenty first of ten is not ann"),
         ("default", "bg", "България има 28 области", "българия има 28 области"),
         ("default", "en", "a caf\ufffd, na\ufffdve/plain", "a plain"),
-        ("default", "en", "Short.", "short"),
+        ("default", "en", "Short ﬁnal soft\xadware.", "short final software"),
         ("default", "en", "Fit XR-200, 100234 or v3.5 in C++.", "fit xr-200 100234 or v3.5 in c++"),
         ("default", "en", "Take 12 x-rays; see max_size.", "take twelve x-rays see max_size"),
         ("default", "de", "Gro\u0308ße 3 der Straße", "größe drei der straße"),

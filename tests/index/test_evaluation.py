@@ -79,6 +79,7 @@ def test_the_published_files_are_read_whole_and_similarity_equals_gensims(starte
         ("Ratings\nWord 1;Word 2;Human (mean)\ntiger;cat;7,35\na;b;10\n;;\n", PAIRS),
         ('left,right,rating\n"tiger","cat",7.35\na,b,10\n', PAIRS),
         ("word1\tword2\tPOS\tSimLex999\tconc\ntiger\tcat\tN\t7.35\t4\na\tb\tN\t10\t1\n", PAIRS),
+        ("score,word2,word1\n7.35,cat,tiger\n10,b,a\n", PAIRS),
         (": JJ\ngood better rough rougher\n\n: NN\na b c d\n", ANALOGIES),
         (",type,word1,word2,word3,target\n0,JJ,good,better,rough,rougher\n1,NN,a,b,c,d", ANALOGIES),
     ],
@@ -93,7 +94,8 @@ def test_every_form_of_a_file_gives_the_same_questions(tmp_path, content, expect
     [
         ("", "each line should be"),
         ("a b c d\ne f g\n", "line 2: expected an analogy"),
-        ("e f g\n" * 2 + "a b c d\n" * 3, "line 2: expected an analogy"),
+        ("e f g\n" * 2 + "a b c d\n" * 3, "line 1: expected an analogy"),
+        ("word1,word2,score\na,b,n/a\nc,d,1\n", "line 2: expected two words and a rating"),
         ("a b 1\nc d high\n", "line 2: expected two words and a rating"),
         ("a,b,7,35\n", "each line should be"),
         ("café b 1".encode("latin-1"), "line 1: not UTF-8"),

@@ -15,6 +15,7 @@ import triton.language as tl
 from polyseme import TrainingSettings
 from polyseme_services.runtime.work import silent
 from polyseme_services.training import gpu_kernel
+from polyseme_services.training.placement import GPU_NEGATIVES, GPU_WINDOW
 from polyseme_services.training.sampling import alias_table
 from polyseme_services.training.word2vec import train_alone
 from tests.made import corpus_of
@@ -104,17 +105,27 @@ module = runpy.run_path(sys.argv[1])
 assert not {"polyseme", "polyseme_services", "numba", "ray", "grpc"} & set(sys.modules)
 kernel = module["windows"]
 types = "*fp32 *i32 *i32 *fp32 *i32 *fp32 *fp32 i32 i32 i32 i32 fp32 fp32".split()
-for cbow in (False, True):
-    constants = module["constants"](320, 5, 5, cbow)
+aligned = {(i,): [["tt.divisibility", 16]] for i in range(7)}  # As a launch finds the pointers.
+for window, negatives, cbow in ((5, 5, False), (*map(int, sys.argv[2:]), True)):
+    constants = module["constants"](320, window, negatives, cbow)
     signature = dict(zip(kernel.arg_names, types + ["constexpr"] * len(constants), strict=True))
-    source = triton.compiler.ASTSource(kernel, signature, constants)
+    source = triton.compiler.ASTSource(kernel, signature, constants, aligned)
     compiled = triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": module["WARPS"]})
     assert compiled.asm["cubin"] and ".target sm_90" in compiled.asm["ptx"]
+    assert "add.v4.f32" in compiled.asm["ptx"]  # Four numbers in each atomic addition.
+    assert compiled.metadata.shared <= 227 * 1024
 """
 
 
 def test_it_compiles_for_sm_90_and_imports_on_its_own(tmp_path):
     environment = {**os.environ, "TRITON_INTERPRET": "0", "TRITON_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-c", COMPILE, gpu_kernel.__file__]
+    command = [
+        sys.executable,
+        "-c",
+        COMPILE,
+        gpu_kernel.__file__,
+        str(GPU_WINDOW),
+        str(GPU_NEGATIVES),
+    ]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -10,7 +10,7 @@ from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from polyseme_services.training import sampling
 from polyseme_services.training.models import write_trained_model
-from polyseme_services.training.placement import place
+from polyseme_services.training.placement import GPU_BATCH, place
 from polyseme_services.training.schedule import Schedule
 from polyseme_services.training.word2vec import train_alone
 from tests.made import corpus_of, topic_gap, topical_text
@@ -35,8 +35,8 @@ def test_words_of_a_topic_end_up_together(corpus, change):
 
 @pytest.mark.parametrize("algorithm", ["sgns", "cbow"])
 def test_damping_keeps_a_batch_stable_when_its_words_collide(corpus, algorithm, monkeypatch):
-    """Here each word comes up in hundreds of the windows of a GPU's batch."""
-    settings = {"batch_size": 1024, "algorithm": algorithm, "epochs": 4}
+    """Here each word comes up in scores of the windows of a GPU's batch."""
+    settings = {"batch_size": GPU_BATCH, "algorithm": algorithm, "epochs": 4}
     assert topic_gap(corpus.words, trained(corpus, **settings)) > 0.3
     monkeypatch.setattr(sampling, "_SAFE_STEPS", np.inf)
     with np.errstate(all="ignore"):
@@ -89,6 +89,7 @@ def test_the_manifest_records_what_was_chosen_and_the_loss(corpus, tmp_path):
     [
         ({"min_count": 10**6}, "lower min_count"),
         ({"learning_rate": 1, "negatives": 100}, "diverged"),
+        ({"learning_rate": 0.7}, "diverged"),
         ({"sample": 1e-30}, "nothing to learn"),
     ],
 )
@@ -113,8 +114,10 @@ PLAIN, WITH_GPUS = Machine(8, 16 * 10**9, 0), Machine(16, 64 * 10**9, 2)
     ("chosen", "machines", "is_cluster", "placed"),
     [
         ({}, [PLAIN], True, ("cpu", 0, 8, 1)),
-        ({}, [WITH_GPUS], False, ("gpu", 0, 1, 1024)),
-        ({}, [PLAIN, WITH_GPUS], True, ("gpu", 1, 1, 1024)),
+        ({}, [WITH_GPUS], False, ("gpu", 0, 1, 640)),
+        ({}, [PLAIN, WITH_GPUS], True, ("gpu", 1, 1, 640)),
+        ({}, [PLAIN, Machine(64, 10**12, 0)], True, ("cpu", 1, 64, 1)),
+        ({"window": 50}, [WITH_GPUS], False, ("cpu", 0, 16, 1)),
         ({"threads": 1}, [WITH_GPUS], False, ("cpu", 0, 1, 1)),
         ({"workers": 3}, [PLAIN, WITH_GPUS], True, ("cpu", 3, 8, 1)),
         ({"workers": 3}, [PLAIN, PLAIN], True, ("cpu", 3, 4, 1)),
@@ -129,6 +132,7 @@ def test_automatic_settings_follow_the_machines(chosen, machines, is_cluster, pl
     ("chosen", "words", "message"),
     [
         ({"workers": 3, "threads": 5}, 10, "room for 2 such workers"),
+        ({"device": "gpu", "negatives": 64}, 10, "up to 63 negatives"),
         ({"device": "gpu"}, 10, "there are 0"),
         ({}, 4_400_000, "need 21.1 GB of memory, and the largest machine has 16.0 GB"),
         ({"workers": 4}, 2_000_000, "9.6 GB of memory for each of 4 workers"),

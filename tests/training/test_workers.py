@@ -9,10 +9,14 @@ import time
 import numpy as np
 import psutil
 import pytest
+import torch
 
 from polyseme import Client, JobCancelledError
 from polyseme_services.index.model import Model
 from polyseme_services.runtime.work import core_count
+from polyseme_services.training import distributed
+from polyseme_services.training.learners import Step
+from polyseme_services.training.word2vec import Meter
 from tests.made import topic_gap, topical_text
 from tests.processes import descendants, is_loopback, listening_addresses
 
@@ -115,11 +119,15 @@ def test_a_job_spreads_over_the_nodes_of_a_cluster(text, name, home):
     assert topic_gap(model.words, model.vectors.matrix) > 0.3
 
 
+def test_a_checkpoint_restores_the_weights_and_the_place(tmp_path):
+    weights, restored, meter = torch.rand(6, 4), torch.zeros(6, 4), Meter(90, 100)
+    meter.add(0, Step(30, 2.5, 10))
+    distributed.save_checkpoint(tmp_path, weights, 7, meter)
+    assert distributed.load_checkpoint(tmp_path, restored) == (7, meter)
+    assert torch.equal(restored, weights)
+
+
 def test_merging_adds_changes_and_keeps_equal_ones_under_twice(monkeypatch):
-    import torch
-
-    from polyseme_services.training import distributed
-
     changes = torch.tensor([[[1.0, 0], [1, 1], [2, 0], [0, 0]], [[0, 1], [1, 1], [0, 0], [0, 0]]])
     weights, shared = 5 + changes, torch.full((2, 4, 2), 5.0)
     offered, both = [], threading.Barrier(2)

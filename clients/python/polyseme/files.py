@@ -35,15 +35,22 @@ def files_under(paths: Paths) -> list[Path]:
         path = Path(given).expanduser()
         if not path.exists():
             raise BadFileError(f"{path}: No such file or folder.")
-        inside = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
-        ]
+        with as_bad_file(path):
+            inside = list(_visible_files(path, set())) if path.is_dir() else []
         if path.is_dir() and not inside:
             raise BadFileError(f"{path}: the folder holds no files.")
         found.update((file.resolve(), file) for file in inside or [path])
     return list(found.values())
+
+
+def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links are followed, to each folder once."""
+    seen.add(folder.resolve())
+    for path in sorted(entry for entry in folder.iterdir() if entry.name[0] != "."):
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.resolve() not in seen:
+            yield from _visible_files(path, seen)
 
 
 @contextmanager

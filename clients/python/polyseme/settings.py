@@ -90,7 +90,7 @@ class TrainingSettings(_Checked):
     max_words: int = _number(0, 0, 10**9, "keep only this many of the most frequent; 0 keeps all")
     learning_rate: float = _number(0.025, 1e-5, 1, "initial rate; by default, twice this for cbow")
     min_learning_rate: float = _number(2.5e-6, 0, 1, "the rate falls linearly to this")
-    batch_size: int = _number(0, 0, 16_384, "windows in one step; 0 is 1, or 1024 on a GPU")
+    batch_size: int = _number(0, 0, 16_384, "windows in one step; 0 is 1, or 640 on a GPU")
     device: str = _choice(("auto", "cpu", "gpu"), "auto takes a GPU if there is one")
     workers: int = _number(0, 0, 1024, "Ray Train workers; 0 trains in the job's own process")
     syncs: int = _number(0, 0, 10_000, "merges of workers' changes in an epoch; 0 follows workers")

@@ -16,7 +16,8 @@ from polyseme_services.runtime.work import Progress
 
 BATCH_BYTES = 1 << 25
 _GROUP_BYTES = 1 << 22
-_SAMPLE_STEPS = 100
+_USUAL_GROUPS = 100
+_STRETCH = 5_000  # characters
 _PAGE = 2  # In the place of runs_on.
 
 Group = list[tuple[int, Source]]
@@ -78,14 +79,16 @@ class Reading:
 
 
 def file_groups(sources: Sequence[Source]) -> list[Group]:
+    """Small enough to keep many cores busy and, in a large corpus, large enough to fill a batch."""
     groups: list[Group] = []
-    size = _GROUP_BYTES
+    sizes = [source.path.stat().st_size for source in sources]
+    size = enough = min(max(sum(sizes) // _USUAL_GROUPS, _GROUP_BYTES), BATCH_BYTES * 3 // 4)
     for number, source in enumerate(sources):
-        if size >= _GROUP_BYTES:
+        if size >= enough:
             groups.append([])
             size = 0
         groups[-1].append((number, source))
-        size += source.path.stat().st_size
+        size += sizes[number]
     return groups
 
 
@@ -118,7 +121,7 @@ def _batches(group: Group, text_field: str, faults: Faults, progress: Progress) 
 
 def _sample(batch: Batch, size: int) -> str:
     """About `size` characters, in stretches from all through a batch."""
-    step = -(-len(batch.table) // _SAMPLE_STEPS)
+    step = -(-len(batch.table) // max(size // _STRETCH, 1))
     starts = range(0, len(batch.table), step)
     texts = []
     for start in starts:

@@ -25,6 +25,7 @@ from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.work import Progress, silent
 
 _SAMPLE_CHARACTERS = 1_500_000
+_MOST_SAMPLED_GROUPS = 100
 
 
 def build_corpus(
@@ -87,17 +88,18 @@ def _read(
     sources: Sequence[Source], text_field: str, scratch: Path, tasks: Tasks, progress: Progress
 ) -> Reading:
     groups = file_groups(sources)
+    step = -(-len(groups) // _MOST_SAMPLED_GROUPS)
     read = partial(
         write_batches,
         scratch=scratch,
         text_field=text_field,
-        sample_size=_SAMPLE_CHARACTERS // len(groups),
+        sample_size=_SAMPLE_CHARACTERS // len(groups[::step]),
         progress=progress if len(groups) == 1 else silent,
     )
     whole = Reading()
-    for part in tasks.map(read, groups, "reading text", progress):
+    for number, part in enumerate(tasks.map(read, groups, "reading text", progress)):
         whole.batches += part.batches
-        whole.sample += f"{part.sample}\n"
+        whole.sample += "" if number % step else f"{part.sample}\n"
         whole.faults.include(part.faults)
     return whole
 

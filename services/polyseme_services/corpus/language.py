@@ -19,7 +19,9 @@ def language_code(tag: str) -> str:
 
     code = re.split("[-_]", tag)[0]
     if tag and not (re.fullmatch("[A-Za-z]{2,3}", code) and langcodes.tag_is_valid(code)):
-        raise InvalidArgumentError(f"language must be a code such as en or de; got {quoted(tag)}.")
+        raise InvalidArgumentError(
+            f"language must be a known language code such as en or de; got {quoted(tag)}."
+        )
     return tag and langcodes.standardize_tag(code)
 
 

@@ -10,6 +10,9 @@ from num2words import num2words
 _LETTERS = r"[\p{L}\p{M}\p{N}]+"
 _NUMBER = regex.compile(r"(0|[1-9][0-9]*)(st|nd|rd|th)?")
 _PUNCTUATION = '.,;:!?"()[]'
+_TYPOGRAPHY = str.maketrans(
+    {"’": "'", "\xad": "", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+)
 _DAMAGED_WORD = regex.compile(r"(?<![\w\ufffd])\w*+\ufffd[\w\ufffd]*")
 _CONTRACTIONS = [
     (pattern[pattern.index("'") :][:2], regex.compile(pattern), expansion)
@@ -63,9 +66,10 @@ class Normaliser:
     def words_of(self, piece: str) -> list[str]:
         """Of what stands between two spaces."""
         bare = piece.strip(_PUNCTUATION)
-        if bare.isalpha() and unicodedata.is_normalized("NFC", bare):
+        if bare.isalpha() and unicodedata.is_normalized("NFKC", bare):
             return [bare.lower()]
-        piece = unicodedata.normalize("NFC", piece).lower().replace("’", "'").replace("\xad", "")
+        piece = unicodedata.normalize("NFC", piece).lower()
+        piece = piece if piece.isascii() else piece.translate(_TYPOGRAPHY)
         if "\ufffd" in piece:  # A byte was not UTF-8, and what is left of its word is no word.
             piece = _DAMAGED_WORD.sub(" ", piece)
         if self.language == "en" and "'" in piece:

@@ -69,10 +69,11 @@ def join_phrases(
     ids = vocabulary.ids([f"{words[a]}_{words[b]}" for a, b in zip(left, right, strict=True)])
     this.save("phrases", np.array([keys, ids]))
     joined = tasks.map(partial(_join, this), shards, f"joining {stage}", progress)
-    for shard, uses in zip(shards, joined, strict=True):
+    uses = sum(joined, np.zeros(len(keys), np.int64))
+    for shard in shards:
         (scratch / f"joined-{shard.number}.npy").replace(shard.path("tokens.npy"))
-        for changed, change in ((ids, uses), (left, -uses), (right, -uses)):
-            np.add.at(vocabulary.counts, changed, change)
+    for changed, change in ((ids, uses), (left, -uses), (right, -uses)):
+        np.add.at(vocabulary.counts, changed, change)
 
 
 def _count(this: _Pass, shard: Shard) -> Ints:

@@ -47,7 +47,9 @@ class PolysemyService(Service):
         check_range("word's length", len(request.word.strip()), 1, MAX_WORD_LENGTH)
         model, word = open_model(self.models, request.model), folded(request.word)
         if not wordnet.sense_count(word):
-            raise UnknownWordError(f"{quoted(request.word)} is not in {wordnet.NAME}.")
+            raise UnknownWordError(
+                f"{quoted(request.word)} is not in {wordnet.NAME}, which is for English."
+            )
         relations = [
             pb.Relation(relation=relation, word=other)
             for relation, words in related_words(word).items()

@@ -68,6 +68,13 @@ class Tasks(ABC):
             progress(stage, (done + 1) / len(items))
             yield self._result(running.popleft())
 
+    def call(self, function: Callable[[T], R], item: T, progress: Progress) -> R:
+        """One long task, which reports its own progress."""
+        task = self._submit(function, item)
+        while not self._finished(task):
+            progress("", 0)
+        return self._result(task)
+
     @abstractmethod
     def close(self) -> None:
         """End whatever still runs."""
@@ -93,5 +100,10 @@ class Compute(Protocol):
 
     def machines(self) -> list[Machine]: ...
 
-    def train(self, work: Callable[[Member], R], team: Team, scratch: Path) -> R:
-        """Call `work` on every worker, and again if one is lost. Returns the first's result."""
+    def train(
+        self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
+    ) -> R:
+        """Call `work` on every worker, and again if one is lost. Returns the first's result.
+
+        If the job is cancelled, the workers are killed.
+        """

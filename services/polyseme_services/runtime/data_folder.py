@@ -15,7 +15,7 @@ def data_sources(paths: Iterable[str]) -> list[Source]:
     for given in paths:
         if not (folder := os.environ.get("POLYSEME_DATA")):
             raise MissingDataError(
-                "There is no data folder. Set POLYSEME_DATA for the gateway, or upload the files."
+                "POLYSEME_DATA is not set. Set it (for the gateway, if any), or drop from_data."
             )
         root = Path(folder).expanduser().resolve()
         if "\0" in given or Path(given).is_absolute() or ".." in Path(given).parts:

@@ -101,7 +101,8 @@ class _Reporter:
             self._stage, self._time, folder = stage, time.time(), self._folder
             if (folder / "cancel").exists() or _python_is_exiting() or not _is_alive(folder):
                 raise JobCancelledError(_CANCELLED)
-            _record(folder, Job(id=folder.name, stage=stage, progress=fraction, **figures))
+            if stage:
+                _record(folder, Job(id=folder.name, stage=stage, progress=fraction, **figures))
 
 
 def _attempt(folder: Path, work: Work) -> Job:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from polyseme.errors import UnavailableError, quoted
 from polyseme_services.runtime.compute import Compute, Machine, Member, R, Tasks, Team
+from polyseme_services.runtime.work import Progress
 
 _joining = threading.Lock()
 
@@ -28,8 +29,10 @@ class JoinedCluster:
     def machines(self) -> list[Machine]:
         return self._cluster().machines()
 
-    def train(self, work: Callable[[Member], R], team: Team, scratch: Path) -> R:
-        return self._cluster().train(work, team, scratch)
+    def train(
+        self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
+    ) -> R:
+        return self._cluster().train(work, team, scratch, progress)
 
     def _cluster(self) -> Compute:
         import ray

@@ -1,12 +1,15 @@
 """Work on the Ray cluster to which this process belongs."""
 
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import ray
 
 from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Member, R, T, Tasks, Team
+from polyseme_services.runtime.work import Progress
 
 
 class RayCluster:
@@ -27,14 +30,22 @@ class RayCluster:
             if node["Alive"]
         ]
 
-    def train(self, work: Callable[[Member], R], team: Team, scratch: Path) -> R:
-        from polyseme_services.runtime.ray_train import train
+    def train(
+        self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
+    ) -> R:
+        """From a task of its own, since ending that is the only way to end Ray Train's run."""
+        with closing(self.tasks()) as tasks:
+            return tasks.call(partial(_train, work, team), scratch, progress)
 
-        return train(work, team, scratch)
+
+def _train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+    from polyseme_services.runtime.ray_train import train
+
+    return train(work, team, scratch)
 
 
 @ray.remote(num_cpus=1)
-def _shard_task(function: Any, item: Any) -> Any:
+def _task(function: Any, item: Any) -> Any:
     return function(item)
 
 
@@ -50,7 +61,7 @@ class _RayTasks(Tasks):
             ray.cancel(task, force=True)
 
     def _submit(self, function: Callable[[T], Any], item: T) -> Any:
-        task = _shard_task.remote(function, item)
+        task = _task.remote(function, item)
         self._running.add(task)
         return task
 

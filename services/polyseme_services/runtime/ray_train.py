@@ -10,13 +10,15 @@ from uuid import uuid4
 import ray
 import ray.train
 from ray.train.collective import broadcast_from_rank_zero
+from ray.train.v2.api.config import FailureConfig
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
 from polyseme.errors import PolysemeError
 from polyseme_services.runtime.compute import Member, R, Team
 from polyseme_services.runtime.local_ray import LOOPBACK
 
-MOST_RESTARTS = 3
+_MOST_RESTARTS = 3
+_MOST_MINUTES_WITHOUT_WORKERS = 24 * 60  # Each attempt to start them waits a minute.
 _PATIENCE = timedelta(hours=2)  # For the slowest worker's round.
 
 
@@ -32,7 +34,9 @@ def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
         run_config=ray.train.RunConfig(
             name="train",
             storage_path=str(scratch),
-            failure_config=ray.train.FailureConfig(max_failures=MOST_RESTARTS),
+            failure_config=FailureConfig(
+                max_failures=_MOST_RESTARTS, controller_failure_limit=_MOST_MINUTES_WITHOUT_WORKERS
+            ),
             checkpoint_config=ray.train.CheckpointConfig(num_to_keep=1),
         ),
     )
@@ -41,7 +45,7 @@ def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
     except ray.train.TrainingFailedError as error:
         cause = str(error).strip().splitlines()[-1][:300]
         raise PolysemeError(
-            f"Training's workers failed {MOST_RESTARTS + 1} times. The last cause: {cause}"
+            f"Training's workers kept failing, or could not start. The last cause: {cause}"
         ) from None
     return result.return_value
 

@@ -7,14 +7,14 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Member, R, T, Tasks, Team
-from polyseme_services.runtime.work import core_count
+from polyseme_services.runtime.work import Progress, core_count
 
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
@@ -36,10 +36,12 @@ class ThisMachine:
             memory = min(memory, int(_CONTAINER_MEMORY.read_text()))
         return [Machine(core_count(), memory, _gpu_count())]
 
-    def train(self, work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+    def train(
+        self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
+    ) -> R:
         """In a child, since Ray takes over the environment of the process that starts it."""
-        with _pool(1) as child:
-            return child.submit(partial(_train_on_own_ray, work, team, scratch)).result()
+        with closing(_Processes(1)) as child:
+            return child.call(partial(_train_on_own_ray, work, team), scratch, progress)
 
 
 class _Processes(Tasks):
@@ -91,9 +93,9 @@ def _train_on_own_ray(work: Callable[[Member], R], team: Team, scratch: Path) ->
     from polyseme_services.runtime.local_ray import local_ray
 
     with local_ray():
-        from polyseme_services.runtime.ray_cluster import RayCluster
+        from polyseme_services.runtime.ray_train import train
 
-        return RayCluster().train(work, team, scratch)
+        return train(work, team, scratch)
 
 
 def _gpu_count() -> int:

@@ -17,7 +17,7 @@ class Progress(Protocol):
     def __call__(self, stage: str, fraction: float, /, **figures: float) -> None:
         """Report the share of a stage that is done. Raises if the job is cancelled.
 
-        `figures` are further fields of the job, such as `loss`.
+        `figures` are further fields of the job, such as `loss`. An empty stage reports nothing.
         """
 
 

@@ -12,11 +12,14 @@ from polyseme.errors import InvalidArgumentError, PolysemeError
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.index.model import Embedding, write_model
+from polyseme_services.index.vectors import Vectors
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.compute import Compute, Member, Team
 from polyseme_services.runtime.work import WAITING, Progress
 from polyseme_services.training.placement import settle
 from polyseme_services.training.word2vec import Meter, train_alone
+
+_DIVERGED_LENGTH = 1_000  # A healthy vector is shorter than 100.
 
 
 def write_trained_model(
@@ -33,14 +36,14 @@ def write_trained_model(
         matrix, meter = _train_on_workers(folder / "scratch", corpus, settings, compute, progress)
     else:
         matrix, meter = train_alone(corpus, settings, progress)
-    if not np.isfinite(np.einsum("ij,ij->i", matrix, matrix)).all():
+    if not Vectors(matrix).lengths.max() < _DIVERGED_LENGTH:
         raise InvalidArgumentError(
             f"Training diverged at learning_rate = {settings.learning_rate}. Lower it."
         )
     if not any(meter.losses()):
         raise InvalidArgumentError(
-            "No two words of the vocabulary share a sentence, so there is nothing to learn. "
-            "Give running text, or raise sample."
+            "No sentence kept two words once rare words were dropped and frequent ones thinned "
+            "out, so there is nothing to learn. Give more running text, or set sample to 0."
         )
     kept, text = slice(len(matrix)), corpus.manifest
     write_model(
@@ -66,7 +69,7 @@ def _train_on_workers(
     )
     progress(WAITING, 0)
     team = Team(settings.workers, settings.threads, on_gpus=settings.device == "gpu")
-    outcome = compute.train(work, team, scratch)
+    outcome = compute.train(work, team, scratch, progress)
     if isinstance(outcome, PolysemeError):
         raise outcome
     matrix = np.load(vectors)
@@ -75,7 +78,10 @@ def _train_on_workers(
 
 
 def _as_member(member: Member, **arguments: Any) -> Meter | PolysemeError:
-    """Only the workers import PyTorch."""
+    """Only the workers import PyTorch. An error that was raised would restart them in vain."""
     from polyseme_services.training.distributed import train_as_member
 
-    return train_as_member(member, **arguments)
+    try:
+        return train_as_member(member, **arguments)
+    except PolysemeError as error:
+        return error

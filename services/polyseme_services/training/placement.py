@@ -11,7 +11,8 @@ from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.compute import Compute, Machine
 
-GPU_BATCH = 1024
+GPU_BATCH = 640  # An H100 holds five of the kernel's programs on each of its 132 processors.
+GPU_WINDOW, GPU_NEGATIVES = 32, 63  # A window's products must fit a processor's shared memory.
 _MERGES_FOR_EACH_WORKER = 75  # In a whole run. More workers drift apart sooner.
 _EXTRA = 'In a clone of Polyseme, run: pip install ".[train]"'
 
@@ -33,13 +34,14 @@ def place(
 ) -> TrainingSettings:
     """The settings with nothing left automatic. Ray would wait for ever for what is not there.
 
-    `words` is 0 while the vocabulary is unknown. On a cluster, only a worker can hold a GPU.
+    `words` is 0 while the vocabulary is unknown. On a cluster, it takes a worker to hold a GPU,
+    or to choose among machines.
     """
     on_gpu = _takes_gpus(settings, sum(machine.gpus for machine in machines))
     settings = replace(
         settings,
         device="gpu" if on_gpu else "cpu",
-        workers=settings.workers or int(on_gpu and is_cluster),
+        workers=settings.workers or int(is_cluster and (on_gpu or len(machines) > 1)),
         batch_size=settings.batch_size or (GPU_BATCH if on_gpu else 1),
     )
     syncs = math.ceil(_MERGES_FOR_EACH_WORKER * settings.workers / settings.epochs)
@@ -66,9 +68,8 @@ def place(
     cores = settings.threads if settings.workers else 1  # One process may have any threads.
     if room(cores) < wanted:
         raise InvalidArgumentError(
-            f"{wanted} workers with {cores} threads each need {wanted * cores} cores, and there is "
-            f"room for {room(cores)} such workers on the {sum(m.cores for m in machines)} cores "
-            "here. Lower workers or threads."
+            f"workers × threads is {wanted} × {cores}, and the {sum(m.cores for m in machines)} "
+            f"cores here have room for {room(cores)} such workers. Lower workers or threads."
         )
     if words and room(cores, need := bytes_needed(words, settings)) < wanted:
         raise InvalidArgumentError(
@@ -92,9 +93,16 @@ def bytes_needed(words: int, settings: TrainingSettings) -> int:
 def _takes_gpus(settings: TrainingSettings, gpus: int) -> bool:
     wanted = max(settings.workers, 1)
     installed = bool(find_spec("torch") and find_spec("triton"))
+    fits = settings.window <= GPU_WINDOW and settings.negatives <= GPU_NEGATIVES
     if settings.device != "gpu":
         # One thread promises repeatable vectors, and a GPU's steps race.
-        return settings.device == "auto" and installed and gpus >= wanted and settings.threads != 1
+        suits = installed and fits and gpus >= wanted and settings.threads != 1
+        return settings.device == "auto" and suits
+    if not fits:
+        raise InvalidArgumentError(
+            f"device = gpu takes a window of up to {GPU_WINDOW}, and up to {GPU_NEGATIVES} "
+            "negatives. Lower them, or use device = cpu."
+        )
     if not installed:
         raise InvalidArgumentError(f"device = gpu needs PyTorch and Triton. {_EXTRA}")
     if gpus < wanted:

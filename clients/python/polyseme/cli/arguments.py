@@ -223,7 +223,7 @@ def _new_model(parser: ArgumentParser) -> None:
 def _training(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="text files, or folders of them")
     parser.add_argument(
-        "--from-data", action="store_true", help="the paths are under the gateway's POLYSEME_DATA"
+        "--from-data", action="store_true", help="the paths are under the folder POLYSEME_DATA"
     )
     for title, kind in (("text", settings.TextSettings), ("training", settings.TrainingSettings)):
         group = parser.add_argument_group(title)

@@ -9,7 +9,8 @@ from typing import BinaryIO, NamedTuple
 
 UNDECODED = "Lines with bytes that are not UTF-8, whose words with such bytes were left out"
 BROKEN = "Broken records, left out"
-NOT_TEXT = "Files that are not UTF-8 text, left out"
+NOT_RECORDS = "Files that are not JSON Lines with the text_field (--text-field), left out"
+NOT_TEXT = "Files that are not UTF-8 text (unpack archives; save documents as text), left out"
 
 LONGEST_PASSAGE = 1 << 20
 _PLACES_SHOWN = 5

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import PurePath
 
+from polyseme.errors import BadFileError
 from polyseme_services.corpus.files import markdown, records, wiki
 from polyseme_services.corpus.files.passages import (
     LONGEST_PASSAGE,
+    NOT_RECORDS,
     NOT_TEXT,
     Faults,
     Passage,
@@ -19,10 +22,13 @@ from polyseme_services.runtime.work import Progress
 _HEAD_BYTES = 1 << 14
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz)$")
 _UNREADABLE = re.compile("[\0-\b\ufffd]")
-_JSON_OBJECT = re.compile(r'\{\s*"[^"]*"\s*:')
+_JSON_LINE = re.compile(r'\{\s*"[^"]*"\s*:.*\}\s*(\n|$)')
 _DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
+# These are mostly readable characters, and still no prose.
+_NOT_PROSE = (".pdf", ".rtf", ".svg", ".eps", ".ipynb", ".css", ".js", ".zip", ".tar")
 _FORMS = {
     "markdown": (".md", ".markdown", ".mdx"),
+    "html": (".html", ".htm"),
     "table": (".csv", ".tsv"),
     "json": (".jsonl", ".ndjson", ".json"),
     "plain": (".txt", ".xml"),
@@ -38,23 +44,41 @@ def read_passages(
     with source.open(progress) as stream:
         head = stream.peek()[:_HEAD_BYTES].decode("utf-8-sig", errors="replace").lstrip()
         lines = read_lines(stream, source.name, faults)
-        if head.startswith("PAR1") or suffix == ".parquet":
+        if head.startswith("PAR1\x15") or suffix == ".parquet":
             yield from records.parquet_texts(source, text_field, faults, progress)
         elif _DUMP.match(
             _UNREADABLE.sub("", head)
         ):  # XML may be in UTF-16, which its parser reads.
             yield from wiki.dump_pages(source, stream)
-        elif head.startswith("%PDF") or len(_UNREADABLE.findall(head)) > len(head) / 3:
+        elif suffix in _NOT_PROSE or len(_UNREADABLE.findall(head)) > len(head) / 3:
             if form:
                 raise source.error("at its start", "not UTF-8 text. Save it in UTF-8.")
             faults.add(NOT_TEXT, source.name)  # Such as the pictures in a folder of documents.
         elif head.startswith("<doc "):
             yield from wiki.extracted(lines)
-        elif form == "json" or _JSON_OBJECT.match(head):
+        elif suffix == ".json" and len(stream.peek()) < _HEAD_BYTES:
+            yield from _if_records(source, lines, text_field, faults)
+        elif form == "json" or _JSON_LINE.match(head) or (not form and head.startswith('{"')):
             yield from records.json_texts(source, lines, text_field, faults)
         elif form == "table":
             yield from records.table_texts(source, lines, text_field, faults)
         elif form == "markdown":
             yield from markdown.prose("".join(line.text for line in lines))
+        elif form == "html":
+            page = markdown.without_html("".join(line.text for line in lines))
+            yield from unwrapped(starmap(Passage, enumerate(page.split("\n"), 1)))
         else:
             yield from unwrapped(read_lines(stream, source.name, faults, LONGEST_PASSAGE))
+
+
+def _if_records(
+    source: Source, lines: Iterator[Passage], text_field: str, faults: Faults
+) -> Iterator[Passage]:
+    """A small .json file among documents, such as package.json, is most often none of them."""
+    own = Faults()
+    try:
+        yield from records.json_texts(source, lines, text_field, own)
+    except BadFileError:
+        faults.add(NOT_RECORDS, source.name)
+    else:
+        faults.include(own)

@@ -26,7 +26,7 @@ def json_texts(
     found, names, number = False, dict[str, object](), 0
     for number, line, _ in (line for line in lines if line.text.strip()):
         try:
-            record = dict(json.loads(line, strict=False).items())
+            record = dict(json.loads(line.rstrip(", \n"), strict=False).items())
         except (ValueError, AttributeError, RecursionError):
             record = {}
         field = _chosen(list(record), wanted)
@@ -61,7 +61,7 @@ def table_texts(
         for names, separator in sorted(readings, key=lambda reading: -len(reading[0])):
             widest = names if len(widest) < 2 and len(names) > len(widest) else widest
             if field := _chosen(names, wanted):
-                for number, cells in _rows(lines, separator):
+                for number, cells in _rows(lines, separator, len(names)):
                     if len(names) == 1 and cells:
                         yield from _paragraphs(number, separator.join(cells))
                     elif len(cells) > names.index(field) and not any(cells[len(names) :]):
@@ -120,8 +120,8 @@ def _names(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _rows(lines: Iterator[Passage], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line and cells. A row with a stray quote has none, and spoils no other row."""
+def _rows(lines: Iterator[Passage], separator: str, width: int) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line and cells. A row with a stray quote has none, and the next is read afresh."""
     again: deque[Passage] = deque()
     taken: list[Passage] = []
 
@@ -133,8 +133,10 @@ def _rows(lines: Iterator[Passage], separator: str) -> Iterator[tuple[int, list[
     while True:
         try:
             for cells in csv.reader(
-                feed(), delimiter=separator, strict=True, skipinitialspace=True
+                feed(), delimiter=separator, strict=True, skipinitialspace=width > 1
             ):
+                if len(taken) > 1 and all(0 < line.text.count("\t") == width - 1 for line in taken):
+                    raise csv.Error  # Whole rows between two stray quotes.
                 if any(cells):
                     yield taken[0].line, cells
                 taken.clear()

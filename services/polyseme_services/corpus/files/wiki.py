@@ -13,7 +13,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
 _EMPHASIS_OR_SWITCH = re.compile(r"'{2,}|__[A-Z]+__")
 # Files, categories and other languages, whatever the wiki calls them; not "Dune: Part Two".
-_OTHER_NAMESPACE = re.compile(r"\s*[\w -]+:(\S|.*\.\w{3,4}\s*$)")
+_OTHER_NAMESPACE = re.compile(r"\s*(?!\d|(?i:wikt|wiktionary|w|s):)[\w -]+:(\S|.*\.\w{3,4}\s*$)")
 _NOT_PROSE = {
     *("ref", "references", "table", "gallery", "imagemap", "timeline"),
     *("math", "chem", "score", "hiero", "pre", "source", "syntaxhighlight"),

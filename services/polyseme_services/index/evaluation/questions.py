@@ -10,6 +10,7 @@ from polyseme_services.runtime.tables import MOST_HEADING_LINES, Row, read_rows
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _WORD_HEADING = re.compile(r"(word|term)[ _]?[1-4a-d]|w[1-4]|target|answer")
+_RATING_HEADING = re.compile("score|rating|similarity|simlex|human|mean|gold")
 _SECTION_HEADINGS = ("type", "section", "category")
 _FORMS = (
     "an analogy, such as: Athens Greece Oslo Norway",
@@ -43,10 +44,9 @@ def read_questions(source: Source) -> Questions:
     if first is None:
         raise BadFileError(f"{source.name}: each line should be {_FORMS[0]}; or {_FORMS[1]}.")
     kind = type(items[first][1])
-    # Above the first item there may be titles, and one row of headings.
-    crowded = [i for i, (row, _) in enumerate(items[:first]) if len(row.filled) > 2]
-    for row, item in items[crowded[1] if len(crowded) > 1 else first :]:
-        if not isinstance(item, kind):
+    for place, (row, item) in enumerate(items):
+        is_title = len(row.filled) == 1 or _RATING_HEADING.search(row.text.lower())
+        if not (isinstance(item, kind) or (place < first and is_title)):
             expected = _FORMS[kind is Pair]
             raise source.error(f"line {row.line}", f"expected {expected}; got {quoted(row.text)}.")
     return Questions(
@@ -78,12 +78,16 @@ def _is_heading(row: Row) -> bool:
 
 
 def _under_headings(named: list[tuple[str, str]]) -> list[str]:
-    """The columns of words and, for pairs, the first column of numbers after them."""
-    places = [i for i, (heading, _) in enumerate(named) if _WORD_HEADING.fullmatch(heading)]
-    words = [named[i][1] for i in places]
-    if len(words) != 2:
-        return words
-    return words + [cell for _, cell in named[places[-1] + 1 :] if _NUMBER.fullmatch(cell)][:1]
+    """The columns of words and, for pairs, the first that is headed as a rating, or the last."""
+    words = [
+        cell for heading, cell in sorted(named, key=_order) if _WORD_HEADING.fullmatch(heading)
+    ]
+    ratings = [cell for heading, cell in named if _RATING_HEADING.search(heading)]
+    return words + (ratings or [named[-1][1]])[:1] if len(words) == 2 else words
+
+
+def _order(named: tuple[str, str]) -> tuple[bool, str]:
+    return named[0] in ("target", "answer"), named[0]
 
 
 def _item(cells: list[str], section: str) -> Analogy | Pair | None:
