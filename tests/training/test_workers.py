@@ -33,8 +33,10 @@ def text(tmp_path_factory):
 
 
 def follow(client, job, until):
+    give_up = time.monotonic() + 240
     while not until(job):
         assert not job.done, job
+        assert time.monotonic() < give_up, job
         time.sleep(0.03)
         job = client.job(job.id)
     return job
@@ -43,7 +45,7 @@ def follow(client, job, until):
 def test_a_job_resumes_from_its_checkpoint_when_a_worker_is_killed(gateway, text, name, home):
     client = Client(gateway.grpc)
     job = client.start_train(
-        text, name, **TEAM, vectors_only=True, epochs=2, syncs=20, dimensions=1000, negatives=100
+        text, name, **TEAM, vectors_only=True, epochs=2, syncs=20, dimensions=500, negatives=100
     )
     noted = home / "jobs" / job.id / "draft/scratch/train/checkpoint_manager_snapshot.json"
     job = follow(client, job, lambda job: job.stage == "training" and job.progress > 0.1)
@@ -66,7 +68,7 @@ def test_a_job_resumes_from_its_checkpoint_when_a_worker_is_killed(gateway, text
     assert not (model.folder / "scratch").exists()
 
 
-def test_cancelling_ends_the_workers_and_publishes_nothing(gateway, text, name, home):
+def test_cancelling_frees_the_workers_cores_and_publishes_nothing(gateway, text, name, home):
     client = Client(gateway.http)
     job = client.start_train(text, name, **TEAM, epochs=1000, negatives=100)
     job = follow(client, job, lambda job: job.stage == "training")
@@ -76,6 +78,8 @@ def test_cancelling_ends_the_workers_and_publishes_nothing(gateway, text, name, 
     assert workers
     assert not psutil.wait_procs(workers, timeout=30)[1]
     assert not list(home.glob(f"models/*{name}*"))
+    later = client.start_train(text, name, epochs=1, language="en", vectors_only=True)
+    assert follow(client, later, lambda job: job.done).model
 
 
 def test_killing_the_command_ends_its_own_ray_and_publishes_nothing(text, name, home):

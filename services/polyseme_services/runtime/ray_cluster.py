@@ -9,6 +9,7 @@ from typing import Any
 import ray
 
 from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Member, R, T, Tasks, Team
+from polyseme_services.runtime.ray_leftovers import keep_freeing_leftovers
 from polyseme_services.runtime.work import Progress
 
 
@@ -16,6 +17,7 @@ class RayCluster:
     is_cluster = True
 
     def run(self, job: Callable[[], R]) -> R:
+        keep_freeing_leftovers()
         # A worker ends with its job, which frees the job's memory. A job never runs twice unasked.
         task = ray.remote(num_cpus=1, max_calls=1, max_retries=0)(lambda: job())
         return ray.get(task.remote())
@@ -34,6 +36,7 @@ class RayCluster:
         self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
         """From a task of its own, since ending that is the only way to end Ray Train's run."""
+        keep_freeing_leftovers()
         with closing(self.tasks()) as tasks:
             return tasks.call(partial(_train, work, team), scratch, progress)
 

@@ -10,6 +10,7 @@ from uuid import uuid4
 import ray
 import ray.train
 from ray.train.collective import broadcast_from_rank_zero
+from ray.train.v2._internal.callbacks.placement_group_callback import PlacementGroupCleanerCallback
 from ray.train.v2.api.config import FailureConfig
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
@@ -24,7 +25,7 @@ _PATIENCE = timedelta(hours=2)  # For the slowest worker's round.
 
 def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
     """`scratch` is in the store, which every machine shares."""
-    trainer = DataParallelTrainer(
+    trainer = _Trainer(
         lambda: _work_as_member(work, team, scratch),
         scaling_config=ray.train.ScalingConfig(
             num_workers=team.workers,
@@ -48,6 +49,13 @@ def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
             f"Training's workers kept failing, or could not start. The last cause: {cause}"
         ) from None
     return result.return_value
+
+
+class _Trainer(DataParallelTrainer):
+    def _create_default_callbacks(self) -> list[Any]:
+        """Without the cleaner, which would outlive a killed run; see `ray_leftovers`."""
+        callbacks = super()._create_default_callbacks()
+        return [one for one in callbacks if not isinstance(one, PlacementGroupCleanerCallback)]
 
 
 class _Member:
