@@ -53,7 +53,7 @@ def compare_speed(paths: Sequence[Path], scratch: Path) -> None:
 
 
 def measure_memory(paths: Sequence[Path], scratch: Path) -> None:
-    """Copies of one file add text and no words, which tells the two causes of growth apart."""
+    """Copies of one file add text and phrases, but no new single words."""
     cases = {"1 file": paths[:1], "10 files": paths[:10]}
     cases |= {f"{n} copies of 1": paths[:1] * n for n in (2, 10, 30)}
     for name, files in cases.items():
