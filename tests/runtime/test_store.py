@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +16,7 @@ from polyseme_services.runtime.jobs import Jobs
 from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.service import StoreService
 from polyseme_services.runtime.store import model_shelf
+from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from tests.made import topical_text
 
@@ -59,7 +61,11 @@ def test_a_half_deleted_model_frees_its_name_and_a_stray_folder_is_no_model(tmp_
 
 def test_a_waiting_job_is_cancelled_at_once_and_never_runs(tmp_path):
     worker_free, ran = threading.Event(), []
-    jobs = Jobs(tmp_path, Files(tmp_path / "files"), lambda run: worker_free.wait() and run())
+    jobs = Jobs(
+        tmp_path,
+        Files(tmp_path / "files"),
+        SimpleNamespace(run=lambda job: worker_free.wait() and job()),
+    )
     job = jobs.start(lambda draft, progress: ran.append(draft))
     reason = jobs.cancel(job.id).error.reason
     worker_free.set()
@@ -69,7 +75,7 @@ def test_a_waiting_job_is_cancelled_at_once_and_never_runs(tmp_path):
 
 
 def test_models_come_in_pages(home, german):
-    service = StoreService(home, execute=None)
+    service = StoreService(home, ThisMachine())
     names, token = [], None
     while token != "":
         page = service.list_models(ListModelsRequest(page_size=1, page_token=token))
@@ -103,7 +109,7 @@ def test_only_forgotten_files_are_cleared(tmp_path):
 
 
 def test_a_bug_in_a_job_is_logged_and_not_shown(tmp_path, caplog):
-    jobs = Jobs(tmp_path, Files(tmp_path / "files"), lambda run: run())
+    jobs = Jobs(tmp_path, Files(tmp_path / "files"), ThisMachine())
     job = jobs.start(lambda draft, progress: {}["private detail"])
     while not (job := jobs.get(job.id)).done:
         time.sleep(0.01)

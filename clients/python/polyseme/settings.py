@@ -29,6 +29,7 @@ MAX_BATCH = 1_000
 MAX_WORD_LENGTH = 1_000
 MAX_NEIGHBOURS = 10_000
 MAX_NEIGHBOURS_IN_BATCH = 1_000_000
+MAX_SYNCS = 10_000
 MAX_REQUEST_BYTES = 4 << 20
 MAX_RESPONSE_BYTES = 1 << 30
 CHUNK_BYTES = 1 << 20
@@ -93,7 +94,9 @@ class TrainingSettings(_Checked):
     batch_size: int = _number(0, 0, 16_384, "windows in one step; 0 is 1, or 640 on a GPU")
     device: str = _choice(("auto", "cpu", "gpu"), "auto takes a GPU if there is one")
     workers: int = _number(0, 0, 1024, "Ray Train workers; 0 trains in the job's own process")
-    syncs: int = _number(0, 0, 10_000, "merges of workers' changes in an epoch; 0 follows workers")
+    syncs: int = _number(
+        0, 0, MAX_SYNCS, "merges of workers' changes in an epoch; 0 follows workers"
+    )
     threads: int = _number(0, 0, 1024, "for each worker; 0 uses every core; 1 is repeatable")
     seed: int = _number(0, 0, 2**31 - 1, "seed of all random choices")
 

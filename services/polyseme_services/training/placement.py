@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from polyseme.errors import InvalidArgumentError
-from polyseme.settings import TrainingSettings
+from polyseme.settings import MAX_SYNCS, TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.compute import Compute, Machine
 
@@ -45,7 +45,7 @@ def place(
         batch_size=settings.batch_size or (GPU_BATCH if on_gpu else 1),
     )
     syncs = math.ceil(_MERGES_FOR_EACH_WORKER * settings.workers / settings.epochs)
-    settings = replace(settings, syncs=settings.syncs or syncs)
+    settings = replace(settings, syncs=settings.syncs or min(syncs, MAX_SYNCS))
     if settings.workers and not (find_spec("torch") and find_spec("pandas")):
         raise InvalidArgumentError(f"workers need PyTorch and Ray Train. {_EXTRA}")
     wanted = max(settings.workers, 1)
