@@ -3,21 +3,13 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
+from polyseme.results import Collocation
 from polyseme_services.corpus.shards import END, Corpus
 
 FEWEST_OCCURRENCES = 2
-
-
-@dataclass(frozen=True)
-class Collocation:
-    first: str
-    second: str
-    count: int
-    pmi: float
 
 
 class Collocations:

@@ -1,4 +1,4 @@
-"""Where a job's work runs. `ThisMachine` and `ray_cluster.RayCluster` are the two places."""
+"""Where a job's work runs. `ThisMachine`, `RayCluster` and `JoinedCluster` are the places."""
 
 from abc import ABC, abstractmethod
 from collections import deque

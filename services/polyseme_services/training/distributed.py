@@ -21,9 +21,8 @@ from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.compute import Member
 from polyseme_services.runtime.work import Progress
-from polyseme_services.training.learners import Step, new_learner
-from polyseme_services.training.schedule import Schedule
-from polyseme_services.training.word2vec import Meter
+from polyseme_services.training.learners import Step
+from polyseme_services.training.word2vec import Meter, prepare
 
 _NUMBERS_AT_ONCE = {"cpu": 1 << 20, "cuda": 1 << 26}  # To stay in cache, or to keep a GPU busy.
 _MOST_AGREEMENT = 1.9
@@ -34,11 +33,9 @@ def train_as_member(
     member: Member, folder: Path, settings: TrainingSettings, vectors: Path, progress: Progress
 ) -> Meter:
     """The first member saves the `vectors`."""
-    corpus = Corpus(folder)
-    learner = new_learner(corpus.frequent(settings.min_count, settings.max_words), settings)
-    schedule = Schedule(corpus, settings, learner.longest_chunk)
+    learner, schedule, meter = prepare(Corpus(folder), settings)
     weights = torch.as_tensor(learner.weights)
-    done, meter = 0, Meter(settings.epochs * corpus.manifest["tokens"], schedule.total)
+    done = 0
     if member.checkpoint:
         done, meter = load_checkpoint(member.checkpoint, weights)
     shared = weights.clone() if member.size > 1 else None

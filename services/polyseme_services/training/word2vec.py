@@ -9,7 +9,7 @@ from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.work import Progress
-from polyseme_services.training.learners import Step, new_learner
+from polyseme_services.training.learners import Learner, Step, new_learner
 from polyseme_services.training.schedule import Schedule
 
 _RECENT = 0.9  # Each step leaves this much of the reported loss to the steps before it.
@@ -48,12 +48,16 @@ class Meter:
         return [loss / max(predictions, 1) for loss, predictions in self.epochs]
 
 
+def prepare(corpus: Corpus, settings: TrainingSettings) -> tuple[Learner, Schedule, Meter]:
+    learner = new_learner(corpus.frequent(settings.min_count, settings.max_words), settings)
+    schedule = Schedule(corpus, settings, learner.longest_chunk)
+    return learner, schedule, Meter(settings.epochs * corpus.manifest["tokens"], schedule.total)
+
+
 def train_alone(
     corpus: Corpus, settings: TrainingSettings, progress: Progress
 ) -> tuple[Floats, Meter]:
-    learner = new_learner(corpus.frequent(settings.min_count, settings.max_words), settings)
-    schedule = Schedule(corpus, settings, learner.longest_chunk)
-    meter = Meter(settings.epochs * corpus.manifest["tokens"], schedule.total)
+    learner, schedule, meter = prepare(corpus, settings)
     for epoch, chunks in schedule.rounds():
         for step in learner.learn(chunks):
             meter.add(epoch, step)
