@@ -45,8 +45,12 @@ def sentences_with(corpus: Corpus, *tokens: int) -> Iterator[Sentence]:
     run = corpus.single_words(np.array(tokens))
     for shard, sentences, words, places in occurrences(corpus, run):
         found = np.unique(sentences[np.searchsorted(np.flatnonzero(words == END), places)])
-        origins = np.load(shard.path("places.npy"), mmap_mode="r")[found]
-        with shard.path("sentences.txt").open("rb") as text:
-            for offset, file, line in origins.tolist():
-                text.seek(offset)
-                yield Sentence(text.readline()[:-1].decode(), corpus.manifest["files"][file], line)
+        yield from read_sentences(corpus, shard, found)
+
+
+def read_sentences(corpus: Corpus, shard: Shard, numbers: Ints) -> Iterator[Sentence]:
+    origins = np.load(shard.path("places.npy"), mmap_mode="r")[numbers]
+    with shard.path("sentences.txt").open("rb") as text:
+        for offset, file, line in origins.tolist():
+            text.seek(offset)
+            yield Sentence(text.readline()[:-1].decode(), corpus.manifest["files"][file], line)

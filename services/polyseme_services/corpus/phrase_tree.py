@@ -42,6 +42,13 @@ class PhraseTree:
             places = np.column_stack([places, places + 1]).ravel()
         return tokens
 
+    def sizes(self) -> Ints:
+        """How many single words each token has. Shaped like `is_phrase`."""
+        sizes, phrases = np.ones(len(self.is_phrase), np.intp), np.flatnonzero(self.is_phrase)
+        while (sizes[phrases] != (sums := sizes[self.halves[phrases]].sum(axis=1))).any():
+            sizes[phrases] = sums
+        return sizes
+
     def holding(self, token: int) -> Mask:
         """The token, and every phrase that has it inside. Shaped like `is_phrase`."""
         found, new = np.zeros_like(self.is_phrase), np.array([token])

@@ -10,7 +10,7 @@ from polyseme_services.polysemy.crossfit import CrossFitter, validation_fold
 from polyseme_services.polysemy.families import TEST_FOLD
 from polyseme_services.polysemy.labels import Labels
 from polyseme_services.polysemy.sample import Sample
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, Mask
 
 _BINS = 10
 _LEAST_USEFUL_AUC = 0.6
@@ -46,28 +46,30 @@ def evaluate(
 
 def weakness(predictions: Floats, senses: Ints) -> str:
     """A warning if, over all the folds, the labels taught the predictor next to nothing."""
-    auc = score(predictions[senses > 0], senses[senses > 0])["auc"]
-    if auc >= _LEAST_USEFUL_AUC:
+    area = score(predictions[senses > 0], senses[senses > 0])["auc"]
+    if area >= _LEAST_USEFUL_AUC:
         return ""
-    return f"The predictor is little better than chance (AUC {auc:.2f}). Fit it on more labels."
+    return f"The predictor is little better than chance (AUC {area:.2f}). Fit it on more labels."
 
 
 def score(predictions: Floats, senses: Ints) -> dict[str, Any]:
     """`predictions` has the columns of `Trees.predict`. An undefined score is None."""
     probability, mean, low, high = predictions.T
     several = senses > 1
-    pairs = several.sum() * (~several).sum()
     bins = np.minimum(probability * _BINS, _BINS - 1).astype(int)
     return {
         "words": len(senses),
         "pearson_r": float(np.corrcoef(mean, senses)[0, 1])
         if np.ptp(mean) and np.ptp(senses)
         else None,
-        "auc": float(mannwhitneyu(probability[several], probability[~several]).statistic / pairs)
-        if pairs
-        else None,
+        "auc": auc(probability, several),
         "calibration_error": float(
             np.abs(np.bincount(bins, probability - several)).sum() / len(senses)
         ),
         "coverage": float(((low <= senses) & (senses <= high)).mean()),
     }
+
+
+def auc(scores: Floats, positive: Mask) -> float | None:
+    pairs = positive.sum() * (~positive).sum()
+    return float(mannwhitneyu(scores[positive], scores[~positive])[0] / pairs) if pairs else None

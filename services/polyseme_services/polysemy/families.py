@@ -52,7 +52,7 @@ def families(words: Sequence[str], language: str) -> list[str]:
     A word with several lemmas joins their stems: "codes" is a form of "code" and of "cod", and
     its count is the sum of theirs.
     """
-    stems = list(map(_stemmer(language), map(folded, words)))
+    stems = list(map(stemmer(language), map(folded, words)))
     joined = DisjointSet(stem for found in stems if len(found) > 1 for stem in found)
     for first, *others in stems:
         for other in others:
@@ -61,7 +61,11 @@ def families(words: Sequence[str], language: str) -> list[str]:
     return [names.get(first, first) for first, *_ in stems]
 
 
-def _stemmer(language: str) -> Callable[[str], list[str]]:
+def has_stemmer(language: str) -> bool:
+    return language == "en" or language in _SNOWBALL
+
+
+def stemmer(language: str) -> Callable[[str], list[str]]:
     """In English, the Porter stems of a word's lemmas. Else a Snowball stem, or first letters."""
     from nltk.stem import PorterStemmer, SnowballStemmer
 

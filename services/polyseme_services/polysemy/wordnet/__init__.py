@@ -29,15 +29,16 @@ def lemmas(word: str) -> list[str]:
     return list(dict.fromkeys(lemma for _, lemma, _ in entries(word.lower())))
 
 
+def regular_bases(word: str) -> list[str]:
+    """What a word that WordNet lacks would be a form of, were it a regular noun or verb."""
+    return [*_bases(word, "noun"), *_bases(word, "verb")]
+
+
 def entries(word: str) -> list[tuple[str, str, int]]:
     """The part of speech, lemma and number of senses of each entry for a lower-case word."""
     found = []
     for part, table in _table().items():
-        bases = table["irregular"].get(word) or [
-            word.removesuffix(ending) + base
-            for ending, base in _RULES[part]
-            if word.endswith(ending)
-        ]
+        bases = table["irregular"].get(word) or _bases(word, part)
         senses = table["senses"]
         found += [
             (part, lemma, senses[lemma])
@@ -45,6 +46,10 @@ def entries(word: str) -> list[tuple[str, str, int]]:
             if lemma in senses
         ]
     return found
+
+
+def _bases(word: str, part: str) -> list[str]:
+    return [word.removesuffix(end) + base for end, base in _RULES[part] if word.endswith(end)]
 
 
 @cache

@@ -1,0 +1,113 @@
+"""The calls about a word's meanings."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import cast
+
+from polyseme.client.batches import Batches, only
+from polyseme.errors import InvalidArgumentError, check_range, quoted
+from polyseme.files import PathLike, Paths, files_under, uploader
+from polyseme.messages import to_result
+from polyseme.results import (
+    Disambiguation,
+    Evaluation,
+    Failure,
+    GroupedSentence,
+    PlantedScores,
+    SemevalScore,
+    WordSenses,
+)
+from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
+from polyseme.spreadsheet import save_ranking
+from polyseme.v1 import polysemy_pb2 as pb
+
+
+class Senses(Batches):
+    def senses(self, word: str, *, model: str = MODEL) -> WordSenses:
+        """The word's meanings, each with its names, weight, vector and any examples."""
+        return only(self.senses_batch([word], model=model))
+
+    def senses_batch(
+        self, words: Iterable[str], *, model: str = MODEL
+    ) -> list[WordSenses | Failure]:
+        return self._batch(pb.FindSensesRequest, words, model=model)
+
+    def disambiguate(self, word: str, sentence: str, *, model: str = MODEL) -> Disambiguation:
+        """The sense that the word has in the sentence, where it may be inflected."""
+        return only(self.disambiguate_batch([(word, sentence)], model=model))
+
+    def disambiguate_batch(
+        self, uses: Iterable[tuple[str, str]], *, model: str = MODEL
+    ) -> list[Disambiguation | Failure]:
+        """`uses` are pairs of a word and a sentence."""
+        return self._batch(pb.DisambiguateRequest, map(_use, uses), model=model)
+
+    def disambiguate_text(self, text: str, *, model: str = MODEL) -> list[Disambiguation]:
+        """The sense of every ambiguous word in the text, in order."""
+        response = self._call(pb.DisambiguateTextRequest, text=text, model=model)
+        return list(map(to_result, response.results))
+
+    def ambiguous(self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL) -> list[WordSenses]:
+        """The model's most ambiguous words, in order."""
+        check_range("top", top, 1, 2**31 - 1)
+        words: list[WordSenses] = []
+        token = ""
+        while size := min(top - len(words), MAX_BATCH):
+            page = self._call(
+                pb.ListAmbiguousRequest, model=model, page_size=size, page_token=token
+            )
+            words += map(to_result, page.words)
+            if not (token := page.next_page_token):
+                break
+        return words
+
+    def export_ambiguous(
+        self,
+        path: PathLike,
+        top: int = AMBIGUOUS_WORDS,
+        *,
+        model: str = MODEL,
+        replace: bool = False,
+    ) -> Path:
+        """Save that list as CSV."""
+        target = Path(path).expanduser()
+        save_ranking(target, self.ambiguous(top, model=model), replace)
+        return target
+
+    def induce(
+        self, word: str, sentences: Iterable[str], *, model: str = MODEL, encoder: str = ""
+    ) -> list[GroupedSentence | Failure]:
+        """Group sentences by what the word means in them, into as many groups as they show.
+
+        `encoder` names a Hugging Face model such as "google-bert/bert-base-uncased", which groups
+        better than the model's own vectors.
+        """
+        given = [sentences] if isinstance(sentences, str) else list(sentences)
+        response = self._call(
+            pb.InduceSensesRequest, word=word, sentences=given, model=model, encoder=encoder
+        )
+        return list(map(to_result, response.results))
+
+    def evaluate_planted(
+        self, *, model: str, pairs: int | None = None, seed: int = 0
+    ) -> PlantedScores:
+        """Merge pairs of words (200 by default) in a model's text, retrain, and find them."""
+        job = self._job(pb.EvaluatePlantedRequest, model=model, pairs=pairs, seed=seed)
+        return cast(PlantedScores, cast(Evaluation, self.wait(job).evaluation).planted)
+
+    def evaluate_semeval(
+        self, paths: Paths, *, model: str = MODEL, encoder: str = ""
+    ) -> list[SemevalScore]:
+        """Score `induce` on the folder of SemEval-2010 Task 14, and then the baselines."""
+        found = [path for path in files_under(paths) if path.suffix in (".xml", ".key")]
+        with uploader(self._send, self._progress) as upload:
+            files = list(map(upload, found))
+            job = self._job(pb.EvaluateSemevalRequest, files=files, model=model, encoder=encoder)
+        return list(cast(Evaluation, self.wait(job).evaluation).semeval)
+
+
+def _use(pair: tuple[str, str]) -> dict[str, str]:
+    match pair:
+        case [word, sentence]:
+            return {"word": word, "sentence": sentence}
+    raise InvalidArgumentError(f"A use is a word and a sentence; got {quoted(repr(pair))}.")

@@ -1,0 +1,33 @@
+"""The list of ambiguous words as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+from polyseme.files import saving
+from polyseme.results import WordSenses
+
+_FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def save_ranking(path: Path, words: Iterable[WordSenses], replace: bool) -> None:
+    """In UTF-8 with a byte order mark, without which Excel assumes a local encoding."""
+    text = io.StringIO()
+    # In quotes, a semicolon starts no new cell where a spreadsheet splits at those.
+    table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    table.writerow(["word", "ambiguity", "senses", "examples"])
+    for found in words:
+        senses = " | ".join(" ".join(sense.words) for sense in found.senses)
+        examples = " | ".join(
+            f"{sense.id}: {example.text} ({example.file})"
+            for sense in found.senses
+            for example in sense.examples[:1]
+        )
+        table.writerow([_as_text(found.word), found.ambiguity, *map(_as_text, (senses, examples))])
+    with saving(path, replace) as file:
+        file.write(text.getvalue().encode("utf-8-sig"))
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell

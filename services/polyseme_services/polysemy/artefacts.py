@@ -1,0 +1,38 @@
+"""What `train`, `import` and `fit` add to a model's vectors: its senses and its predictor."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from polyseme.errors import MissingDataError
+from polyseme_services.index.model import Model
+from polyseme_services.polysemy.fitting import write_predictor
+from polyseme_services.polysemy.label_table import LabelTable
+from polyseme_services.polysemy.measurements import remembering
+from polyseme_services.polysemy.senses.building import write_senses
+from polyseme_services.runtime.descriptions import PREDICTOR, SENSES
+from polyseme_services.runtime.work import Progress
+
+
+def write_artefacts(
+    folder: Path,
+    model: Model,
+    wanted: Collection[str],
+    table: LabelTable | None,
+    needs_predictor: bool,
+    progress: Progress,
+) -> str:
+    """Each `wanted` one into a folder of its name. Returns why there is no predictor, if so.
+
+    Too few labels are an error only with `needs_predictor`, since senses need none.
+    """
+    measure, lack = remembering(model), ""
+    if PREDICTOR in wanted:
+        try:
+            write_predictor(folder / PREDICTOR, model, table, measure, progress)
+        except MissingDataError as error:
+            if needs_predictor:
+                raise
+            lack = str(error)
+    if SENSES in wanted:
+        write_senses(folder / SENSES, model, measure, progress)
+    return lack

@@ -1,0 +1,1 @@
+"""How well senses are found: on planted homonyms, and on SemEval-2010."""

@@ -1,0 +1,148 @@
+"""A model's stored senses. A look-up needs NumPy alone."""
+
+import gzip
+import json
+import math
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polyseme.errors import MissingDataError, quoted
+from polyseme_services.index.model import Model
+from polyseme_services.polysemy.senses.space import Space, products, unit
+from polyseme_services.runtime.arrays import Floats, Ints, Mask
+from polyseme_services.runtime.descriptions import SENSES, why_no_senses
+from polyseme_services.runtime.manifest import read_manifest
+
+FEWEST_USES = 20
+MOST_WORDS = 100_000
+PEERS = 10
+NAMES = 5
+"""The first of a sense's peers name it."""
+TABLE, USAGE = "senses.npz", "usage.json.gz"
+
+Fields = dict[str, Any]
+
+_DECIMALS = 3
+
+
+def open_inventory(model: Model) -> "Inventory":
+    """Raises if the model has no senses."""
+    if not (model.folder / SENSES).exists():
+        raise MissingDataError(why_no_senses(model.name))
+    return _loaded(model, model.folder / SENSES)
+
+
+class Inventory:
+    """Senses are numbered through the vocabulary, and within a word from the heaviest."""
+
+    def __init__(self, model: Model, folder: Path) -> None:
+        self.model, self.folder, self.manifest = model, folder, read_manifest(folder)
+        with np.load(folder / TABLE) as stored:
+            self.counts: Ints = stored["counts"].astype(np.intp)
+            """Each word's number of senses, which is zero if it is too rare to judge."""
+            self.log_odds: Floats = stored["log_odds"].astype(float)
+            self.weights: Floats = stored["weights"].astype(float)
+            self.peers: Ints = stored["peers"].T
+            self._centre = stored["centre"]
+        self.firsts = np.cumsum(self.counts) - self.counts
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(self.model.vectors, self._centre)
+
+    def numbers(self, row: int) -> range:
+        first = int(self.firsts[row])
+        return range(first, first + int(self.counts[row]))
+
+    def of_word(self, row: int) -> Fields:
+        """The fields that a `Prediction` and `WordSenses` share."""
+        if not (count := len(self.numbers(row))):
+            return {"note": self.why_none(row)}
+        return {
+            "senses": [self.sense(row, place) for place in range(count)],
+            "ambiguous": count > 1,
+            "ambiguity": round(1 / (1 + math.exp(-self.log_odds[row])), _DECIMALS + 1),
+        }
+
+    def sense(self, row: int, place: int) -> Fields:
+        number, words = self.firsts[row] + place, self.model.words
+        return {
+            "id": f"{words[row]}#{place + 1}",
+            "weight": round(float(self.weights[number]), _DECIMALS),
+            "words": [words[peer] for peer in self.peers[number, :NAMES].tolist() if peer >= 0],
+        }
+
+    def in_full(self, row: int, with_vectors: bool) -> Fields:
+        """`of_word`, with each sense's share and examples."""
+        fields = self.of_word(row)
+        for place, number in enumerate(self.numbers(row)):
+            sense = fields["senses"][place]
+            sense["share"], examples = self._usage.get(str(number), (None, ()))
+            sense["vector"] = self.vectors(row)[place].tolist() if with_vectors else ()
+            sense["examples"] = [
+                {"text": text, "file": file, "line": line} for text, file, line in examples
+            ]
+        return fields
+
+    def why_none(self, row: int) -> str:
+        counts, fewest = self.model.counts, self.manifest["fewest_uses"]
+        why = (
+            f"the text has it {counts[row]} times, and senses need {fewest}"
+            if counts is not None and counts[row] < fewest
+            else f"senses are found for the {self.manifest['most_words']:,} most frequent words"
+        )
+        return f"{quoted(self.model.words[row])} is too rare to judge: {why}."
+
+    @cached_property
+    def ranking(self) -> Ints:
+        """The rows of the judged words, most ambiguous first."""
+        rows = np.flatnonzero(self.counts)
+        return rows[np.argsort(-self.log_odds[rows], kind="stable")]
+
+    def sense_vectors(self) -> tuple[list[str], Floats]:
+        """The id and the vector of every sense."""
+        rows, counts = np.flatnonzero(self.counts), self.counts.tolist()
+        self.directions(rows[self.counts[rows] > 1])
+        ids = [self.sense(row, i)["id"] for row in rows.tolist() for i in range(counts[row])]
+        return ids, np.vstack([self.model.vectors.matrix[:0], *map(self.vectors, rows.tolist())])
+
+    def vectors(self, row: int) -> Floats:
+        """Among the model's own vectors. A word's only sense has the word's vector."""
+        if self.counts[row] == 1:
+            return self.model.vectors.matrix[[row]]
+        return self.space.restore(row, self.directions(np.array([row]))[self.numbers(row)])
+
+    def directions(self, rows: Ints) -> Floats:
+        """A table with a row for each sense, filled in for at least the senses of these words."""
+        table, ready = self._directions
+        new = np.unique(rows[~ready[rows]])
+        for count in set(self.counts[new].tolist()) - {0}:
+            words = new[self.counts[new] == count]
+            numbers = self.firsts[words, None] + np.arange(count)
+            own = self.space.directions(words)[:, None]
+            table[numbers] = own if count == 1 else self._split(own, self.peers[numbers])
+        ready[new] = True
+        return table
+
+    def _split(self, words: Floats, peers: Ints) -> Floats:
+        """Midway between a sense's peers, and what its other senses leave of the word."""
+        means = unit(self.space.directions(peers).sum(axis=2))
+        gram = products(means, means) + 1e-4 * np.eye(peers.shape[1], dtype=np.float32)
+        terms = np.linalg.solve(gram, products(means, words)) * means
+        return unit(means + unit(words - terms.sum(axis=1, keepdims=True) + terms))
+
+    @cached_property
+    def _directions(self) -> tuple[Floats, Mask]:
+        table = np.zeros((len(self.weights), len(self._centre)), np.float32)
+        return table, np.zeros(len(self.counts), bool)
+
+    @cached_property
+    def _usage(self) -> dict[str, Any]:
+        path = self.folder / USAGE
+        return dict(json.loads(gzip.decompress(path.read_bytes()))) if path.exists() else {}
+
+
+_loaded = lru_cache(maxsize=8)(Inventory)
