@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: help run serve test lint format stubs pins starter starter-predictor benchmarks
+.PHONY: help run serve test lint format stubs pins starter starter-predictor starter-senses benchmarks
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-18s %s\n", $$1, $$2}' Makefile
@@ -39,7 +39,10 @@ starter: $(VENV)/installed ## Rebuild the starter model: WIKIPEDIA=folder of Wik
 	$(BIN)/python scripts/build_starter.py "$(or $(WIKIPEDIA),$(error Set WIKIPEDIA to a folder))"
 
 starter-predictor: $(VENV)/installed ## Refit the starter's predictor, and keep its vectors
-	$(BIN)/python scripts/build_starter.py
+	$(BIN)/python scripts/build_starter.py --only predictor
+
+starter-senses: $(VENV)/installed ## Find the starter's senses again, and keep its vectors: WIKIPEDIA=folder
+	$(BIN)/python scripts/build_starter.py --only senses "$(or $(WIKIPEDIA),$(error Set WIKIPEDIA to a folder))"
 
 benchmarks: $(VENV)/installed-dev ## Measure against the peers: DATA=folder, as in docs/benchmarks.md
 	$(BIN)/python -m benchmarks "$(or $(DATA),$(error Set DATA to a folder))" $(ARGS)

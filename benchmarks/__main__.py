@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks import limits, preprocessing, quality, scaling, training
+from benchmarks import limits, preprocessing, quality, scaling, senses, training
 from benchmarks.measuring import report
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.shards import Corpus
@@ -17,7 +17,7 @@ from polyseme_services.runtime.store import STARTER
 from polyseme_services.runtime.work import silent
 
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
-PARTS += ("small", "workers", "gpu")
+PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
 _SMALL_WORDS = 2_000_000
 
 
@@ -74,6 +74,17 @@ class Run:
 
     def gpu(self) -> None:
         scaling.compare_gpu(self._corpus, self._data)
+
+    def senses(self) -> None:
+        senses.measure_starter(self._starter, self._scratch)
+
+    def planted(self) -> None:
+        texts = sorted(self._data.glob("wikipedia/*"))[: self._given.files]
+        senses.score_planted("Wikipedia", texts, self._scratch)
+        senses.score_planted("One shard", texts[:1], self._scratch)
+
+    def semeval(self) -> None:
+        senses.score_semeval(self._data / "semeval2010")
 
     @cached_property
     def _files(self) -> list[Path]:

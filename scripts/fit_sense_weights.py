@@ -36,7 +36,7 @@ def labelled_parts(planting: Planting, found: Candidates, names: list[str]) -> t
         nearer, named = sources.match(pair, found.parts.peers[words[pair]])
         for source in (0, 1):
             real[pair, np.flatnonzero(named & (nearer == source))[:1]] = True
-    columns, plausible = evidence.evidence(found.parts), evidence.plausible(found.parts)[words]
+    columns, plausible = evidence.evidence(found), evidence.plausible(found)[words]
     table = np.stack([columns[name][words] for name in names], axis=2)
     return table[plausible], real[plausible]
 

@@ -8,7 +8,7 @@ from benchmarks.gateway_process import running_gateway
 from polyseme import Client
 from polyseme_services.index.model import Model
 from polyseme_services.runtime.store import STARTER
-from tests.made import GERMAN, random_matrix, write_vector_file
+from tests.made import ENCODER, GERMAN, random_matrix, text_with_homonym, write_vector_file
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -28,6 +28,7 @@ def home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("POLYSEME_HOME", str(folder))
         patch.setenv("POLYSEME_DATA", str(folder / "data"))
+        patch.setenv("POLYSEME_ENCODERS", ENCODER)
         patch.delenv("POLYSEME_URL", raising=False)
         patch.delenv("POLYSEME_API_KEY", raising=False)
         patch.delenv("POLYSEME_RAY_ADDRESS", raising=False)
@@ -78,3 +79,12 @@ def german(home, tmp_path_factory):
     file = tmp_path_factory.mktemp("german") / "de.txt"
     write_vector_file(file, GERMAN, random_matrix(len(GERMAN)))
     return Client().import_vectors(file, "german").name
+
+
+@pytest.fixture(scope="session")
+def jargon(home, tmp_path_factory):
+    """The name of a model of no known language in which "crane" has two senses, and its topics."""
+    text, topics = text_with_homonym()
+    file = tmp_path_factory.mktemp("jargon") / "jargon.txt"
+    file.write_text(text)
+    return Client().train(file, "jargon", dimensions=48, epochs=15, threads=1).name, topics

@@ -11,6 +11,8 @@ from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 
+ENCODER = "distilbert/distilbert-base-uncased"
+
 TOPICS = {
     "sea": ["ship", "sail", "harbour", "wave", "anchor", "deck", "tide", "mast"],
     "farm": ["cow", "barn", "wheat", "plough", "field", "hay", "sheep", "tractor"],
@@ -30,6 +32,19 @@ def topical_text(sentences=1500, seed=0):
     topics = list(TOPICS.values())
     lines = (" ".join(random.choice(topics[i % len(topics)], 8)) for i in range(sentences))
     return "".join(f"{line.capitalize()}.\n" for line in lines)
+
+
+def text_with_homonym(topics=30, size=40, sentences=9000, seed=0):
+    """Sentences of one topic each, and the topics' words. "crane" belongs to the first two."""
+    random = np.random.default_rng(seed)
+    groups = np.reshape(invented_words(topics * size, seed), (topics, size)).tolist()
+    lines = []
+    for number in range(sentences):
+        words = random.choice(groups[number % topics], 8).tolist()
+        if number % topics < 2 and random.random() < (0.3, 0.15)[number % topics]:
+            words[random.integers(8)] = "crane"
+        lines.append(" ".join(words).capitalize() + ".\n")
+    return "".join(lines), groups
 
 
 def random_matrix(words, dimensions=16, seed=0):

@@ -25,7 +25,7 @@ def test_solution_is_polysemous(client):
 
 def test_the_first_line_follows_polyseme_url(url, monkeypatch):
     monkeypatch.setenv("POLYSEME_URL", url)
-    assert str(predict_polysemy("solution")).startswith("solution: polysemous with probability")
+    assert str(predict_polysemy("solution")).startswith("solution: ambiguous")
 
 
 def test_results_are_frozen(client):

@@ -25,8 +25,14 @@ def run(url, monkeypatch, capsys):
         (
             "predict bank bass",
             2,
-            "word probability sense_count sense_count_low sense_count_high dictionary_senses",
+            "word probability sense_count sense_count_low sense_count_high dictionary_senses "
+            "ambiguous ambiguity senses",
         ),
+        ("senses bank bass", 2, "word senses"),
+        ("disambiguate bank bank,river banks,loans", 2, "word sense confidence"),
+        ("disambiguate --text bass,guitar", 1, "word sense confidence start end"),
+        ("ambiguous --top 7", 7, "word ambiguity senses"),
+        ("induce bank bank,river banks,loans", 2, "text group"),
         ("neighbours bank -k 3", 3, "word similarity"),
         ("analogy man king woman", 5, "word similarity"),
         ("similarity cat dog", 1, "a b similarity"),
@@ -76,7 +82,22 @@ def test_train_export_and_import(run, tmp_path, name):
 def test_the_table_has_a_row_for_each_word_and_errors_go_to_stderr(capsys):
     assert main(["predict", "solution", "\x1b[2Jzzz"]) == 1
     out, err = capsys.readouterr()
-    heading, row, *_ = out.splitlines()
-    assert heading.split()[:3] == ["word", "probability", "senses"]
-    assert row.startswith("solution")
+    senses, counts = (table.splitlines() for table in out.split("\n\n")[1:4:2])
+    assert senses[0].split()[:2] == ["word", "ambiguous"]
+    assert senses[1].split()[:2] == ["solution", "yes"]
+    assert counts[0].split()[:3] == ["word", "probability", "senses"]
+    assert counts[1].startswith("solution")
     assert '"\\x1b[2Jzzz" is not in model' in err
+
+
+@pytest.mark.parametrize("command", ["", "bank", "bank --text bank", "--text bank --sentences -"])
+def test_disambiguate_says_what_it_needs(capsys, command):
+    assert main(["disambiguate", *command.split()]) == 2
+    assert "Give a " in capsys.readouterr().err
+
+
+def test_senses_are_printed_with_their_examples(capsys):
+    assert main(["senses", "solution"]) == 0
+    table, *examples = capsys.readouterr().out.split("\n\n")
+    assert len(table.splitlines()) == 1 + len(examples) == 3
+    assert all("Wikipedia: " in block for block in examples)

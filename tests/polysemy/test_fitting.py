@@ -5,6 +5,7 @@ from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.families import family_folds
 from polyseme_services.polysemy.fitting import write_predictor
 from polyseme_services.polysemy.label_table import LabelTable
+from polyseme_services.polysemy.measurements import remembering
 from polyseme_services.polysemy.predictor import ANSWER_FIELDS, Predictor
 from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.work import silent
@@ -17,7 +18,14 @@ def answers(model, folder):
 
 
 def fit(model, folder, senses=None, **options):
-    write_predictor(folder, model, senses and LabelTable("table", senses, []), silent, **options)
+    write_predictor(
+        folder,
+        model,
+        senses and LabelTable("table", senses, []),
+        remembering(model),
+        silent,
+        **options,
+    )
     return answers(model, folder)
 
 

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from uuid import uuid4
 
 from google.protobuf.message import Message
@@ -90,7 +90,17 @@ def export_format(path: PathLike) -> str:
 
 
 def download(send: Send, export: Callable[[], str], path: Path, replace: bool) -> None:
-    """Save the file whose id `export` returns, whole or not at all."""
+    """Save the file whose id `export` returns."""
+    with saving(path, replace) as file:
+        file_id = export()
+        while data := send(store_pb2.DownloadFileRequest(id=file_id, offset=file.tell())).data:
+            file.write(data)
+        send(store_pb2.DeleteFileRequest(id=file_id))
+
+
+@contextmanager
+def saving(path: Path, replace: bool) -> Iterator[BinaryIO]:
+    """A file that appears whole or not at all, compressed if its name says so."""
     if path.exists() and not replace:
         raise AlreadyExistsError(
             f"{path} exists. Choose another path, or pass replace (--replace)."
@@ -99,12 +109,7 @@ def download(send: Send, export: Callable[[], str], path: Path, replace: bool) -
     with as_bad_file(path):
         try:
             with _COMPRESSORS.get(path.suffix, open)(partial, "wb") as file:
-                file_id = export()
-                while data := send(
-                    store_pb2.DownloadFileRequest(id=file_id, offset=file.tell())
-                ).data:
-                    file.write(data)
-            send(store_pb2.DeleteFileRequest(id=file_id))
+                yield file
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)

@@ -7,12 +7,75 @@ from polyseme.errors import PolysemeError
 
 
 @dataclass(frozen=True)
+class Example:
+    text: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One of a word's meanings. Only `senses` fills in all of the last three fields."""
+
+    id: str
+    """The word and the sense's place, such as "bank#2". It holds for as long as the model does."""
+    weight: float
+    """Its part of the word's vector. A word's weights add up to one."""
+    words: tuple[str, ...]
+    """A few words that name it."""
+    share: float | None = field(compare=False)
+    """Of the word's occurrences in the model's text; None where that is unknown."""
+    examples: tuple[Example, ...] = field(compare=False, repr=False)
+    vector: tuple[float, ...] = field(compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.id} ({self.weight:.2f}): {', '.join(self.words)}"
+
+
+@dataclass(frozen=True)
+class WordSenses:
+    word: str
+    ambiguous: bool
+    """Whether it has several senses."""
+    ambiguity: float | None
+    """From 0 to 1, and above one half just when it is ambiguous. None if too rare to judge."""
+    senses: tuple[Sense, ...]
+    """Heaviest first."""
+    note: str
+    """Why there are none."""
+
+    def __str__(self) -> str:
+        return _verdict(self)
+
+
+@dataclass(frozen=True)
+class Disambiguation:
+    word: str
+    sense: Sense
+    confidence: float
+    """The probability of that sense, among the word's."""
+    decided: bool
+    """False if the context favours no sense. The answer then leans on the senses' weights."""
+    start: int
+    end: int
+    """`text[start:end]` is the word as it was written."""
+    note: str
+
+
+@dataclass(frozen=True)
+class GroupedSentence:
+    text: str
+    group: int
+    """1 is the largest group."""
+
+
+@dataclass(frozen=True)
 class Prediction:
-    """How many senses a dictionary would list for a word, judged without looking it up."""
+    """Two answers: whether a word needs disambiguating, and how many senses a dictionary lists."""
 
     word: str
     probability: float | None
-    """That it has two senses or more. Like the next three, None for a model without labels."""
+    """That a dictionary would list two senses or more. Like the next three, None without labels."""
     sense_count: float | None
     """The expected number of senses."""
     sense_count_low: float | None
@@ -29,6 +92,10 @@ class Prediction:
     search: str
     note: str
     """What is missing, and why."""
+    ambiguous: bool
+    ambiguity: float | None
+    senses: tuple[Sense, ...]
+    """These three are as in `WordSenses`, and need no dictionary."""
 
     def interval(self) -> str:
         """The whole numbers in the 80% interval, such as "2 to 7"; empty if there is none."""
@@ -38,15 +105,21 @@ class Prediction:
         return f"{low}" if low == high else f"{low} to {high}"
 
     def __str__(self) -> str:
-        if self.probability is None:
-            return f"{self.word}: no prediction. {self.note}"
-        listed = (
-            f"; the dictionary lists {self.dictionary_senses}" if self.dictionary_senses else ""
-        )
-        return (
-            f"{self.word}: polysemous with probability {self.probability:.2f}, about "
-            f"{self.sense_count:.1f} senses (80% interval: {self.interval()}){listed}"
-        ) + (f". {self.note}" if self.note else "")
+        lines = [_verdict(self) if self.senses else f"{self.word}: no senses"]
+        if self.probability is not None:
+            listed = f"; it lists {self.dictionary_senses}" if self.dictionary_senses else ""
+            lines.append(
+                f"A dictionary would list about {self.sense_count:.1f} finer senses (80% interval: "
+                f"{self.interval()}; several with probability {self.probability:.2f}){listed}."
+            )
+        return "\n".join(filter(None, [*lines, self.note]))
+
+
+def _verdict(word: WordSenses | Prediction) -> str:
+    if not word.senses:
+        return word.note
+    verdict = "ambiguous" if word.ambiguous else "not ambiguous"
+    return "\n  ".join([f"{word.word}: {verdict} ({word.ambiguity:.2f})", *map(str, word.senses)])
 
 
 @dataclass(frozen=True)
@@ -84,13 +157,6 @@ class Dimension:
     k: int
     dimension: float
     search: str
-
-
-@dataclass(frozen=True)
-class Example:
-    text: str
-    file: str
-    line: int
 
 
 @dataclass(frozen=True)
@@ -143,8 +209,44 @@ class VectorScore:
 
 
 @dataclass(frozen=True)
+class PlantedScores:
+    """How well homonyms were found that were made by merging two words, their sources."""
+
+    pairs: int
+    auc: float
+    """Of ambiguity, for telling the homonyms from untouched controls."""
+    frequency_auc: float
+    recovered: float
+    """The share of the homonyms that have a sense for each of their sources."""
+    controls_split: float
+    """The share of the controls that have several senses."""
+    occurrences: int
+    accuracy: float
+    """The share of the occurrences that were given a sense of the right source."""
+    confidence: float
+    """The mean confidence in those answers."""
+    majority_accuracy: float
+    """Of always naming a pair's more frequent source."""
+
+
+@dataclass(frozen=True)
+class SemevalScore:
+    """Scores are in percent: each word's, averaged by its number of instances."""
+
+    system: str
+    instances: int
+    groups: float
+    """For a word, on average."""
+    v_measure: float
+    paired_f: float
+    geometric_mean: float
+
+
+@dataclass(frozen=True)
 class Evaluation:
     scores: tuple[VectorScore, ...]
+    planted: PlantedScores | None
+    semeval: tuple[SemevalScore, ...]
 
 
 @dataclass(frozen=True)

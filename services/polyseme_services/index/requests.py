@@ -9,6 +9,7 @@ import numpy as np
 from polyseme.errors import InvalidArgumentError, MissingDataError, PolysemeError, check_range
 from polyseme.settings import MAX_BATCH, MAX_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
 from polyseme_services.index.model import Model
+from polyseme_services.index.vocabulary import SUGGESTED
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.store import Shelf
@@ -16,7 +17,6 @@ from polyseme_services.runtime.store import Shelf
 T = TypeVar("T")
 Fields = dict[str, Any]
 
-_SUGGESTED = 20  # Failures in a batch that get near spellings, which take milliseconds each.
 _loaded = lru_cache(maxsize=8)(Model)
 
 
@@ -55,7 +55,7 @@ def for_each_word(
     rows: list[int] = []
     for word in words:
         try:
-            rows.append(model.vocabulary.find(word, suggest=len(results) - len(rows) < _SUGGESTED))
+            rows.append(model.vocabulary.find(word, suggest=len(results) - len(rows) < SUGGESTED))
             results.append({"word": model.words[rows[-1]]})
         except PolysemeError as error:
             results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})

@@ -1,6 +1,8 @@
 """Handlers of IndexService."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -77,20 +79,25 @@ class IndexService(Service):
         return self.jobs.start(evaluate, request.files)
 
     def export_vectors(self, request: pb.ExportVectorsRequest) -> Job:
-        file_format = request.format or EXPORT_FORMATS[0]
-        check_choice("format", file_format, EXPORT_FORMATS)
-        name = open_model(self.models, request.model).name
+        return start_export(self, request, lambda model: (model.words, model.vectors.matrix))
 
-        def export(draft: Path, progress: Progress) -> Job:
-            model = open_model(self.models, name)
-            write_vectors(
-                draft / "export", model.words, model.vectors.matrix, file_format, progress
-            )
-            file_id = self.files.create(name)
-            path = (draft / "export").replace(self.files.source(file_id).path)
-            return Job(file=File(id=file_id, size=path.stat().st_size))
 
-        return self.jobs.start(export)
+def start_export(
+    service: Service, request: Any, rows: Callable[[Model], tuple[list[str], Floats]]
+) -> Job:
+    """`rows` gives the names and the vectors to write, of the request's model."""
+    file_format = request.format or EXPORT_FORMATS[0]
+    check_choice("format", file_format, EXPORT_FORMATS)
+    name = open_model(service.models, request.model).name
+
+    def export(draft: Path, progress: Progress) -> Job:
+        names, vectors = rows(open_model(service.models, name))
+        write_vectors(draft / "export", names, vectors, file_format, progress)
+        file_id = service.files.create(name)
+        path = (draft / "export").replace(service.files.source(file_id).path)
+        return Job(file=File(id=file_id, size=path.stat().st_size))
+
+    return service.jobs.start(export)
 
 
 def _listed(model: Model, rows: Ints, similarities: Floats, search: str) -> list[pb.Neighbour]:

@@ -8,6 +8,9 @@ from functools import cached_property
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
 from polyseme.settings import MAX_WORD_LENGTH
 
+SUGGESTED = 20
+"""How many failures in a batch get near spellings, which take milliseconds each."""
+
 _SPELLING_CANDIDATES = 200_000
 _SUGGESTIONS = 3
 _NORMALISED = " Its text had numbers and contractions written out, and frequent phrases joined."

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from polyseme.errors import InvalidArgumentError, MissingDataError
+from polyseme.errors import InvalidArgumentError
 from polyseme.v1 import pipelines_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.corpus.language import detect_language, language_code
@@ -12,7 +12,13 @@ from polyseme_services.index.files.reading import read_vectors
 from polyseme_services.index.model import Model, write_model
 from polyseme_services.polysemy.service import uploaded_table
 from polyseme_services.runtime.base import Service
-from polyseme_services.runtime.descriptions import CORPUS, NO_PREDICTOR, PREDICTOR, describe_model
+from polyseme_services.runtime.descriptions import (
+    CORPUS,
+    NO_PREDICTOR,
+    PREDICTOR,
+    SENSES,
+    describe_model,
+)
 from polyseme_services.runtime.work import Progress
 from polyseme_services.training.service import chosen_settings
 
@@ -58,15 +64,13 @@ class PipelinesService(Service):
         def build(draft: Path, progress: Progress) -> Job:
             write_vectors(draft, progress)
             if not request.vectors_only:
-                from polyseme_services.polysemy.fitting import write_predictor
+                from polyseme_services.polysemy.artefacts import write_artefacts
 
-                try:
-                    write_predictor(draft / PREDICTOR, Model(draft, request.name), table, progress)
-                except MissingDataError as lack:
-                    # The vectors are worth keeping, but not at the price of a model that exists.
-                    if table and request.name in self.models.names():
-                        raise
-                    (draft / NO_PREDICTOR).write_text(str(lack), encoding="utf-8")
+                # Without a predictor a model is worth keeping, but not at the price of another.
+                needed = bool(table) and request.name in self.models.names()
+                model, wanted = Model(draft, request.name), (PREDICTOR, SENSES)
+                if lack := write_artefacts(draft, model, wanted, table, needed, progress):
+                    (draft / NO_PREDICTOR).write_text(lack, encoding="utf-8")
             folder = self.models.publish(draft, request.name, request.replace, progress)
             return Job(model=describe_model(request.name, folder))
 

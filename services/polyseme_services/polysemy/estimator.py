@@ -1,6 +1,7 @@
 """Computes the answers that a predictor has not stored."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,9 @@ class Estimator:
     def __init__(self, model: Model, folder: Path) -> None:
         manifest = read_manifest(folder)
         self._frequencies, self._fitted_on = Frequencies(model), manifest["features"]
-        self._features = Features(model, self._frequencies, manifest["rules"])
+        self._features = Features(
+            model, self._frequencies, manifest["rules"], partial(measure, model)
+        )
         self._fits = [crossfit.Fit.load(folder, fold) for fold in range(FOLDS)]
         with np.load(folder / "answers.npz") as stored:
             self._labels = Labels(stored["senses"], stored["folds"])

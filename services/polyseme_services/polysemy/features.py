@@ -13,7 +13,7 @@ from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.corpus.language import general_frequencies
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import cosine
-from polyseme_services.polysemy.measurements import Columns, measure
+from polyseme_services.polysemy.measurements import Columns, Measure
 from polyseme_services.polysemy.morphology import Rule, compound_counts, longer_form, shorter_form
 from polyseme_services.polysemy.sample import Sample
 from polyseme_services.runtime.arrays import Floats, Ints
@@ -25,8 +25,10 @@ _MOST_COORDINATES = 512
 
 
 class Features:
-    def __init__(self, model: Model, frequencies: Frequencies, rules: list[Rule]) -> None:
-        self._model, self._rules = model, rules
+    def __init__(
+        self, model: Model, frequencies: Frequencies, rules: list[Rule], measure: Measure
+    ) -> None:
+        self._model, self._rules, self._measure = model, rules, measure
         self._own, self._general = frequencies.log_own, frequencies.log_general
         self._lexicon = general_frequencies(model.manifest["language"])
         self._starts, self._ends = compound_counts(set(islice(self._lexicon, _COMPOUND_WORDS)))
@@ -36,7 +38,7 @@ class Features:
 
     def of(self, rows: Ints) -> Sample:
         words = self._words(rows)
-        geometry, near = measure(self._model, rows)
+        geometry, near = self._measure(rows)
         # A dictionary gives "Banks" the senses of "bank", so that word's features matter too.
         lower = self._rows([word.lower() for word in words])
         lower = np.where(lower >= 0, lower, rows)

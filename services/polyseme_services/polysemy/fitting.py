@@ -14,6 +14,7 @@ from polyseme_services.polysemy.families import FOLDS
 from polyseme_services.polysemy.features import Features
 from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.polysemy.labels import labels_for
+from polyseme_services.polysemy.measurements import Measure
 from polyseme_services.polysemy.morphology import learn_rules
 from polyseme_services.polysemy.sample import Sample
 from polyseme_services.runtime.manifest import write_manifest
@@ -28,6 +29,7 @@ def write_predictor(
     folder: Path,
     model: Model,
     table: LabelTable | None,
+    measure: Measure,
     progress: Progress,
     stored_words: int = STORED_WORDS,
 ) -> None:
@@ -40,7 +42,7 @@ def write_predictor(
     rows = np.sort(np.concatenate([frequent, rare[:: len(rare) // _MOST_RARE_LABELS + 1]]))
     common = (model.words[row] for row in frequencies.order[:STORED_WORDS])
     rules = learn_rules(word for word in common if word.isalpha())
-    features = Features(model, frequencies, rules)
+    features = Features(model, frequencies, rules, measure)
 
     blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
     with threadpool_limits(1, "blas"):

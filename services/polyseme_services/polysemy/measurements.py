@@ -1,5 +1,7 @@
 """TPS, dimension and neighbours' similarities, all from one neighbourhood for each word."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from polyseme.settings import DIMENSION_SIZE, TPS_SIZE
@@ -14,6 +16,9 @@ _SIZES = (10, 25, TPS_SIZE, DIMENSION_SIZE)
 
 Columns = dict[str, Floats]
 """Features by name, one value for each word. NaN stands for a value that is undefined."""
+
+Measure = Callable[[Ints], tuple[Columns, Ints]]
+"""`measure`, for one model."""
 
 TPS, DIMENSION = f"topology/tps {TPS_SIZE}", f"topology/mle {DIMENSION_SIZE}"
 
@@ -35,6 +40,21 @@ def measure(model: Model, rows: Ints) -> tuple[Columns, Ints]:
     columns = dict(zip([*names, "topology/twonn"], values.T, strict=True))
     columns |= {f"similarity/neighbour {n}": similarities[:, n - 1] for n in (1, 3, *_SIZES)}
     return columns, near
+
+
+def remembering(model: Model) -> Measure:
+    """For a job in which senses and a predictor need the same words' neighbourhoods."""
+    known: dict[int, tuple[Floats, Ints]] = {}
+
+    def recall(rows: Ints) -> tuple[Columns, Ints]:
+        new = [row for row in rows.tolist() if row not in known]
+        columns, near = measure(model, np.array(new, np.intp))
+        table = np.column_stack(list(columns.values()))
+        known.update(zip(new, zip(table, near, strict=True), strict=True))
+        values, neighbours = zip(*map(known.__getitem__, rows.tolist()), strict=True)
+        return dict(zip(columns, np.array(values).T, strict=True)), np.array(neighbours)
+
+    return recall
 
 
 def _measure_one(near: Neighbourhood) -> list[float | None]:

@@ -1,6 +1,6 @@
 """Handlers of PolysemyService."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +11,23 @@ from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import cosine, ranks
-from polyseme_services.index.requests import for_each_word, open_model
+from polyseme_services.index.requests import Fields, for_each_word, open_model
 from polyseme_services.index.vocabulary import folded
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.label_table import LabelTable, read_label_table
 from polyseme_services.polysemy.predictor import Predictor
+from polyseme_services.polysemy.senses.inventory import open_inventory
+from polyseme_services.polysemy.senses.service import SenseHandlers
 from polyseme_services.polysemy.wordnet.relations import related_words
 from polyseme_services.runtime import store
-from polyseme_services.runtime.base import Service
-from polyseme_services.runtime.descriptions import PREDICTOR, describe_model, why_no_predictor
+from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.descriptions import (
+    PREDICTOR,
+    SENSES,
+    describe_model,
+    why_no_predictor,
+    why_no_senses,
+)
 from polyseme_services.runtime.files import Files
 from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.work import Progress
@@ -27,20 +35,18 @@ from polyseme_services.runtime.work import Progress
 _loaded = lru_cache(maxsize=8)(Predictor)
 
 
-class PolysemyService(Service):
+class PolysemyService(SenseHandlers):
     def predict_polysemy(self, request: pb.PredictPolysemyRequest) -> pb.Prediction:
         model = open_model(self.models, request.model)
         row = model.vocabulary.find(request.word)
-        [fields] = _predictor(model).predict(np.array([row]))
+        [fields] = _predictions(model, np.array([row]))
         return pb.Prediction(word=model.words[row], **fields)
 
     def batch_predict_polysemy(
         self, request: pb.BatchPredictPolysemyRequest
     ) -> pb.BatchPredictPolysemyResponse:
         model = open_model(self.models, request.model)
-        results = for_each_word(
-            model, request.words, lambda rows: _predictor(model).predict(rows), dict
-        )
+        results = for_each_word(model, request.words, partial(_predictions, model), dict)
         return pb.BatchPredictPolysemyResponse(results=results)
 
     def find_relations(self, request: pb.FindRelationsRequest) -> pb.FindRelationsResponse:
@@ -77,19 +83,29 @@ class PolysemyService(Service):
         name = request.model or MODEL
         self.models.check_free(name, replace=True)
         folder, title = self.models.find(name), f"The predictor of model {quoted(name)}"
-        store.check_free(folder / PREDICTOR, request.replace, title)
+        wanted = [part for part in (PREDICTOR, SENSES) if not (folder / part).exists()]
+        if request.labels or request.replace or not wanted:
+            store.check_free(folder / PREDICTOR, request.replace, title)
+            wanted = list(dict.fromkeys([PREDICTOR, *wanted]))
         table = uploaded_table(self.files, request.labels)
 
         def fit(draft: Path, progress: Progress) -> Job:
-            from polyseme_services.polysemy.fitting import write_predictor
+            from polyseme_services.polysemy.artefacts import write_artefacts
 
-            write_predictor(draft, Model(folder, name), table, progress)
+            needed = bool(table) or SENSES not in wanted
+            lack = write_artefacts(draft, Model(folder, name), wanted, table, needed, progress)
             if self.models.find(name) != folder:
                 raise MissingDataError(
                     f"Model {quoted(name)} was replaced meanwhile. Fit it again."
                 )
-            store.publish(draft, folder / PREDICTOR, request.replace, title, progress)
-            return Job(model=describe_model(name, folder))
+            if PREDICTOR in wanted and not lack:
+                store.publish(
+                    draft / PREDICTOR, folder / PREDICTOR, request.replace, title, progress
+                )
+            if SENSES in wanted:
+                of_senses = f"The list of senses of model {quoted(name)}"
+                store.publish(draft / SENSES, folder / SENSES, False, of_senses, progress)
+            return Job(model=describe_model(name, folder, lack))
 
         return self.jobs.start(fit, [request.labels])
 
@@ -109,6 +125,16 @@ def _compare(model: Model, word: str, relations: list[pb.Relation]) -> None:
         places = ranks(model.vectors, known[word], rows).tolist()
         for relation, similarity, rank in zip(found, similarities, places, strict=True):
             relation.similarity, relation.rank = similarity, rank
+
+
+def _predictions(model: Model, rows: Ints) -> list[Fields]:
+    """The dictionary's count as predicted, and the senses as found."""
+    inventory = open_inventory(model) if (model.folder / SENSES).exists() else None
+    results = _predictor(model).predict(rows)
+    for row, fields in zip(rows.tolist(), results, strict=True):
+        senses = inventory.of_word(row) if inventory else {"note": why_no_senses(model.name)}
+        fields.update(senses, note=f"{senses.get('note', '')} {fields['note']}".strip())
+    return results
 
 
 def _predictor(model: Model) -> Predictor:

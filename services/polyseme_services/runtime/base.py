@@ -18,7 +18,9 @@ from polyseme_services.runtime.store import corpus_shelf, model_shelf
 class Service:
     """Has one method for each call of its proto service, from request to response."""
 
-    def __init__(self, home: Path, compute: Compute) -> None:
+    def __init__(self, home: Path, compute: Compute, is_local: bool = False) -> None:
+        """`is_local` says that the caller is in this process, and not behind a gateway."""
+        self.is_local = is_local
         self.models = model_shelf(home)
         self.corpora = corpus_shelf(home)
         self.files = Files(home / "files")
@@ -36,9 +38,9 @@ class Service:
         return response
 
 
-def load_service(name: str, home: Path, compute: Compute) -> Service:
+def load_service(name: str, home: Path, compute: Compute, is_local: bool = False) -> Service:
     """IndexService of index.proto is the class of that name in index/service.py, and so on."""
     package = "runtime" if name == "store" else name
     module: Any = import_module(f"polyseme_services.{package}.service")
-    service: Service = getattr(module, SERVICES[name].name)(home, compute)
+    service: Service = getattr(module, SERVICES[name].name)(home, compute, is_local)
     return service

@@ -5,13 +5,14 @@ from pathlib import Path
 from polyseme.v1 import store_pb2
 from polyseme_services.runtime.manifest import read_manifest
 
-PREDICTOR, CORPUS = "predictor", "corpus"
+PREDICTOR, SENSES, CORPUS = "predictor", "senses", "corpus"
 """The folders of these artefacts within a model."""
 NO_PREDICTOR = "no-predictor.txt"
 """The file in which a pipeline says why it fitted none."""
 
 
-def describe_model(name: str, folder: Path) -> store_pb2.Model:
+def describe_model(name: str, folder: Path, lack: str = "") -> store_pb2.Model:
+    """`lack` is why a job has just failed to fit a predictor."""
     manifest = read_manifest(folder)
     model = store_pb2.Model(
         name=name, **{key: manifest[key] for key in ("words", "dimensions", "language", "notes")}
@@ -21,8 +22,14 @@ def describe_model(name: str, folder: Path) -> store_pb2.Model:
         model.labels = predictor["labels"]
         model.notes.extend(filter(None, [*predictor["notes"], predictor["warning"]]))
     else:
-        model.notes.append(why_no_predictor(name, folder))
+        model.notes.append(lack or why_no_predictor(name, folder))
+    if not (folder / SENSES).exists():
+        model.notes.append(why_no_senses(name))
     return model
+
+
+def why_no_senses(name: str) -> str:
+    return f"No senses have been found yet: `polyseme fit --model {name}` finds them."
 
 
 def why_no_predictor(name: str, folder: Path) -> str:

@@ -18,7 +18,9 @@ class InProcess:
     def __init__(self) -> None:
         cluster = os.environ.get("POLYSEME_RAY_ADDRESS", "").strip()
         compute = JoinedCluster(cluster) if cluster else ThisMachine()
-        self._service = cache(partial(load_service, home=default_home(), compute=compute))
+        self._service = cache(
+            partial(load_service, home=default_home(), compute=compute, is_local=True)
+        )
 
     def call(self, method: Method, request: Message) -> Message:
         return self._service(method.service).handle(method, request)

@@ -23,11 +23,7 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-def read_rows(source: Source, most_spaces: int = -1) -> list[list[Row]]:
-    """The rows that are not empty, as split at tabs, semicolons, commas and the last spaces.
-
-    Of the first three, only those in the file get a reading.
-    """
+def read_lines(source: Source, kind: str = "plain text") -> list[str]:
     with source.open() as stream:
         text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
         whole = text.read(_MOST_CHARACTERS)
@@ -35,8 +31,16 @@ def read_rows(source: Source, most_spaces: int = -1) -> list[list[Row]]:
             raise BadFileError(f"{source.name} is longer than {_MOST_CHARACTERS:,} characters.")
     if bad := re.search("[\0\udc80-\udcff]", whole):
         number = 1 + whole.count("\n", 0, bad.start())
-        raise source.error(f"line {number}", "not UTF-8 text. Save it as CSV in UTF-8.")
-    lines = whole.split("\n")
+        raise source.error(f"line {number}", f"not UTF-8 text. Save it as {kind} in UTF-8.")
+    return whole.split("\n")
+
+
+def read_rows(source: Source, most_spaces: int = -1) -> list[list[Row]]:
+    """The rows that are not empty, as split at tabs, semicolons, commas and the last spaces.
+
+    Of the first three, only those in the file get a reading.
+    """
+    lines = read_lines(source, "CSV")
 
     def cells(line: str, separator: str) -> list[str]:
         if separator == " ":
@@ -51,7 +55,7 @@ def read_rows(source: Source, most_spaces: int = -1) -> list[list[Row]]:
                 if line.strip(f'{_SEPARATORS}"')
             ]
             for separator in _SEPARATORS
-            if separator == " " or separator in whole
+            if separator == " " or any(separator in line for line in lines)
         ]
     except csv.Error as error:
         raise BadFileError(f"{source.name} is no table: {error}.") from None

@@ -41,7 +41,40 @@ def build_parser() -> ArgumentParser:
         added.set_defaults(run=run)
         return added
 
-    command("predict", commands.predict, "how many senses a dictionary would list", _words, _model)
+    command(
+        "predict",
+        commands.predict,
+        "whether a word is ambiguous, and how many senses a dictionary would list",
+        _words,
+        _model,
+    )
+    command("senses", commands.senses, "a word's meanings", _words, _model)
+    command(
+        "disambiguate",
+        commands.disambiguate,
+        "the sense that a sentence uses, or that of every ambiguous word in a text",
+        _word_or_text,
+        _sentences,
+        _model,
+    )
+    command(
+        "ambiguous",
+        commands.ambiguous,
+        "a model's most ambiguous words",
+        _size("--top", "words", settings.AMBIGUOUS_WORDS),
+        _csv,
+        _replace("file"),
+        _model,
+    ).set_defaults(top=settings.AMBIGUOUS_WORDS)
+    command(
+        "induce",
+        commands.induce,
+        "group your sentences by what a word means in them",
+        _positional("word"),
+        _sentences,
+        _encoder,
+        _model,
+    )
     command(
         "neighbours",
         commands.neighbours,
@@ -115,13 +148,36 @@ def build_parser() -> ArgumentParser:
         _language,
     )
     command("train", commands.train, "make a model from text", _new_model, _training)
-    command("fit", commands.fit, "fit a model's predictor", _model, _labels, _replace("predictor"))
+    command(
+        "fit",
+        commands.fit,
+        "add a model's senses and its predictor",
+        _model,
+        _labels,
+        _replace("predictor"),
+    )
     command(
         "evaluate",
         commands.evaluate,
         "score a model's predictor or, with files of questions, its vectors",
         _questions,
         _size("--top", "of the model's first words take part", settings.EVALUATED_WORDS),
+        _model,
+    )
+    command(
+        "evaluate-planted",
+        commands.evaluate_planted,
+        "score senses on homonyms that are planted in a trained model's text",
+        _size("--pairs", "homonyms, at most", settings.PLANTED_PAIRS),
+        _seed,
+        _model,
+    )
+    command(
+        "evaluate-semeval",
+        commands.evaluate_semeval,
+        "score the grouping of sentences on SemEval-2010 Task 14",
+        _positional("folder"),
+        _encoder,
         _model,
     )
     command(
@@ -132,7 +188,7 @@ def build_parser() -> ArgumentParser:
         _format,
         _model,
         _replace("file"),
-    )
+    ).add_argument("--senses", action="store_true", help="a vector for each sense, named by its id")
     command("models", commands.models, "list the models").add_argument(
         "--model", help="only this one"
     )
@@ -184,6 +240,35 @@ def _texts(parser: ArgumentParser) -> None:
     )
 
 
+def _word_or_text(parser: ArgumentParser) -> None:
+    parser.add_argument("word", nargs="?", metavar="WORD")
+    whole = parser.add_mutually_exclusive_group()
+    whole.add_argument("--text", help="instead of a word and sentences")
+    whole.add_argument("--document", metavar="FILE", help="a file that is that text")
+
+
+def _sentences(parser: ArgumentParser) -> None:
+    parser.add_argument("sentence", nargs="*", metavar="SENTENCE")
+    parser.add_argument("--sentences", metavar="FILE", help="one a line; - is standard input")
+
+
+def _csv(parser: ArgumentParser) -> None:
+    parser.add_argument("--csv", metavar="FILE", help="save the list for a spreadsheet")
+
+
+def _encoder(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoder",
+        default="",
+        help="a Hugging Face name or a folder, such as google-bert/bert-base-uncased "
+        "(default: the model's vectors)",
+    )
+
+
+def _seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, help=_DEFAULT)
+
+
 def _questions(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="analogies, or rated pairs")
 
@@ -216,7 +301,9 @@ def _labels(parser: ArgumentParser) -> None:
 def _new_model(parser: ArgumentParser) -> None:
     parser.add_argument("--name", "--model", required=True, help="the new model's name")
     _labels(parser)
-    parser.add_argument("--vectors-only", action="store_true", help="leave the predictor to `fit`")
+    parser.add_argument(
+        "--vectors-only", action="store_true", help="leave senses and the predictor to `fit`"
+    )
     _replace("model")(parser)
 
 

@@ -27,6 +27,42 @@ def predict(client: Client, given: Namespace) -> Results:
     return client.predict_polysemy_batch(_words(given), model=given.model)
 
 
+def senses(client: Client, given: Namespace) -> Results:
+    return client.senses_batch(_words(given), model=given.model)
+
+
+def disambiguate(client: Client, given: Namespace) -> Results:
+    whole = given.text is not None or given.document is not None
+    if whole == (given.word is not None) or (whole and given.sentences):
+        raise InvalidArgumentError(
+            "Give a word and sentences, or else a text with --text or --document."
+        )
+    if whole:
+        text = _read(given.document) if given.text is None else given.text
+        return client.disambiguate_text(text, model=given.model)
+    uses = [(given.word, sentence) for sentence in _sentences(given)]
+    return client.disambiguate_batch(uses, model=given.model)
+
+
+def ambiguous(client: Client, given: Namespace) -> Results:
+    if given.csv is None:
+        return client.ambiguous(given.top, model=given.model)
+    path = client.export_ambiguous(given.csv, given.top, model=given.model, replace=given.replace)
+    return [Export(str(path), "csv", path.stat().st_size)]
+
+
+def induce(client: Client, given: Namespace) -> Results:
+    return client.induce(given.word, _sentences(given), model=given.model, encoder=given.encoder)
+
+
+def evaluate_planted(client: Client, given: Namespace) -> Results:
+    return [client.evaluate_planted(model=given.model, pairs=given.pairs, seed=given.seed)]
+
+
+def evaluate_semeval(client: Client, given: Namespace) -> Results:
+    return client.evaluate_semeval(given.folder, model=given.model, encoder=given.encoder)
+
+
 def neighbours(client: Client, given: Namespace) -> Results:
     [found] = client.neighbours_batch([given.word], given.k, model=given.model, exact=given.exact)
     return [found] if isinstance(found, Failure) else found.neighbours
@@ -100,7 +136,9 @@ def fit(client: Client, given: Namespace) -> Results:
 
 def export(client: Client, given: Namespace) -> Results:
     chosen = given.format or export_format(given.file)
-    path = client.export(given.file, model=given.model, format=chosen, replace=given.replace)
+    path = client.export(
+        given.file, model=given.model, format=chosen, senses=given.senses, replace=given.replace
+    )
     return [Export(str(path), chosen, path.stat().st_size)]
 
 
@@ -112,6 +150,14 @@ def _words(given: Namespace) -> list[str]:
     if not (words := [*given.word, *_lines(given.words)]):
         raise InvalidArgumentError("Give at least one word, or a file of words with --words.")
     return words
+
+
+def _sentences(given: Namespace) -> list[str]:
+    if not (sentences := [*given.sentence, *_lines(given.sentences)]):
+        raise InvalidArgumentError(
+            f"Give a sentence with {quoted(given.word)}, or a file of them with --sentences."
+        )
+    return sentences
 
 
 def _lines(path: str | None) -> list[str]:

@@ -2,9 +2,10 @@
 
 from polyseme.client.building import Building
 from polyseme.client.questions import Questions
+from polyseme.client.senses import Senses
 
 
-class Client(Questions, Building):
+class Client(Questions, Senses, Building):
     """Polyseme, in this process or behind a gateway. It can be shared between threads.
 
     A `_batch` method returns one result for each word, in order, with a `Failure` in the place

@@ -55,7 +55,7 @@ class Building(Connection):
         vectors_only: bool = False,
         replace: bool = False,
     ) -> Job:
-        """Make a model from a word2vec, GloVe or fastText file, and fit its predictor.
+        """Make a model from a word2vec, GloVe or fastText file, with senses and a predictor.
 
         `labels` is a table of words and sense counts; English models use WordNet without one.
         """
@@ -82,7 +82,7 @@ class Building(Connection):
         replace: bool = False,
         **settings: float | str,
     ) -> Job:
-        """Make a model from text files or folders, and fit its predictor.
+        """Make a model from text files or folders, with senses and a predictor.
 
         `settings` are the fields of `TextSettings` and `TrainingSettings`, such as `epochs=10`.
         With `from_data`, the paths are under the operator's data folder, and nothing is uploaded.
@@ -102,7 +102,10 @@ class Building(Connection):
     def start_fit(
         self, model: str, *, labels: PathLike | None = None, replace: bool = False
     ) -> Job:
-        """Fit a model's predictor, on a table of words and sense counts or else on WordNet."""
+        """Add what a model lacks: its senses, and a predictor fitted on `labels` or on WordNet.
+
+        `replace` fits the predictor anew. Senses that exist stay, and so do their ids.
+        """
         with uploader(self._send, self._progress) as upload:
             return self._job(
                 polysemy_pb2.FitPredictorRequest,
@@ -151,17 +154,18 @@ class Building(Connection):
         *,
         model: str = MODEL,
         format: str = "",
+        senses: bool = False,
         replace: bool = False,
     ) -> Path:
         """Save a model's vectors as "word2vec", "word2vec-binary", "glove" or "fasttext".
 
-        The default is word2vec: binary for a .bin file, and else text.
+        The default is word2vec: binary for a .bin file, and else text. With `senses`, there is a
+        vector for each sense, named by its id.
         """
+        request = polysemy_pb2.ExportSensesRequest if senses else index_pb2.ExportVectorsRequest
 
         def write() -> str:
-            job = self._job(
-                index_pb2.ExportVectorsRequest, model=model, format=format or export_format(path)
-            )
+            job = self._job(request, model=model, format=format or export_format(path))
             return cast(File, self.wait(job).file).id
 
         target = Path(path).expanduser()

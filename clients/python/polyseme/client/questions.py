@@ -1,11 +1,9 @@
 """The calls that read a model."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar, cast
+from collections.abc import Iterable
+from typing import cast
 
-from google.protobuf.message import Message
-
-from polyseme.client.connection import Connection
+from polyseme.client.batches import Batches, only
 from polyseme.files import Paths, files_under, uploader
 from polyseme.messages import to_message, to_result
 from polyseme.results import (
@@ -29,7 +27,6 @@ from polyseme.settings import (
     ESTIMATORS,
     MAX_BATCH,
     MAX_NEIGHBOURS_IN_BATCH,
-    MAX_REQUEST_BYTES,
     MODEL,
 )
 from polyseme.v1 import (
@@ -41,14 +38,10 @@ from polyseme.v1 import (
     topology_pb2,
 )
 
-R = TypeVar("R")
 
-_CHARACTERS_AT_ONCE = MAX_REQUEST_BYTES // 8  # JSON may write one as six bytes.
-
-
-class Questions(Connection):
+class Questions(Batches):
     def predict_polysemy(self, word: str, *, model: str = MODEL) -> Prediction:
-        """How many senses a dictionary would list for the word, and the word's measurements."""
+        """The word's senses, how many a dictionary would list, and the word's measurements."""
         return to_result(self._call(polysemy_pb2.PredictPolysemyRequest, word=word, model=model))
 
     def predict_polysemy_batch(
@@ -60,7 +53,7 @@ class Questions(Connection):
         self, word: str, k: int | None = None, *, model: str = MODEL, exact: bool = False
     ) -> list[Neighbour]:
         """The k nearest words (10 by default). `exact` bypasses ScaNN."""
-        return list(_only(self.neighbours_batch([word], k, model=model, exact=exact)).neighbours)
+        return list(only(self.neighbours_batch([word], k, model=model, exact=exact)).neighbours)
 
     def neighbours_batch(
         self, words: Iterable[str], k: int | None = None, *, model: str = MODEL, exact: bool = False
@@ -94,7 +87,7 @@ class Questions(Connection):
         self, word: str, n: int | None = None, *, model: str = MODEL, exact: bool = False
     ) -> Tps:
         """Topological polysemy over n neighbours (50 by default)."""
-        return _only(self.tps_batch([word], n, model=model, exact=exact))
+        return only(self.tps_batch([word], n, model=model, exact=exact))
 
     def tps_batch(
         self, words: Iterable[str], n: int | None = None, *, model: str = MODEL, exact: bool = False
@@ -111,7 +104,7 @@ class Questions(Connection):
         exact: bool = False,
     ) -> Dimension:
         """Local intrinsic dimension over k neighbours (100 by default), by "mle" or "twonn"."""
-        return _only(self.dimension_batch([word], k, estimator=estimator, model=model, exact=exact))
+        return only(self.dimension_batch([word], k, estimator=estimator, model=model, exact=exact))
 
     def dimension_batch(
         self,
@@ -144,7 +137,7 @@ class Questions(Connection):
 
     def embed(self, text: str, *, model: str = MODEL) -> TextVector:
         """A vector for a sentence or a document: its words' average, weighted by their rarity."""
-        return _only(self.embed_batch([text], model=model))
+        return only(self.embed_batch([text], model=model))
 
     def embed_batch(
         self, texts: Iterable[str], *, model: str = MODEL
@@ -171,34 +164,3 @@ class Questions(Connection):
         while token := pages[-1].next_page_token:
             pages.append(self._call(store_pb2.ListModelsRequest, page_token=token))
         return [to_result(model) for page in pages for model in page.models]
-
-    def _batch(
-        self, request: type[Message], items: Iterable[str], size: int = MAX_BATCH, **values: Any
-    ) -> list[Any]:
-        """`items` go into the request's first field."""
-        field = request.DESCRIPTOR.fields[0].name
-        return [
-            to_result(result)
-            for part in _parts([items] if isinstance(items, str) else items, size)
-            for result in self._call(request, **{field: part}, **values).results
-        ]
-
-
-def _parts(items: Iterable[str], size: int) -> Iterator[list[str]]:
-    """At least one, each of which fits a request."""
-    part: list[str] = []
-    length = 0
-    for item in items:
-        length += len(str(item))
-        if len(part) == size or (part and length > _CHARACTERS_AT_ONCE):
-            yield part
-            part, length = [], len(str(item))
-        part.append(item)
-    yield part
-
-
-def _only(results: list[R | Failure]) -> R:
-    [result] = results
-    if isinstance(result, Failure):
-        raise result.error
-    return result

@@ -23,11 +23,12 @@ _sym_db = _symbol_database.Default()
 
 
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
+from polyseme.v1 import corpus_pb2 as polyseme_dot_v1_dot_corpus__pb2
 from polyseme.v1 import error_pb2 as polyseme_dot_v1_dot_error__pb2
 from polyseme.v1 import store_pb2 as polyseme_dot_v1_dot_store__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/polysemy.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/store.proto\"5\n\x16PredictPolysemyRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\";\n\x1b\x42\x61tchPredictPolysemyRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\"H\n\x1c\x42\x61tchPredictPolysemyResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Prediction\"\xb1\x03\n\nPrediction\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x18\n\x0bprobability\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x0bsense_count\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x1c\n\x0fsense_count_low\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x1d\n\x10sense_count_high\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12\x1e\n\x11\x64ictionary_senses\x18\x07 \x01(\rH\x04\x88\x01\x01\x12\x10\n\x03tps\x18\x08 \x01(\x01H\x05\x88\x01\x01\x12\x16\n\tdimension\x18\t \x01(\x01H\x06\x88\x01\x01\x12\x16\n\tfrequency\x18\n \x01(\x01H\x07\x88\x01\x01\x12\x0e\n\x06search\x18\x0b \x01(\t\x12\x0c\n\x04note\x18\x0c \x01(\tB\x0e\n\x0c_probabilityB\x0e\n\x0c_sense_countB\x12\n\x10_sense_count_lowB\x13\n\x11_sense_count_highB\x14\n\x12_dictionary_sensesB\x06\n\x04_tpsB\x0c\n\n_dimensionB\x0c\n\n_frequency\"3\n\x14\x46indRelationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"A\n\x15\x46indRelationsResponse\x12(\n\trelations\x18\x01 \x03(\x0b\x32\x15.polyseme.v1.Relation\"n\n\x08Relation\x12\x10\n\x08relation\x18\x01 \x01(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\x17\n\nsimilarity\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04rank\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x07\n\x05_rank\"E\n\x13\x46itPredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\")\n\x18\x45valuatePredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\"@\n\x19\x45valuatePredictorResponse\x12#\n\x06scores\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Scores\"\xc4\x01\n\x06Scores\x12\x11\n\tpredictor\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x16\n\tpearson_r\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03\x61uc\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x1e\n\x11\x63\x61libration_error\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08\x63overage\x18\x06 \x01(\x01H\x03\x88\x01\x01\x42\x0c\n\n_pearson_rB\x06\n\x04_aucB\x14\n\x12_calibration_errorB\x0b\n\t_coverage2\xc9\x04\n\x0fPolysemyService\x12\x65\n\x0fPredictPolysemy\x12#.polyseme.v1.PredictPolysemyRequest\x1a\x17.polyseme.v1.Prediction\"\x14\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/polysemy\x12\x84\x01\n\x14\x42\x61tchPredictPolysemy\x12(.polyseme.v1.BatchPredictPolysemyRequest\x1a).polyseme.v1.BatchPredictPolysemyResponse\"\x17\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/polysemy:\x01*\x12m\n\rFindRelations\x12!.polyseme.v1.FindRelationsRequest\x1a\".polyseme.v1.FindRelationsResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/relations\x12]\n\x0c\x46itPredictor\x12 .polyseme.v1.FitPredictorRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/models:fit:\x01*\x12z\n\x11\x45valuatePredictor\x12%.polyseme.v1.EvaluatePredictorRequest\x1a&.polyseme.v1.EvaluatePredictorResponse\"\x16\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/evaluationb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/polysemy.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x18polyseme/v1/corpus.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/store.proto\"5\n\x16PredictPolysemyRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\";\n\x1b\x42\x61tchPredictPolysemyRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\"H\n\x1c\x42\x61tchPredictPolysemyResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Prediction\"\x8e\x04\n\nPrediction\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x18\n\x0bprobability\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x0bsense_count\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x1c\n\x0fsense_count_low\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x1d\n\x10sense_count_high\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12\x1e\n\x11\x64ictionary_senses\x18\x07 \x01(\rH\x04\x88\x01\x01\x12\x10\n\x03tps\x18\x08 \x01(\x01H\x05\x88\x01\x01\x12\x16\n\tdimension\x18\t \x01(\x01H\x06\x88\x01\x01\x12\x16\n\tfrequency\x18\n \x01(\x01H\x07\x88\x01\x01\x12\x0e\n\x06search\x18\x0b \x01(\t\x12\x0c\n\x04note\x18\x0c \x01(\t\x12\x11\n\tambiguous\x18\r \x01(\x08\x12\x16\n\tambiguity\x18\x0e \x01(\x01H\x08\x88\x01\x01\x12\"\n\x06senses\x18\x0f \x03(\x0b\x32\x12.polyseme.v1.SenseB\x0e\n\x0c_probabilityB\x0e\n\x0c_sense_countB\x12\n\x10_sense_count_lowB\x13\n\x11_sense_count_highB\x14\n\x12_dictionary_sensesB\x06\n\x04_tpsB\x0c\n\n_dimensionB\x0c\n\n_frequencyB\x0c\n\n_ambiguity\"\x88\x01\n\x05Sense\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x01\x12\r\n\x05words\x18\x03 \x03(\t\x12\x12\n\x05share\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12&\n\x08\x65xamples\x18\x05 \x03(\x0b\x32\x14.polyseme.v1.Example\x12\x0e\n\x06vector\x18\x06 \x03(\x02\x42\x08\n\x06_share\"\xa8\x01\n\nWordSenses\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x11\n\tambiguous\x18\x03 \x01(\x08\x12\x16\n\tambiguity\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\"\n\x06senses\x18\x05 \x03(\x0b\x32\x12.polyseme.v1.Sense\x12\x0c\n\x04note\x18\x06 \x01(\tB\x0c\n\n_ambiguity\"1\n\x11\x46indSensesRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\">\n\x12\x46indSensesResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\"L\n\x14ListAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"X\n\x15ListAmbiguousResponse\x12&\n\x05words\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x03Use\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\"D\n\x13\x44isambiguateRequest\x12\x1e\n\x04uses\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Use\x12\r\n\x05model\x18\x02 \x01(\t\"6\n\x17\x44isambiguateTextRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"D\n\x14\x44isambiguateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.polyseme.v1.Disambiguation\"\xb3\x01\n\x0e\x44isambiguation\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12!\n\x05sense\x18\x03 \x01(\x0b\x32\x12.polyseme.v1.Sense\x12\x12\n\nconfidence\x18\x04 \x01(\x01\x12\x0f\n\x07\x64\x65\x63ided\x18\x05 \x01(\x08\x12\r\n\x05start\x18\x06 \x01(\r\x12\x0b\n\x03\x65nd\x18\x07 \x01(\r\x12\x0c\n\x04note\x18\x08 \x01(\t\"V\n\x13InduceSensesRequest\x12\x11\n\tsentences\x18\x01 \x03(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x04 \x01(\t\"E\n\x14InduceSensesResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.polyseme.v1.GroupedSentence\"Q\n\x0fGroupedSentence\x12\x0c\n\x04text\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\r\n\x05group\x18\x03 \x01(\r\"4\n\x13\x45xportSensesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"S\n\x16\x45valuatePlantedRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05pairs\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\rB\x08\n\x06_pairs\"G\n\x16\x45valuateSemevalRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"3\n\x14\x46indRelationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"A\n\x15\x46indRelationsResponse\x12(\n\trelations\x18\x01 \x03(\x0b\x32\x15.polyseme.v1.Relation\"n\n\x08Relation\x12\x10\n\x08relation\x18\x01 \x01(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\x17\n\nsimilarity\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04rank\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x07\n\x05_rank\"E\n\x13\x46itPredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\")\n\x18\x45valuatePredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\"@\n\x19\x45valuatePredictorResponse\x12#\n\x06scores\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Scores\"\xc4\x01\n\x06Scores\x12\x11\n\tpredictor\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x16\n\tpearson_r\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03\x61uc\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x1e\n\x11\x63\x61libration_error\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08\x63overage\x18\x06 \x01(\x01H\x03\x88\x01\x01\x42\x0c\n\n_pearson_rB\x06\n\x04_aucB\x14\n\x12_calibration_errorB\x0b\n\t_coverage2\xd4\x0b\n\x0fPolysemyService\x12\x65\n\x0fPredictPolysemy\x12#.polyseme.v1.PredictPolysemyRequest\x1a\x17.polyseme.v1.Prediction\"\x14\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/polysemy\x12\x84\x01\n\x14\x42\x61tchPredictPolysemy\x12(.polyseme.v1.BatchPredictPolysemyRequest\x1a).polyseme.v1.BatchPredictPolysemyResponse\"\x17\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/polysemy:\x01*\x12\x64\n\nFindSenses\x12\x1e.polyseme.v1.FindSensesRequest\x1a\x1f.polyseme.v1.FindSensesResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\"\n/v1/senses:\x01*\x12m\n\rListAmbiguous\x12!.polyseme.v1.ListAmbiguousRequest\x1a\".polyseme.v1.ListAmbiguousResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/ambiguous\x12w\n\x0c\x44isambiguate\x12 .polyseme.v1.DisambiguateRequest\x1a!.polyseme.v1.DisambiguateResponse\"\"\x82\xd3\xe4\x93\x02\x1c\"\x17/v1/senses:disambiguate:\x01*\x12\x83\x01\n\x10\x44isambiguateText\x12$.polyseme.v1.DisambiguateTextRequest\x1a!.polyseme.v1.DisambiguateResponse\"&\x82\xd3\xe4\x93\x02 \"\x1b/v1/senses:disambiguateText:\x01*\x12q\n\x0cInduceSenses\x12 .polyseme.v1.InduceSensesRequest\x1a!.polyseme.v1.InduceSensesResponse\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:induce:\x01*\x12`\n\x0c\x45xportSenses\x12 .polyseme.v1.ExportSensesRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:export:\x01*\x12o\n\x0f\x45valuatePlanted\x12#.polyseme.v1.EvaluatePlantedRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluatePlanted:\x01*\x12o\n\x0f\x45valuateSemeval\x12#.polyseme.v1.EvaluateSemevalRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluateSemeval:\x01*\x12m\n\rFindRelations\x12!.polyseme.v1.FindRelationsRequest\x1a\".polyseme.v1.FindRelationsResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/relations\x12]\n\x0c\x46itPredictor\x12 .polyseme.v1.FitPredictorRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/models:fit:\x01*\x12z\n\x11\x45valuatePredictor\x12%.polyseme.v1.EvaluatePredictorRequest\x1a&.polyseme.v1.EvaluatePredictorResponse\"\x16\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/evaluationb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,34 +39,84 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_POLYSEMYSERVICE'].methods_by_name['PredictPolysemy']._serialized_options = b'\202\323\344\223\002\016\022\014/v1/polysemy'
   _globals['_POLYSEMYSERVICE'].methods_by_name['BatchPredictPolysemy']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['BatchPredictPolysemy']._serialized_options = b'\202\323\344\223\002\021\"\014/v1/polysemy:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['FindSenses']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['FindSenses']._serialized_options = b'\202\323\344\223\002\017\"\n/v1/senses:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ListAmbiguous']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ListAmbiguous']._serialized_options = b'\202\323\344\223\002\017\022\r/v1/ambiguous'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['Disambiguate']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['Disambiguate']._serialized_options = b'\202\323\344\223\002\034\"\027/v1/senses:disambiguate:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['DisambiguateText']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['DisambiguateText']._serialized_options = b'\202\323\344\223\002 \"\033/v1/senses:disambiguateText:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['InduceSenses']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['InduceSenses']._serialized_options = b'\202\323\344\223\002\026\"\021/v1/senses:induce:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ExportSenses']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ExportSenses']._serialized_options = b'\202\323\344\223\002\026\"\021/v1/senses:export:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePlanted']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePlanted']._serialized_options = b'\202\323\344\223\002\037\"\032/v1/senses:evaluatePlanted:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluateSemeval']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluateSemeval']._serialized_options = b'\202\323\344\223\002\037\"\032/v1/senses:evaluateSemeval:\001*'
   _globals['_POLYSEMYSERVICE'].methods_by_name['FindRelations']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['FindRelations']._serialized_options = b'\202\323\344\223\002\017\022\r/v1/relations'
   _globals['_POLYSEMYSERVICE'].methods_by_name['FitPredictor']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['FitPredictor']._serialized_options = b'\202\323\344\223\002\023\"\016/v1/models:fit:\001*'
   _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePredictor']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePredictor']._serialized_options = b'\202\323\344\223\002\020\022\016/v1/evaluation'
-  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_start=123
-  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_end=176
-  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_start=178
-  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_end=237
-  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_start=239
-  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_end=311
-  _globals['_PREDICTION']._serialized_start=314
-  _globals['_PREDICTION']._serialized_end=747
-  _globals['_FINDRELATIONSREQUEST']._serialized_start=749
-  _globals['_FINDRELATIONSREQUEST']._serialized_end=800
-  _globals['_FINDRELATIONSRESPONSE']._serialized_start=802
-  _globals['_FINDRELATIONSRESPONSE']._serialized_end=867
-  _globals['_RELATION']._serialized_start=869
-  _globals['_RELATION']._serialized_end=979
-  _globals['_FITPREDICTORREQUEST']._serialized_start=981
-  _globals['_FITPREDICTORREQUEST']._serialized_end=1050
-  _globals['_EVALUATEPREDICTORREQUEST']._serialized_start=1052
-  _globals['_EVALUATEPREDICTORREQUEST']._serialized_end=1093
-  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_start=1095
-  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_end=1159
-  _globals['_SCORES']._serialized_start=1162
-  _globals['_SCORES']._serialized_end=1358
-  _globals['_POLYSEMYSERVICE']._serialized_start=1361
-  _globals['_POLYSEMYSERVICE']._serialized_end=1946
+  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_start=149
+  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_end=202
+  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_start=204
+  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_end=263
+  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_start=265
+  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_end=337
+  _globals['_PREDICTION']._serialized_start=340
+  _globals['_PREDICTION']._serialized_end=866
+  _globals['_SENSE']._serialized_start=869
+  _globals['_SENSE']._serialized_end=1005
+  _globals['_WORDSENSES']._serialized_start=1008
+  _globals['_WORDSENSES']._serialized_end=1176
+  _globals['_FINDSENSESREQUEST']._serialized_start=1178
+  _globals['_FINDSENSESREQUEST']._serialized_end=1227
+  _globals['_FINDSENSESRESPONSE']._serialized_start=1229
+  _globals['_FINDSENSESRESPONSE']._serialized_end=1291
+  _globals['_LISTAMBIGUOUSREQUEST']._serialized_start=1293
+  _globals['_LISTAMBIGUOUSREQUEST']._serialized_end=1369
+  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_start=1371
+  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_end=1459
+  _globals['_USE']._serialized_start=1461
+  _globals['_USE']._serialized_end=1498
+  _globals['_DISAMBIGUATEREQUEST']._serialized_start=1500
+  _globals['_DISAMBIGUATEREQUEST']._serialized_end=1568
+  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_start=1570
+  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_end=1624
+  _globals['_DISAMBIGUATERESPONSE']._serialized_start=1626
+  _globals['_DISAMBIGUATERESPONSE']._serialized_end=1694
+  _globals['_DISAMBIGUATION']._serialized_start=1697
+  _globals['_DISAMBIGUATION']._serialized_end=1876
+  _globals['_INDUCESENSESREQUEST']._serialized_start=1878
+  _globals['_INDUCESENSESREQUEST']._serialized_end=1964
+  _globals['_INDUCESENSESRESPONSE']._serialized_start=1966
+  _globals['_INDUCESENSESRESPONSE']._serialized_end=2035
+  _globals['_GROUPEDSENTENCE']._serialized_start=2037
+  _globals['_GROUPEDSENTENCE']._serialized_end=2118
+  _globals['_EXPORTSENSESREQUEST']._serialized_start=2120
+  _globals['_EXPORTSENSESREQUEST']._serialized_end=2172
+  _globals['_EVALUATEPLANTEDREQUEST']._serialized_start=2174
+  _globals['_EVALUATEPLANTEDREQUEST']._serialized_end=2257
+  _globals['_EVALUATESEMEVALREQUEST']._serialized_start=2259
+  _globals['_EVALUATESEMEVALREQUEST']._serialized_end=2330
+  _globals['_FINDRELATIONSREQUEST']._serialized_start=2332
+  _globals['_FINDRELATIONSREQUEST']._serialized_end=2383
+  _globals['_FINDRELATIONSRESPONSE']._serialized_start=2385
+  _globals['_FINDRELATIONSRESPONSE']._serialized_end=2450
+  _globals['_RELATION']._serialized_start=2452
+  _globals['_RELATION']._serialized_end=2562
+  _globals['_FITPREDICTORREQUEST']._serialized_start=2564
+  _globals['_FITPREDICTORREQUEST']._serialized_end=2633
+  _globals['_EVALUATEPREDICTORREQUEST']._serialized_start=2635
+  _globals['_EVALUATEPREDICTORREQUEST']._serialized_end=2676
+  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_start=2678
+  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_end=2742
+  _globals['_SCORES']._serialized_start=2745
+  _globals['_SCORES']._serialized_end=2941
+  _globals['_POLYSEMYSERVICE']._serialized_start=2944
+  _globals['_POLYSEMYSERVICE']._serialized_end=4436
 # @@protoc_insertion_point(module_scope)

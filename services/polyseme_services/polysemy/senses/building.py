@@ -39,10 +39,11 @@ def write_inventory(folder: Path, model: Model, found: Candidates | None) -> Inv
     weights: Floats = np.empty(0)
     peers: Ints = np.empty((0, PEERS), np.int32)
     if found:
-        odds = evidence.log_odds(found.parts)
+        odds = evidence.log_odds(found)
         kept = odds > 0
         kept[:, 0] = True
-        counts[found.rows], log_odds[found.rows] = kept.sum(axis=1), odds[:, 1:].max(axis=1)
+        counts[found.rows] = kept.sum(axis=1)
+        log_odds[found.rows] = evidence.ambiguity(odds, [model.words[row] for row in found.rows])
         weights, peers = _weights(found.parts, kept), found.parts.peers.copy()
         alone = kept.sum(axis=1) == 1
         peers[alone, 0] = np.where(np.arange(PEERS) < NAMES, found.parts.neighbours[alone], NO_WORD)
@@ -55,7 +56,8 @@ def write_inventory(folder: Path, model: Model, found: Candidates | None) -> Inv
         counts=counts,
         log_odds=log_odds,
         weights=weights.astype(np.float16),
-        peers=peers.T.copy(),  # Column by column, they compress better.
+        # Counted from one, narrow and column by column, they compress best.
+        peers=np.ascontiguousarray(peers.T + 1, np.min_scalar_type(peers.max(initial=0) + 1)),
         centre=found.space.centre if found else np.zeros(model.manifest["dimensions"], np.float32),
     )
     write_manifest(

@@ -8,18 +8,20 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polyseme_services.index.model import Model
-from polyseme_services.polysemy.measurements import DIMENSION, TPS, Columns, Measure
+from polyseme_services.polysemy.measurements import Columns, Measure
 from polyseme_services.polysemy.senses.anchors import anchored_space, frequent_rows
+from polyseme_services.polysemy.senses.figures import part_figures
 from polyseme_services.polysemy.senses.forms import family_numbers
 from polyseme_services.polysemy.senses.inventory import FEWEST_USES, MOST_WORDS, PEERS
 from polyseme_services.polysemy.senses.pursuit import STEPS, field_map, gather, matching_pursuit
-from polyseme_services.polysemy.senses.space import NO_WORD, Space, products, unit
+from polyseme_services.polysemy.senses.space import NO_WORD, Space, best, products, unit
 from polyseme_services.polysemy.senses.topics import Topics, marks
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 
-_WORDS_AT_ONCE = 128
-_HEAVIER = np.tri(STEPS, k=-1, dtype=bool)
+_WORDS_AT_ONCE = 64
+_OF_A_RUNNER_UP = 15
+_CIRCLE = 30
 
 
 class Parts(NamedTuple):
@@ -29,7 +31,7 @@ class Parts(NamedTuple):
     links: Floats
     """The cosines between a word's parts."""
     peers: Ints
-    """For each part, the rows of the anchors on its side that are nearest to the word."""
+    """For each part, the rows of the anchors on its side that best fit what the others leave."""
     neighbours: Ints
     """The rows of the anchors that are nearest to the word, on any side."""
     figures: Columns
@@ -41,6 +43,8 @@ class Candidates:
     space: Space
     rows: Ints
     """The words that are frequent enough to judge, most frequent first."""
+    is_anchor: Mask
+    """Of each of those."""
     parts: Parts
     topics: int
 
@@ -63,7 +67,9 @@ def find_candidates(
     weights, links, peers, neighbours = map(np.concatenate, arrays)
     joined = {name: np.concatenate([block[name] for block in figures]) for name in figures[0]}
     parts = Parts(weights, links, peers, neighbours, joined)
-    return Candidates(finder.space, rows, parts, len(finder.topics.centres))
+    return Candidates(
+        finder.space, rows, np.isin(rows, finder.anchors), parts, len(finder.topics.centres)
+    )
 
 
 class _Finder:
@@ -77,7 +83,7 @@ class _Finder:
     ) -> None:
         self._measure = measure
         self.space, anchors = anchored_space(model)
-        self._anchors = anchors
+        self.anchors = anchors
         self.topics = Topics(self.space.directions(anchors), progress)
         self._to_fields = field_map(self.topics.points)
         self._places = np.full(len(model) + 1, NO_WORD)  # The last is that of `NO_WORD` itself.
@@ -90,52 +96,47 @@ class _Finder:
         self._kin = marks(self._families[anchors], self._families.max() + 1)
 
     def parts(self, rows: Ints) -> Parts:
-        words, families = self.space.directions(rows), self._families[rows]
-        corrections = self.topics.without(self._kin[families])
+        words = self.space.directions(rows)
+        corrections = self.topics.without(self._kin[self._families[rows]])
         topics, terms = matching_pursuit(words, self.topics.centres, corrections)
         parts = gather(terms, self._to_fields)
         weights, directions = np.linalg.norm(parts, axis=2), unit(parts)
-
         measured, near = self._measure(rows)
-        nearby = self.topics.nearby[topics].reshape(len(rows), -1)
-        pool = np.sort(np.hstack([nearby, self._places[near]]))
-        usable = np.diff(pool, prepend=NO_WORD) > 0
-        usable &= self._families[self._anchors[pool]] != families[:, None]
-        points = self.topics.points[pool]
-        nearness = np.vecdot(points, words[:, None])
-        sides = np.where(weights[..., None] > 0, products(directions, points), -1).argmax(axis=1)
-        on_side = usable[:, None] & (sides[:, None] == np.arange(STEPS)[:, None])
-        peers = _nearest(pool[:, None], nearness[:, None], on_side)
 
-        present = peers != NO_WORD
-        shares = (present / np.maximum(present.sum(axis=2, keepdims=True), 1)).astype(np.float32)
-        means = (shares[:, :, None] @ self.topics.points[peers])[:, :, 0]
-        links = products(directions, directions)
-        of_words = {
-            "unexplained": np.linalg.norm(words - parts.sum(axis=1), axis=1),
-            "nearest": measured["similarity/neighbour 1"],
-            "tps": measured[TPS],
-            "dimension": np.log(measured[DIMENSION]),
-        }
-        figures = {
-            # How much nearer the word is to these peers than a heavier part's peers are.
-            "excess": np.vecdot(means, words[:, None]) - _most_of_heavier(products(means, means)),
-            "balance": weights / np.maximum(weights[:, :1], 1e-9),
-            "link": _most_of_heavier(links),
-            "rarity": np.vecdot(shares, np.log(peers + 10)),
-            **{name: values[:, None].repeat(STEPS, axis=1) for name, values in of_words.items()},
-        }
-        neighbours = _nearest(pool, nearness, usable)
-        return Parts(weights, links, self._rows(peers), self._rows(neighbours), figures)
+        pool, usable = self._pool(rows, topics, near)
+        cosines = products(np.hstack([words[:, None], directions]), self.topics.points[pool])
+        to_word, to_parts = cosines[:, 0], cosines[:, 1:]
+        sides = np.where(weights[..., None] > 0, to_parts, -1).argmax(axis=1)
+        on_side = usable[:, None] & (sides[:, None] == np.arange(STEPS)[:, None])
+        explained = weights[..., None] * to_parts
+        to_rest = to_word[:, None] - explained.sum(axis=1, keepdims=True) + explained
+        peers = _nearest(pool[:, None], to_rest, on_side, PEERS)
+        circle = _nearest(pool, to_rest[:, 0], on_side[:, 0], _CIRCLE)
+
+        figures = part_figures(words, directions, peers, circle, self.topics.points, measured)
+        neighbours = self._rows(_nearest(pool, to_word, usable, PEERS))
+        return Parts(
+            weights, products(directions, directions), self._rows(peers), neighbours, figures
+        )
+
+    def _pool(self, rows: Ints, topics: Ints, near: Ints) -> tuple[Ints, Mask]:
+        """The anchors near each word or its topics, and which are neither repeats nor its kin."""
+        nearby = self.topics.nearby
+        lists = (
+            nearby[topics[..., 0]],
+            nearby[topics[..., 1:], :_OF_A_RUNNER_UP],
+            self._places[near],
+        )
+        pool = np.sort(np.hstack([places.reshape(len(rows), -1) for places in lists]))
+        usable = np.diff(pool, prepend=NO_WORD) > 0
+        usable &= self._families[self.anchors[pool]] != self._families[rows, None]
+        first = np.argsort(~usable, kind="stable")[:, : max(usable.sum(axis=1).max(), _CIRCLE)]
+        return np.take_along_axis(pool, first, 1), np.take_along_axis(usable, first, 1)
 
     def _rows(self, places: Ints) -> Ints:
-        return np.where(places == NO_WORD, NO_WORD, self._anchors[places]).astype(np.int32)
+        return np.where(places == NO_WORD, NO_WORD, self.anchors[places]).astype(np.int32)
 
 
-def _nearest(pool: Ints, nearness: Floats, allowed: Mask) -> Ints:
-    first = np.argsort(np.where(allowed, -nearness, np.inf))[..., :PEERS]
+def _nearest(pool: Ints, nearness: Floats, allowed: Mask, count: int) -> Ints:
+    first = best(np.where(allowed, nearness, -np.inf), count)
     return np.take_along_axis(np.where(allowed, pool, NO_WORD), first, axis=-1)
-
-
-def _most_of_heavier(between_parts: Floats) -> Floats:
-    return np.where(_HEAVIER, between_parts, -1).max(axis=2)

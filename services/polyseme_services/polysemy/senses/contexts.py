@@ -52,7 +52,7 @@ class Verdicts(NamedTuple):
     """Of the sense, among the word's."""
     confidences: Floats
     decided: Mask
-    """Whether the context chose it. If not, it is the word's heaviest sense."""
+    """Whether the context chose it, more than the senses' weights did."""
     margins: Floats
     """By how much the context supports it, beyond any rival."""
 
@@ -84,9 +84,8 @@ class Judge:
         priors[uses, places] = _PRIOR * np.log(inventory.weights[senses])
         runner_up, best = np.sort(support)[:, -2:].T
         decided, chances = best - runner_up >= _DECISIVE, softmax(support + priors, axis=1)
-        chosen = np.where(decided, chances.argmax(axis=1), 0)
         margins = (best - np.where(counts > 1, runner_up, 0)) * decided
-        return Verdicts(chosen, chances[np.arange(len(rows)), chosen], decided, margins)
+        return Verdicts(chances.argmax(axis=1), chances.max(axis=1), decided, margins)
 
     @cached_property
     def _background(self) -> tuple[Floats, float]:

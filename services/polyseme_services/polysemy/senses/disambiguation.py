@@ -13,7 +13,7 @@ from polyseme_services.polysemy.senses.inventory import Fields, Inventory
 from polyseme_services.polysemy.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.polysemy.senses.space import NO_WORD
 
-_UNDECIDED = "The context decides nothing, so this is the word's heaviest sense."
+_UNDECIDED = "The context decides nothing, so this is a guess from the senses' weights."
 _AT_ONCE = 2_000
 
 

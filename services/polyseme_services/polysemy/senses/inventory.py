@@ -1,7 +1,7 @@
 """A model's stored senses. A look-up needs NumPy alone."""
 
-import gzip
 import json
+import lzma
 import math
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -21,7 +21,7 @@ MOST_WORDS = 100_000
 PEERS = 10
 NAMES = 5
 """The first of a sense's peers name it."""
-TABLE, USAGE = "senses.npz", "usage.json.gz"
+TABLE, USAGE = "senses.npz", "usage.json.xz"
 
 Fields = dict[str, Any]
 
@@ -45,7 +45,7 @@ class Inventory:
             """Each word's number of senses, which is zero if it is too rare to judge."""
             self.log_odds: Floats = stored["log_odds"].astype(float)
             self.weights: Floats = stored["weights"].astype(float)
-            self.peers: Ints = stored["peers"].T
+            self.peers: Ints = stored["peers"].T.astype(np.int32) - 1
             self._centre = stored["centre"]
         self.firsts = np.cumsum(self.counts) - self.counts
 
@@ -142,7 +142,7 @@ class Inventory:
     @cached_property
     def _usage(self) -> dict[str, Any]:
         path = self.folder / USAGE
-        return dict(json.loads(gzip.decompress(path.read_bytes()))) if path.exists() else {}
+        return dict(json.loads(lzma.decompress(path.read_bytes()))) if path.exists() else {}
 
 
 _loaded = lru_cache(maxsize=8)(Inventory)

@@ -2,23 +2,24 @@
 
 import numpy as np
 
-from polyseme_services.polysemy.senses.space import products, unit
+from polyseme_services.polysemy.senses.space import best, products, unit
 from polyseme_services.polysemy.senses.topics import Corrections
 from polyseme_services.runtime.arrays import Floats, Ints
 
 STEPS = 5
+_RUNNERS_UP = 7
 _SWEEPS = 10
-_SAME_FIELD = 0.42
+_SAME_FIELD = 0.5
 
 
 def matching_pursuit(
     words: Floats, centres: Floats, corrections: Corrections
 ) -> tuple[Ints, Floats]:
-    """Non-negative and orthogonal. Gives each word's topics, and their weighted centres.
+    """Non-negative and orthogonal. Words (w, d) and topics' centres (t, d) give two arrays.
 
-    Shapes: (w, d) and (topics, d) give (w, STEPS) and (w, STEPS, d).
+    One has each step's topic and then its runners-up. The other has that topic's weighted centre.
     """
-    topics = np.zeros((len(words), STEPS), np.intp)
+    topics = []
     atoms = np.zeros((len(words), STEPS, words.shape[1]), np.float32)
     weights = np.zeros((len(words), STEPS), np.float32)
     residuals = words
@@ -27,13 +28,14 @@ def matching_pursuit(
         fits[corrections.words, corrections.topics] = np.vecdot(
             corrections.centres, residuals[corrections.words]
         )
-        topics[:, step] = best = fits.argmax(axis=1)
-        atoms[:, step] = centres[best]
-        corrected = best[corrections.words] == corrections.topics
+        topics.append(best(fits, 1 + _RUNNERS_UP))
+        chosen = topics[-1][:, 0]
+        atoms[:, step] = centres[chosen]
+        corrected = chosen[corrections.words] == corrections.topics
         atoms[corrections.words[corrected], step] = corrections.centres[corrected]
         _least_squares(words, atoms, weights)
         residuals = words - (weights[:, None] @ atoms)[:, 0]
-    return topics, weights[..., None] * atoms
+    return np.stack(topics, axis=1), weights[..., None] * atoms
 
 
 def _least_squares(words: Floats, atoms: Floats, weights: Floats) -> None:

@@ -22,6 +22,13 @@ def products(first: Floats, second: Floats) -> Floats:
     return first @ second.transpose(0, 2, 1)
 
 
+def best(scores: Floats, count: int) -> Ints:
+    """Along the last axis, the places of up to `count` of the highest scores, highest first."""
+    count = min(count, scores.shape[-1])
+    places = np.argpartition(scores, -count)[..., -count:]
+    return np.take_along_axis(places, np.argsort(-np.take_along_axis(scores, places, -1)), -1)
+
+
 @dataclass(frozen=True)
 class Space:
     vectors: Vectors

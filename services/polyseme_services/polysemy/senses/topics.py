@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from polyseme_services.polysemy.senses.space import unit
+from polyseme_services.polysemy.senses.space import best, unit
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 
@@ -41,7 +41,7 @@ class Topics:
         self._sums, self._sizes = self._members @ points, self._members.sum(axis=1)
         self.centres = _centres(self._sums, self._sizes)
         self.nearby = np.vstack(list(in_threads(self._nearest, _blocks(self.centres))))
-        """For each topic, the points nearest to it, in no order."""
+        """For each topic, the points nearest to it, nearest first."""
 
     def without(self, kin: csr_array) -> Corrections:
         """`kin` marks each word's own points. A topic that held them would explain it by itself."""
@@ -52,8 +52,7 @@ class Topics:
         return Corrections(words, topics, centres)
 
     def _nearest(self, centres: Floats) -> Ints:
-        count = min(_NEARBY, len(self.points))
-        return np.argpartition(centres @ self.points.T, -count)[:, -count:].copy()
+        return best(centres @ self.points.T, _NEARBY)
 
 
 def marks(groups: Ints, count: int) -> csr_array:

@@ -1,7 +1,7 @@
 """How a corpus uses each sense: its share of the word's occurrences, and examples."""
 
-import gzip
 import json
+import lzma
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,6 +24,7 @@ _EXAMPLES = 2
 _SAMPLE, _SAMPLE_OF_ONE_SENSE = 200, 10
 _READABLE, _LONGEST_EXAMPLE = range(7, 21), 100
 _AT_ONCE = 20_000
+_LONG = 10_000_000  # characters, past which tight compression takes longer than the rest
 
 
 class Uses(NamedTuple):
@@ -104,7 +105,7 @@ def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usag
 
 def write_usage(folder: Path, usage: Usage) -> None:
     text = json.dumps(usage, ensure_ascii=False, separators=(",", ":"))
-    (folder / USAGE).write_bytes(gzip.compress(text.encode(), mtime=0))
+    (folder / USAGE).write_bytes(lzma.compress(text.encode(), preset=6 if len(text) < _LONG else 1))
 
 
 def _clearest(uses: Uses, corpus: Corpus) -> Iterator[tuple[int, Sentence]]:

@@ -1,0 +1,105 @@
+import csv
+import shutil
+
+import numpy as np
+import pytest
+
+from polyseme import AlreadyExistsError, Client, Example, NotFoundError, Sense, WordSenses
+from polyseme.spreadsheet import save_ranking
+from polyseme_services.polysemy import wordnet
+from polyseme_services.polysemy.senses.forms import base_forms
+from tests.made import invented_words, random_matrix, write_vector_file
+
+
+@pytest.mark.parametrize(
+    ("word", "meanings"),
+    [
+        ("solution", ["aqueous dilute", "problem solve"]),
+        ("bass", ["guitar drums", "trout fish"]),
+        ("bank", ["lender monetary", "river"]),
+        ("mouse", ["rat rodent", "keyboard cursor"]),
+        ("python", ["perl php", "monty cleese"]),
+    ],
+)
+def test_the_starter_shows_the_best_known_senses(word, meanings):
+    senses = Client().senses(word).senses
+    named = [[s.id for s in senses if set(s.words) & set(names.split())] for names in meanings]
+    assert all(named)
+    assert named[0] != named[1]
+
+
+def test_most_frequent_nouns_with_one_sense_in_wordnet_get_one(starter):
+    nouns = [w for w in starter.words[:10_000] if wordnet.entries(w) == [("noun", w, 1)]]
+    assert np.mean([len(p.senses) == 1 for p in Client().predict_polysemy_batch(nouns)]) >= 0.8
+
+
+def test_a_word_is_ambiguous_just_when_it_has_several_senses(starter):
+    for found in Client().predict_polysemy_batch(starter.words[::13]):
+        assert found.ambiguous == (len(found.senses) > 1) == (found.ambiguity > 0.5)
+
+
+def test_the_starter_credits_examples_for_two_thousand_words():
+    shown = [found for found in Client().ambiguous(20_000) if found.senses[0].examples]
+    assert len(shown) > 1_990
+    examples = [e for found in shown for sense in found.senses for e in sense.examples]
+    assert all(example.file.startswith("Wikipedia: ") for example in examples)
+
+
+@pytest.mark.parametrize(("words", "dimensions"), [(2, 2), (4, 3), (9, 300), (150, 2)])
+def test_every_word_of_a_tiny_model_has_senses(tmp_path, name, words, dimensions):
+    known = invented_words(words)
+    file = write_vector_file(tmp_path / "v.txt", known, random_matrix(words, dimensions))
+    client = Client()
+    client.import_vectors(file, name)
+    for found in client.senses_batch(known, model=name):
+        assert sum(sense.weight for sense in found.senses) == pytest.approx(1, abs=0.01)
+        assert np.isfinite([sense.vector for sense in found.senses]).all()
+    assert 0 < client.disambiguate(known[0], " ".join(known), model=name).confidence <= 1
+
+
+def test_imported_vectors_give_senses_without_shares(jargon, tmp_path, name):
+    client = Client()
+    client.import_vectors(client.export(tmp_path / "v.bin", model=jargon[0]), name)
+    senses = client.senses("crane", model=name).senses
+    assert [(sense.share, sense.examples) for sense in senses] == [(None, ())] * 2
+
+
+def test_a_model_stored_with_a_predictor_alone_gains_the_same_senses(jargon, home, starter, name):
+    client, folder = Client(), home / "models" / name
+    shutil.copytree(home / "models" / jargon[0], folder, ignore=shutil.ignore_patterns("senses"))
+    shutil.copytree(starter.folder / "predictor", folder / "predictor")
+    client.fit(name)
+    assert client.senses("crane", model=name) == client.senses("crane", model=jargon[0])
+    assert not (folder / "predictor").is_symlink()
+    with pytest.raises(AlreadyExistsError):
+        client.fit(name)
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "form", "other"),
+    [
+        ("en", "leaf", "leaves", "leafy"),
+        ("en", "kubelet", "kubelets", "kube"),
+        ("de", "schloss", "schlösser", "schlüssel"),
+        ("cs", "zámek", "zámekem", "zámořský"),
+    ],
+)
+def test_a_form_leads_to_its_word(language, word, form, other):
+    bases = base_forms(language)
+    assert bases(word)[0] in bases(form)
+    assert bases(word)[0] not in bases(other)
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@a", "\t=a", 'a";=1'])
+def test_no_cell_starts_a_formula(tmp_path, text):
+    sense = Sense(text, 1, (text,), None, (Example(text, text, 1),), ())
+    save_ranking(tmp_path / "a.csv", [WordSenses(text, False, 0.25, (sense,), "")], False)
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        _, row = csv.reader(file)
+    assert row[0].removeprefix("'") == text
+    assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in row)
+
+
+def test_an_encoder_that_cannot_be_loaded_is_named(tmp_path):
+    with pytest.raises(NotFoundError, match="cannot be loaded"):
+        Client().induce("bass", ["a bass"], encoder=str(tmp_path))
