@@ -1,6 +1,7 @@
 """The starter's senses and their speed, planted homonyms, and SemEval-2010."""
 
 import os
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -20,7 +21,8 @@ _FREQUENT = 10_000
 
 def measure_starter(starter: Model, scratch: Path) -> None:
     client = Client("")
-    nouns = [w for w in starter.words[:_FREQUENT] if wordnet.entries(w) == [("noun", w, 1)]]
+    nouns = [w for w in starter.words[:_FREQUENT] if "_" not in w]
+    nouns = [w for w in nouns if wordnet.entries(w) == [("noun", w, 1)]]
     single = [len(found.senses) == 1 for found in client.predict_polysemy_batch(nouns)]
     report("Frequent one-sense nouns with one sense", f"{np.mean(single):.1%} of {len(nouns)}")
 
@@ -56,6 +58,8 @@ def score_planted(title: str, texts: list[Path], scratch: Path) -> None:
 
 def score_semeval(folder: Path) -> None:
     client = Client("", progress=False)
-    [bert, *_] = client.evaluate_semeval(folder, encoder="google-bert/bert-base-uncased")
-    for row in [bert, *client.evaluate_semeval(folder)]:
+    bert = partial(client.evaluate_semeval, folder, encoder="google-bert/bert-base-uncased")
+    seconds, rows = timed(bert)
+    report("Grouping with BERT", f"{rows[0].instances / seconds:.0f} sentences a second")
+    for row in [*rows[:2], *client.evaluate_semeval(folder)]:
         report("SemEval-2010", str(row))

@@ -204,7 +204,7 @@ def test_semeval_is_scored_beside_its_baselines(client, tmp_path):
     )
     (tmp_path / "bass.n.xml").write_text(f"<bass.n.test>{instances}</bass.n.test>")
     (tmp_path / "all.key").write_text("".join(f"bass.n bass.n.{i} s{i % 2}\n" for i in range(4)))
-    ours, one, _ = client.evaluate_semeval(tmp_path)
+    ours, _, one, _ = client.evaluate_semeval(tmp_path)
     assert (ours.groups, ours.geometric_mean) == (2, pytest.approx(100))
     # One cluster has six pairs, among which are the two of the classes.
     assert (one.system, one.v_measure, one.paired_f) == ("one cluster", 0, pytest.approx(50))

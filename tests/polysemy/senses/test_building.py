@@ -29,7 +29,8 @@ def test_the_starter_shows_the_best_known_senses(word, meanings):
 
 
 def test_most_frequent_nouns_with_one_sense_in_wordnet_get_one(starter):
-    nouns = [w for w in starter.words[:10_000] if wordnet.entries(w) == [("noun", w, 1)]]
+    nouns = [w for w in starter.words[:10_000] if "_" not in w]
+    nouns = [w for w in nouns if wordnet.entries(w) == [("noun", w, 1)]]
     assert np.mean([len(p.senses) == 1 for p in Client().predict_polysemy_batch(nouns)]) >= 0.8
 
 

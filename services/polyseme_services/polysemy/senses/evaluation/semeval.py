@@ -27,7 +27,7 @@ Key = Mapping[str, object]
 def score_semeval(
     sources: Sequence[Source], model: Model, encoder: str, progress: Progress
 ) -> list[dict[str, Any]]:
-    """Of the encoder, of two baselines, and of any other key that covers the instances."""
+    """Of the encoder, of three baselines, and of any other key that covers the instances."""
     keys = {source.name: read_key(source) for source in sources if source.name.endswith(".key")}
     files = [read_instances(source) for source in sources if source.name.endswith(".xml")]
     golds = [path for path in keys if PurePath(path).name == GOLD]
@@ -41,17 +41,22 @@ def score_semeval(
         raise BadFileError(f"{golds[0]} has no line for {quoted(missing[0])}.")
     gold = {instance: answers[instance] for instance in instances}
 
-    induced: dict[str, object] = {}
+    induced: dict[str, int] = {}
+    shuffled: dict[str, int] = {}
+    random = np.random.default_rng(0)
     tools = reader_and_encoder(model, encoder)
     for file in tracked(files, len(files), "grouping", progress):
         groups = induce(next(iter(file)).rsplit(".", 2)[0], list(file.values()), *tools)
         # A sentence in which the word was not found goes with the largest group.
-        induced.update(zip(file, (g if isinstance(g, int) else 1 for g in groups), strict=True))
-    random = np.random.default_rng(0).integers(_RANDOM_CLUSTERS, size=len(gold)).tolist()
+        labels = [group if isinstance(group, int) else 1 for group in groups]
+        induced.update(zip(file, labels, strict=True))
+        shuffled.update(zip(file, random.permutation(labels).tolist(), strict=True))
+    guesses = random.integers(_RANDOM_CLUSTERS, size=len(gold)).tolist()
     systems: dict[str, Key] = {
         f"{encoder or model.name}, induced from the test sentences": induced,
+        "the same groups, shuffled": shuffled,
         "one cluster": dict.fromkeys(gold, 0),
-        "random": dict(zip(gold, random, strict=True)),
+        "random": dict(zip(gold, guesses, strict=True)),
         **{PurePath(path).name: key for path, key in keys.items() if gold.keys() <= key.keys()},
     }
     return [{"system": system, **score_key(gold, key)} for system, key in systems.items()]
