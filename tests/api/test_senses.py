@@ -45,6 +45,7 @@ def test_a_sentence_gets_the_sense_that_it_uses(client):
         ("mouse", "Cats and owls hunt (MICE), rats and rabbits.", "MICE"),
         ("bank", "“Banks” lend money.", "Banks"),
         ("bank", "Banking needs the bank's money.", "bank"),
+        ("bass", "An embassy—Bass guitar", "Bass"),
         ("Solutions", "A solution of salt", "solution"),
         ("new york", "İstanbul is larger than New  York.", "New  York"),
     ],
@@ -90,6 +91,20 @@ def test_every_ambiguous_word_of_a_text_gets_its_sense(client):
     assert all(client.predict_polysemy(one.word).ambiguous for one in found)
 
 
+def test_the_next_sentence_does_not_overrule_a_words_own(client):
+    text = "The Python script crashed, so I wrote it in Java. We watched Monty Python with Cleese."
+    first, second = (one.sense for one in client.disambiguate_text(text) if one.word == "python")
+    assert ("perl" in first.words, "monty" in second.words) == (True, True)
+
+
+def test_a_word_that_only_looks_inflected_is_left_alone(client):
+    assert client.disambiguate_text("James has his, and so does she.") == []
+
+
+def test_each_use_between_two_spaces_has_its_own_place(client):
+    assert [one.start for one in client.disambiguate_text("bank," * 3)] == [0, 5, 10]
+
+
 @pytest.mark.parametrize("text", [" ", "bass " * 100_001], ids=["empty", "long"])
 def test_a_text_outside_the_limits_is_refused(client, text):
     with pytest.raises(InvalidArgumentError, match="text"):
@@ -116,7 +131,7 @@ def test_a_trained_model_finds_its_own_homonym(client, jargon):
         for example in sense.examples:
             assert set(example.text.lower().strip(".").split()) - set(topic) == {"crane"}
             assert example.file.endswith("jargon.txt")
-    found = client.disambiguate("crane", f"Cranes {topics[1][0]} {topics[1][1]}", model=model)
+    found = client.disambiguate("crane", f"{topics[1][0]}-Cranes {topics[1][1]}", model=model)
     assert found.sense == first.senses[1]
 
 

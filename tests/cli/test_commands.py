@@ -101,3 +101,10 @@ def test_senses_are_printed_with_their_examples(capsys):
     table, *examples = capsys.readouterr().out.split("\n\n")
     assert len(table.splitlines()) == 1 + len(examples) == 3
     assert all("Wikipedia: " in block for block in examples)
+
+
+def test_each_line_of_a_file_of_sentences_gets_an_answer(run, tmp_path):
+    (tmp_path / "s.txt").write_bytes("\ufeffA bass guitar.\r\n\r\nBass and trout.\r\n\r\n".encode())
+    code, (first, blank, last) = run("disambiguate", "bass", "--sentences", tmp_path / "s.txt")
+    assert (code, first["context"], last["context"]) == (1, "A bass guitar.", "Bass and trout.")
+    assert "empty" in blank["error"]

@@ -59,6 +59,8 @@ class Disambiguation:
     start: int
     end: int
     """`text[start:end]` is the word as it was written."""
+    context: str
+    """The word, and up to 30 characters on each side."""
     note: str
 
 

@@ -4,11 +4,19 @@ import shutil
 import numpy as np
 import pytest
 
-from polyseme import AlreadyExistsError, Client, Example, NotFoundError, Sense, WordSenses
+from polyseme import (
+    AlreadyExistsError,
+    Client,
+    Example,
+    MissingDataError,
+    NotFoundError,
+    Sense,
+    WordSenses,
+)
 from polyseme.spreadsheet import save_ranking
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.senses.forms import base_forms
-from tests.made import invented_words, random_matrix, write_vector_file
+from tests.made import invented_words, random_matrix, topical_text, write_vector_file
 
 
 @pytest.mark.parametrize(
@@ -104,3 +112,10 @@ def test_no_cell_starts_a_formula(tmp_path, text):
 def test_an_encoder_that_cannot_be_loaded_is_named(tmp_path):
     with pytest.raises(NotFoundError, match="cannot be loaded"):
         Client().induce("bass", ["a bass"], encoder=str(tmp_path))
+
+
+def test_a_text_too_short_for_any_senses_says_so(tmp_path, name):
+    (tmp_path / "t.txt").write_text(topical_text(24))
+    Client().train(tmp_path / "t.txt", name, dimensions=4, epochs=1, sample=0)
+    with pytest.raises(MissingDataError, match="no word occurs 20 times"):
+        Client().ambiguous(model=name)

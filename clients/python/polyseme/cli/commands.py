@@ -1,5 +1,6 @@
 """What each command asks of the SDK. It returns the results to print."""
 
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -153,9 +154,14 @@ def _words(given: Namespace) -> list[str]:
 
 
 def _sentences(given: Namespace) -> list[str]:
-    if not (sentences := [*given.sentence, *_lines(given.sentences)]):
+    """A blank line among a file's sentences stays, so that answers and lines correspond."""
+    lines = _read(given.sentences).rstrip().replace("\r\n", "\n") if given.sentences else ""
+    if given.sentences and not lines:
+        raise BadFileError(f"{given.sentences} is empty. Put one sentence on each line.")
+    if not (sentences := [*given.sentence, *(re.split("[\r\n]", lines) if lines else ())]):
         raise InvalidArgumentError(
-            f"Give a sentence with {quoted(given.word)}, or a file of them with --sentences."
+            "Give a word, and then each sentence in quotes or a file with --sentences. "
+            "For all of a text's words, run: polyseme disambiguate --text TEXT"
         )
     return sentences
 

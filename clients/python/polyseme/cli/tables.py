@@ -85,11 +85,11 @@ def _columns(result: Any) -> Row:
     if isinstance(result, Disambiguation):
         return {
             "word": result.word,
-            "start": result.start,
             "sense": result.sense.id,
             "confidence": _number(result.confidence, ".2f"),
             "decided": result.decided,
-            "words": ", ".join(result.sense.words),
+            "words": ", ".join(result.sense.words[:3]),
+            "context": " ".join(result.context.split()),
         }
     if isinstance(result, TextVector):  # --json has the whole of each.
         return {

@@ -110,4 +110,6 @@ def _use(pair: tuple[str, str]) -> dict[str, str]:
     match pair:
         case [word, sentence]:
             return {"word": word, "sentence": sentence}
-    raise InvalidArgumentError(f"A use is a word and a sentence; got {quoted(repr(pair))}.")
+    raise InvalidArgumentError(
+        f"uses must hold pairs of a word and a sentence; got {quoted(str(pair))}."
+    )

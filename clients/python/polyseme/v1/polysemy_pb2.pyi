@@ -161,7 +161,7 @@ class DisambiguateResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Disambiguation, _Mapping]]] = ...) -> None: ...
 
 class Disambiguation(_message.Message):
-    __slots__ = ("word", "error", "sense", "confidence", "decided", "start", "end", "note")
+    __slots__ = ("word", "error", "sense", "confidence", "decided", "start", "end", "note", "context")
     WORD_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     SENSE_FIELD_NUMBER: _ClassVar[int]
@@ -170,6 +170,7 @@ class Disambiguation(_message.Message):
     START_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    CONTEXT_FIELD_NUMBER: _ClassVar[int]
     word: str
     error: _error_pb2.Error
     sense: Sense
@@ -178,7 +179,8 @@ class Disambiguation(_message.Message):
     start: int
     end: int
     note: str
-    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., sense: _Optional[_Union[Sense, _Mapping]] = ..., confidence: _Optional[float] = ..., decided: _Optional[bool] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., note: _Optional[str] = ...) -> None: ...
+    context: str
+    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., sense: _Optional[_Union[Sense, _Mapping]] = ..., confidence: _Optional[float] = ..., decided: _Optional[bool] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., note: _Optional[str] = ..., context: _Optional[str] = ...) -> None: ...
 
 class InduceSensesRequest(_message.Message):
     __slots__ = ("sentences", "word", "model", "encoder")

@@ -73,12 +73,12 @@ class Judge:
         counts = inventory.counts[rows]
         weights = self._weights[around] * np.abs(OFFSETS) ** -_DECAY
         weights *= (around != NO_WORD) & (around != rows[:, None])
-        contexts = weighted_sums(inventory.space, around, weights)
+        contexts = weighted_sums(inventory.vectors.space, around, weights)
         contexts -= weights.sum(axis=1, dtype=np.float32)[:, None] * typical
 
         uses, places = np.nonzero(np.arange(counts.max()) < counts[:, None])
         senses = inventory.firsts[rows[uses]] + places
-        fits = np.vecdot(contexts[uses], inventory.directions(rows)[senses])
+        fits = np.vecdot(contexts[uses], inventory.vectors.directions(rows)[senses])
         support, priors = np.full((2, len(rows), counts.max() + 1), -np.inf)
         support[uses, places] = _SHARPNESS / spread * fits
         priors[uses, places] = _PRIOR * np.log(inventory.weights[senses])
@@ -90,7 +90,7 @@ class Judge:
     @cached_property
     def _background(self) -> tuple[Floats, float]:
         """The mean of a context's words in any text, and the typical size of two words' cosine."""
-        points = self.inventory.space.directions(self._frequent)
+        points = self.inventory.vectors.space.directions(self._frequent)
         chances = (self._shares * self._weights)[self._frequent]
         spread = np.linalg.norm(points.T @ points) / len(points)
         return (chances @ points / chances.sum()).astype(np.float32), max(float(spread), 1e-3)

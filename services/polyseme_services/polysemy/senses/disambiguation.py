@@ -13,7 +13,9 @@ from polyseme_services.polysemy.senses.inventory import Fields, Inventory
 from polyseme_services.polysemy.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.polysemy.senses.space import NO_WORD
 
-_UNDECIDED = "The context decides nothing, so this is a guess from the senses' weights."
+_UNDECIDED = "Where the context decides nothing, the answer is a guess from the senses' weights."
+_SHOWN = 30
+_AKIN = 0.45
 _AT_ONCE = 2_000
 
 
@@ -38,7 +40,7 @@ class Disambiguator:
 
     def of_text(self, text: str) -> list[Fields]:
         """For each use of an ambiguous word, in order."""
-        passage = self._reader.read(text)
+        passage = self._reader.read(text, by_sentence=True)
         rows = {
             word: self._ambiguous_row(word, passage.rows[place])
             for word, place in dict(zip(passage.words, passage.places, strict=True)).items()
@@ -58,10 +60,18 @@ class Disambiguator:
 
     def _ambiguous_row(self, word: str, row: int) -> int:
         """The word's own if it is ambiguous, or else that of a word of which it is a form."""
-        if row != NO_WORD and self._inventory.counts[row] > 1:
+        senses = self._inventory.counts[row] if row != NO_WORD else 0
+        if senses > 1:
             return row
-        bases = self._reader.bases(word) if len(word) <= MAX_WORD_LENGTH else ()
-        return next((self._keys[base] for base in bases if base in self._keys), NO_WORD)
+        for key in self._reader.bases(word) if len(word) <= MAX_WORD_LENGTH else ():
+            # "has" only looks like the plural of "ha", as their vectors show.
+            if key in self._keys and (not senses or self._cosine(row, self._keys[key]) > _AKIN):
+                return self._keys[key]
+        return NO_WORD
+
+    def _cosine(self, *rows: int) -> float:
+        first, second = self._inventory.vectors.space.directions(np.array(rows))
+        return float(first @ second)
 
     @cached_property
     def _keys(self) -> dict[str, int]:
@@ -85,6 +95,7 @@ class Disambiguator:
                     "sense": inventory.sense(row, place),
                     "confidence": round(confidence, 3),
                     "decided": decided,
+                    "context": mention.passage.text[max(start - _SHOWN, 0) : end + _SHOWN],
                     "start": start,
                     "end": end,
                     "note": "" if decided else _UNDECIDED,

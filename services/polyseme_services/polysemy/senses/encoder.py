@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib.util import find_spec
 
 import numpy as np
@@ -53,8 +54,11 @@ class TransformerEncoder:
                 name, use_safetensors=True, dtype=torch.float32, **options
             )
         except (OSError, ValueError) as error:
-            why = str(error).partition("\n")[0][:300]
-            raise NotFoundError(f"The encoder {quoted(name)} cannot be loaded: {why}") from None
+            why = " ".join(str(error).split())[:400]
+            raise NotFoundError(
+                f"The encoder {quoted(name)} cannot be loaded. Name a model on Hugging Face, or a "
+                f"folder that holds one. transformers says: {why}"
+            ) from None
         if not self._tokenizer.mask_token or model.config.is_encoder_decoder:
             raise InvalidArgumentError(
                 f"{quoted(name)} is no masked language model. Name one like BERT or RoBERTa."
@@ -65,8 +69,7 @@ class TransformerEncoder:
     def encode(self, mentions: Sequence[Mention]) -> Floats:
         texts = list(map(_marked, mentions))
         masked = [(before, self._tokenizer.mask_token, after) for before, _, after in texts]
-        with self._lock:
-            (own, centre), (instead, _) = self._states(texts), self._states(masked)
+        (own, centre), (instead, _) = self._states(texts), self._states(masked)
         # All of an encoder's states share a direction, which would hide their differences.
         halves = [(own - centre).sum(axis=1), instead[:, -1] - centre[-1]]
         return np.hstack(list(map(unit, halves))) * own[:, -1].any(axis=1, keepdims=True)
@@ -79,14 +82,15 @@ class TransformerEncoder:
         states, sums, tokens = [], [], 0
         for start in range(0, len(texts), _AT_ONCE):
             batch = [texts[number] for number in order[start : start + _AT_ONCE]]
-            inputs = self._tokenizer(
-                list(map("".join, batch)),
-                padding=True,
-                truncation=True,
-                max_length=min(self._tokenizer.model_max_length, 512),
-                return_offsets_mapping=True,
-                return_tensors="pt",
-            )
+            with self._lock:
+                inputs = self._tokenizer(
+                    list(map("".join, batch)),
+                    padding=True,
+                    truncation=True,
+                    max_length=min(self._tokenizer.model_max_length, 512),
+                    return_offsets_mapping=True,
+                    return_tensors="pt",
+                )
             begins, ends = inputs.pop("offset_mapping").numpy().transpose(2, 0, 1)
             edges = np.cumsum([list(map(len, text[:2])) for text in batch], axis=1)
             of_word = (ends > edges[:, :1]) & (begins < edges[:, 1:])
@@ -98,6 +102,14 @@ class TransformerEncoder:
             sums.append(hidden[ends > begins].sum(axis=0))
             tokens += (ends > begins).sum()
         return np.concatenate(states)[np.argsort(order)], np.sum(sums, axis=0) / max(int(tokens), 1)
+
+
+_loaded, _loading = lru_cache(maxsize=2)(TransformerEncoder), threading.Lock()
+
+
+def load_encoder(name: str) -> TransformerEncoder:
+    with _loading:
+        return _loaded(name)
 
 
 def _marked(mention: Mention) -> Marked:

@@ -13,7 +13,7 @@ from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.index.model import Model
 from polyseme_services.polysemy.senses.anchors import anchored_space
 from polyseme_services.polysemy.senses.contexts import OFFSETS, weighted_sums
-from polyseme_services.polysemy.senses.encoder import TransformerEncoder
+from polyseme_services.polysemy.senses.encoder import load_encoder
 from polyseme_services.polysemy.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.polysemy.senses.space import unit
 from polyseme_services.runtime.arrays import Floats, Ints
@@ -56,10 +56,12 @@ class StaticEncoder:
         return np.hstack([topic, _SIDES * before, _SIDES * after])
 
 
-@lru_cache(maxsize=4)
+_reader, _static = lru_cache(maxsize=4)(Reader), lru_cache(maxsize=4)(StaticEncoder)
+
+
 def reader_and_encoder(model: Model, encoder: str) -> tuple[Reader, Encoder]:
     """`encoder` names a transformer. If it is empty, the model's own vectors serve."""
-    return Reader(model), TransformerEncoder(encoder) if encoder else StaticEncoder(model)
+    return _reader(model), load_encoder(encoder) if encoder else _static(model)
 
 
 def induce(
@@ -97,4 +99,4 @@ def group(points: Floats, closest_cut: float) -> Ints:
 
 
 def _no_context(sentence: str) -> PolysemeError:
-    return MissingDataError(f"The model knows no other word of {quoted(sentence)} to go on.")
+    return MissingDataError(f"{quoted(sentence)} has no context that the model knows.")

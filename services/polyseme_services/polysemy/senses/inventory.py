@@ -11,8 +11,9 @@ import numpy as np
 
 from polyseme.errors import MissingDataError, quoted
 from polyseme_services.index.model import Model
-from polyseme_services.polysemy.senses.space import Space, products, unit
-from polyseme_services.runtime.arrays import Floats, Ints, Mask
+from polyseme_services.polysemy.senses.space import Space
+from polyseme_services.polysemy.senses.vectors import SenseVectors
+from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.descriptions import SENSES, why_no_senses
 from polyseme_services.runtime.manifest import read_manifest
 
@@ -50,8 +51,15 @@ class Inventory:
         self.firsts = np.cumsum(self.counts) - self.counts
 
     @cached_property
-    def space(self) -> Space:
-        return Space(self.model.vectors, self._centre)
+    def vectors(self) -> SenseVectors:
+        space = Space(self.model.vectors, self._centre)
+        return SenseVectors(space, self.counts, self.firsts, self.peers)
+
+    def all_vectors(self) -> tuple[list[str], Floats]:
+        """The id and the vector of every sense."""
+        rows, counts = np.flatnonzero(self.counts).tolist(), self.counts.tolist()
+        ids = [self.sense(row, place)["id"] for row in rows for place in range(counts[row])]
+        return ids, np.vstack([self.model.vectors.matrix[:0], *map(self.vectors.in_model, rows)])
 
     def numbers(self, row: int) -> range:
         first = int(self.firsts[row])
@@ -81,7 +89,7 @@ class Inventory:
         for place, number in enumerate(self.numbers(row)):
             sense = fields["senses"][place]
             sense["share"], examples = self._usage.get(str(number), (None, ()))
-            sense["vector"] = self.vectors(row)[place].tolist() if with_vectors else ()
+            sense["vector"] = self.vectors.in_model(row)[place].tolist() if with_vectors else ()
             sense["examples"] = [
                 {"text": text, "file": file, "line": line} for text, file, line in examples
             ]
@@ -101,43 +109,6 @@ class Inventory:
         """The rows of the judged words, most ambiguous first."""
         rows = np.flatnonzero(self.counts)
         return rows[np.argsort(-self.log_odds[rows], kind="stable")]
-
-    def sense_vectors(self) -> tuple[list[str], Floats]:
-        """The id and the vector of every sense."""
-        rows, counts = np.flatnonzero(self.counts), self.counts.tolist()
-        self.directions(rows[self.counts[rows] > 1])
-        ids = [self.sense(row, i)["id"] for row in rows.tolist() for i in range(counts[row])]
-        return ids, np.vstack([self.model.vectors.matrix[:0], *map(self.vectors, rows.tolist())])
-
-    def vectors(self, row: int) -> Floats:
-        """Among the model's own vectors. A word's only sense has the word's vector."""
-        if self.counts[row] == 1:
-            return self.model.vectors.matrix[[row]]
-        return self.space.restore(row, self.directions(np.array([row]))[self.numbers(row)])
-
-    def directions(self, rows: Ints) -> Floats:
-        """A table with a row for each sense, filled in for at least the senses of these words."""
-        table, ready = self._directions
-        new = np.unique(rows[~ready[rows]])
-        for count in set(self.counts[new].tolist()) - {0}:
-            words = new[self.counts[new] == count]
-            numbers = self.firsts[words, None] + np.arange(count)
-            own = self.space.directions(words)[:, None]
-            table[numbers] = own if count == 1 else self._split(own, self.peers[numbers])
-        ready[new] = True
-        return table
-
-    def _split(self, words: Floats, peers: Ints) -> Floats:
-        """Midway between a sense's peers, and what its other senses leave of the word."""
-        means = unit(self.space.directions(peers).sum(axis=2))
-        gram = products(means, means) + 1e-4 * np.eye(peers.shape[1], dtype=np.float32)
-        terms = np.linalg.solve(gram, products(means, words)) * means
-        return unit(means + unit(words - terms.sum(axis=1, keepdims=True) + terms))
-
-    @cached_property
-    def _directions(self) -> tuple[Floats, Mask]:
-        table = np.zeros((len(self.weights), len(self._centre)), np.float32)
-        return table, np.zeros(len(self.counts), bool)
 
     @cached_property
     def _usage(self) -> dict[str, Any]:

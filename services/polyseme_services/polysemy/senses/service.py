@@ -46,7 +46,7 @@ class SenseHandlers(Service):
 
     def list_ambiguous(self, request: pb.ListAmbiguousRequest) -> pb.ListAmbiguousResponse:
         check_range("page_size", request.page_size, 0, MAX_BATCH)
-        token, inventory = request.page_token or "0", self._inventory(request)
+        token, inventory = request.page_token or "0", self._with_senses(request)
         if not (token.isdecimal() and len(token) < 10):
             raise InvalidArgumentError(
                 f"page_token must be a page's next_page_token; got {quoted(token)}."
@@ -97,8 +97,8 @@ class SenseHandlers(Service):
         )
 
     def export_senses(self, request: pb.ExportSensesRequest) -> Job:
-        self._inventory(request)
-        return start_export(self, request, lambda model: open_inventory(model).sense_vectors())
+        self._with_senses(request)
+        return start_export(self, request, lambda model: open_inventory(model).all_vectors())
 
     def evaluate_planted(self, request: pb.EvaluatePlantedRequest) -> Job:
         pairs = request.pairs if request.HasField("pairs") else PLANTED_PAIRS
@@ -137,6 +137,15 @@ class SenseHandlers(Service):
 
     def _inventory(self, request: Any) -> Inventory:
         return open_inventory(open_model(self.models, request.model))
+
+    def _with_senses(self, request: Any) -> Inventory:
+        inventory = self._inventory(request)
+        if not inventory.counts.any():
+            raise MissingDataError(
+                f"Model {quoted(inventory.model.name)} has no senses: no word occurs "
+                f"{inventory.manifest['fewest_uses']} times in its text. Train on more."
+            )
+        return inventory
 
     def _check_encoder(self, name: str) -> None:
         from polyseme_services.polysemy.senses.encoder import check_encoder

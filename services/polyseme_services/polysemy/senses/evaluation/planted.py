@@ -9,7 +9,7 @@ from polyseme_services.polysemy.evaluation import auc
 from polyseme_services.polysemy.senses.anchors import anchored_space
 from polyseme_services.polysemy.senses.building import write_inventory
 from polyseme_services.polysemy.senses.evaluation.planting import Planting
-from polyseme_services.polysemy.senses.inventory import NAMES, Inventory
+from polyseme_services.polysemy.senses.inventory import NAMES
 from polyseme_services.polysemy.senses.space import NO_WORD
 from polyseme_services.polysemy.senses.usage import judge_corpus
 from polyseme_services.runtime.arrays import Ints, Mask
@@ -40,10 +40,6 @@ def score_planting(planting: Planting, progress: Progress) -> dict[str, Any]:
     """The fields of `PlantedScores`."""
     folder = planting.model.folder / SENSES
     inventory = write_inventory(folder, planting.model, planting.candidates(progress))
-    return score_inventory(inventory, planting, progress)
-
-
-def score_inventory(inventory: Inventory, planting: Planting, progress: Progress) -> dict[str, Any]:
     homonyms = planting.new_rows[planting.pairs[:, 0]]
     controls, sources = planting.new_rows[planting.controls], Sources(planting)
     source_of, recovered = np.full(len(inventory.weights), NO_WORD), 0

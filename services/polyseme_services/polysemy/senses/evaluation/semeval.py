@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from polyseme.errors import BadFileError, InvalidArgumentError, quoted
+from polyseme.errors import BadFileError, InvalidArgumentError, check_range, quoted
+from polyseme.settings import MAX_GROUPED_SENTENCES
 from polyseme_services.index.model import Model
 from polyseme_services.polysemy.senses.evaluation.agreement import paired_f, v_measure
 from polyseme_services.polysemy.senses.induction import induce, reader_and_encoder
@@ -104,4 +105,5 @@ def read_instances(source: Source) -> dict[str, str]:
     sentences = {element.tag: element.findtext("TargetSentence") for element in root}
     if not (found := {tag: text for tag, text in sentences.items() if text is not None}):
         raise BadFileError(f"{source.name} has no instance with a TargetSentence.")
+    check_range(f"The number of instances in {source.name}", len(found), 1, MAX_GROUPED_SENTENCES)
     return found
