@@ -17,6 +17,7 @@ from polyseme_services.polysemy.senses.building import write_senses
 from polyseme_services.runtime.work import silent
 
 _FREQUENT = 10_000
+_SEEDS = 3
 
 
 def measure_starter(starter: Model, scratch: Path) -> None:
@@ -53,7 +54,8 @@ def score_planted(title: str, texts: list[Path], scratch: Path) -> None:
     with patch.dict(os.environ, POLYSEME_HOME=str(scratch)):
         client = Client("", progress=False)
     client.train(texts, "text", vectors_only=True, replace=True)
-    report(title, str(client.evaluate_planted(model="text")))
+    for seed in range(_SEEDS):
+        report(f"{title}, seed {seed}", str(client.evaluate_planted(model="text", seed=seed)))
 
 
 def score_semeval(folder: Path) -> None:

@@ -95,7 +95,7 @@ class Disambiguator:
                     "sense": inventory.sense(row, place),
                     "confidence": round(confidence, 3),
                     "decided": decided,
-                    "context": mention.passage.text[max(start - _SHOWN, 0) : end + _SHOWN],
+                    "context": mention.passage.text[max(start - _SHOWN, 0) : end + _SHOWN].strip(),
                     "start": start,
                     "end": end,
                     "note": "" if decided else _UNDECIDED,
