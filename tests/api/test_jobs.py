@@ -66,6 +66,8 @@ def test_import_then_fit_on_a_table(client, vectors, name, tmp_path):
     client.import_vectors(vectors, name, vectors_only=True)
     words, first = invented_words(300), random_matrix(300)[:, 0]
     assert f"polyseme fit --model {name}" in client.predict_polysemy(words[0], model=name).note
+    assert "No labels" in client.fit(name).notes[-1]
+    assert client.predict_polysemy(words[0], model=name).senses
     with pytest.raises(MissingDataError, match="No labels"):
         client.fit(name)
 

@@ -28,9 +28,18 @@ def channel(gateway):
         yield opened
 
 
+def prediction_as_json():
+    """Protobuf's JSON has lists for tuples, and no key for an absent value."""
+    present = asdict(
+        predict_polysemy("solution"),
+        dict_factory=lambda fields: {key: value for key, value in fields if value is not None},
+    )
+    return json.loads(json.dumps(present))
+
+
 def test_curl_gives_the_sdks_answer(gateway):
     answer = output_of("curl", "-sS", f"{gateway.http}/v1/polysemy?word=solution")
-    assert answer == asdict(predict_polysemy("solution"))
+    assert answer == prediction_as_json()
 
 
 def test_grpcurl_gives_the_sdks_answer(gateway):
@@ -38,7 +47,7 @@ def test_grpcurl_gives_the_sdks_answer(gateway):
         *("grpcurl", "-plaintext", "-emit-defaults", "-d", '{"word": "solution"}'),
         *(gateway.grpc.removeprefix("grpc://"), "polyseme.v1.PolysemyService/PredictPolysemy"),
     )
-    assert answer == {**asdict(predict_polysemy("solution")), "error": None}
+    assert answer == {**prediction_as_json(), "error": None}
 
 
 def test_health_is_reported_on_both_fronts(gateway, channel):
