@@ -17,7 +17,7 @@ from polyseme_services.polysemy.senses.building import write_senses
 from polyseme_services.runtime.work import silent
 
 _FREQUENT = 10_000
-_SEEDS = 2
+_SEEDS = 3
 
 
 def measure_starter(starter: Model, scratch: Path) -> None:
