@@ -9,6 +9,7 @@ from polyseme_services.index.model import Model
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _FLOOR = 1e-3  # Per million: below the rarest word that wordfreq knows.
+_SMOOTHING = 1e-3
 
 
 class Frequencies:
@@ -44,6 +45,10 @@ class Frequencies:
         """Each word's share of running text. They add up to one."""
         weights = np.exp(self.log_own)
         return weights / weights.sum()
+
+    def rarities(self, smoothing: float = _SMOOTHING) -> Floats:
+        """Each word's weight in a text: smooth inverse frequency (Arora, Liang and Ma 2017)."""
+        return smoothing / (smoothing + self.shares)
 
     @cached_property
     def order(self) -> Ints:

@@ -8,15 +8,13 @@ from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.index.model import Model
 from polyseme_services.runtime.arrays import Floats
 
-_SMOOTHING = 1e-3
 _LONGEST_PHRASE = 4
 
 
 class TextVectors:
     def __init__(self, model: Model) -> None:
         self._model = model
-        # Smooth inverse frequency (Arora, Liang and Ma 2017).
-        self._weights = _SMOOTHING / (_SMOOTHING + Frequencies(model).shares)
+        self._weights = Frequencies(model).rarities()
 
     def rows(self, text: str) -> tuple[list[int], list[str]]:
         """The rows of the text's phrases and words, and the distinct words that have none."""

@@ -15,7 +15,6 @@ from polyseme_services.runtime.arrays import Floats, Ints, Mask
 WINDOW = 30
 OFFSETS = np.r_[-WINDOW:0, 1 : WINDOW + 1]
 
-_SMOOTHING = 1e-3
 _DECAY = 0.7
 _SHARPNESS = 0.62  # Fitted on planted homonyms, so that confidence matches accuracy.
 _PRIOR = 0.3
@@ -64,8 +63,7 @@ class Judge:
         self.inventory = inventory
         frequencies = Frequencies(inventory.model)
         self._shares, self._frequent = frequencies.shares, frequencies.order[:_BACKGROUND_WORDS]
-        # Smooth inverse frequency (Arora, Liang and Ma 2017).
-        self._weights = _SMOOTHING / (_SMOOTHING + self._shares)
+        self._weights = frequencies.rarities()
 
     def verdicts(self, rows: Ints, around: Ints) -> Verdicts:
         """`around` holds the `windows` of uses of the words `rows`, all of which have senses."""

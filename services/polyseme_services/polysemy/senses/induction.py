@@ -40,7 +40,7 @@ class StaticEncoder:
 
     def __init__(self, model: Model) -> None:
         self._space, _ = anchored_space(model)
-        self._weights = _SMOOTHING / (_SMOOTHING + Frequencies(model).shares)
+        self._weights = Frequencies(model).rarities(_SMOOTHING)
 
     def encode(self, mentions: Sequence[Mention]) -> Floats:
         around, distances = windows_of(mentions), np.abs(OFFSETS)

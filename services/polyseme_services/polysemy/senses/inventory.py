@@ -86,10 +86,11 @@ class Inventory:
     def in_full(self, row: int, with_vectors: bool) -> Fields:
         """`of_word`, with each sense's share and examples."""
         fields = self.of_word(row)
+        vectors = self.vectors.in_model(row).tolist() if with_vectors else []
         for place, number in enumerate(self.numbers(row)):
             sense = fields["senses"][place]
             sense["share"], examples = self._usage.get(str(number), (None, ()))
-            sense["vector"] = self.vectors.in_model(row)[place].tolist() if with_vectors else ()
+            sense["vector"] = vectors[place] if with_vectors else ()
             sense["examples"] = [
                 {"text": text, "file": file, "line": line} for text, file, line in examples
             ]

@@ -10,7 +10,7 @@ from polyseme_services.polysemy.senses.anchors import anchored_space
 from polyseme_services.polysemy.senses.building import write_inventory
 from polyseme_services.polysemy.senses.evaluation.planting import Planting
 from polyseme_services.polysemy.senses.inventory import NAMES
-from polyseme_services.polysemy.senses.space import NO_WORD
+from polyseme_services.polysemy.senses.space import NO_WORD, best
 from polyseme_services.polysemy.senses.usage import judge_corpus
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.descriptions import CORPUS, SENSES
@@ -32,7 +32,7 @@ class Sources:
         """For each sense's peers: the nearer source, and whether a name is among its neighbours."""
         sources, old = self._space.directions(self._pairs[pair]), self._old_rows[peers]
         nearer = (self._space.directions(old).sum(axis=1) @ sources.T).argmax(axis=1)
-        near = self._anchors[np.argsort(-sources @ self._points.T)[:, : _NEIGHBOURS + 1]]
+        near = self._anchors[best(sources @ self._points.T, _NEIGHBOURS + 1)]
         return nearer, (old[:, :NAMES, None] == near[nearer, None]).any(axis=(1, 2))
 
 
