@@ -5,10 +5,13 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-from polyseme import results
 from polyseme.errors import InvalidArgumentError, error_from, quoted
+from polyseme.results import geometry, scores, senses, store, words
+from polyseme.results.failure import Failure
 
 M = TypeVar("M", bound=Message)
+
+_RESULTS = vars(geometry) | vars(scores) | vars(senses) | vars(store) | vars(words)
 
 
 def to_message(kind: type[M], **values: Any) -> M:
@@ -34,10 +37,9 @@ def to_result(message: Any) -> Any:
         return error_from(message.reason, message.message)
     present = {field.name: value for field, value in message.ListFields()}
     if "error" in present and descriptor.name != "Job":
-        return results.Failure(
-            getattr(message, descriptor.fields[0].name), to_result(message.error)
-        )
-    kind = getattr(results, descriptor.name)
+        subject = getattr(message, descriptor.fields[0].name)
+        return Failure(subject, to_result(message.error), present.get("index"))
+    kind = _RESULTS[descriptor.name]
     return kind(
         *(_value(descriptor.fields_by_name[f.name], present.get(f.name)) for f in fields(kind))
     )

@@ -17,9 +17,24 @@ PLANTED_PAIRS = 200
 EVALUATED_WORDS = 300_000
 TPS_SIZE = 50
 DIMENSION_SIZE = 100
+GAD_NEIGHBOURS = (25, 500)
+MANIFOLD_DIMENSION = 2
+DEGREE = 1
+IMAGE_RESOLUTION = 20
 
 # The first of each is the default.
-ESTIMATORS = ("mle", "twonn")
+FAST_ESTIMATORS = ("mle", "twonn", "tle", "lpca", "knn")
+ESTIMATORS: tuple[str, ...] = (
+    *FAST_ESTIMATORS,
+    "corrint",
+    "danco",
+    "ess",
+    "fishers",
+    "gride",
+    "mada",
+    "mind_ml",
+)
+ESTIMATORS += ("mom", "ph")
 NORMALISATIONS = ("default", "thesis")
 EXPORT_FORMATS = ("word2vec", "word2vec-binary", "glove", "fasttext")
 
@@ -33,6 +48,10 @@ MAX_TEXT_LENGTH = 500_000
 MAX_GROUPED_SENTENCES = 5_000
 MAX_NEIGHBOURS = 10_000
 MAX_NEIGHBOURS_IN_BATCH = 1_000_000
+MAX_POINTS = 100_000
+MAX_COORDINATES = 50_000_000
+MAX_RESULTS = 250_000
+MAX_DEGREE = 300
 MAX_SYNCS = 10_000
 MAX_REQUEST_BYTES = 4 << 20
 MAX_RESPONSE_BYTES = 1 << 30

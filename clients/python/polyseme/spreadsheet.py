@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from polyseme.files import saving
-from polyseme.results import WordSenses
+from polyseme.results.senses import WordSenses
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 

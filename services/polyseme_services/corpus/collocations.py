@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from polyseme.results import Collocation
+from polyseme.results.words import Collocation
 from polyseme_services.corpus.occurrences import occurrences
 from polyseme_services.corpus.shards import END, Corpus
 

@@ -1,1 +1,1 @@
-"""Local intrinsic dimension."""
+"""Intrinsic dimension, local and global."""

@@ -1,12 +1,33 @@
 """Handlers of DimensionService."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
 from polyseme import settings
-from polyseme.errors import MissingDataError, check_choice
+from polyseme.errors import MissingDataError, PolysemeError, check_choice, check_range, error_from
 from polyseme.v1 import dimension_pb2 as pb
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.dimension import library
 from polyseme_services.dimension.estimators import ESTIMATORS
 from polyseme_services.index.neighbourhood import Neighbourhood, neighbourhoods
-from polyseme_services.index.requests import Fields, for_each_word, open_model, size_asked
+from polyseme_services.index.requests import (
+    Fields,
+    checked_sizes,
+    for_each_word,
+    open_model,
+    size_asked,
+)
+from polyseme_services.index.spaces.service import Answers, check_results, results, start_survey
+from polyseme_services.index.spaces.space import Space
+from polyseme_services.index.spaces.survey import QUICK, Survey
+from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.base import Service
+
+_FEWEST_NEIGHBOURS = 3
+_MOST_GLOBAL_NEIGHBOURS = 1_000
 
 
 class DimensionService(Service):
@@ -14,24 +35,84 @@ class DimensionService(Service):
         self, request: pb.EstimateDimensionRequest
     ) -> pb.EstimateDimensionResponse:
         estimator = request.estimator or settings.ESTIMATORS[0]
-        check_choice("estimator", estimator, settings.ESTIMATORS)
+        check_choice("estimator", estimator, settings.FAST_ESTIMATORS)
         model = open_model(self.models, request.model)
-        k = size_asked(request, "k", model, settings.DIMENSION_SIZE, least=3)
+        k = size_asked(request, "k", model, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
         search = model.search(request.exact)
 
         def describe(near: Neighbourhood) -> Fields:
-            near.require(k)
-            if (dimension := ESTIMATORS[estimator](near.gram)) is None:
-                raise MissingDataError(
-                    f"The word's {k} neighbours are duplicates, or all equally far apart, which "
-                    "leaves the dimension undefined. Try a larger k."
-                )
-            return {"estimator": estimator, "k": k, "dimension": dimension, "search": search.name}
+            if isinstance(found := _estimate(near, estimator, k), PolysemeError):
+                raise found
+            return {**found, "search": search.name}
 
-        results = for_each_word(
+        found = for_each_word(
             model,
             request.words,
             lambda rows: neighbourhoods(model.vectors, search, rows, k),
             describe,
         )
-        return pb.EstimateDimensionResponse(results=results)
+        return pb.EstimateDimensionResponse(results=found)
+
+    def survey_dimension(self, request: pb.SurveyDimensionRequest) -> Job:
+        names = _estimators(request.estimators)
+
+        def measure(survey: Survey, heads: list[Fields]) -> Fields:
+            sizes = survey.sizes("k", request.k, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
+            check_results(survey, len(names) * len(sizes))
+            at_once = QUICK if ESTIMATORS.keys() >= set(names) else 1
+            answers = survey.each(partial(_survey, names, sizes), "measuring", at_once)
+            return {"dimensions": results(survey, heads, answers)}
+
+        return start_survey(self, request.subject, measure)
+
+    def estimate_global_dimension(self, request: pb.EstimateGlobalDimensionRequest) -> Job:
+        names = _estimators(request.estimators)
+        check_range("The number of sizes", len(request.k), 0, settings.MAX_BATCH)
+
+        def measure(survey: Survey, heads: list[Fields]) -> Fields:
+            if unknown := [head["error"] for head in heads if "error" in head]:
+                raise error_from(unknown[0].reason, unknown[0].message)
+            if not heads:
+                rows = np.random.default_rng(0).permutation(len(survey.space))
+                survey = replace(survey, rows=rows[: library.MOST_POINTS])
+            samples = {name: library.sample_for(name, survey.distinct_points()) for name in names}
+            plan = [(name, k) for name in names for k in _sizes(name, samples[name], request.k)]
+            found = survey.apart(lambda: [_global(*step, samples) for step in plan], "estimating")
+            return {"global_dimensions": found}
+
+        return start_survey(self, request.subject, measure)
+
+
+def _estimators(asked: Sequence[str]) -> list[str]:
+    for name in asked:
+        check_choice("estimator", name, settings.ESTIMATORS)
+    return list(dict.fromkeys(asked)) or [settings.ESTIMATORS[0]]
+
+
+def _estimate(near: Neighbourhood, name: str, k: int) -> Fields | PolysemeError:
+    if lack := near.lack(k):
+        return lack
+    estimator = ESTIMATORS.get(name) or partial(library.local_estimate, name)
+    if (dimension := estimator(near.first(k))) is None:
+        return MissingDataError(
+            f"{name} is undefined on these {k} neighbours, as it is on duplicates, on too few, or "
+            "on ones that are all equally far apart. Try a larger k, or another estimator."
+        )
+    return {"estimator": name, "k": k, "dimension": dimension}
+
+
+def _survey(names: list[str], sizes: list[int], space: Space, rows: Ints) -> Iterator[Answers]:
+    for near in space.neighbourhoods(rows, sizes[-1]):
+        yield [_estimate(near, name, k) for name in names for k in sizes]
+
+
+def _sizes(name: str, points: Floats, asked: Sequence[int]) -> Sequence[int | None]:
+    most, why = min(len(points) - 1, _MOST_GLOBAL_NEIGHBOURS), f"{len(points)} distinct points"
+    if name not in library.TAKE_NEIGHBOURS:
+        return [None]
+    return checked_sizes("k", asked, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS, most, why)
+
+
+def _global(name: str, k: int | None, samples: dict[str, Floats]) -> Fields:
+    dimension = library.global_estimate(name, samples[name], k)
+    return {"estimator": name, "k": k, "points": len(samples[name]), "dimension": dimension}

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -109,3 +109,6 @@ class Model:
         if (self.folder / "index").exists() and scann_available():
             return ScannSearch(self.folder / "index", self.vectors)
         return self.search(exact=True)
+
+
+loaded_model = lru_cache(maxsize=8)(Model)

@@ -16,35 +16,52 @@ _SAME_POINT = 1e-5  # Unit vectors this close differ by float32 rounding alone.
 
 @dataclass(frozen=True)
 class Neighbourhood:
-    """The points nearest to a word on the unit sphere, nearest first.
+    """The points nearest to a centre, such as a word on the unit sphere, nearest first.
 
-    It is punctured: a vector equal to the word's has no direction from it, and is left out.
+    It is punctured: a vector equal to the centre has no direction from it, and is left out.
     """
 
     rows: Ints
+    offsets: Floats
+    """From the centre to each neighbour, shape (n, d)."""
     gram: Floats
-    """Inner products of the neighbours' offsets from the word, shape (n, n)."""
+    """The offsets' inner products, shape (n, n)."""
+
+    @classmethod
+    def at(cls, rows: Ints, offsets: Floats) -> "Neighbourhood":
+        return cls(rows, offsets, offsets @ offsets.T)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     @property
     def radii(self) -> Floats:
-        """Each neighbour's distance from the word."""
+        """Each neighbour's distance from the centre."""
         return np.sqrt(self.gram.diagonal())
 
-    def require(self, size: int) -> None:
-        if len(self) < size:
-            raise MissingDataError(
-                f"Only {len(self)} words have a vector that differs from this word's; "
-                f"the measurement needs {size}."
-            )
+    def first(self, size: int) -> "Neighbourhood":
+        return Neighbourhood(self.rows[:size], self.offsets[:size], self.gram[:size, :size])
+
+    def distances(self) -> Floats:
+        """Between the neighbours, shape (n, n)."""
+        squares = self.gram.diagonal()
+        distances = squares[:, None] + squares
+        distances -= 2 * self.gram
+        return np.sqrt(distances.clip(0, None, out=distances), out=distances)
+
+    def lack(self, size: int) -> MissingDataError | None:
+        """The error, if a measurement needs more neighbours than there are."""
+        if len(self) >= size:
+            return None
+        return MissingDataError(
+            f"Only {len(self)} vectors differ from this one; the measurement needs {size}."
+        )
 
 
 def neighbourhood_of(vectors: Vectors, row: int, near: Ints) -> Neighbourhood:
     offsets = vectors.unit(near)
     offsets -= vectors.unit(row)
-    return Neighbourhood(near, offsets @ offsets.T)
+    return Neighbourhood.at(near, offsets)
 
 
 def neighbourhoods(

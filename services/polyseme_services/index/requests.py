@@ -1,14 +1,13 @@
 """What the handlers that take words have in common."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, MissingDataError, PolysemeError, check_range
 from polyseme.settings import MAX_BATCH, MAX_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
-from polyseme_services.index.model import Model
+from polyseme_services.index.model import Model, loaded_model
 from polyseme_services.index.vocabulary import SUGGESTED
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.errors import error_message
@@ -17,26 +16,46 @@ from polyseme_services.runtime.store import Shelf
 T = TypeVar("T")
 Fields = dict[str, Any]
 
-_loaded = lru_cache(maxsize=8)(Model)
-
 
 def open_model(models: Shelf, name: str) -> Model:
     name = name or MODEL
-    return _loaded(models.find(name), name)
+    return loaded_model(models.find(name), name)
 
 
 def size_asked(
     request: Any, field: str, model: Model, default: int, least: int, excluded: int = 1
 ) -> int:
     """A request's number of neighbours. The default shrinks to fit a small model."""
+    asked = [getattr(request, field)] if request.HasField(field) else []
     most, why = len(model) - excluded, f"the model has {len(model)} words"
+    return checked_sizes(field, asked, default, least, most, why)[0]
+
+
+def checked_sizes(
+    field: str, asked: Sequence[int], default: int, least: int, most: int, why: str
+) -> list[int]:
+    """In ascending order. `why` says where `most` comes from."""
     if most < least:
-        raise MissingDataError(f"This needs {least + excluded} words, and {why}.")
-    if not request.HasField(field):
-        return min(default, most)
-    size: int = getattr(request, field)
-    check_range(field, size, least, min(most, MAX_NEIGHBOURS), why if most < MAX_NEIGHBOURS else "")
-    return size
+        raise MissingDataError(f"This needs {least} neighbours, and {why}.")
+    for size in asked:
+        reason = why if most < MAX_NEIGHBOURS else ""
+        check_range(field, size, least, min(most, MAX_NEIGHBOURS), reason)
+    return sorted(set(asked)) or [min(default, most)]
+
+
+def find_words(model: Model, words: Sequence[str]) -> tuple[list[Fields], Ints]:
+    """The `word` of each, with an `error` if it is unknown; and the rows of the others."""
+    if len(words) > MAX_BATCH:
+        raise InvalidArgumentError(f"words must hold at most {MAX_BATCH} words; got {len(words)}.")
+    results: list[Fields] = []
+    rows: list[int] = []
+    for word in words:
+        try:
+            rows.append(model.vocabulary.find(word, suggest=len(results) - len(rows) < SUGGESTED))
+            results.append({"word": model.words[rows[-1]]})
+        except PolysemeError as error:
+            results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})
+    return results, np.array(rows, np.intp)
 
 
 def for_each_word(
@@ -49,18 +68,9 @@ def for_each_word(
 
     `compute` takes the rows of all the known words at once, and gives one value for each.
     """
-    if len(words) > MAX_BATCH:
-        raise InvalidArgumentError(f"words must hold at most {MAX_BATCH} words; got {len(words)}.")
-    results: list[Fields] = []
-    rows: list[int] = []
-    for word in words:
-        try:
-            rows.append(model.vocabulary.find(word, suggest=len(results) - len(rows) < SUGGESTED))
-            results.append({"word": model.words[rows[-1]]})
-        except PolysemeError as error:
-            results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})
+    results, rows = find_words(model, words)
     known = [result for result in results if "error" not in result]
-    for result, value in zip(known, compute(np.array(rows, np.intp)), strict=True):
+    for result, value in zip(known, compute(rows), strict=True):
         try:
             result.update(describe(value))
         except PolysemeError as error:

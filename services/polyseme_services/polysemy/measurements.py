@@ -63,10 +63,10 @@ def _measure_one(near: Neighbourhood) -> list[float | None]:
     return [
         *(topological_polysemy(near.gram, np.array(sizes)) if sizes else []),
         *missing,
-        *(mle(near.gram[:n, :n]) for n in sizes),
+        *(mle(near.first(n)) for n in sizes),
         *missing,
         # The squared distance from the word to its neighbours' centre.
         *(near.gram[:n, :n].mean() for n in sizes),
         *missing,
-        None if missing else twonn(near.gram),
+        None if missing else twonn(near),
     ]

@@ -107,3 +107,8 @@ class Compute(Protocol):
 
         If the job is cancelled, the workers are killed.
         """
+
+
+def task_memory(compute: Compute) -> int:
+    """The bytes that a task may count on, wherever it runs: half of one core's share."""
+    return min(m.memory // m.cores for m in compute.machines() if m.cores) // 2

@@ -1,1 +1,1 @@
-"""Topological polysemy."""
+"""Topological polysemy, Geometric Anomaly Detection and persistence diagrams."""

@@ -5,6 +5,8 @@ from numba import njit
 
 from polyseme_services.runtime.arrays import Floats, Ints
 
+STATISTICS = ("tps", "max_death", "mean_death", "std_death")
+
 
 def topological_polysemy(gram: Floats, sizes: Ints) -> Floats:
     """TPS of a word's first n neighbours, for each n in `sizes`, which ascend.
@@ -12,11 +14,20 @@ def topological_polysemy(gram: Floats, sizes: Ints) -> Floats:
     `gram` holds the inner products of the neighbours' offsets from the word. TPS is half the sum
     of the finite deaths in the degree-0 Vietoris–Rips diagram of their directions.
     """
-    return _summed_deaths(gram, sizes) / 2
+    return degree_zero_deaths(gram, sizes).sum(axis=1) / 2
+
+
+def death_statistics(deaths: Floats, sizes: Ints) -> Floats:
+    """The `STATISTICS` of each row of `degree_zero_deaths`."""
+    sums = deaths.sum(axis=1)
+    means = sums / (sizes - 1)
+    variances = np.square(deaths).sum(axis=1) / (sizes - 1) - np.square(means)
+    return np.column_stack([sums / 2, deaths.max(axis=1), means, np.sqrt(variances.clip(0))])
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _summed_deaths(gram: Floats, sizes: Ints) -> Floats:
+def degree_zero_deaths(gram: Floats, sizes: Ints) -> Floats:
+    """For each n in `sizes`, a row with the n − 1 finite deaths, and zeros after them."""
     # Degree-0 deaths are the heights of single linkage, so no Rips complex is needed. SLINK
     # (Sibson 1973) adds one point at a time, so the largest size passes through all the others.
     # It only compares distances, so it runs on their squares.
@@ -26,7 +37,7 @@ def _summed_deaths(gram: Floats, sizes: Ints) -> Floats:
     joins = np.empty(points, np.uint32)
     heights = np.empty(points)
     distances = np.empty(points)
-    sums = np.zeros(len(sizes))
+    deaths = np.zeros((len(sizes), points - 1))
     reached = 0
     for new in range(points):
         joins[new], heights[new] = new, never
@@ -40,6 +51,6 @@ def _summed_deaths(gram: Floats, sizes: Ints) -> Floats:
         for i in range(new):
             joins[i] = new if heights[i] >= heights[joins[i]] else joins[i]
         while reached < len(sizes) and sizes[reached] == new + 1:
-            sums[reached] = np.sqrt(np.maximum(heights[:new], 0)).sum()
+            deaths[reached, :new] = np.sqrt(np.maximum(heights[:new], 0))
             reached += 1
-    return sums
+    return deaths

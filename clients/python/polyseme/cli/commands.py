@@ -1,17 +1,15 @@
 """What each command asks of the SDK. It returns the results to print."""
 
-import re
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import Any
 
+from polyseme.cli.inputs import given_sentences, given_words, read_lines, read_text
 from polyseme.client import Client
-from polyseme.errors import BadFileError, InvalidArgumentError, NotFoundError, quoted
-from polyseme.files import as_bad_file, export_format
-from polyseme.results import Failure
+from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
+from polyseme.files import export_format
+from polyseme.results.failure import Failure
 from polyseme.settings import TextSettings, TrainingSettings
 
 Results = Sequence[Any]
@@ -25,11 +23,11 @@ class Export:
 
 
 def predict(client: Client, given: Namespace) -> Results:
-    return client.predict_polysemy_batch(_words(given), model=given.model)
+    return client.predict_polysemy_batch(given_words(given), model=given.model)
 
 
 def senses(client: Client, given: Namespace) -> Results:
-    return client.senses_batch(_words(given), model=given.model)
+    return client.senses_batch(given_words(given), model=given.model)
 
 
 def disambiguate(client: Client, given: Namespace) -> Results:
@@ -39,9 +37,9 @@ def disambiguate(client: Client, given: Namespace) -> Results:
             "Give a word and sentences, or else a text with --text or --document."
         )
     if whole:
-        text = _read(given.document) if given.text is None else given.text
+        text = read_text(given.document) if given.text is None else given.text
         return client.disambiguate_text(text, model=given.model)
-    uses = [(given.word, sentence) for sentence in _sentences(given)]
+    uses = [(given.word, sentence) for sentence in given_sentences(given)]
     return client.disambiguate_batch(uses, model=given.model)
 
 
@@ -53,7 +51,9 @@ def ambiguous(client: Client, given: Namespace) -> Results:
 
 
 def induce(client: Client, given: Namespace) -> Results:
-    return client.induce(given.word, _sentences(given), model=given.model, encoder=given.encoder)
+    return client.induce(
+        given.word, given_sentences(given), model=given.model, encoder=given.encoder
+    )
 
 
 def evaluate_planted(client: Client, given: Namespace) -> Results:
@@ -77,16 +77,6 @@ def analogy(client: Client, given: Namespace) -> Results:
     return client.analogy(given.a, given.b, given.c, given.k, model=given.model, exact=given.exact)
 
 
-def tps(client: Client, given: Namespace) -> Results:
-    return client.tps_batch(_words(given), given.n, model=given.model, exact=given.exact)
-
-
-def dimension(client: Client, given: Namespace) -> Results:
-    return client.dimension_batch(
-        _words(given), given.k, estimator=given.estimator, model=given.model, exact=given.exact
-    )
-
-
 def examples(client: Client, given: Namespace) -> Results:
     return client.examples(given.word, given.k, model=given.model)
 
@@ -100,7 +90,7 @@ def relations(client: Client, given: Namespace) -> Results:
 
 
 def embed(client: Client, given: Namespace) -> Results:
-    texts = [*given.text, *_lines(given.texts), *map(_read, given.document)]
+    texts = [*given.text, *read_lines(given.texts), *map(read_text, given.document)]
     if not texts:
         raise InvalidArgumentError("Give a text, or a file with --texts or --document.")
     return client.embed_batch(texts, model=given.model)
@@ -145,36 +135,3 @@ def export(client: Client, given: Namespace) -> Results:
 
 def _new_model(given: Namespace) -> dict[str, Any]:
     return {key: getattr(given, key) for key in ("name", "labels", "vectors_only", "replace")}
-
-
-def _words(given: Namespace) -> list[str]:
-    if not (words := [*given.word, *_lines(given.words)]):
-        raise InvalidArgumentError("Give at least one word, or a file of words with --words.")
-    return words
-
-
-def _sentences(given: Namespace) -> list[str]:
-    """A blank line among a file's sentences stays, so that answers and lines correspond."""
-    lines = _read(given.sentences).rstrip().replace("\r\n", "\n") if given.sentences else ""
-    if given.sentences and not lines:
-        raise BadFileError(f"{given.sentences} is empty. Put one sentence on each line.")
-    if not (sentences := [*given.sentence, *(re.split("[\r\n]", lines) if lines else ())]):
-        raise InvalidArgumentError(
-            "Give a word, and then each sentence in quotes or a file with --sentences. "
-            "For all of a text's words, run: polyseme disambiguate --text TEXT"
-        )
-    return sentences
-
-
-def _lines(path: str | None) -> list[str]:
-    return [line.strip() for line in _read(path).splitlines() if line.strip()] if path else []
-
-
-def _read(path: str) -> str:
-    with as_bad_file(path):
-        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadFileError(f"{path}, line {line}: not UTF-8. Save it as UTF-8.") from None

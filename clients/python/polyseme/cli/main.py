@@ -10,7 +10,7 @@ from polyseme.cli.arguments import build_parser
 from polyseme.cli.output import print_error, print_results
 from polyseme.client import Client
 from polyseme.errors import CODES, JobCancelledError, PolysemeError
-from polyseme.results import Failure
+from polyseme.results.failure import Failure
 from polyseme.transports import services_missing
 
 

@@ -6,20 +6,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from polyseme.cli.tables import print_tables
+from polyseme.cli.tables import named, print_tables
 from polyseme.errors import PolysemeError, printable
-from polyseme.results import Failure
+from polyseme.results.failure import Failure
 
 
 def print_results(results: Sequence[Any], as_json: bool) -> None:
     if as_json:
         for result in results:
-            failed = isinstance(result, Failure)
-            print(
-                json.dumps(
-                    {"word": result.word, **_error(result.error)} if failed else asdict(result)
-                )
-            )
+            print(json.dumps(_as_object(result)))
     elif not results:
         print("Nothing found.", file=sys.stderr)
     else:
@@ -27,7 +22,8 @@ def print_results(results: Sequence[Any], as_json: bool) -> None:
         sys.stdout.flush()
         for result in results:
             if isinstance(result, Failure):
-                print_error(result.error, as_json=False)
+                point = "" if result.index is None else f"Point {result.index}: "
+                print_error(PolysemeError(f"{point}{result.error}"), as_json=False)
     sys.stdout.flush()
 
 
@@ -35,6 +31,12 @@ def print_error(error: PolysemeError, as_json: bool) -> None:
     if as_json:
         print(json.dumps(_error(error)))
     print(f"polyseme: {printable(str(error))}", file=sys.stderr)
+
+
+def _as_object(result: Any) -> dict[str, Any]:
+    if isinstance(result, Failure):
+        return named({"word": result.word, "index": result.index, **_error(result.error)})
+    return named(asdict(result))
 
 
 def _error(error: PolysemeError) -> dict[str, str]:

@@ -6,7 +6,9 @@ from textwrap import shorten
 from typing import Any
 
 from polyseme.errors import printable
-from polyseme.results import Disambiguation, Prediction, Sense, TextVector, WordSenses
+from polyseme.results.geometry import Diagram
+from polyseme.results.senses import Disambiguation, Prediction, Sense, WordSenses
+from polyseme.results.words import TextVector
 
 Row = dict[str, Any]
 
@@ -27,10 +29,20 @@ def print_tables(results: Sequence[Any]) -> None:
     elif isinstance(results[0], WordSenses):
         _print_rows([row for result in results for row in _sense_rows(result)])
         _print_examples(results)
+    elif isinstance(results[0], Diagram):
+        _print_rows([row for result in results for row in _bar_rows(result)])
     else:
         _print_rows(list(map(_columns, results)))
     if notes := dict.fromkeys(note for result in results for note in _notes(result)):
         print("", *map(printable, notes), sep="\n")
+
+
+def named(fields: Row) -> Row:
+    """With only the one of `word` and `index` that says what the result is about."""
+    if "index" not in fields:
+        return fields
+    name = "word" if fields["index"] is None else "index"
+    return {name: fields[name]} | {k: v for k, v in fields.items() if k not in ("word", "index")}
 
 
 def _print_rows(rows: Sequence[Row]) -> None:
@@ -57,6 +69,11 @@ def _sense_rows(result: Prediction | WordSenses) -> Iterator[Row]:
             row["share"] = _number(sense.share, ".0%")
         yield {**row, "words": ", ".join(sense.words)}
         word = dict.fromkeys(word, _BLANK)
+
+
+def _bar_rows(diagram: Diagram) -> Iterator[Row]:
+    for bar in list(map(asdict, diagram.bars)) or [{"birth": None, "death": None}]:
+        yield {"of": diagram.word, "degree": diagram.degree, **bar}
 
 
 def _print_examples(results: Sequence[WordSenses]) -> None:
@@ -98,7 +115,10 @@ def _columns(result: Any) -> Row:
             "unknown": shorten(" ".join(result.unknown), 30, placeholder=" …"),
             "vector": " ".join(f"{number:.3f}" for number in result.vector[:4]) + " …",
         }
-    columns = asdict(result)
+    columns = named(asdict(result))
+    for numbers in {"deaths", "pixels"} & columns.keys():
+        if values := columns.pop(numbers):
+            columns[numbers] = " ".join(f"{value:.3g}" for value in values)
     columns.pop("notes", None)
     if "text" in columns:  # A long sentence reads best in the last column.
         columns["text"] = columns.pop("text")

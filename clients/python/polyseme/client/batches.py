@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from polyseme.client.connection import Connection
 from polyseme.messages import to_result
-from polyseme.results import Failure
+from polyseme.results.failure import Failure
 from polyseme.settings import MAX_BATCH, MAX_REQUEST_BYTES
 
 R = TypeVar("R")
@@ -23,16 +23,16 @@ class Batches(Connection):
         field = request.DESCRIPTOR.fields[0].name
         return [
             to_result(result)
-            for part in _parts([items] if isinstance(items, str) else items, size)
+            for part in parts(items, size)
             for result in self._call(request, **{field: part}, **values).results
         ]
 
 
-def _parts(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+def parts(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
     """At least one, each of which fits a request."""
     part: list[Any] = []
     length = 0
-    for item in items:
+    for item in [items] if isinstance(items, str) else items:
         length += len(str(item))
         if len(part) == size or (part and length > _CHARACTERS_AT_ONCE):
             yield part

@@ -9,12 +9,7 @@ from typing import Any, Concatenate, ParamSpec, cast
 from polyseme.client.connection import Connection
 from polyseme.files import PathLike, Paths, download, export_format, files_under, listed, uploader
 from polyseme.messages import to_message
-from polyseme.results import (
-    Corpus,
-    File,
-    Job,
-    Model,
-)
+from polyseme.results.store import Corpus, File, Job, Model
 from polyseme.settings import (
     MODEL,
     TextSettings,

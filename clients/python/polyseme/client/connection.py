@@ -11,9 +11,7 @@ from polyseme.api import METHOD_OF_REQUEST
 from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError, check_range
 from polyseme.messages import to_message, to_result
 from polyseme.progress import ProgressBar
-from polyseme.results import (
-    Job,
-)
+from polyseme.results.store import Job
 from polyseme.settings import (
     MAX_REQUEST_BYTES,
 )

@@ -6,36 +6,28 @@ from typing import cast
 from polyseme.client.batches import Batches, only
 from polyseme.files import Paths, files_under, uploader
 from polyseme.messages import to_message, to_result
-from polyseme.results import (
+from polyseme.results.failure import Failure
+from polyseme.results.scores import Evaluation, Scores, VectorScore
+from polyseme.results.senses import Example, Prediction
+from polyseme.results.store import Model
+from polyseme.results.words import (
     Collocation,
-    Dimension,
-    Evaluation,
-    Example,
-    Failure,
-    Model,
     Neighbour,
     Neighbours,
-    Prediction,
     Relation,
-    Scores,
     Similarity,
     TextVector,
-    Tps,
-    VectorScore,
 )
 from polyseme.settings import (
-    ESTIMATORS,
     MAX_BATCH,
     MAX_NEIGHBOURS_IN_BATCH,
     MODEL,
 )
 from polyseme.v1 import (
     corpus_pb2,
-    dimension_pb2,
     index_pb2,
     polysemy_pb2,
     store_pb2,
-    topology_pb2,
 )
 
 
@@ -82,41 +74,6 @@ class Questions(Batches):
             index_pb2.SolveAnalogyRequest, a=a, b=b, c=c, k=k, model=model, exact=exact
         )
         return list(map(to_result, response.answers))
-
-    def tps(
-        self, word: str, n: int | None = None, *, model: str = MODEL, exact: bool = False
-    ) -> Tps:
-        """Topological polysemy over n neighbours (50 by default)."""
-        return only(self.tps_batch([word], n, model=model, exact=exact))
-
-    def tps_batch(
-        self, words: Iterable[str], n: int | None = None, *, model: str = MODEL, exact: bool = False
-    ) -> list[Tps | Failure]:
-        return self._batch(topology_pb2.MeasureTpsRequest, words, n=n, model=model, exact=exact)
-
-    def dimension(
-        self,
-        word: str,
-        k: int | None = None,
-        *,
-        estimator: str = ESTIMATORS[0],
-        model: str = MODEL,
-        exact: bool = False,
-    ) -> Dimension:
-        """Local intrinsic dimension over k neighbours (100 by default), by "mle" or "twonn"."""
-        return only(self.dimension_batch([word], k, estimator=estimator, model=model, exact=exact))
-
-    def dimension_batch(
-        self,
-        words: Iterable[str],
-        k: int | None = None,
-        *,
-        estimator: str = ESTIMATORS[0],
-        model: str = MODEL,
-        exact: bool = False,
-    ) -> list[Dimension | Failure]:
-        request = dimension_pb2.EstimateDimensionRequest
-        return self._batch(request, words, k=k, estimator=estimator, model=model, exact=exact)
 
     def examples(self, word: str, k: int | None = None, *, model: str = MODEL) -> list[Example]:
         """The first k sentences (5 by default) with the word, in the text that a model learned."""

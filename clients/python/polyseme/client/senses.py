@@ -8,15 +8,9 @@ from polyseme.client.batches import Batches, only
 from polyseme.errors import InvalidArgumentError, check_range, quoted
 from polyseme.files import PathLike, Paths, files_under, uploader
 from polyseme.messages import to_result
-from polyseme.results import (
-    Disambiguation,
-    Evaluation,
-    Failure,
-    GroupedSentence,
-    PlantedScores,
-    SemevalScore,
-    WordSenses,
-)
+from polyseme.results.failure import Failure
+from polyseme.results.scores import Evaluation, PlantedScores, SemevalScore
+from polyseme.results.senses import Disambiguation, GroupedSentence, WordSenses
 from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
 from polyseme.spreadsheet import save_ranking
 from polyseme.v1 import polysemy_pb2 as pb

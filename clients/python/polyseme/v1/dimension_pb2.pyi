@@ -1,5 +1,6 @@
 from google.api import annotations_pb2 as _annotations_pb2
-from polyseme.v1 import error_pb2 as _error_pb2
+from polyseme.v1 import geometry_pb2 as _geometry_pb2
+from polyseme.v1 import store_pb2 as _store_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -25,21 +26,25 @@ class EstimateDimensionRequest(_message.Message):
 class EstimateDimensionResponse(_message.Message):
     __slots__ = ("results",)
     RESULTS_FIELD_NUMBER: _ClassVar[int]
-    results: _containers.RepeatedCompositeFieldContainer[Dimension]
-    def __init__(self, results: _Optional[_Iterable[_Union[Dimension, _Mapping]]] = ...) -> None: ...
+    results: _containers.RepeatedCompositeFieldContainer[_geometry_pb2.Dimension]
+    def __init__(self, results: _Optional[_Iterable[_Union[_geometry_pb2.Dimension, _Mapping]]] = ...) -> None: ...
 
-class Dimension(_message.Message):
-    __slots__ = ("word", "error", "estimator", "k", "dimension", "search")
-    WORD_FIELD_NUMBER: _ClassVar[int]
-    ERROR_FIELD_NUMBER: _ClassVar[int]
-    ESTIMATOR_FIELD_NUMBER: _ClassVar[int]
+class SurveyDimensionRequest(_message.Message):
+    __slots__ = ("subject", "estimators", "k")
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATORS_FIELD_NUMBER: _ClassVar[int]
     K_FIELD_NUMBER: _ClassVar[int]
-    DIMENSION_FIELD_NUMBER: _ClassVar[int]
-    SEARCH_FIELD_NUMBER: _ClassVar[int]
-    word: str
-    error: _error_pb2.Error
-    estimator: str
-    k: int
-    dimension: float
-    search: str
-    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., estimator: _Optional[str] = ..., k: _Optional[int] = ..., dimension: _Optional[float] = ..., search: _Optional[str] = ...) -> None: ...
+    subject: _geometry_pb2.Subject
+    estimators: _containers.RepeatedScalarFieldContainer[str]
+    k: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, subject: _Optional[_Union[_geometry_pb2.Subject, _Mapping]] = ..., estimators: _Optional[_Iterable[str]] = ..., k: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class EstimateGlobalDimensionRequest(_message.Message):
+    __slots__ = ("subject", "estimators", "k")
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATORS_FIELD_NUMBER: _ClassVar[int]
+    K_FIELD_NUMBER: _ClassVar[int]
+    subject: _geometry_pb2.Subject
+    estimators: _containers.RepeatedScalarFieldContainer[str]
+    k: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, subject: _Optional[_Union[_geometry_pb2.Subject, _Mapping]] = ..., estimators: _Optional[_Iterable[str]] = ..., k: _Optional[_Iterable[int]] = ...) -> None: ...

@@ -1,5 +1,6 @@
 from google.api import annotations_pb2 as _annotations_pb2
 from polyseme.v1 import error_pb2 as _error_pb2
+from polyseme.v1 import geometry_pb2 as _geometry_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -47,6 +48,14 @@ class File(_message.Message):
     id: str
     size: int
     def __init__(self, id: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
+
+class Study(_message.Message):
+    __slots__ = ("report", "numbers")
+    REPORT_FIELD_NUMBER: _ClassVar[int]
+    NUMBERS_FIELD_NUMBER: _ClassVar[int]
+    report: File
+    numbers: File
+    def __init__(self, report: _Optional[_Union[File, _Mapping]] = ..., numbers: _Optional[_Union[File, _Mapping]] = ...) -> None: ...
 
 class Evaluation(_message.Message):
     __slots__ = ("scores", "planted", "semeval")
@@ -117,7 +126,7 @@ class VectorScore(_message.Message):
     def __init__(self, file: _Optional[str] = ..., section: _Optional[str] = ..., measure: _Optional[str] = ..., items: _Optional[int] = ..., coverage: _Optional[float] = ..., score: _Optional[float] = ..., baseline: _Optional[float] = ..., score_on_all: _Optional[float] = ...) -> None: ...
 
 class Job(_message.Message):
-    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "loss", "words_per_second")
+    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "geometry", "study", "loss", "words_per_second")
     ID_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
     STAGE_FIELD_NUMBER: _ClassVar[int]
@@ -127,6 +136,8 @@ class Job(_message.Message):
     CORPUS_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     EVALUATION_FIELD_NUMBER: _ClassVar[int]
+    GEOMETRY_FIELD_NUMBER: _ClassVar[int]
+    STUDY_FIELD_NUMBER: _ClassVar[int]
     LOSS_FIELD_NUMBER: _ClassVar[int]
     WORDS_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
     id: str
@@ -138,9 +149,11 @@ class Job(_message.Message):
     corpus: Corpus
     file: File
     evaluation: Evaluation
+    geometry: _geometry_pb2.Geometry
+    study: Study
     loss: float
     words_per_second: float
-    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., corpus: _Optional[_Union[Corpus, _Mapping]] = ..., file: _Optional[_Union[File, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., corpus: _Optional[_Union[Corpus, _Mapping]] = ..., file: _Optional[_Union[File, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., geometry: _Optional[_Union[_geometry_pb2.Geometry, _Mapping]] = ..., study: _Optional[_Union[Study, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ...) -> None: ...
 
 class ListModelsRequest(_message.Message):
     __slots__ = ("page_size", "page_token")

@@ -1,5 +1,6 @@
 from google.api import annotations_pb2 as _annotations_pb2
-from polyseme.v1 import error_pb2 as _error_pb2
+from polyseme.v1 import geometry_pb2 as _geometry_pb2
+from polyseme.v1 import store_pb2 as _store_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -9,33 +10,75 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class MeasureTpsRequest(_message.Message):
-    __slots__ = ("words", "model", "n", "exact")
+    __slots__ = ("words", "model", "n", "exact", "diagram")
     WORDS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     N_FIELD_NUMBER: _ClassVar[int]
     EXACT_FIELD_NUMBER: _ClassVar[int]
+    DIAGRAM_FIELD_NUMBER: _ClassVar[int]
     words: _containers.RepeatedScalarFieldContainer[str]
     model: str
     n: int
     exact: bool
-    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., n: _Optional[int] = ..., exact: _Optional[bool] = ...) -> None: ...
+    diagram: bool
+    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., n: _Optional[int] = ..., exact: _Optional[bool] = ..., diagram: _Optional[bool] = ...) -> None: ...
 
 class MeasureTpsResponse(_message.Message):
     __slots__ = ("results",)
     RESULTS_FIELD_NUMBER: _ClassVar[int]
-    results: _containers.RepeatedCompositeFieldContainer[Tps]
-    def __init__(self, results: _Optional[_Iterable[_Union[Tps, _Mapping]]] = ...) -> None: ...
+    results: _containers.RepeatedCompositeFieldContainer[_geometry_pb2.Tps]
+    def __init__(self, results: _Optional[_Iterable[_Union[_geometry_pb2.Tps, _Mapping]]] = ...) -> None: ...
 
-class Tps(_message.Message):
-    __slots__ = ("word", "error", "n", "tps", "search")
-    WORD_FIELD_NUMBER: _ClassVar[int]
-    ERROR_FIELD_NUMBER: _ClassVar[int]
+class SurveyTpsRequest(_message.Message):
+    __slots__ = ("subject", "n", "diagram")
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
     N_FIELD_NUMBER: _ClassVar[int]
-    TPS_FIELD_NUMBER: _ClassVar[int]
-    SEARCH_FIELD_NUMBER: _ClassVar[int]
-    word: str
-    error: _error_pb2.Error
+    DIAGRAM_FIELD_NUMBER: _ClassVar[int]
+    subject: _geometry_pb2.Subject
+    n: _containers.RepeatedScalarFieldContainer[int]
+    diagram: bool
+    def __init__(self, subject: _Optional[_Union[_geometry_pb2.Subject, _Mapping]] = ..., n: _Optional[_Iterable[int]] = ..., diagram: _Optional[bool] = ...) -> None: ...
+
+class DetectAnomaliesRequest(_message.Message):
+    __slots__ = ("subject", "inner", "outer", "neighbours", "manifold_dimension")
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    INNER_FIELD_NUMBER: _ClassVar[int]
+    OUTER_FIELD_NUMBER: _ClassVar[int]
+    NEIGHBOURS_FIELD_NUMBER: _ClassVar[int]
+    MANIFOLD_DIMENSION_FIELD_NUMBER: _ClassVar[int]
+    subject: _geometry_pb2.Subject
+    inner: float
+    outer: float
+    neighbours: _containers.RepeatedScalarFieldContainer[int]
+    manifold_dimension: int
+    def __init__(self, subject: _Optional[_Union[_geometry_pb2.Subject, _Mapping]] = ..., inner: _Optional[float] = ..., outer: _Optional[float] = ..., neighbours: _Optional[_Iterable[int]] = ..., manifold_dimension: _Optional[int] = ...) -> None: ...
+
+class ComputeDiagramsRequest(_message.Message):
+    __slots__ = ("subject", "degree", "n")
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    DEGREE_FIELD_NUMBER: _ClassVar[int]
+    N_FIELD_NUMBER: _ClassVar[int]
+    subject: _geometry_pb2.Subject
+    degree: int
     n: int
-    tps: float
-    search: str
-    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., n: _Optional[int] = ..., tps: _Optional[float] = ..., search: _Optional[str] = ...) -> None: ...
+    def __init__(self, subject: _Optional[_Union[_geometry_pb2.Subject, _Mapping]] = ..., degree: _Optional[int] = ..., n: _Optional[int] = ...) -> None: ...
+
+class CompareDiagramsRequest(_message.Message):
+    __slots__ = ("diagrams", "order")
+    DIAGRAMS_FIELD_NUMBER: _ClassVar[int]
+    ORDER_FIELD_NUMBER: _ClassVar[int]
+    diagrams: _containers.RepeatedCompositeFieldContainer[_geometry_pb2.Diagram]
+    order: float
+    def __init__(self, diagrams: _Optional[_Iterable[_Union[_geometry_pb2.Diagram, _Mapping]]] = ..., order: _Optional[float] = ...) -> None: ...
+
+class ImageDiagramsRequest(_message.Message):
+    __slots__ = ("diagrams", "resolution", "extent", "bandwidth")
+    DIAGRAMS_FIELD_NUMBER: _ClassVar[int]
+    RESOLUTION_FIELD_NUMBER: _ClassVar[int]
+    EXTENT_FIELD_NUMBER: _ClassVar[int]
+    BANDWIDTH_FIELD_NUMBER: _ClassVar[int]
+    diagrams: _containers.RepeatedCompositeFieldContainer[_geometry_pb2.Diagram]
+    resolution: int
+    extent: float
+    bandwidth: float
+    def __init__(self, diagrams: _Optional[_Iterable[_Union[_geometry_pb2.Diagram, _Mapping]]] = ..., resolution: _Optional[int] = ..., extent: _Optional[float] = ..., bandwidth: _Optional[float] = ...) -> None: ...

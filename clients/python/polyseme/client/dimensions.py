@@ -1,0 +1,81 @@
+"""The calls about intrinsic dimension."""
+
+from collections.abc import Iterable
+
+from polyseme.client.batches import only
+from polyseme.client.surveys import Points, Sizes, Surveys, is_several, several
+from polyseme.errors import InvalidArgumentError
+from polyseme.messages import to_message
+from polyseme.results.failure import Failure
+from polyseme.results.geometry import Dimension, GlobalDimension
+from polyseme.settings import ESTIMATORS, FAST_ESTIMATORS, MODEL
+from polyseme.v1 import dimension_pb2 as pb
+from polyseme.v1.geometry_pb2 import Subject
+
+Estimators = str | Iterable[str]
+
+
+class Dimensions(Surveys):
+    def dimension(
+        self,
+        word: str,
+        k: int | None = None,
+        *,
+        estimator: str = ESTIMATORS[0],
+        model: str = MODEL,
+        exact: bool = False,
+    ) -> Dimension:
+        """Local intrinsic dimension over k neighbours (100 by default).
+
+        `estimator` is "mle", "twonn", "tle", "lpca", "knn", or another of scikit-dimension's.
+        """
+        if is_several(k) or is_several(estimator):
+            raise InvalidArgumentError("For several sizes or estimators, call dimension_batch.")
+        return only(self.dimension_batch([word], k, estimator=estimator, model=model, exact=exact))
+
+    def dimension_batch(
+        self,
+        words: Iterable[str],
+        k: Sizes = None,
+        *,
+        estimator: Estimators = ESTIMATORS[0],
+        model: str = MODEL,
+        exact: bool = False,
+    ) -> list[Dimension | Failure]:
+        """With several sizes or estimators, each word has a result for each."""
+        if is_several(k) or is_several(estimator) or estimator not in FAST_ESTIMATORS:
+            request, choice = pb.SurveyDimensionRequest, _choice(k, estimator)
+            return self._of_words(request, "dimensions", words, model, exact, **choice)
+        return self._batch(
+            pb.EstimateDimensionRequest, words, k=k, estimator=estimator, model=model, exact=exact
+        )
+
+    def dimension_points(
+        self, points: Points, k: Sizes = None, *, estimator: Estimators = ESTIMATORS[0]
+    ) -> list[Dimension | Failure]:
+        found = self._of_points(pb.SurveyDimensionRequest, points, **_choice(k, estimator))
+        return list(found.dimensions)
+
+    def global_dimension(
+        self,
+        words: Iterable[str] = (),
+        k: Sizes = None,
+        *,
+        estimator: Estimators = ESTIMATORS[0],
+        model: str = MODEL,
+    ) -> list[GlobalDimension]:
+        """One dimension for these words together or, without any, for the whole model."""
+        subject = to_message(Subject, words=several(words), model=model)
+        request = pb.EstimateGlobalDimensionRequest
+        found = self._geometry(request, subject=subject, **_choice(k, estimator))
+        return list(found.global_dimensions)
+
+    def global_dimension_points(
+        self, points: Points, k: Sizes = None, *, estimator: Estimators = ESTIMATORS[0]
+    ) -> list[GlobalDimension]:
+        found = self._of_points(pb.EstimateGlobalDimensionRequest, points, **_choice(k, estimator))
+        return list(found.global_dimensions)
+
+
+def _choice(k: Sizes, estimator: Estimators) -> dict[str, list[object]]:
+    return {"k": several(k), "estimators": several(estimator)}

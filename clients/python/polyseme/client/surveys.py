@@ -1,0 +1,71 @@
+"""Jobs that measure words or a cloud of points."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, cast
+
+from google.protobuf.message import Message
+
+from polyseme.client.batches import Batches, parts
+from polyseme.errors import InvalidArgumentError
+from polyseme.files import PathLike, uploader
+from polyseme.messages import to_message
+from polyseme.results.geometry import Geometry
+from polyseme.settings import MAX_BATCH
+from polyseme.v1.geometry_pb2 import Subject
+
+Points = PathLike | Iterable[Iterable[float]]
+"""A CSV, TSV or .npy file with one point a row, or the rows themselves, such as an array."""
+Sizes = int | Iterable[int] | None
+
+
+class Surveys(Batches):
+    def _geometry(self, request: type[Message], /, **values: Any) -> Geometry:
+        return cast(Geometry, self.wait(self._job(request, **values)).geometry)
+
+    def _of_words(
+        self,
+        request: type[Message],
+        field: str,
+        words: Iterable[str],
+        model: str,
+        exact: bool,
+        **values: Any,
+    ) -> list[Any]:
+        """That field of the jobs' `Geometry`."""
+        found: list[Any] = []
+        for part in parts(words, MAX_BATCH):
+            subject = to_message(Subject, words=part, model=model, exact=exact)
+            found += getattr(self._geometry(request, subject=subject, **values), field)
+        return found
+
+    def _of_points(self, request: type[Message], points: Points, **values: Any) -> Geometry:
+        with _as_file(points) as path, uploader(self._send, self._progress) as upload:
+            job = self._job(request, subject=Subject(points=upload(path)), **values)
+        return cast(Geometry, self.wait(job).geometry)
+
+
+def is_several(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def several(value: Any) -> list[Any]:
+    """One value, several or None, as a list."""
+    return list(value) if is_several(value) else [] if value is None else [value]
+
+
+@contextmanager
+def _as_file(points: Points) -> Iterator[PathLike]:
+    if isinstance(points, str | os.PathLike):
+        yield points
+        return
+    try:
+        lines = ["\t".join(repr(float(number)) for number in point) for point in points]
+    except (TypeError, ValueError):
+        raise InvalidArgumentError("points must be a path, or rows of numbers.") from None
+    with TemporaryDirectory() as folder:
+        Path(folder, "points").write_text("\n".join(lines))
+        yield Path(folder, "points")

@@ -1,0 +1,105 @@
+"""Topology and intrinsic dimension. A result is about a `word`, or else a point's `index`."""
+
+from dataclasses import dataclass, field
+
+from polyseme.results.failure import Failure
+
+
+@dataclass(frozen=True)
+class Tps:
+    word: str
+    n: int
+    tps: float
+    search: str
+    index: int | None
+    max_death: float
+    mean_death: float
+    std_death: float
+    deaths: tuple[float, ...] = field(repr=False)
+    """The degree-0 diagram, whose births are all 0. Empty unless it was asked for."""
+
+
+@dataclass(frozen=True)
+class Dimension:
+    word: str
+    estimator: str
+    k: int
+    dimension: float
+    search: str
+    index: int | None
+
+
+@dataclass(frozen=True)
+class GlobalDimension:
+    estimator: str
+    k: int | None
+    """None for an estimator that takes the cloud as a whole."""
+    points: int
+    """How many distinct points it rests on."""
+    dimension: float | None
+    """None where the points leave it undefined."""
+
+
+@dataclass(frozen=True)
+class Gad:
+    word: str
+    index: int | None
+    kind: str
+    """boundary, manifold or singular: no bar is longer than the annulus is wide, one, or more."""
+    longest: float | None
+    second: float | None
+    """The two longest bars over the annulus's width. None if it has no width."""
+    inner: float
+    outer: float
+    points: int
+    """In the annulus."""
+    manifold_dimension: int
+    search: str
+
+
+@dataclass(frozen=True)
+class Bar:
+    birth: float
+    death: float
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Of the directions to a word's neighbours, or of a whole cloud."""
+
+    word: str
+    degree: int
+    points: int
+    bars: tuple[Bar, ...] = field(repr=False)
+    """The finite ones, longest first."""
+    search: str
+
+
+@dataclass(frozen=True)
+class DiagramDistance:
+    first: int
+    second: int
+    """The places of two diagrams among those that were compared."""
+    wasserstein: float
+    bottleneck: float
+
+
+@dataclass(frozen=True)
+class PersistenceImage:
+    resolution: int
+    extent: float
+    """Birth and persistence both run from 0 to this."""
+    bandwidth: float
+    pixels: tuple[float, ...] = field(repr=False)
+    """Row by row: birth rises along a row, and persistence from one row to the next."""
+
+
+@dataclass(frozen=True)
+class Geometry:
+    tps: tuple[Tps | Failure, ...]
+    gad: tuple[Gad | Failure, ...]
+    dimensions: tuple[Dimension | Failure, ...]
+    global_dimensions: tuple[GlobalDimension, ...]
+    diagrams: tuple[Diagram | Failure, ...]
+    distances: tuple[DiagramDistance, ...]
+    images: tuple[PersistenceImage, ...]
