@@ -91,6 +91,8 @@ class AsyncClient:
     create_corpus = _awaitable(Client.create_corpus)
     train_vectors = _awaitable(Client.train_vectors)
     export = _awaitable(Client.export)
+    export_features = _awaitable(Client.export_features)
+    study = _awaitable(Client.study)
     job = _awaitable(Client.job)
     cancel = _awaitable(Client.cancel)
     wait = _awaitable(Client.wait)

@@ -92,15 +92,21 @@ def export_format(path: PathLike) -> str:
 def download(send: Send, export: Callable[[], str], path: Path, replace: bool) -> None:
     """Save the file whose id `export` returns."""
     with saving(path, replace) as file:
-        file_id = export()
-        while data := send(store_pb2.DownloadFileRequest(id=file_id, offset=file.tell())).data:
-            file.write(data)
-        send(store_pb2.DeleteFileRequest(id=file_id))
+        fetch(send, export(), file)
+
+
+def fetch(send: Send, file_id: str, file: BinaryIO) -> None:
+    """Move a file out of the store."""
+    while data := send(store_pb2.DownloadFileRequest(id=file_id, offset=file.tell())).data:
+        file.write(data)
+    send(store_pb2.DeleteFileRequest(id=file_id))
 
 
 @contextmanager
 def saving(path: Path, replace: bool) -> Iterator[BinaryIO]:
     """A file that appears whole or not at all, compressed if its name says so."""
+    if path.is_dir():
+        raise BadFileError(f"{path} is a folder. Name a file.")
     if path.exists() and not replace:
         raise AlreadyExistsError(
             f"{path} exists. Choose another path, or pass replace (--replace)."

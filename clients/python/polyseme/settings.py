@@ -21,6 +21,11 @@ GAD_NEIGHBOURS = (25, 500)
 MANIFOLD_DIMENSION = 2
 DEGREE = 1
 IMAGE_RESOLUTION = 20
+PRESET_SAMPLE = 1_000
+STUDY_SAMPLE = 500
+STUDY_FILES = ("henneberg.csv", "all.key")
+STUDY_SECTIONS: tuple[str, ...] = ("tps", "agreement", "spheres", "henneberg", "gad", "dimension")
+STUDY_SECTIONS += ("prediction", "ablation")
 
 # The first of each is the default.
 FAST_ESTIMATORS = ("mle", "twonn", "tle", "lpca", "knn")
@@ -35,6 +40,9 @@ ESTIMATORS: tuple[str, ...] = (
     "mind_ml",
 )
 ESTIMATORS += ("mom", "ph")
+PRESETS = ("default", "thesis")
+FEATURE_SETS = ("cheap", "thesis", "full")
+FEATURE_FORMATS = ("parquet", "csv")
 NORMALISATIONS = ("default", "thesis")
 EXPORT_FORMATS = ("word2vec", "word2vec-binary", "glove", "fasttext")
 
@@ -52,6 +60,8 @@ MAX_POINTS = 100_000
 MAX_COORDINATES = 50_000_000
 MAX_RESULTS = 250_000
 MAX_DEGREE = 300
+MAX_PRESET_BATCH = 20
+MAX_STUDIED_MODELS = 20
 MAX_SYNCS = 10_000
 MAX_REQUEST_BYTES = 4 << 20
 MAX_RESPONSE_BYTES = 1 << 30

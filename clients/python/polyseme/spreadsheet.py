@@ -24,10 +24,10 @@ def save_ranking(path: Path, words: Iterable[WordSenses], replace: bool) -> None
             for sense in found.senses
             for example in sense.examples[:1]
         )
-        table.writerow([_as_text(found.word), found.ambiguity, *map(_as_text, (senses, examples))])
+        table.writerow([as_text(found.word), found.ambiguity, *map(as_text, (senses, examples))])
     with saving(path, replace) as file:
         file.write(text.getvalue().encode("utf-8-sig"))
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell

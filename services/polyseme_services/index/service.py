@@ -93,11 +93,15 @@ def start_export(
     def export(draft: Path, progress: Progress) -> Job:
         names, vectors = rows(open_model(service.models, name))
         write_vectors(draft / "export", names, vectors, file_format, progress)
-        file_id = service.files.create(name)
-        path = (draft / "export").replace(service.files.source(file_id).path)
-        return Job(file=File(id=file_id, size=path.stat().st_size))
+        return Job(file=offer_file(service, draft / "export"))
 
     return service.jobs.start(export)
+
+
+def offer_file(service: Service, path: Path) -> File:
+    """Move a job's finished file to where a client can download it."""
+    file_id = service.files.create(path.name)
+    return File(id=file_id, size=path.replace(service.files.source(file_id).path).stat().st_size)
 
 
 def _listed(model: Model, rows: Ints, similarities: Floats, search: str) -> list[pb.Neighbour]:

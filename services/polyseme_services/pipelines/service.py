@@ -1,16 +1,19 @@
-"""Handlers of PipelinesService. A pipeline builds a whole model, and then publishes it at once."""
+"""Handlers of PipelinesService. A pipeline publishes a whole model or report at once."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from polyseme.errors import InvalidArgumentError
+from polyseme import settings
+from polyseme.errors import InvalidArgumentError, check_choice, check_range
 from polyseme.v1 import pipelines_pb2 as pb
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.store_pb2 import Job, Study
 from polyseme_services.corpus.language import detect_language, language_code
 from polyseme_services.corpus.service import corpus_builder
 from polyseme_services.index.files.reading import read_vectors
 from polyseme_services.index.model import Model, write_model
+from polyseme_services.index.service import offer_file
 from polyseme_services.polysemy.service import uploaded_table
+from polyseme_services.polysemy.thesis.service import feature_keeper
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.descriptions import (
     CORPUS,
@@ -47,6 +50,32 @@ class PipelinesService(Service):
             write_model(draft, embedding, progress, language=language, source=source.name)
 
         return self._start(request, read, [request.file])
+
+    def run_study(self, request: pb.RunStudyRequest) -> Job:
+        names = list(dict.fromkeys(request.models)) or [settings.MODEL]
+        check_range("The number of models", len(names), 1, settings.MAX_STUDIED_MODELS)
+        sample = request.sample if request.HasField("sample") else settings.STUDY_SAMPLE
+        check_range("sample", sample, 50, 10**6)
+        for section in (chosen := list(request.sections) or list(settings.STUDY_SECTIONS)):
+            check_choice("section", section, settings.STUDY_SECTIONS)
+        keepers = [feature_keeper(self, name) for name in names]
+        sources = list(map(self.files.source, request.files))
+
+        def run(draft: Path, progress: Progress) -> Job:
+            from polyseme_services.polysemy.study import materials, report
+            from polyseme_services.polysemy.study.sections import run_study
+
+            data = materials.Data.read(sources)
+            models = [materials.Studied(keeper(progress)) for keeper in keepers]
+            study = materials.Study(models, data, sample, draft, self.compute, progress)
+            sections = run_study(study, chosen)
+            files = {}
+            for name, write in (("report", report.as_html), ("numbers", report.as_json)):
+                (draft / name).write_text(write(sections), encoding="utf-8")
+                files[name] = offer_file(self, draft / name)
+            return Job(study=Study(**files))
+
+        return self.jobs.start(run, request.files)
 
     def _start(
         self,

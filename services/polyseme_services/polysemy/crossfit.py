@@ -68,7 +68,7 @@ class CrossFitter:
             np.vstack([table(other, sample) for other, sample, _ in others]),
             np.concatenate([senses for _, _, senses in others]),
             np.concatenate(
-                [[other == validation_fold(fold)] * len(senses) for other, _, senses in others]
+                [np.full(len(y), other == validation_fold(fold)) for other, _, y in others]
             ),
         )
         return Fit(fold, self._scaling, self._ridges.weights(frozenset({fold})), trees)

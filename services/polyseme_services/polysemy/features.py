@@ -14,12 +14,19 @@ from polyseme_services.corpus.language import general_frequencies
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import cosine
 from polyseme_services.polysemy.measurements import Columns, Measure
-from polyseme_services.polysemy.morphology import Rule, compound_counts, longer_form, shorter_form
+from polyseme_services.polysemy.morphology import (
+    Rule,
+    compound_counts,
+    learn_rules,
+    longer_form,
+    shorter_form,
+)
 from polyseme_services.polysemy.sample import Sample
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _TYPICAL_WORDS = 20_000
 _COMPOUND_WORDS = 100_000
+_RULE_WORDS = 50_000
 _AFFIX_BUCKETS = 512
 _MOST_COORDINATES = 512
 
@@ -136,6 +143,18 @@ class Features:
     def _rows(self, words: list[str]) -> Ints:
         known = self._model.vocabulary.rows
         return np.array([known.get(word, -1) for word in words], np.intp)
+
+
+def suffix_rules(model: Model, frequencies: Frequencies) -> list[Rule]:
+    common = (model.words[row] for row in frequencies.order[:_RULE_WORDS])
+    return learn_rules(word for word in common if word.isalpha())
+
+
+def needs_no_vectors(name: str) -> bool:
+    """Whether a feature comes from spellings and their frequencies alone."""
+    return name.startswith(("frequency/", "spelling/", "word/")) and not any(
+        part in name for part in ("similarity", "length", "centrality")
+    )
 
 
 def _affixes(words: list[str]) -> Floats:

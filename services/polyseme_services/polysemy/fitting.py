@@ -11,11 +11,10 @@ from polyseme_services.polysemy import boosting, crossfit, wordnet
 from polyseme_services.polysemy.estimator import answer_table
 from polyseme_services.polysemy.evaluation import evaluate, weakness
 from polyseme_services.polysemy.families import FOLDS
-from polyseme_services.polysemy.features import Features
+from polyseme_services.polysemy.features import Features, suffix_rules
 from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.polysemy.labels import labels_for
 from polyseme_services.polysemy.measurements import Measure
-from polyseme_services.polysemy.morphology import learn_rules
 from polyseme_services.polysemy.sample import Sample
 from polyseme_services.runtime.manifest import write_manifest
 from polyseme_services.runtime.work import Progress, in_threads, tracked
@@ -40,8 +39,7 @@ def write_predictor(
     frequent, rare = np.split(frequencies.order, [stored_words])
     rare = rare[labels.senses[rare] > 0]
     rows = np.sort(np.concatenate([frequent, rare[:: len(rare) // _MOST_RARE_LABELS + 1]]))
-    common = (model.words[row] for row in frequencies.order[:STORED_WORDS])
-    rules = learn_rules(word for word in common if word.isalpha())
+    rules = suffix_rules(model, frequencies)
     features = Features(model, frequencies, rules, measure)
 
     blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)

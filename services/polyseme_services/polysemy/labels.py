@@ -41,7 +41,7 @@ def labels_for(model: Model, table: LabelTable | None) -> tuple[Labels, list[str
         _require_english(model)
         senses = [wordnet.sense_count(word) or 0 for word in model.words]
     labels = Labels(np.array(senses, np.int16), family_folds(model.words, language))
-    _require_enough(labels, table.name if table else wordnet.NAME, model.name)
+    require_enough(labels, table.name if table else wordnet.NAME, model.name)
     return labels, notes
 
 
@@ -64,7 +64,7 @@ def _require_english(model: Model) -> None:
         )
 
 
-def _require_enough(labels: Labels, source: str, name: str) -> None:
+def require_enough(labels: Labels, source: str, name: str) -> None:
     single, several = labels.folds[labels.senses == 1], labels.folds[labels.senses > 1]
     found = f"{source} gives {len(single)} of the words one sense, and {len(several)} several"
     if (

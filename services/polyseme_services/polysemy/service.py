@@ -5,25 +5,34 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.errors import MissingDataError, UnknownWordError, check_range, quoted
-from polyseme.settings import MAX_WORD_LENGTH, MODEL
+from polyseme.errors import (
+    InvalidArgumentError,
+    MissingDataError,
+    UnknownWordError,
+    check_range,
+    quoted,
+)
+from polyseme.settings import MAX_PRESET_BATCH, MAX_WORD_LENGTH, MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import cosine, ranks
 from polyseme_services.index.requests import Fields, for_each_word, open_model
+from polyseme_services.index.spaces.words import Words
 from polyseme_services.index.vocabulary import folded
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.label_table import LabelTable, read_label_table
 from polyseme_services.polysemy.predictor import Predictor
 from polyseme_services.polysemy.senses.inventory import open_inventory
 from polyseme_services.polysemy.senses.service import SenseHandlers
+from polyseme_services.polysemy.thesis.service import ThesisHandlers, is_thesis
 from polyseme_services.polysemy.wordnet.relations import related_words
 from polyseme_services.runtime import store
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.descriptions import (
     PREDICTOR,
     SENSES,
+    THESIS,
     describe_model,
     why_no_predictor,
     why_no_senses,
@@ -35,18 +44,20 @@ from polyseme_services.runtime.work import Progress
 _loaded = lru_cache(maxsize=8)(Predictor)
 
 
-class PolysemyService(SenseHandlers):
+class PolysemyService(SenseHandlers, ThesisHandlers):
     def predict_polysemy(self, request: pb.PredictPolysemyRequest) -> pb.Prediction:
         model = open_model(self.models, request.model)
         row = model.vocabulary.find(request.word)
-        [fields] = _predictions(model, np.array([row]))
+        [fields] = self._predict(model, request.preset, np.array([row]))
         return pb.Prediction(word=model.words[row], **fields)
 
     def batch_predict_polysemy(
         self, request: pb.BatchPredictPolysemyRequest
     ) -> pb.BatchPredictPolysemyResponse:
         model = open_model(self.models, request.model)
-        results = for_each_word(model, request.words, partial(_predictions, model), dict)
+        results = for_each_word(
+            model, request.words, partial(self._predict, model, request.preset), dict
+        )
         return pb.BatchPredictPolysemyResponse(results=results)
 
     def find_relations(self, request: pb.FindRelationsRequest) -> pb.FindRelationsResponse:
@@ -73,6 +84,11 @@ class PolysemyService(SenseHandlers):
         self, request: pb.EvaluatePredictorRequest
     ) -> pb.EvaluatePredictorResponse:
         model = open_model(self.models, request.model)
+        if is_thesis(request.preset):
+            from polyseme_services.polysemy.thesis.preset import preset_scores
+
+            scores = preset_scores(self.models.additions(model.name) / THESIS, model.name)
+            return pb.EvaluatePredictorResponse(scores=scores)
         if not (model.folder / PREDICTOR).exists():
             raise MissingDataError(why_no_predictor(model.name, model.folder))
         return pb.EvaluatePredictorResponse(
@@ -80,6 +96,10 @@ class PolysemyService(SenseHandlers):
         )
 
     def fit_predictor(self, request: pb.FitPredictorRequest) -> Job:
+        if is_thesis(request.preset):
+            return self._fit_preset(request, uploaded_table(self.files, request.labels))
+        if request.HasField("sample"):
+            raise InvalidArgumentError("sample is for the thesis preset. Drop it, or name that.")
         name = request.model or MODEL
         self.models.check_free(name, replace=True)
         folder, title = self.models.find(name), f"The predictor of model {quoted(name)}"
@@ -108,6 +128,16 @@ class PolysemyService(SenseHandlers):
             return Job(model=describe_model(name, folder, lack))
 
         return self.jobs.start(fit, [request.labels])
+
+    def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
+        if not is_thesis(preset):
+            return _predictions(model, rows)
+        from polyseme_services.polysemy.thesis.preset import preset_predictions
+
+        check_range("The number of words", len(rows), 0, MAX_PRESET_BATCH, "for this preset")
+        folder, words = self.models.additions(model.name) / THESIS, Words(model.folder, model.name)
+        counts = preset_predictions(folder, words, rows)
+        return [usual | own for usual, own in zip(_predictions(model, rows), counts, strict=True)]
 
 
 def uploaded_table(files: Files, file_id: str) -> LabelTable | None:

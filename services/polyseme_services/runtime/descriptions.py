@@ -5,7 +5,7 @@ from pathlib import Path
 from polyseme.v1 import store_pb2
 from polyseme_services.runtime.manifest import read_manifest
 
-PREDICTOR, SENSES, CORPUS = "predictor", "senses", "corpus"
+PREDICTOR, SENSES, CORPUS, THESIS = "predictor", "senses", "corpus", "thesis"
 """The folders of these artefacts within a model."""
 NO_PREDICTOR = "no-predictor.txt"
 """The file in which a pipeline says why it fitted none."""

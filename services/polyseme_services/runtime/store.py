@@ -8,6 +8,7 @@ import fcntl
 import os
 import re
 import shutil
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -49,6 +50,13 @@ class Shelf:
             known += f", and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
             raise NotFoundError(f"There is no {self.kind} {quoted(name)}. The store has: {known}.")
         return link.resolve()
+
+    def additions(self, name: str) -> Path:
+        """The folder for what is added later. A bundled one's is in the store, for each release."""
+        if name not in self.bundled:
+            return self.find(name)
+        release = zlib.crc32((self.bundled[name] / MANIFEST).read_bytes())
+        return self.folder / f".{name}.{release:08x}"
 
     def check_free(self, name: str, replace: bool) -> None:
         if name in self.bundled:

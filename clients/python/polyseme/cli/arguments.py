@@ -42,6 +42,7 @@ def build_parser() -> ArgumentParser:
         commands.predict,
         "whether a word is ambiguous, and how many senses a dictionary would list",
         option.words,
+        option.preset,
         option.model,
     )
     command("senses", commands.senses, "a word's meanings", option.words, option.model)
@@ -138,6 +139,8 @@ def build_parser() -> ArgumentParser:
         "add a model's senses and its predictor",
         option.model,
         option.labels,
+        option.preset,
+        option.size("--sample", "words the thesis preset takes; 0 is all", settings.PRESET_SAMPLE),
         option.replace("predictor"),
     )
     command(
@@ -145,6 +148,7 @@ def build_parser() -> ArgumentParser:
         commands.evaluate,
         "score a model's predictor or, with files of questions, its vectors",
         option.questions,
+        option.preset,
         option.size("--top", "of the model's first words take part", settings.EVALUATED_WORDS),
         option.model,
     )
@@ -173,6 +177,25 @@ def build_parser() -> ArgumentParser:
         option.model,
         option.replace("file"),
     ).add_argument("--senses", action="store_true", help="a vector for each sense, named by its id")
+    command(
+        "features",
+        commands.features,
+        "save the thesis's features of a model's words as .parquet or .csv",
+        option.positional("file"),
+        option.words,
+        option.features,
+        option.exact,
+        option.model,
+        option.replace("file"),
+    )
+    command(
+        "study",
+        commands.study,
+        "repeat the thesis's studies, and write a report",
+        option.study,
+        option.size("--sample", "words get all 23 settings of GAD", settings.STUDY_SAMPLE),
+        option.replace("report"),
+    )
     command("models", commands.models, "list the models").add_argument(
         "--model", help="only this one"
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from polyseme.cli.inputs import given_sentences, given_words, read_lines, read_text
 from polyseme.client import Client
+from polyseme.client.research import feature_format
 from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
 from polyseme.files import export_format
 from polyseme.results.failure import Failure
@@ -23,7 +24,7 @@ class Export:
 
 
 def predict(client: Client, given: Namespace) -> Results:
-    return client.predict_polysemy_batch(given_words(given), model=given.model)
+    return client.predict_polysemy_batch(given_words(given), model=given.model, preset=given.preset)
 
 
 def senses(client: Client, given: Namespace) -> Results:
@@ -97,11 +98,15 @@ def embed(client: Client, given: Namespace) -> Results:
 
 
 def evaluate(client: Client, given: Namespace) -> Results:
+    if given.files and given.preset == "thesis":
+        raise InvalidArgumentError(
+            "--preset chooses a predictor, and files score vectors. Drop one."
+        )
     if given.files:
         return client.evaluate_vectors(given.files, model=given.model, top=given.top)
     if given.top is not None:
         raise InvalidArgumentError("--top is for files of analogies or rated pairs. Name one.")
-    return client.evaluate(model=given.model)
+    return client.evaluate(model=given.model, preset=given.preset)
 
 
 def models(client: Client, given: Namespace) -> Results:
@@ -122,7 +127,15 @@ def train(client: Client, given: Namespace) -> Results:
 
 
 def fit(client: Client, given: Namespace) -> Results:
-    return [client.fit(given.model, labels=given.labels, replace=given.replace)]
+    return [
+        client.fit(
+            given.model,
+            labels=given.labels,
+            replace=given.replace,
+            preset=given.preset,
+            sample=given.sample,
+        )
+    ]
 
 
 def export(client: Client, given: Namespace) -> Results:
@@ -131,6 +144,24 @@ def export(client: Client, given: Namespace) -> Results:
         given.file, model=given.model, format=chosen, senses=given.senses, replace=given.replace
     )
     return [Export(str(path), chosen, path.stat().st_size)]
+
+
+def features(client: Client, given: Namespace) -> Results:
+    path = client.export_features(
+        given.file,
+        given_words(given) if given.word or given.words else None,
+        **{key: getattr(given, key) for key in ("top", "features", "model", "exact", "replace")},
+    )
+    return [Export(str(path), feature_format(path), path.stat().st_size)]
+
+
+def study(client: Client, given: Namespace) -> Results:
+    paths = client.study(
+        given.file,
+        given.models,
+        **{key: getattr(given, key) for key in ("data", "sample", "sections", "replace")},
+    )
+    return [Export(str(path), path.suffix[1:], path.stat().st_size) for path in paths]
 
 
 def _new_model(given: Namespace) -> dict[str, Any]:

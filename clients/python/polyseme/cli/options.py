@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import fields
+from functools import partial
 from typing import cast
 
 from polyseme import settings
@@ -19,12 +20,6 @@ def positional(*names: str) -> Options:
 def size(flag: str, what: str, default: int) -> Options:
     return lambda parser: parser.add_argument(
         flag, type=int, help=f"how many {what} (default: {default})"
-    )
-
-
-def choice(flag: str, choices: tuple[str, ...]) -> Options:
-    return lambda parser: parser.add_argument(
-        flag, choices=choices, default=choices[0], help=DEFAULT
     )
 
 
@@ -130,3 +125,30 @@ def training(parser: ArgumentParser) -> None:
                 metavar="N" if "range" in setting.metadata else None,
                 help=setting.metadata["help"] + default,
             )
+
+
+def preset(parser: ArgumentParser) -> None:
+    meaning = "thesis is its lasso and logistic regression, on its 194 features"
+    parser.add_argument("--preset", choices=settings.PRESETS, default="", help=meaning)
+
+
+def features(parser: ArgumentParser) -> None:
+    parser.add_argument("--top", type=int, help="only so many of the most frequent (default: all)")
+    parser.add_argument(
+        "--features",
+        "--preset",
+        choices=settings.FEATURE_SETS,
+        default=settings.FEATURE_SETS[0],
+        help="cheap (the default) is the 125 of TPS and dimension; thesis adds GAD's 69 classes, "
+        "at a second a word; full also adds its 46 scores",
+    )
+
+
+def study(parser: ArgumentParser) -> None:
+    default = "default: study.html; the numbers go beside it, as .json"
+    parser.add_argument("file", nargs="?", default="study.html", metavar="FILE", help=default)
+    several = partial(parser.add_argument, action="append", default=[])
+    several("--model", dest="models", metavar="MODEL", help="may be repeated (default: starter)")
+    several("--data", metavar="FOLDER", help=f"has {' and '.join(settings.STUDY_FILES)}")
+    only = "only this section; may be repeated"
+    several("--only", dest="sections", choices=settings.STUDY_SECTIONS, help=only)

@@ -3,11 +3,12 @@
 from polyseme.client.building import Building
 from polyseme.client.dimensions import Dimensions
 from polyseme.client.questions import Questions
+from polyseme.client.research import Research
 from polyseme.client.senses import Senses
 from polyseme.client.topology import Topology
 
 
-class Client(Questions, Senses, Topology, Dimensions, Building):
+class Client(Questions, Senses, Topology, Dimensions, Building, Research):
     """Polyseme, in this process or behind a gateway. It can be shared between threads.
 
     A `_batch` method returns one result for each word, in order, with a `Failure` in the place

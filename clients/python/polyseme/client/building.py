@@ -95,11 +95,18 @@ class Building(Connection):
             )
 
     def start_fit(
-        self, model: str, *, labels: PathLike | None = None, replace: bool = False
+        self,
+        model: str,
+        *,
+        labels: PathLike | None = None,
+        replace: bool = False,
+        preset: str = "",
+        sample: int | None = None,
     ) -> Job:
         """Add what a model lacks: its senses, and a predictor fitted on `labels` or on WordNet.
 
         `replace` fits the predictor anew. Senses that exist stay, and so do their ids.
+        `preset="thesis"` fits the thesis's models instead, on a `sample` of 1,000 words by default.
         """
         with uploader(self._send, self._progress) as upload:
             return self._job(
@@ -107,6 +114,8 @@ class Building(Connection):
                 model=model,
                 labels=upload(labels),
                 replace=replace,
+                preset=preset,
+                sample=sample,
             )
 
     import_vectors = _waiting(start_import)

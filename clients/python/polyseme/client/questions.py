@@ -21,6 +21,7 @@ from polyseme.results.words import (
 from polyseme.settings import (
     MAX_BATCH,
     MAX_NEIGHBOURS_IN_BATCH,
+    MAX_PRESET_BATCH,
     MODEL,
 )
 from polyseme.v1 import (
@@ -32,14 +33,20 @@ from polyseme.v1 import (
 
 
 class Questions(Batches):
-    def predict_polysemy(self, word: str, *, model: str = MODEL) -> Prediction:
-        """The word's senses, how many a dictionary would list, and the word's measurements."""
-        return to_result(self._call(polysemy_pb2.PredictPolysemyRequest, word=word, model=model))
+    def predict_polysemy(self, word: str, *, model: str = MODEL, preset: str = "") -> Prediction:
+        """The word's senses, how many a dictionary would list, and the word's measurements.
+
+        With `preset="thesis"`, that number comes from the thesis's models, once they are fitted.
+        """
+        request = polysemy_pb2.PredictPolysemyRequest
+        return to_result(self._call(request, word=word, model=model, preset=preset))
 
     def predict_polysemy_batch(
-        self, words: Iterable[str], *, model: str = MODEL
+        self, words: Iterable[str], *, model: str = MODEL, preset: str = ""
     ) -> list[Prediction | Failure]:
-        return self._batch(polysemy_pb2.BatchPredictPolysemyRequest, words, model=model)
+        size = MAX_PRESET_BATCH if preset == "thesis" else MAX_BATCH
+        request = polysemy_pb2.BatchPredictPolysemyRequest
+        return self._batch(request, words, size, model=model, preset=preset)
 
     def neighbours(
         self, word: str, k: int | None = None, *, model: str = MODEL, exact: bool = False
@@ -101,11 +108,10 @@ class Questions(Batches):
     ) -> list[TextVector | Failure]:
         return self._batch(corpus_pb2.EmbedTextsRequest, texts, model=model)
 
-    def evaluate(self, *, model: str = MODEL) -> list[Scores]:
+    def evaluate(self, *, model: str = MODEL, preset: str = "") -> list[Scores]:
         """The predictor's scores on held-out word families, then those of its baselines."""
-        return list(
-            map(to_result, self._call(polysemy_pb2.EvaluatePredictorRequest, model=model).scores)
-        )
+        response = self._call(polysemy_pb2.EvaluatePredictorRequest, model=model, preset=preset)
+        return list(map(to_result, response.scores))
 
     def evaluate_vectors(
         self, paths: Paths, *, model: str = MODEL, top: int | None = None

@@ -2,9 +2,10 @@ from google.api import annotations_pb2 as _annotations_pb2
 from polyseme.v1 import corpus_pb2 as _corpus_pb2
 from polyseme.v1 import store_pb2 as _store_pb2
 from polyseme.v1 import training_pb2 as _training_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Mapping as _Mapping
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
@@ -40,3 +41,15 @@ class ImportModelRequest(_message.Message):
     vectors_only: bool
     replace: bool
     def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., language: _Optional[str] = ..., labels: _Optional[str] = ..., vectors_only: _Optional[bool] = ..., replace: _Optional[bool] = ...) -> None: ...
+
+class RunStudyRequest(_message.Message):
+    __slots__ = ("models", "files", "sample", "sections")
+    MODELS_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    SAMPLE_FIELD_NUMBER: _ClassVar[int]
+    SECTIONS_FIELD_NUMBER: _ClassVar[int]
+    models: _containers.RepeatedScalarFieldContainer[str]
+    files: _containers.RepeatedScalarFieldContainer[str]
+    sample: int
+    sections: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, models: _Optional[_Iterable[str]] = ..., files: _Optional[_Iterable[str]] = ..., sample: _Optional[int] = ..., sections: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -11,20 +11,24 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class PredictPolysemyRequest(_message.Message):
-    __slots__ = ("word", "model")
+    __slots__ = ("word", "model", "preset")
     WORD_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
     word: str
     model: str
-    def __init__(self, word: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
+    preset: str
+    def __init__(self, word: _Optional[str] = ..., model: _Optional[str] = ..., preset: _Optional[str] = ...) -> None: ...
 
 class BatchPredictPolysemyRequest(_message.Message):
-    __slots__ = ("words", "model")
+    __slots__ = ("words", "model", "preset")
     WORDS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
     words: _containers.RepeatedScalarFieldContainer[str]
     model: str
-    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ...) -> None: ...
+    preset: str
+    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., preset: _Optional[str] = ...) -> None: ...
 
 class BatchPredictPolysemyResponse(_message.Message):
     __slots__ = ("results",)
@@ -265,20 +269,42 @@ class Relation(_message.Message):
     def __init__(self, relation: _Optional[str] = ..., word: _Optional[str] = ..., similarity: _Optional[float] = ..., rank: _Optional[int] = ...) -> None: ...
 
 class FitPredictorRequest(_message.Message):
-    __slots__ = ("model", "labels", "replace")
+    __slots__ = ("model", "labels", "replace", "preset", "sample")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
+    SAMPLE_FIELD_NUMBER: _ClassVar[int]
     model: str
     labels: str
     replace: bool
-    def __init__(self, model: _Optional[str] = ..., labels: _Optional[str] = ..., replace: _Optional[bool] = ...) -> None: ...
+    preset: str
+    sample: int
+    def __init__(self, model: _Optional[str] = ..., labels: _Optional[str] = ..., replace: _Optional[bool] = ..., preset: _Optional[str] = ..., sample: _Optional[int] = ...) -> None: ...
+
+class ExportFeaturesRequest(_message.Message):
+    __slots__ = ("model", "words", "top", "features", "format", "exact")
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    FEATURES_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    EXACT_FIELD_NUMBER: _ClassVar[int]
+    model: str
+    words: _containers.RepeatedScalarFieldContainer[str]
+    top: int
+    features: str
+    format: str
+    exact: bool
+    def __init__(self, model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., features: _Optional[str] = ..., format: _Optional[str] = ..., exact: _Optional[bool] = ...) -> None: ...
 
 class EvaluatePredictorRequest(_message.Message):
-    __slots__ = ("model",)
+    __slots__ = ("model", "preset")
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
     model: str
-    def __init__(self, model: _Optional[str] = ...) -> None: ...
+    preset: str
+    def __init__(self, model: _Optional[str] = ..., preset: _Optional[str] = ...) -> None: ...
 
 class EvaluatePredictorResponse(_message.Message):
     __slots__ = ("scores",)

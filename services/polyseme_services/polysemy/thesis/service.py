@@ -1,0 +1,96 @@
+"""Handlers of PolysemyService that concern the thesis's features and preset."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polyseme import settings
+from polyseme.errors import InvalidArgumentError, check_choice, check_range
+from polyseme.v1 import polysemy_pb2 as pb
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.corpus.frequency import Frequencies
+from polyseme_services.index.requests import open_model
+from polyseme_services.index.service import offer_file
+from polyseme_services.index.spaces.words import Words
+from polyseme_services.polysemy.label_table import LabelTable
+from polyseme_services.runtime import store
+from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.descriptions import THESIS, describe_model
+from polyseme_services.runtime.work import Progress
+
+if TYPE_CHECKING:
+    from polyseme_services.polysemy.thesis.kept import KeptFeatures
+
+
+class ThesisHandlers(Service):
+    def export_features(self, request: pb.ExportFeaturesRequest) -> Job:
+        chosen = request.features or settings.FEATURE_SETS[0]
+        file_format = request.format or settings.FEATURE_FORMATS[0]
+        check_choice("features", chosen, settings.FEATURE_SETS)
+        check_choice("format", file_format, settings.FEATURE_FORMATS)
+        top = request.top if request.HasField("top") else None
+        if top is not None:
+            check_range("top", top, 1, 2**31 - 1)
+            if request.words:
+                raise InvalidArgumentError("Give words or top, and not both.")
+        model = open_model(self.models, request.model)
+        name, listed = model.name, list(dict.fromkeys(map(model.vocabulary.find, request.words)))
+        measurer = feature_keeper(self, name, request.exact)
+
+        def export(draft: Path, progress: Progress) -> Job:
+            from polyseme_services.polysemy.thesis.export import write_features
+
+            kept = measurer(progress)
+            model = kept.words.model
+            rows = np.array(listed) if listed else Frequencies(model).order[:top]
+            columns, words = kept.of_set(chosen, rows), [model.words[row] for row in rows]
+            progress("writing", 0)
+            write_features(draft / "features", words, columns, file_format)
+            return Job(file=offer_file(self, draft / "features"))
+
+        return self.jobs.start(export)
+
+    def _fit_preset(self, request: pb.FitPredictorRequest, table: LabelTable | None) -> Job:
+        sample = request.sample if request.HasField("sample") else settings.PRESET_SAMPLE
+        if sample:
+            check_range("sample", sample, 200, 2**31 - 1, "or 0, for all the labelled words")
+        name = open_model(self.models, request.model).name
+        link, title = self.models.additions(name) / THESIS, "The thesis preset of this model"
+        store.check_free(link, request.replace, title)
+        measurer = feature_keeper(self, name)
+
+        def fit(draft: Path, progress: Progress) -> Job:
+            from polyseme_services.polysemy.thesis.preset import write_preset
+
+            kept = measurer(progress)
+            outcome = write_preset(draft / THESIS, kept, table, sample)
+            model = describe_model(name, kept.words.folder)  # Fails if it was replaced meanwhile.
+            model.notes.append(outcome)
+            store.publish(draft / THESIS, link, request.replace, title, progress)
+            return Job(model=model)
+
+        return self.jobs.start(fit, [request.labels])
+
+
+def feature_keeper(
+    service: Service, name: str, exact: bool = False
+) -> Callable[[Progress], "KeptFeatures"]:
+    """For a job to call, since the features' libraries are slow to import."""
+    words = Words(service.models.find(name), name, exact)
+    additions = service.models.additions(name)
+
+    def keeper(progress: Progress) -> "KeptFeatures":
+        from polyseme_services.polysemy.thesis.kept import KeptFeatures
+
+        if additions != words.folder:
+            additions.mkdir(parents=True, exist_ok=True)
+        return KeptFeatures(words, additions, service.compute, progress)
+
+    return keeper
+
+
+def is_thesis(preset: str) -> bool:
+    check_choice("preset", preset or settings.PRESETS[0], settings.PRESETS)
+    return preset == THESIS
