@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks import limits, preprocessing, quality, scaling, senses, training
+from benchmarks import limits, preprocessing, quality, scaling, senses, thesis, training
 from benchmarks.measuring import report
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.shards import Corpus
@@ -18,6 +18,7 @@ from polyseme_services.runtime.work import silent
 
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
+PARTS += ("gad", "dimension", "preset", "study")
 _SMALL_WORDS = 2_000_000
 
 
@@ -38,6 +39,22 @@ class Run:
         from benchmarks import geometry
 
         geometry.compare_tps(self._starter)
+
+    def gad(self) -> None:
+        from benchmarks import geometry
+
+        geometry.compare_gad(self._starter)
+
+    def dimension(self) -> None:
+        from benchmarks import geometry
+
+        geometry.compare_dimension(self._starter)
+
+    def preset(self) -> None:
+        thesis.time_preset(self._scratch)
+
+    def study(self) -> None:
+        thesis.time_study(self._data, self._scratch)
 
     def starter(self) -> None:
         shipped = quality.keyed(self._starter.words, self._starter.vectors.matrix)

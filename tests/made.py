@@ -7,6 +7,7 @@ import numpy as np
 from polyseme import TextSettings
 from polyseme_services.corpus.building import build_corpus
 from polyseme_services.index.model import Embedding, Model, write_model
+from polyseme_services.index.neighbourhood import Neighbourhood
 from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
@@ -100,6 +101,16 @@ def model_of(folder, words, matrix, language=""):
     folder.mkdir(exist_ok=True)
     write_model(folder, Embedding(list(words), matrix), silent, language=language)
     return Model(folder, "made")
+
+
+def neighbourhood(points, centre, precision=np.float32):
+    return Neighbourhood.at(np.arange(len(points)), (points - centre).astype(precision))
+
+
+def crossing_planes(side=21):
+    """Two square grids of spacing 1 that share their middle line, without duplicates."""
+    u, v = (np.mgrid[:side, :side] - side // 2).reshape(2, -1)
+    return np.unique(np.vstack([np.c_[u, v, 0 * u], np.c_[u, 0 * u, v]]), axis=0).astype(float)
 
 
 def gram_of(points, centre):

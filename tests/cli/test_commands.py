@@ -38,6 +38,13 @@ def run(url, monkeypatch, capsys):
         ("similarity cat dog", 1, "a b similarity"),
         ("tps bank -n 250 --exact", 1, "word n tps search"),
         ("dimension bank --estimator twonn", 1, "word estimator k dimension search"),
+        ("tps bank bass -n 10,20 --diagram", 4, "word n tps max_death deaths"),
+        ("dimension bank -k 25,50 --estimator TLE,lpca", 4, "word estimator k dimension"),
+        ("dimension --global bank bass cat dog cow -k 3", 1, "estimator k points dimension"),
+        ("gad bank bass --neighbours 5 60", 2, "word kind longest second"),
+        ("diagram bank --degree 0", 1, "word degree bars"),
+        ("diagram bank bass cat --compare", 3, "first second wasserstein bottleneck"),
+        ("diagram bank bass --image 4", 2, "of resolution pixels"),
         ("models --model starter", 1, "name words dimensions"),
         ("evaluate", 5, "predictor auc calibration_error coverage"),
     ],
@@ -52,6 +59,14 @@ def test_a_failed_word_prints_its_error_and_the_exit_code_is_one(run):
     code, (known, unknown) = run("predict", "bank", "soluton")
     assert (code, known["word"], unknown["word"]) == (1, "bank", "soluton")
     assert "solution" in unknown["error"]
+
+
+def test_points_are_named_by_their_index_also_when_they_fail(run, tmp_path):
+    (tmp_path / "p.csv").write_text("x;y\n0;0\n0;0\n0;0\n1,5;0\n0;2\n")
+    code, rows = run("tps", "--points", str(tmp_path / "p.csv"), "-n", "3")
+    assert code == 1
+    assert [(row["index"], "error" in row) for row in rows] == [(i, i < 3) for i in range(5)]
+    assert not any("word" in row for row in rows)
 
 
 def test_a_bad_value_exits_with_two(run):

@@ -4,7 +4,11 @@ from ripser import ripser
 from scipy.spatial.distance import pdist, squareform
 
 from polyseme import Client
-from polyseme_services.topology.tps import topological_polysemy
+from polyseme_services.topology.tps import (
+    death_statistics,
+    degree_zero_deaths,
+    topological_polysemy,
+)
 from tests.made import gram_of, random_matrix
 
 
@@ -35,6 +39,16 @@ def test_ties_and_duplicates(seed):
     points = np.random.default_rng(seed).integers(1, 4, (60, 3))
     [tps] = topological_polysemy(gram_of(points, 0), np.array([60]))
     assert tps == pytest.approx(ripsers_tps(points, 0), rel=1e-4)
+
+
+def test_statistics_are_those_of_ripsers_deaths():
+    points, sizes = random_matrix(40, 5), np.array([10, 40])
+    found = death_statistics(degree_zero_deaths(gram_of(points, 0), sizes), sizes)
+    directions = points / np.linalg.norm(points, axis=1, keepdims=True)
+    for n, row in zip(sizes, found, strict=True):
+        deaths = ripser(directions[:n], maxdim=0)["dgms"][0][:-1, 1]
+        expected = [deaths.sum() / 2, deaths.max(), deaths.mean(), deaths.std()]
+        assert row == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_words_tps_is_ripsers_on_its_nearest_unit_vectors(starter):

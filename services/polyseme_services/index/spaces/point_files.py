@@ -13,7 +13,7 @@ from polyseme_services.runtime.tables import MOST_HEADING_LINES, Row, read_rows
 
 _NUMBER = re.compile(r"[-+−]?([0-9]+(\.[0-9]*|,[0-9]+)?|[.,][0-9]+)([eE][-+−]?[0-9]+)?")
 _AS_PYTHON = str.maketrans(",−", ".-")
-_ROW_NAMES = {"", "#", "id", "index", "no", "nr", "row", "unnamed: 0"}
+_ROW_NAMES = {"", "id", "index", "no", "nr", "row", "unnamed: 0"}
 _LARGEST = 1e30  # Distances must fit single precision.
 _ROWS_TRIED = 50
 
@@ -46,8 +46,9 @@ def _read_array(source: Source) -> Floats:
 
 def _read_table(source: Source) -> Floats:
     rows = [_trimmed(row) for row in max(read_rows(source), key=_plausibility)]
-    if not rows:
-        raise BadFileError(f"{source.name} is empty. Put one point on each line.")
+    rows = [row for row in rows if any(row.cells)]
+    if not any(_NUMBER.search(row.text) for row in rows):
+        raise BadFileError(f"{source.name} has no numbers. Put one point on each line.")
     width = len(rows[-1].cells)
     start = next(
         (n for n, row in enumerate(rows[:MOST_HEADING_LINES]) if not _is_heading(row, width)),
@@ -58,7 +59,7 @@ def _read_table(source: Source) -> Floats:
     first = int(_has_row_names(header, rows))
     for row in rows:
         if len(row.cells) != width:
-            problem = f"{len(row.cells)} values where the lines before have {width}."
+            problem = f"the lines before have {width} values, and this one {len(row.cells)}."
             raise source.error(f"line {row.line}", problem)
         for column, cell in enumerate(row.cells[first:], first + 1):
             if not _NUMBER.fullmatch(cell):
@@ -79,7 +80,7 @@ def _plausibility(rows: list[Row]) -> int:
 def _trimmed(row: Row) -> Row:
     while row.cells and not row.cells[-1]:
         row.cells.pop()
-    return row
+    return row._replace(cells=[cell.strip('"') for cell in row.cells])
 
 
 def _is_heading(row: Row, width: int) -> bool:
@@ -94,9 +95,14 @@ def _is_heading(row: Row, width: int) -> bool:
 
 def _has_row_names(header: list[str], rows: list[Row]) -> bool:
     """As pandas and R write them. R may leave that column without a heading."""
+    names = [row.cells[0] for row in rows]
     if len(header) == len(rows[0].cells) - 1 > 1:
-        return [row.cells[0] for row in rows] == _column_numbers(len(rows) + 1)[1:]
-    return len(header) == len(rows[0].cells) and header[0].lower() in _ROW_NAMES
+        return names == _column_numbers(len(rows) + 1)[1:]
+    return (
+        len(header) == len(rows[0].cells)
+        and header[0].lower() in _ROW_NAMES
+        and all(name.isdigit() or not _NUMBER.fullmatch(name) for name in names)
+    )
 
 
 def _refuse_ambiguity(source: Source, header: list[str], rows: list[Row]) -> None:

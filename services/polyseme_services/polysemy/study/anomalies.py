@@ -1,5 +1,6 @@
 """GAD on words."""
 
+import threading
 from functools import partial
 
 import numpy as np
@@ -83,7 +84,10 @@ def _gad(study: Study, studied: Studied) -> Blocks:
 
 
 def _map(points: Floats) -> Floats:
+    from tqdm import tqdm
     from umap import UMAP
 
+    tqdm.set_lock(threading.RLock())  # Its own lock is a semaphore, which an ended task leaks.
     neighbours = min(15, len(points) - 1)
-    return UMAP(neighbours, metric="cosine", random_state=0, n_jobs=1).fit_transform(points)
+    umap = UMAP(neighbours, metric="cosine", random_state=0, n_jobs=1, compatibility_layout=False)
+    return umap.fit_transform(points)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import ScalarFormatter
+from matplotlib.ticker import NullFormatter
 
 from polyseme_services.polysemy.study.report import Plot
 from polyseme_services.polysemy.study.statistics import pearson
@@ -44,7 +44,8 @@ def against(
         axes.plot([x[p].mean() for p in parts], [y[p].mean() for p in parts], color=RED)
     if log and len(x):
         axes.set_yscale("log")
-        axes.yaxis.set_major_formatter(ScalarFormatter())
+        axes.yaxis.set_major_formatter("{x:,g}")
+        axes.yaxis.set_minor_formatter(NullFormatter())
     title = "r is undefined" if np.isnan(r) else f"r = {r:.3f}"
     axes.set(xlabel=labels[0], ylabel=labels[1], title=title)
 
