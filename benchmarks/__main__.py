@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks import limits, preprocessing, quality, scaling, senses, thesis, training
+from benchmarks import additions, limits, preprocessing, quality, scaling, senses, thesis, training
 from benchmarks.measuring import report
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.shards import Corpus
@@ -18,7 +18,7 @@ from polyseme_services.runtime.work import silent
 
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
-PARTS += ("gad", "dimension", "preset", "study")
+PARTS += ("gad", "dimension", "preset", "study", "additions")
 _SMALL_WORDS = 2_000_000
 
 
@@ -55,6 +55,9 @@ class Run:
 
     def study(self) -> None:
         thesis.time_study(self._data, self._scratch)
+
+    def additions(self) -> None:
+        additions.compare_additions(self._scratch)
 
     def starter(self) -> None:
         shipped = quality.keyed(self._starter.words, self._starter.vectors.matrix)

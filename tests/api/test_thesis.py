@@ -102,14 +102,14 @@ def test_the_thesis_preset_learns_what_geometry_tells_and_leaves_the_default(sha
         client.fit(model, labels=folder / "labels.csv", preset="thesis")
 
 
-def test_a_study_reports_each_section_or_what_it_needs(shaped, german, tmp_path):
+def test_a_study_on_ray_reports_each_section_or_what_it_needs(gateway, shaped, german, tmp_path):
     model, _, words = shaped
     (tmp_path / "data").mkdir()
     np.savetxt(tmp_path / "data" / "henneberg.csv", crossing_planes() / 3, delimiter=",")
     key = (f"{w}.n {w}.n.{j} {j}\n" for i, w in enumerate(words[:20]) for j in range(1 + i % 2))
     (tmp_path / "data" / "all.key").write_text("".join(key))
     sections = ["tps", "agreement", "henneberg", "gad", "dimension", "prediction", "ablation"]
-    page, file = Client().study(
+    page, file = Client(gateway.grpc).study(
         tmp_path / "s.html", [model, german], data=tmp_path / "data", sample=60, sections=sections
     )
     numbers, html = json.loads(file.read_text()), page.read_text()
@@ -129,9 +129,23 @@ def test_a_study_reports_each_section_or_what_it_needs(shaped, german, tmp_path)
     )
     assert numbers["prediction"]["scores"][0]["auc"] == 1
     assert numbers["ablation"]["gains"][0]["auc_gain_low"] > 0.1
+    assert [row["auc"] for row in numbers["prediction"]["gad_gain"]] == [1, 1, 1]
+    assert numbers["dimension"]["correlations"][0]["k_100"] > 0.9
+    assert numbers["agreement"]["pairs"][0]["words"] == 0
     for section in ("tps", "gad", "dimension", "prediction", "ablation"):
-        assert any('"german": No labels' in need for need in numbers[section]["needs"])
+        [need] = numbers[section]["needs"]
+        assert '"german": No labels' in need
     assert set(re.findall(r'(?:src|href)="(#|data:|.)', html)) == {"#", "data:"}
+
+
+def test_a_model_agrees_with_its_own_rotation(tmp_path, name):
+    words, matrix = invented_words(80), random_matrix(80)
+    rotated = (matrix @ np.linalg.qr(random_matrix(16, seed=1))[0])[::-1]
+    for model, rows in ((name, (words, matrix)), (f"{name}.r", (words[::-1], rotated))):
+        Client().import_vectors(write_vector_file(tmp_path / "v", *rows), model, vectors_only=True)
+    _, file = Client().study(tmp_path / "s.html", [name, f"{name}.r"], sections=["agreement"])
+    pair = json.loads(file.read_text())["agreement"]["pairs"][0]
+    assert (pair["words"], pair["pearson_r"]) == (80, pytest.approx(1))
 
 
 def test_a_study_without_data_says_what_it_needs(client, tmp_path):

@@ -6,6 +6,7 @@ import skdim
 from ripser import ripser
 
 from polyseme import BadFileError, Client, Failure, InvalidArgumentError, UnknownWordError
+from polyseme.v1.topology_pb2 import MeasureTpsRequest
 from tests.made import crossing_planes, random_matrix
 
 CIRCLE = np.c_[np.cos(np.arange(60) * np.pi / 30), np.sin(np.arange(60) * np.pi / 30)]
@@ -44,6 +45,26 @@ def test_gad_gives_the_published_classes(data, file, inner, outer, counts):
     if file == "cyclo-octane":
         stolz = np.loadtxt(data / "gad" / "cyclo-octane-singular-rows.txt", int).tolist()
         assert [result.index for result in found if result.kind == "singular"] == stolz
+
+
+def test_by_default_most_points_of_a_small_sphere_with_duplicates_are_on_a_manifold():
+    points = random_matrix(300, 3)[np.arange(310) % 300]
+    found = Client().gad_points(points / np.linalg.norm(points, axis=1, keepdims=True))
+    assert Counter(result.kind for result in found)["manifold"] > 280
+
+
+def test_default_sizes_shrink_to_what_duplicates_leave():
+    assert {result.n for result in Client().tps_points([*CIRCLE[:10]] * 3)} == {27}
+
+
+def test_a_wide_neighbourhood_goes_to_a_job_and_not_to_a_replica(client):
+    with pytest.raises(InvalidArgumentError, match="Call SurveyTps"):
+        client._call(MeasureTpsRequest, words=["bank"], n=2001)
+    assert client.tps("bank", 2001).tps == pytest.approx(client.tps("bank", 2000).tps, rel=1e-3)
+
+
+def test_evenly_spaced_points_have_no_global_twonn():
+    assert Client().global_dimension_points(CIRCLE, estimator="twonn")[0].dimension is None
 
 
 def test_empty_annuli_are_boundaries():

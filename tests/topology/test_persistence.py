@@ -120,6 +120,13 @@ def test_wasserstein_is_the_cheapest_matching(seed, order):
     assert wasserstein(a, b, order) == pytest.approx(expected, rel=1e-3)
 
 
+@pytest.mark.parametrize("order", [1, 2, 10])
+def test_nearly_equal_diagrams_are_nearly_no_distance_apart(order):
+    bars = np.random.default_rng(0).random((30, 2)).cumsum(axis=1)
+    assert wasserstein(bars, bars + 1e-8, order) == pytest.approx(1e-8 * 30 ** (1 / order))
+    assert bottleneck(bars, bars + 1e-8) == pytest.approx(1e-8, rel=1e-3)
+
+
 def test_distances_to_nothing_and_to_itself():
     bars, empty = np.array([[0.0, 4], [1, 2], [1, 2]]), np.empty((0, 2))
     assert wasserstein(bars, empty, 1) == pytest.approx(3)

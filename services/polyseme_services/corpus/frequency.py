@@ -40,6 +40,11 @@ class Frequencies:
         # Of several spellings, the lower-case one is usually the frequent one.
         return self.log_general - [word != word.lower() for word in self._model.words]
 
+    @property
+    def both_logs(self) -> Floats:
+        """The two as columns: what a baseline of frequency alone knows."""
+        return np.column_stack([self.log_own, self.log_general])
+
     @cached_property
     def shares(self) -> Floats:
         """Each word's share of running text. They add up to one."""

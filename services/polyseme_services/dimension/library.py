@@ -15,6 +15,7 @@ TAKE_NEIGHBOURS = ("mle", "tle", "ess", "mada", "mom")
 """These estimate around each point, and then average. The others take a cloud as a whole."""
 
 _MOST_POINTS_IF_SLOW = {"danco": 1_000, "ess": 1_000, "ph": 500}
+_MOST_FOR_A_COORDINATE = 10
 
 
 def local_estimate(name: str, near: Neighbourhood) -> float | None:
@@ -28,10 +29,14 @@ def local_estimate(name: str, near: Neighbourhood) -> float | None:
     return _defined(lambda: estimator.fit(offsets).dimension_)
 
 
+def most_points(name: str) -> int:
+    """As many as the estimator can take in a minute or so."""
+    return _MOST_POINTS_IF_SLOW.get(name, MOST_POINTS)
+
+
 def sample_for(name: str, points: Floats) -> Floats:
-    """The points, or a fixed sample of as many as the estimator can take in a minute or so."""
-    most = _MOST_POINTS_IF_SLOW.get(name, MOST_POINTS)
-    return points[np.sort(np.random.default_rng(0).permutation(len(points))[:most])]
+    """The points, or a fixed sample of them."""
+    return points[np.sort(np.random.default_rng(0).permutation(len(points))[: most_points(name)])]
 
 
 def global_estimate(name: str, points: Floats, k: int | None) -> float | None:
@@ -40,7 +45,9 @@ def global_estimate(name: str, points: Floats, k: int | None) -> float | None:
     centred = points - points.mean(axis=0)
     scaled = centred / (np.linalg.norm(centred, axis=1).mean() or 1)
     options = {"n_neighbors": k} if k else {}
-    return _defined(lambda: _estimator(name).fit(scaled, **options).dimension_)
+    found = _defined(lambda: _estimator(name).fit(scaled, **options).dimension_)
+    # On evenly spaced points, some divide by what is left of zero after rounding.
+    return found if found and found <= _MOST_FOR_A_COORDINATE * points.shape[1] else None
 
 
 def _estimator(name: str) -> Any:

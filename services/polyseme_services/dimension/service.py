@@ -1,5 +1,6 @@
 """Handlers of DimensionService."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from polyseme_services.dimension.estimators import ESTIMATORS
 from polyseme_services.index.neighbourhood import Neighbourhood, neighbourhoods
 from polyseme_services.index.requests import (
     Fields,
+    check_call_size,
     checked_sizes,
     for_each_word,
     open_model,
@@ -22,7 +24,7 @@ from polyseme_services.index.requests import (
 )
 from polyseme_services.index.spaces.service import Answers, check_results, results, start_survey
 from polyseme_services.index.spaces.space import Space
-from polyseme_services.index.spaces.survey import QUICK, Survey
+from polyseme_services.index.spaces.survey import Survey, bytes_for_pairs
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.base import Service
 
@@ -38,6 +40,7 @@ class DimensionService(Service):
         check_choice("estimator", estimator, settings.FAST_ESTIMATORS)
         model = open_model(self.models, request.model)
         k = size_asked(request, "k", model, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
+        check_call_size("k", k, "SurveyDimension")
         search = model.search(request.exact)
 
         def describe(near: Neighbourhood) -> Fields:
@@ -59,8 +62,11 @@ class DimensionService(Service):
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
             sizes = survey.sizes("k", request.k, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
             check_results(survey, len(names) * len(sizes))
-            at_once = QUICK if ESTIMATORS.keys() >= set(names) else 1
-            answers = survey.each(partial(_survey, names, sizes), "measuring", at_once)
+            cost: float = bytes_for_pairs(sizes[-1])
+            for name in set(names) - ESTIMATORS.keys():
+                check_range("k", sizes[-1], 0, library.most_points(name), f"for {name}")
+                cost = math.inf  # Some take seconds for each point.
+            answers = survey.each(partial(_survey, names, sizes), "measuring", cost)
             return {"dimensions": results(survey, heads, answers)}
 
         return start_survey(self, request.subject, measure)
@@ -107,7 +113,10 @@ def _survey(names: list[str], sizes: list[int], space: Space, rows: Ints) -> Ite
 
 
 def _sizes(name: str, points: Floats, asked: Sequence[int]) -> Sequence[int | None]:
-    most, why = min(len(points) - 1, _MOST_GLOBAL_NEIGHBOURS), f"{len(points)} distinct points"
+    most, why = (
+        min(len(points) - 1, _MOST_GLOBAL_NEIGHBOURS),
+        f"distinct points number {len(points)}",
+    )
     if name not in library.TAKE_NEIGHBOURS:
         return [None]
     return checked_sizes("k", asked, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS, most, why)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, MissingDataError, PolysemeError, check_range
-from polyseme.settings import MAX_BATCH, MAX_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
+from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS, MAX_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
 from polyseme_services.index.model import Model, loaded_model
 from polyseme_services.index.vocabulary import SUGGESTED
 from polyseme_services.runtime.arrays import Ints
@@ -31,12 +31,20 @@ def size_asked(
     return checked_sizes(field, asked, default, least, most, why)[0]
 
 
+def check_call_size(field: str, size: int, survey: str) -> None:
+    """A call runs on a replica, whose memory others need."""
+    if size > MAX_CALL_NEIGHBOURS:
+        raise InvalidArgumentError(
+            f"{field} must be at most {MAX_CALL_NEIGHBOURS} here; got {size}. Call {survey}."
+        )
+
+
 def checked_sizes(
     field: str, asked: Sequence[int], default: int, least: int, most: int, why: str
 ) -> list[int]:
     """In ascending order. `why` says where `most` comes from."""
     if most < least:
-        raise MissingDataError(f"This needs {least} neighbours, and {why}.")
+        raise MissingDataError(f"This needs {least} neighbours besides the word or point: {why}.")
     for size in asked:
         reason = why if most < MAX_NEIGHBOURS else ""
         check_range(field, size, least, min(most, MAX_NEIGHBOURS), reason)

@@ -36,26 +36,35 @@ def read_lines(source: Source, kind: str = "plain text") -> list[str]:
 
 
 def read_rows(source: Source, most_spaces: int = -1) -> list[list[Row]]:
-    """The rows that are not empty, as split at tabs, semicolons, commas and the last spaces.
-
-    Of the first three, only those in the file get a reading.
-    """
+    """One reading for each of the file's `separators`."""
     lines = read_lines(source, "CSV")
+    return [split_rows(source, lines, sign, most_spaces) for sign in separators(lines)]
 
-    def cells(line: str, separator: str) -> list[str]:
+
+def separators(lines: list[str]) -> list[str]:
+    """Tabs, semicolons and commas, if the lines have them, and then spaces."""
+    return [sign for sign in _SEPARATORS if sign == " " or any(sign in line for line in lines)]
+
+
+def split_rows(
+    source: Source, lines: list[str], separator: str, most_spaces: int = -1
+) -> list[Row]:
+    """The rows that are not empty. Of spaces, only the last `most_spaces` part cells."""
+
+    def cells(line: str) -> list[str]:
         if separator == " ":
             return line.rsplit(None, most_spaces)
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
     try:
         return [
-            [
-                Row(number, line.strip(), [cell.strip() for cell in cells(line, separator)])
-                for number, line in enumerate(lines, 1)
-                if line.strip(f'{_SEPARATORS}"')
-            ]
-            for separator in _SEPARATORS
-            if separator == " " or any(separator in line for line in lines)
+            Row(number, line.strip(), [cell.strip() for cell in cells(line)])
+            for number, line in enumerate(lines, 1)
+            if is_filled(line)
         ]
     except csv.Error as error:
         raise BadFileError(f"{source.name} is no table: {error}.") from None
+
+
+def is_filled(line: str) -> bool:
+    return bool(line.strip(f'{_SEPARATORS}"'))

@@ -8,13 +8,12 @@ from polyseme.errors import PolysemeError
 from polyseme.settings import DIMENSION_SIZE
 from polyseme_services.dimension.estimators import mle
 from polyseme_services.index.spaces.space import Space
-from polyseme_services.index.spaces.survey import QUICK, Survey
+from polyseme_services.index.spaces.survey import Survey, bytes_for_pairs
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.compute import task_memory
 from polyseme_services.topology.gad import ByNeighbours, ByRadii, Verdict
 from polyseme_services.topology.persistence import bytes_needed, check_memory
 
-_BYTES_IN_A_TASK = 1 << 30  # Time goes with memory, and this much takes about a second.
 _REMEDY = "Take a smaller annulus, or a lower manifold dimension."
 
 
@@ -30,29 +29,23 @@ def detect_anomalies(
         if manifold_dimension
         else survey.each(_local_dimensions, "estimating dimensions")
     )
-    sizes = (
-        survey.each(annulus.sizes, "sizing annuli")
-        if isinstance(annulus, ByRadii)
-        else [len(annulus)] * count
-    )
     degrees = np.zeros(len(survey.space), np.int16)
     degrees[survey.rows] = np.subtract(dimensions, 1)
-    costliest = max(
-        set(zip(sizes, degrees[survey.rows].tolist(), strict=True)),
-        key=lambda complex: bytes_needed(*complex),
-    )
-    check_memory(*costliest, task_memory(survey.compute), _REMEDY)
+    memory = task_memory(survey.compute)
+
+    def costs(space: Space, rows: Ints) -> Iterator[int]:
+        for size, degree in zip(annulus.sizes(space, rows), degrees[rows].tolist(), strict=True):
+            check_memory(size, degree, memory, _REMEDY)
+            yield bytes_needed(size, degree)
+
+    if isinstance(annulus, ByRadii):
+        cost = max(survey.each(costs, "sizing annuli"))
+    else:
+        cost = max(bytes_for_pairs(annulus.last), *costs(survey.space, survey.rows))
     verdicts = survey.each(
-        lambda space, rows: annulus.verdicts(space, rows, degrees[rows]),
-        "measuring",
-        items_at_once(*costliest),
+        lambda space, rows: annulus.verdicts(space, rows, degrees[rows]), "measuring", cost
     )
     return list(zip(verdicts, dimensions, strict=True))
-
-
-def items_at_once(points: int, degree: int) -> int:
-    """For a task, if each item needs such a diagram."""
-    return int(np.clip(_BYTES_IN_A_TASK // max(bytes_needed(points, degree), 1), 1, QUICK))
 
 
 def _local_dimensions(space: Space, rows: Ints) -> Iterator[int]:

@@ -6,6 +6,7 @@ k − 1. At a boundary it has none, and where sheets meet it has several.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -64,6 +65,9 @@ class ByNeighbours:
 
     def __len__(self) -> int:
         return self.last - self.first + 1
+
+    def sizes(self, _: Space, rows: Ints) -> Iterator[int]:
+        return repeat(len(self), len(rows))
 
     def verdicts(
         self, space: Space, rows: Ints, degrees: Ints

@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from polyseme.errors import InvalidArgumentError
+from polyseme_services.index.spaces.survey import bytes_for_pairs
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.topology.loops import Loops
 
-_BYTES_FOR_A_PAIR = 32
 _BYTES_FOR_A_SIMPLEX = 8
 _RELATIVE_ERROR = 1e-4
 _BARS_AT_ONCE = 100
@@ -36,7 +38,7 @@ def diagram(distances: Floats, degree: int) -> Floats:
 
 def bytes_needed(points: int, degree: int) -> int:
     """Above degree 1, room for every simplex of the dimension that has the most."""
-    pairs = _BYTES_FOR_A_PAIR * points**2
+    pairs = bytes_for_pairs(points)
     if degree < 2 or points < 2 * degree + 2:
         return pairs
     return pairs + _BYTES_FOR_A_SIMPLEX * math.comb(points, min(degree + 2, points // 2))
@@ -54,11 +56,15 @@ def check_memory(points: int, degree: int, memory: int, remedy: str) -> None:
 
 def wasserstein(first: Floats, second: Floats, order: float) -> float:
     """Bars are as far apart as the larger of the differences in birth and in death."""
-    from gudhi.hera import wasserstein_distance
-
-    scale = max(first.max(initial=0), second.max(initial=0)) or 1
-    found = wasserstein_distance(first / scale, second / scale, order, np.inf, _RELATIVE_ERROR)
-    return float(scale * found)
+    # GUDHI's auction never ends on nearly equal diagrams, and an assignment is exact.
+    n, m = len(first), len(second)
+    costs = np.zeros((n + m, m + n))  # Each bar may also go to the diagonal.
+    costs[:n, :m] = cdist(first, second, "chebyshev")
+    costs[:n, m:], costs[n:, :m] = np.diff(first) / 2, np.diff(second).T / 2
+    scale = costs.max(initial=0) or 1
+    costs /= scale
+    costs **= order
+    return float(scale * costs[linear_sum_assignment(costs)].sum() ** (1 / order))
 
 
 def bottleneck(first: Floats, second: Floats) -> float:

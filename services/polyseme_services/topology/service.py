@@ -17,26 +17,34 @@ from polyseme.v1 import topology_pb2 as pb
 from polyseme.v1.geometry_pb2 import Diagram, Geometry
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.index.neighbourhood import Neighbourhood, neighbourhoods
-from polyseme_services.index.requests import Fields, for_each_word, open_model, size_asked
+from polyseme_services.index.requests import (
+    Fields,
+    check_call_size,
+    for_each_word,
+    open_model,
+    size_asked,
+)
 from polyseme_services.index.spaces.service import Answers, check_results, results, start_survey
 from polyseme_services.index.spaces.space import Space
-from polyseme_services.index.spaces.survey import Survey, apart
+from polyseme_services.index.spaces.survey import Survey, apart, bytes_for_pairs
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.compute import task_memory
 from polyseme_services.runtime.work import Progress
 from polyseme_services.topology import persistence
-from polyseme_services.topology.detection import detect_anomalies, items_at_once
+from polyseme_services.topology.detection import detect_anomalies
 from polyseme_services.topology.gad import ByNeighbours, ByRadii, Verdict
 from polyseme_services.topology.tps import STATISTICS, death_statistics, degree_zero_deaths
 
 _MOST_PIXELS = _MOST_DEATHS = 2_000_000
+_MOST_COMPARED_BARS = 6_000
 
 
 class TopologyService(Service):
     def measure_tps(self, request: pb.MeasureTpsRequest) -> pb.MeasureTpsResponse:
         model = open_model(self.models, request.model)
         n = size_asked(request, "n", model, settings.TPS_SIZE, least=2)
+        check_call_size("n", n, "SurveyTps")
         _check_deaths(len(request.words) * n * request.diagram)
         search = model.search(request.exact)
 
@@ -58,7 +66,11 @@ class TopologyService(Service):
             sizes = survey.sizes("n", request.n, settings.TPS_SIZE, least=2)
             check_results(survey, len(sizes))
             _check_deaths(len(survey.rows) * sum(sizes) * request.diagram)
-            answers = survey.each(partial(_survey_tps, sizes, request.diagram), "measuring")
+            answers = survey.each(
+                partial(_survey_tps, sizes, request.diagram),
+                "measuring",
+                bytes_for_pairs(sizes[-1]),
+            )
             return {"tps": results(survey, heads, answers)}
 
         return start_survey(self, request.subject, measure)
@@ -69,7 +81,7 @@ class TopologyService(Service):
         radii = _radii(request)
 
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
-            annulus = radii or _ranks(survey, request.neighbours)
+            annulus = radii or _ranks(survey, request.neighbours, bool(request.subject.points))
             answers = [[_gad(*found)] for found in detect_anomalies(survey, annulus, int(given))]
             return {"gad": results(survey, heads, answers)}
 
@@ -87,7 +99,7 @@ class TopologyService(Service):
             _check_deaths(len(survey.rows) * n)
             persistence.check_memory(n, degree, task_memory(self.compute), "Lower n or the degree.")
             work = partial(_word_diagrams, n, degree)
-            answers = survey.each(work, "measuring", items_at_once(n, degree))
+            answers = survey.each(work, "measuring", persistence.bytes_needed(n, degree))
             return {"diagrams": results(survey, heads, answers)}
 
         def of_cloud(survey: Survey, _: list[Fields]) -> Fields:
@@ -101,6 +113,8 @@ class TopologyService(Service):
         diagrams, order = _arrays(request.diagrams), _optional(request, "order", 1)
         check_range("order", order, 1, 10)
         check_range("The number of diagrams", len(diagrams), 2, math.isqrt(settings.MAX_RESULTS))
+
+        check_range("A diagram's number of bars", max(map(len, diagrams)), 0, _MOST_COMPARED_BARS)
 
         def distances() -> list[Fields]:
             return [
@@ -131,9 +145,9 @@ class TopologyService(Service):
         check_range("bandwidth", bandwidth, 1e-40, 1e40)
 
         def draw(_: Path, progress: Progress) -> Job:
-            progress("drawing", 0)
             grid = {"resolution": resolution, "extent": extent, "bandwidth": bandwidth}
-            images = persistence.persistence_images(diagrams, resolution, extent, bandwidth)
+            work = partial(persistence.persistence_images, diagrams, resolution, extent, bandwidth)
+            images = apart(work, self.compute, "drawing", progress)
             return Job(geometry=Geometry(images=[{**grid, "pixels": row} for row in images]))
 
         return self.jobs.start(draw)
@@ -192,14 +206,15 @@ def _radii(request: pb.DetectAnomaliesRequest) -> ByRadii | None:
     return ByRadii(request.inner, request.outer)
 
 
-def _ranks(survey: Survey, asked: Sequence[int]) -> ByNeighbours:
+def _ranks(survey: Survey, asked: Sequence[int], in_cloud: bool) -> ByNeighbours:
     if asked and not (len(asked) == 2 and 1 <= asked[0] < asked[1]):
         raise InvalidArgumentError(
             "neighbours must be two ranks, the lower first, such as 25 and 500; "
             f"got {list(asked[:3])}."
         )
-    first, usual = settings.GAD_NEIGHBOURS
-    [last] = survey.sizes("neighbours", asked[1:], usual, least=2)
+    first, usual = settings.GAD_NEIGHBOURS_IN_CLOUD if in_cloud else settings.GAD_NEIGHBOURS
+    local = min(usual, len(survey.space) // 5)  # An annulus around most of a cloud shows nothing.
+    [last] = survey.sizes("neighbours", asked[1:], local, least=2)
     return ByNeighbours(asked[0] if asked else max(first * last // usual, 1), last)
 
 

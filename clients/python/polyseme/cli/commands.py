@@ -1,5 +1,7 @@
 """What each command asks of the SDK. It returns the results to print."""
 
+import json
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -8,7 +10,7 @@ from typing import Any
 from polyseme.cli.inputs import given_sentences, given_words, read_lines, read_text
 from polyseme.client import Client
 from polyseme.client.research import feature_format
-from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
+from polyseme.errors import InvalidArgumentError, NotFoundError, printable, quoted
 from polyseme.files import export_format
 from polyseme.results.failure import Failure
 from polyseme.settings import TextSettings, TrainingSettings
@@ -161,6 +163,10 @@ def study(client: Client, given: Namespace) -> Results:
         given.models,
         **{key: getattr(given, key) for key in ("data", "sample", "sections", "replace")},
     )
+    sections = json.loads(paths[1].read_bytes())
+    for name, tables in sections.items():
+        for need in tables.get("needs", []):
+            print(printable(f"polyseme: section {name}: {need}"), file=sys.stderr)
     return [Export(str(path), path.suffix[1:], path.stat().st_size) for path in paths]
 
 

@@ -48,8 +48,16 @@ def add_commands(command: Callable[..., ArgumentParser]) -> None:
     argument = add(gad, "Geometric Anomaly Detection: boundary, manifold or singular")
     argument("--inner", type=float, metavar="R", help="the annulus's inner radius")
     argument("--outer", type=float, metavar="S", help="its outer radius")
-    ranks = "or else its first and last neighbour (default: {} {})".format(*settings.GAD_NEIGHBOURS)
-    argument("--neighbours", "--neighbors", type=int, nargs=2, metavar=("I", "J"), help=ranks)
+    defaults = (*settings.GAD_NEIGHBOURS, *settings.GAD_NEIGHBOURS_IN_CLOUD)
+    ranks = "or else its first and last neighbour (default: {} {}; in a cloud, {} {})"
+    argument(
+        "--neighbours",
+        "--neighbors",
+        type=int,
+        nargs=2,
+        metavar=("I", "J"),
+        help=ranks.format(*defaults),
+    )
     argument(
         "--manifold-dimension",
         type=_manifold_dimension,

@@ -150,5 +150,11 @@ def study(parser: ArgumentParser) -> None:
     several = partial(parser.add_argument, action="append", default=[])
     several("--model", dest="models", metavar="MODEL", help="may be repeated (default: starter)")
     several("--data", metavar="FOLDER", help=f"has {' and '.join(settings.STUDY_FILES)}")
-    only = "only this section; may be repeated"
-    several("--only", dest="sections", choices=settings.STUDY_SECTIONS, help=only)
+    parser.add_argument(
+        "--only",
+        dest="sections",
+        action="extend",
+        default=[],
+        type=lambda names: names.split(","),
+        help=f"one section or several, such as tps,gad, of: {', '.join(settings.STUDY_SECTIONS)}",
+    )

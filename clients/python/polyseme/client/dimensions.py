@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from polyseme.client.batches import only
-from polyseme.client.surveys import Points, Sizes, Surveys, is_several, several
+from polyseme.client.surveys import Points, Sizes, Surveys, is_several, needs_job, several
 from polyseme.errors import InvalidArgumentError
 from polyseme.messages import to_message
 from polyseme.results.failure import Failure
@@ -43,7 +43,7 @@ class Dimensions(Surveys):
         exact: bool = False,
     ) -> list[Dimension | Failure]:
         """With several sizes or estimators, each word has a result for each."""
-        if is_several(k) or is_several(estimator) or estimator not in FAST_ESTIMATORS:
+        if needs_job(k) or is_several(estimator) or estimator not in FAST_ESTIMATORS:
             request, choice = pb.SurveyDimensionRequest, _choice(k, estimator)
             return self._of_words(request, "dimensions", words, model, exact, **choice)
         return self._batch(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
@@ -14,7 +15,7 @@ from polyseme.errors import InvalidArgumentError
 from polyseme.files import PathLike, uploader
 from polyseme.messages import to_message
 from polyseme.results.geometry import Geometry
-from polyseme.settings import MAX_BATCH
+from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS
 from polyseme.v1.geometry_pb2 import Subject
 
 Points = PathLike | Iterable[Iterable[float]]
@@ -50,6 +51,10 @@ class Surveys(Batches):
 
 def is_several(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def needs_job(sizes: Sizes) -> bool:
+    return is_several(sizes) or (isinstance(sizes, Integral) and int(sizes) > MAX_CALL_NEIGHBOURS)
 
 
 def several(value: Any) -> list[Any]:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any, Literal, TypedDict, Unpack
 
 from polyseme.client.batches import only
-from polyseme.client.surveys import Points, Sizes, Surveys, is_several, several
+from polyseme.client.surveys import Points, Sizes, Surveys, is_several, needs_job, several
 from polyseme.errors import InvalidArgumentError
 from polyseme.results.failure import Failure
 from polyseme.results.geometry import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
@@ -21,7 +21,7 @@ class Annulus(TypedDict, total=False):
     outer: float | None
     """Its two radii."""
     neighbours: tuple[int, int] | None
-    """Or else the ranks of its first and last neighbour; (25, 500) by default."""
+    """Or else the ranks of its first and last neighbour, such as (25, 500)."""
     manifold_dimension: int | Literal["local"] | None
     """2 by default. "local" takes each point's own, by MLE."""
 
@@ -37,8 +37,9 @@ class Topology(Surveys):
         exact: bool = False,
     ) -> Tps:
         """Topological polysemy over n neighbours (50 by default). `diagram` adds the deaths."""
-        options = {"n": n, "diagram": diagram, "model": model, "exact": exact}
-        return only(self._batch(pb.MeasureTpsRequest, [word], 1, **options))
+        if is_several(n):
+            raise InvalidArgumentError("For several sizes, call tps_batch.")
+        return only(self.tps_batch([word], n, diagram=diagram, model=model, exact=exact))
 
     def tps_batch(
         self,
@@ -50,7 +51,7 @@ class Topology(Surveys):
         exact: bool = False,
     ) -> list[Tps | Failure]:
         """With several sizes, each word has a result for each."""
-        if is_several(n):
+        if needs_job(n):
             request = pb.SurveyTpsRequest
             return self._of_words(
                 request, "tps", words, model, exact, n=several(n), diagram=diagram

@@ -33,6 +33,10 @@ class Cloud:
         return f"the cloud has {len(self)} points"
 
     @property
+    def fewest_others(self) -> int:
+        return len(self) - int(_index(self.path).copies.max())
+
+    @property
     def search(self) -> str:
         return "exact"
 
@@ -78,3 +82,4 @@ class _Index:
 
 
 _index = lru_cache(maxsize=1)(_Index)
+forget_clouds = _index.cache_clear

@@ -1,7 +1,8 @@
 """Files with one point a row: NumPy's .npy, and tables as people save them."""
 
 import re
-from itertools import islice
+from collections import Counter
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -9,11 +10,19 @@ from polyseme.errors import BadFileError, quoted
 from polyseme.settings import MAX_COORDINATES, MAX_POINTS
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.sources import Source
-from polyseme_services.runtime.tables import MOST_HEADING_LINES, Row, read_rows
+from polyseme_services.runtime.tables import (
+    MOST_HEADING_LINES,
+    Row,
+    is_filled,
+    read_lines,
+    separators,
+    split_rows,
+)
 
 _NUMBER = re.compile(r"[-+−]?([0-9]+(\.[0-9]*|,[0-9]+)?|[.,][0-9]+)([eE][-+−]?[0-9]+)?")
 _AS_PYTHON = str.maketrans(",−", ".-")
-_ROW_NAMES = {"", "id", "index", "no", "nr", "row", "unnamed: 0"}
+_ROW_NAMES = re.compile(r"|id|index|no|nr|row|unnamed: [0-9.]+", re.IGNORECASE)
+_CELL_REMEDY = "Remove columns that are no coordinates, and points that lack one."
 _LARGEST = 1e30  # Distances must fit single precision.
 _ROWS_TRIED = 50
 
@@ -27,6 +36,8 @@ def read_points(source: Source) -> Floats:
             f"point {wild.any(axis=1).argmax()}",
             f"coordinates must be finite, and at most {_LARGEST:g}; got {points[wild][0]}.",
         )
+    if 0 < np.ptp(points, axis=0).max() < 1 / _LARGEST:
+        raise BadFileError(f"{source.name}: the points lie within {1 / _LARGEST:g}. Scale them up.")
     return points
 
 
@@ -45,67 +56,81 @@ def _read_array(source: Source) -> Floats:
 
 
 def _read_table(source: Source) -> Floats:
-    rows = [_trimmed(row) for row in max(read_rows(source), key=_plausibility)]
-    rows = [row for row in rows if any(row.cells)]
-    if not any(_NUMBER.search(row.text) for row in rows):
-        raise BadFileError(f"{source.name} has no numbers. Put one point on each line.")
-    width = len(rows[-1].cells)
+    rows = _rows(source)
+    width = Counter(map(_filled_width, rows[-_ROWS_TRIED:][::-1])).most_common(1)[0][0]
+    rows = [row._replace(cells=row.cells[: max(width, _filled_width(row))]) for row in rows]
     start = next(
         (n for n, row in enumerate(rows[:MOST_HEADING_LINES]) if not _is_heading(row, width)),
         min(MOST_HEADING_LINES, len(rows) - 1),
     )
     header, rows = rows[start - 1].cells if start else [], rows[start:]
-    width = len(rows[0].cells)
-    first = int(_has_row_names(header, rows))
-    for row in rows:
+    width, first = len(rows[0].cells), _name_columns(header, rows)
+    _check_shape(source, len(rows), max(width - first, 2))
+    points = np.empty((len(rows), width - first))
+    for point, row in zip(points, rows, strict=True):
         if len(row.cells) != width:
             problem = f"the lines before have {width} values, and this one {len(row.cells)}."
             raise source.error(f"line {row.line}", problem)
         for column, cell in enumerate(row.cells[first:], first + 1):
             if not _NUMBER.fullmatch(cell):
-                problem = f"{quoted(cell)} is not a number. Keep only the coordinates."
+                problem = f"{quoted(cell)} is not a number. {_CELL_REMEDY}"
                 raise source.error(f"line {row.line}, column {column}", problem)
-    _check_shape(source, len(rows), width - first)
-    _refuse_ambiguity(source, header, rows)
-    return np.array(
-        [[float(cell.translate(_AS_PYTHON)) for cell in row.cells[first:]] for row in rows]
-    )
+        point[:] = [float(cell.translate(_AS_PYTHON)) for cell in row.cells[first:]]
+    _check_shape(source, *points.shape)
+    _refuse_ambiguity(source, header, rows, first)
+    return points
 
 
-def _plausibility(rows: list[Row]) -> int:
-    cells = (cell for row in islice(reversed(rows), _ROWS_TRIED) for cell in row.filled)
-    return sum(1 if _NUMBER.fullmatch(cell) else -1 for cell in cells)
+def _rows(source: Source) -> list[Row]:
+    """As split by the separator that makes the most numbers of the last lines."""
+    lines = read_lines(source, "CSV")
+    filled = list(islice(filter(is_filled, lines), MAX_POINTS + MOST_HEADING_LINES + 1))
+    if len(filled) > MAX_POINTS + MOST_HEADING_LINES:
+        raise BadFileError(f"{source.name} has over {MAX_POINTS:,} points. Take a sample.")
+    if not any(map(_NUMBER.search, filled)):
+        raise BadFileError(f"{source.name} has no numbers. Put one point on each line.")
+    last = filled[-_ROWS_TRIED:]
+
+    def plausibility(separator: str) -> int:
+        cells = (cell for row in split_rows(source, last, separator) for cell in row.filled)
+        return sum(1 if _NUMBER.fullmatch(cell) else -1 for cell in cells)
+
+    rows = split_rows(source, lines, max(separators(last), key=plausibility))
+    for row in rows:
+        row.cells[:] = [cell.strip('"') for cell in row.cells]
+    return [row for row in rows if row.filled]
 
 
-def _trimmed(row: Row) -> Row:
-    while row.cells and not row.cells[-1]:
-        row.cells.pop()
-    return row._replace(cells=[cell.strip('"') for cell in row.cells])
+def _filled_width(row: Row) -> int:
+    return len(row.cells) - next(n for n, cell in enumerate(reversed(row.cells)) if cell)
 
 
 def _is_heading(row: Row, width: int) -> bool:
     """A point with a mistyped coordinate is none."""
-    numbers = [bool(_NUMBER.fullmatch(cell)) for cell in row.cells]
+    numbers = [bool(_NUMBER.fullmatch(cell)) for cell in row.cells[: _filled_width(row)]]
     if row.text.startswith("# ") or row.cells == ["", *_column_numbers(width - 1)]:
         return True
     if any(numbers):
         return not numbers[0] and len(numbers) != width
-    return not {cell.lower() for cell in row.cells} <= {"nan", "na", "#n/a", "inf", "-inf"}
+    return not {cell.lower() for cell in row.filled} <= {"nan", "na", "#n/a", "inf", "-inf"}
 
 
-def _has_row_names(header: list[str], rows: list[Row]) -> bool:
-    """As pandas and R write them. R may leave that column without a heading."""
-    names = [row.cells[0] for row in rows]
+def _name_columns(header: list[str], rows: list[Row]) -> int:
+    """How many columns name the rows, as in pandas and R. R may give one no heading."""
     if len(header) == len(rows[0].cells) - 1 > 1:
-        return names == _column_numbers(len(rows) + 1)[1:]
-    return (
-        len(header) == len(rows[0].cells)
-        and header[0].lower() in _ROW_NAMES
-        and all(name.isdigit() or not _NUMBER.fullmatch(name) for name in names)
-    )
+        return int([row.cells[0] for row in rows] == _column_numbers(len(rows) + 1)[1:])
+
+    def names_rows(column: int) -> bool:
+        names = (name for row in rows for name in row.cells[column : column + 1])
+        return bool(_ROW_NAMES.fullmatch(header[column])) and all(
+            name.isdigit() or not _NUMBER.fullmatch(name) for name in names
+        )
+
+    columns = range(len(header) if len(header) == len(rows[0].cells) else 0)
+    return len(list(takewhile(names_rows, columns)))
 
 
-def _refuse_ambiguity(source: Source, header: list[str], rows: list[Row]) -> None:
+def _refuse_ambiguity(source: Source, header: list[str], rows: list[Row], first: int) -> None:
     def whole(row: Row) -> bool:
         return all(cell.lstrip("+-−").isdigit() for cell in row.cells)
 
@@ -114,6 +139,12 @@ def _refuse_ambiguity(source: Source, header: list[str], rows: list[Row]) -> Non
         raise source.error(
             place,
             "this may be a point, or the columns' numbers. Delete the line, or write 0.0 for 0.",
+        )
+    counting, column = _column_numbers(len(rows) + 1), [row.cells[first] for row in rows]
+    if len(rows) > 4 and column in (counting[1:], counting[:-1]) and not all(map(whole, rows)):
+        raise source.error(
+            f"column {first + 1}",
+            "this may be a coordinate, or the rows' numbers. Delete it, or write 1.0 for 1.",
         )
     if len(header) > 1 and 2 * len(header) == width and all(map(whole, rows)):
         raise source.error(

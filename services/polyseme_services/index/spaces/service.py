@@ -11,7 +11,7 @@ from polyseme.settings import MAX_RESULTS
 from polyseme.v1.geometry_pb2 import Geometry, Subject
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.index.requests import Fields, find_words, open_model
-from polyseme_services.index.spaces.cloud import Cloud
+from polyseme_services.index.spaces.cloud import Cloud, forget_clouds
 from polyseme_services.index.spaces.point_files import read_points
 from polyseme_services.index.spaces.space import Space
 from polyseme_services.index.spaces.survey import Survey
@@ -49,7 +49,10 @@ def start_survey(
             space = Cloud.saved(draft / "points.npy", read_points(source))
             rows = np.arange(len(space))
             heads = [{"index": index} for index in rows.tolist()]
-        found = measure(Survey(space, rows, service.compute, progress), heads)
+        try:
+            found = measure(Survey(space, rows, service.compute, progress), heads)
+        finally:
+            forget_clouds()
         return Job(geometry=Geometry(**found))
 
     return service.jobs.start(survey, [subject.points])

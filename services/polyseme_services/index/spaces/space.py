@@ -17,6 +17,10 @@ class Space(Protocol):
         """Its size, for a message."""
 
     @property
+    def fewest_others(self) -> int:
+        """How many neighbours each point has, as far as that is known without a search."""
+
+    @property
     def search(self) -> str:
         """exact or scann."""
 

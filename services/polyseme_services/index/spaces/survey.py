@@ -1,5 +1,6 @@
 """A job's measurements of many words or points, spread over the workers."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,13 +13,15 @@ from threadpoolctl import threadpool_limits
 from polyseme_services.index.requests import checked_sizes
 from polyseme_services.index.spaces.space import Space
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.compute import Compute
+from polyseme_services.runtime.compute import Compute, task_memory
 from polyseme_services.runtime.work import Progress
 
 T = TypeVar("T")
 
-QUICK = 500
-"""How many words or points a task takes if each costs a few milliseconds."""
+_MOST_AT_ONCE = 500
+_BYTES_FOR_A_PAIR = 32
+# Time goes roughly with memory, and this much takes about a second.
+_BYTES_IN_A_TASK = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -29,16 +32,22 @@ class Survey:
     progress: Progress
 
     def sizes(self, field: str, asked: Sequence[int], default: int, least: int) -> list[int]:
-        """Numbers of neighbours, ascending. The default shrinks to fit."""
-        return checked_sizes(field, asked, default, least, len(self.space) - 1, self.space.extent)
+        """Numbers of neighbours, ascending. The default shrinks to what every point has."""
+        if not asked:
+            default = max(min(default, self.space.fewest_others), least)
+        most, why = len(self.space) - 1, self.space.extent
+        if (fitting := math.isqrt(task_memory(self.compute) // _BYTES_FOR_A_PAIR)) < most:
+            most, why = fitting, "a task's memory holds the distances of no more"
+        return checked_sizes(field, asked, default, least, most, why)
 
     def each(
-        self, measure: Callable[[Space, Ints], Iterable[T]], stage: str, at_once: int = QUICK
+        self, measure: Callable[[Space, Ints], Iterable[T]], stage: str, cost: float = 0
     ) -> list[T]:
-        """What `measure` gives for the rows. With one at once, each is taken to be slow."""
+        """What `measure` gives for the rows. `cost` is the memory that one of them takes."""
+        at_once = int(np.clip(_BYTES_IN_A_TASK / max(cost, 1), 1, _MOST_AT_ONCE))
         blocks = [self.rows[i : i + at_once] for i in range(0, len(self.rows), at_once)]
         task = partial(_measure_block, measure, self.space)
-        if at_once == len(self.rows) == 1:
+        if len(blocks) == 1 and cost > _BYTES_IN_A_TASK / 8:
             return self.apart(partial(task, self.rows), stage)
         with closing(self.compute.tasks()) as tasks:
             return [v for block in tasks.map(task, blocks, stage, self.progress) for v in block]
@@ -48,6 +57,11 @@ class Survey:
 
     def distinct_points(self) -> Floats:
         return np.unique(self.space.points(self.rows).astype(np.float64), axis=0)
+
+
+def bytes_for_pairs(points: int) -> int:
+    """For the distances between so many points, and what is derived from them."""
+    return _BYTES_FOR_A_PAIR * points**2
 
 
 def apart(work: Callable[[], T], compute: Compute, stage: str, progress: Progress) -> T:

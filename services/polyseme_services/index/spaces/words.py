@@ -10,6 +10,8 @@ from polyseme_services.index.model import Model, loaded_model
 from polyseme_services.index.neighbourhood import Neighbourhood, neighbourhoods
 from polyseme_services.runtime.arrays import Floats, Ints
 
+_ROUNDING = 2e-6  # Of a squared distance: below this lie the word itself and its duplicates.
+
 
 @dataclass(frozen=True)
 class Words:
@@ -29,6 +31,10 @@ class Words:
         return f"the model has {len(self)} words"
 
     @property
+    def fewest_others(self) -> int:
+        return len(self) - 1
+
+    @property
     def search(self) -> str:
         return self.model.search(self.exact).name
 
@@ -42,5 +48,4 @@ class Words:
         vectors = self.model.vectors
         for row in rows:
             squares = 2 - 2 * (vectors.matrix @ vectors.unit(row) / vectors.lengths)
-            squares[row] = np.inf
-            yield np.flatnonzero((inner**2 <= squares) & (squares <= outer**2))
+            yield np.flatnonzero((max(inner**2, _ROUNDING) <= squares) & (squares <= outer**2))

@@ -46,13 +46,16 @@ def _ablation(study: Study, studied: Studied) -> Blocks:
 
     fits = tracked(in_threads(predict, choices.values()), len(choices), "ablating", study.progress)
     found = dict(zip(choices, fits, strict=True))
-    results = {name: scores(predictions, senses[test]) for name, predictions in found.items()}
+    results = {
+        name: {"words": test.sum(), **scores(predictions, senses[test])}
+        for name, predictions in found.items()
+    }
     titles = {"predictor": "default predictor", "without topology": "default, without topology"}
     for stored in reversed(studied.predictor["scores"] if studied.predictor else []):
         if title := titles.get(stored["predictor"]):
-            results[title] = {"pearson_r": stored["pearson_r"], "auc": stored["auc"]}
+            results[title] = {key: stored[key] for key in ("words", "pearson_r", "auc")}
     rows = [{"source": studied.name, "features": name} | row for name, row in results.items()]
-    yield Table("scores", f"{studied.name}, {test.sum():,} held-out words", rows)
+    yield Table("scores", f"{studied.name}, on held-out words", rows)
 
     families = studied.families[test].tolist()
     rows = [

@@ -90,4 +90,4 @@ def _map(points: Floats) -> Floats:
     tqdm.set_lock(threading.RLock())  # Its own lock is a semaphore, which an ended task leaks.
     neighbours = min(15, len(points) - 1)
     umap = UMAP(neighbours, metric="cosine", random_state=0, n_jobs=1, compatibility_layout=False)
-    return umap.fit_transform(points)
+    return umap.fit_transform(points.copy())  # Ray hands out read-only arrays.

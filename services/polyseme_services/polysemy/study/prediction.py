@@ -50,10 +50,10 @@ def _prediction(study: Study, studied: Studied) -> Blocks:
     semeval, gold = studied.find(list(study.data.semeval)), np.array([*study.data.semeval.values()])
     semeval, gold = semeval[semeval >= 0], gold[semeval >= 0]
     train = ~test & ~np.isin(studied.rows, semeval)
-    frequency = studied.frequencies.log_own[:, None]
+    frequency = studied.frequencies.both_logs
     contenders = {
         "TPS and dimension": (table, np.column_stack(list(studied.measure(semeval).values()))),
-        "log frequency alone": (frequency[studied.rows], frequency[semeval]),
+        "frequency alone": (frequency[studied.rows], frequency[semeval]),
     }
     study.progress("fitting the linear models", 0)
     fits, rows = [], []
@@ -106,6 +106,7 @@ def _importances(model: str, names: list[str], weights: Floats) -> Blocks:
     axes, rows = plots.panels(2, width=5.2), []
     for panel, title, column in zip(axes, ("WME", "BWME"), weights.T, strict=True):
         top = np.argsort(-np.abs(column), kind="stable")[:_SHOWN_FEATURES]
+        top = top[column[top] != 0]
         colours = np.where(column[top] > 0, plots.BLUE, plots.RED)
         panel.barh([names[i] for i in top], column[top], color=colours)
         panel.invert_yaxis()

@@ -30,13 +30,13 @@ _HENNEBERG_ANNULUS = ByRadii(1.5, 2)
 
 
 def touching_spheres(dimensions: int, variance: float, each: int = _ON_EACH_SPHERE) -> Floats:
-    """Two unit spheres that touch at the origin, which is the first point and has no noise."""
+    """Two unit spheres that touch at the origin, which is the first point. All get noise."""
     random = np.random.default_rng(dimensions)
     points = random.normal(size=(2 * each, dimensions))
     points /= np.linalg.norm(points, axis=1, keepdims=True)
     points[:, 0] += np.repeat([-1, 1], each)
-    points += random.normal(0, np.sqrt(variance), points.shape)
-    return np.vstack([np.zeros(dimensions), points])
+    points = np.vstack([np.zeros(dimensions), points])
+    return points + random.normal(0, np.sqrt(variance), points.shape)
 
 
 def spheres_section(study: Study) -> Blocks:
@@ -124,7 +124,7 @@ def _spheres(scratch: Path, case: tuple[str, int]) -> tuple[Floats, Floats]:
     """Distances to the contact, and TPS: of itself, then of the near points, then of the far."""
     noise, dimensions = case
     points = touching_spheres(dimensions, _NOISES[noise])
-    distances = np.linalg.norm(points, axis=1)
+    distances = np.linalg.norm(points - points[0], axis=1)
     near, rest = np.split(np.argsort(distances), [_NEAR + 1])
     rows = np.append(near, np.random.default_rng(0).choice(rest, _FAR, replace=False))
     with threadpool_limits(1):

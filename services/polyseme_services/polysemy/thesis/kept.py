@@ -16,6 +16,7 @@ from polyseme_services.polysemy.thesis.features import Group, feature_set
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.files import new_id
+from polyseme_services.runtime.manifest import MANIFEST, write_manifest
 from polyseme_services.runtime.work import Progress
 
 
@@ -35,6 +36,8 @@ class KeptFeatures:
         folder = self.additions / "features" / f"{group.name}-{self.words.search}"
         for level in (folder.parent, folder):  # No more, or a replaced model's would come back.
             level.mkdir(exist_ok=True)
+        if not (folder / MANIFEST).exists():
+            write_manifest(folder, columns=group.columns, neighbours=group.neighbours)
         places = np.full(len(self.words), -1)
         places[rows] = np.arange(len(rows))
         values = np.empty((len(rows), len(group.columns)), np.float32)

@@ -40,7 +40,7 @@ def write_preset(folder: Path, kept: KeptFeatures, table: LabelTable | None, sam
 
     models, scores = fitted("thesis preset", np.column_stack(list(columns.values())))
     baselines = [
-        fitted("frequency alone", Frequencies(model).log_own[rows, None])[1],
+        fitted("frequency alone", Frequencies(model).both_logs[rows])[1],
         fitted("constant", np.zeros((len(rows), 1)))[1],
     ]
     folder.mkdir()
@@ -54,7 +54,11 @@ def write_preset(folder: Path, kept: KeptFeatures, table: LabelTable | None, sam
         scores=[scores, *baselines],
         features=list(columns),
     )
-    return f"The thesis preset was fitted on {(~test).sum():,} words, and scored on {test.sum():,}."
+    lasso, logistic = (models.weights != 0).sum(axis=0)
+    return (
+        f"The thesis preset was fitted on {(~test).sum():,} words, and scored on {test.sum():,}. "
+        f"The count uses {lasso} features, and the probability {logistic}."
+    ) + ("" if lasso and logistic else " With none, it is a constant: take a larger sample.")
 
 
 def sampled(rows: Ints, size: int) -> Ints:

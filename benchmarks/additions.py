@@ -1,0 +1,53 @@
+"""Whether the thesis's further features improve the starter's default predictor.
+
+The final tenth of the word families takes no part.
+"""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.measuring import report
+from polyseme_services.index.spaces.words import Words
+from polyseme_services.polysemy import crossfit
+from polyseme_services.polysemy.evaluation import score
+from polyseme_services.polysemy.families import FOLDS, TEST_FOLD
+from polyseme_services.polysemy.features import Features, suffix_rules
+from polyseme_services.polysemy.labels import Labels
+from polyseme_services.polysemy.measurements import measure
+from polyseme_services.polysemy.sample import Sample
+from polyseme_services.polysemy.study.materials import Studied
+from polyseme_services.polysemy.thesis.features import CHEAP, gad_group
+from polyseme_services.polysemy.thesis.kept import KeptFeatures
+from polyseme_services.runtime.store import STARTER
+from polyseme_services.runtime.this_machine import ThisMachine
+from polyseme_services.runtime.work import in_threads, silent
+from polyseme_services.topology.gad import ByNeighbours
+
+_AFFORDABLE_ANNULI = [ByNeighbours(1, 100), ByNeighbours(25, 100), ByNeighbours(25, 250)]
+# Each fit stops on the next fold, so the last, which would stop on the final tenth, is not scored.
+_SCORED = range(TEST_FOLD + 1, FOLDS - 1)
+
+
+@threadpool_limits.wrap(1)
+def compare_additions(scratch: Path) -> None:
+    starter = Studied(KeptFeatures(Words(STARTER, "starter"), scratch, ThisMachine(), silent))
+    model, frequencies, folds = starter.model, starter.frequencies, starter.labels.folds
+    labels = Labels(np.where(folds == TEST_FOLD, 0, starter.labels.senses), folds)
+    rows = np.flatnonzero(labels.senses)
+    features = Features(
+        model, frequencies, suffix_rules(model, frequencies), partial(measure, model)
+    )
+    sample = Sample.join(list(in_threads(features.of, np.array_split(rows, 200))))
+    tps, dimension = np.hsplit(starter.kept.of_group(CHEAP, rows), [100])
+    gad = starter.kept.of_group(gad_group("affordable", _AFFORDABLE_ANNULI, 500), rows)
+    scored = np.isin(folds[rows], _SCORED)
+    additions = {"nothing": tps[:, :0], "dimension": dimension, "TPS": tps, "GAD": gad}
+    for name, added in additions.items():
+        wider = replace(sample, table=np.hstack([sample.table, added]))
+        fits = list(in_threads(crossfit.CrossFitter(wider, rows, labels).fit, _SCORED))
+        found = crossfit.predict(fits, wider, rows, labels)[scored]
+        report(f"The predictor, with {name} added", str(score(found, labels.senses[rows][scored])))
