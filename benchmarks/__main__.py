@@ -6,7 +6,17 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks import additions, limits, preprocessing, quality, scaling, senses, thesis, training
+from benchmarks import (
+    additions,
+    clustering,
+    limits,
+    preprocessing,
+    quality,
+    scaling,
+    senses,
+    thesis,
+    training,
+)
 from benchmarks.measuring import report
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.shards import Corpus
@@ -18,7 +28,7 @@ from polyseme_services.runtime.work import silent
 
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
-PARTS += ("gad", "dimension", "preset", "study", "additions")
+PARTS += ("gad", "dimension", "preset", "study", "additions", "ward", "vocabulary")
 _SMALL_WORDS = 2_000_000
 
 
@@ -58,6 +68,12 @@ class Run:
 
     def additions(self) -> None:
         additions.compare_additions(self._scratch)
+
+    def ward(self) -> None:
+        clustering.compare_ward(self._starter)
+
+    def vocabulary(self) -> None:
+        clustering.time_vocabulary(self._starter, self._scratch)
 
     def starter(self) -> None:
         shipped = quality.keyed(self._starter.words, self._starter.vectors.matrix)

@@ -52,6 +52,17 @@ def random_matrix(words, dimensions=16, seed=0):
     return np.random.default_rng(seed).normal(size=(words, dimensions)).astype(np.float32)
 
 
+def unit(matrix):
+    return (matrix / np.linalg.norm(matrix, axis=1, keepdims=True)).astype(np.float32)
+
+
+def blobs(count=4, each=25, dimensions=12, spread=0.2):
+    """Unit vectors around `count` axes, and each one's axis."""
+    truth = np.arange(count * each) % count
+    noise = random_matrix(len(truth), dimensions) * spread * 2 / np.sqrt(dimensions)
+    return unit(np.eye(dimensions)[truth] + noise), truth
+
+
 def invented_words(count, seed=0):
     """Words of no language."""
     random = np.random.default_rng(seed)

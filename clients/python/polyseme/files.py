@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from google.protobuf.message import Message
 
-from polyseme.errors import AlreadyExistsError, BadFileError, PolysemeError
+from polyseme.errors import AlreadyExistsError, BadFileError, InvalidArgumentError, PolysemeError
 from polyseme.progress import ProgressBar
 from polyseme.settings import CHUNK_BYTES, EXPORT_FORMATS
 from polyseme.v1 import store_pb2
@@ -89,6 +89,24 @@ def export_format(path: PathLike) -> str:
     return "word2vec-binary" if ".bin" in Path(path).suffixes[-2:] else EXPORT_FORMATS[0]
 
 
+def file_kind(path: Path, kinds: tuple[str, ...]) -> str:
+    """The one of `kinds` that the name ends in, before any sign of compression."""
+    kind = (path.with_suffix("") if path.suffix in _COMPRESSORS else path).suffix[1:].lower()
+    if kind not in kinds:
+        endings = " or ".join(f".{one}" for one in kinds)
+        raise InvalidArgumentError(f"The file's name must end in {endings}; got {path}.")
+    return kind
+
+
+def check_free(path: Path, replace: bool) -> None:
+    if path.is_dir():
+        raise BadFileError(f"{path} is a folder. Name a file.")
+    if path.exists() and not replace:
+        raise AlreadyExistsError(
+            f"{path} exists. Choose another path, or pass replace (--replace)."
+        )
+
+
 def download(send: Send, export: Callable[[], str], path: Path, replace: bool) -> None:
     """Save the file whose id `export` returns."""
     with saving(path, replace) as file:
@@ -105,12 +123,7 @@ def fetch(send: Send, file_id: str, file: BinaryIO) -> None:
 @contextmanager
 def saving(path: Path, replace: bool) -> Iterator[BinaryIO]:
     """A file that appears whole or not at all, compressed if its name says so."""
-    if path.is_dir():
-        raise BadFileError(f"{path} is a folder. Name a file.")
-    if path.exists() and not replace:
-        raise AlreadyExistsError(
-            f"{path} exists. Choose another path, or pass replace (--replace)."
-        )
+    check_free(path, replace)
     partial = path.parent / f".{uuid4().hex}.partial"
     with as_bad_file(path):
         try:

@@ -6,15 +6,16 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from polyseme.errors import InvalidArgumentError, error_from, quoted
-from polyseme.results import geometry, scores, senses, store, words
+from polyseme.results import clusters, geometry, scores, senses, store, words
 from polyseme.results.failure import Failure
 
 M = TypeVar("M", bound=Message)
 
-_RESULTS = vars(geometry) | vars(scores) | vars(senses) | vars(store) | vars(words)
+_MODULES = (clusters, geometry, scores, senses, store, words)
+_RESULTS = {name: kind for module in _MODULES for name, kind in vars(module).items()}
 
 
-def to_message(kind: type[M], **values: Any) -> M:
+def to_message(kind: type[M], /, **values: Any) -> M:
     """Build a request, and name the field whose value cannot go into it."""
     message = kind()
     for name, value in values.items():

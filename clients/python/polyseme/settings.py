@@ -25,9 +25,10 @@ DEGREE = 1
 IMAGE_RESOLUTION = 20
 PRESET_SAMPLE = 1_000
 STUDY_SAMPLE = 500
-STUDY_FILES = ("henneberg.csv", "all.key")
+STUDY_FILES = ("henneberg.csv", "all.key", "countries.csv")
+STUDY_GROUPS = "word-groups"
 STUDY_SECTIONS: tuple[str, ...] = ("tps", "agreement", "spheres", "henneberg", "gad", "dimension")
-STUDY_SECTIONS += ("prediction", "ablation")
+STUDY_SECTIONS += ("prediction", "ablation", "clustering", "groups", "countries", "numbers")
 
 # The first of each is the default.
 FAST_ESTIMATORS = ("mle", "twonn", "tle", "lpca", "knn")
@@ -45,6 +46,10 @@ ESTIMATORS += ("mom", "ph")
 PRESETS = ("default", "thesis")
 FEATURE_SETS = ("cheap", "thesis", "full")
 FEATURE_FORMATS = ("parquet", "csv")
+CLUSTERING_ALGORITHMS: tuple[str, ...] = ("ward", "average", "complete", "single", "kmeans")
+CLUSTERING_ALGORITHMS += ("minibatch", "kmedoids", "gmm", "spectral", "hdbscan", "tomato")
+PROJECTIONS = ("pca", "umap")
+IMAGE_FORMATS = ("png", "svg")
 NORMALISATIONS = ("default", "thesis")
 EXPORT_FORMATS = ("word2vec", "word2vec-binary", "glove", "fasttext")
 
@@ -62,6 +67,7 @@ MAX_NEIGHBOURS_IN_BATCH = 1_000_000
 MAX_POINTS = 100_000
 MAX_COORDINATES = 50_000_000
 MAX_RESULTS = 250_000
+MAX_CLUSTERED_WORDS = 200_000
 MAX_DEGREE = 300
 MAX_PRESET_BATCH = 5
 MAX_STUDIED_MODELS = 20

@@ -1,4 +1,4 @@
-"""The list of ambiguous words as CSV."""
+"""Tables as CSV, in which text stays text."""
 
 import csv
 import io
@@ -11,12 +11,19 @@ from polyseme.results.senses import WordSenses
 _FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def save_ranking(path: Path, words: Iterable[WordSenses], replace: bool) -> None:
+def save_table(path: Path, rows: Iterable[Iterable[object]], replace: bool) -> None:
     """In UTF-8 with a byte order mark, without which Excel assumes a local encoding."""
     text = io.StringIO()
     # In quotes, a semicolon starts no new cell where a spreadsheet splits at those.
-    table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    table.writerow(["word", "ambiguity", "senses", "examples"])
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    with saving(path, replace) as file:
+        file.write(text.getvalue().encode("utf-8-sig"))
+
+
+def save_ranking(path: Path, words: Iterable[WordSenses], replace: bool) -> None:
+    rows: list[list[object]] = [["word", "ambiguity", "senses", "examples"]]
     for found in words:
         senses = " | ".join(" ".join(sense.words) for sense in found.senses)
         examples = " | ".join(
@@ -24,9 +31,8 @@ def save_ranking(path: Path, words: Iterable[WordSenses], replace: bool) -> None
             for sense in found.senses
             for example in sense.examples[:1]
         )
-        table.writerow([as_text(found.word), found.ambiguity, *map(as_text, (senses, examples))])
-    with saving(path, replace) as file:
-        file.write(text.getvalue().encode("utf-8-sig"))
+        rows.append([found.word, found.ambiguity, senses, examples])
+    save_table(path, rows, replace)
 
 
 def as_text(cell: str) -> str:

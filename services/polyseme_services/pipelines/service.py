@@ -63,9 +63,10 @@ class PipelinesService(Service):
 
         def run(draft: Path, progress: Progress) -> Job:
             from polyseme_services.polysemy.study import materials, report
+            from polyseme_services.polysemy.study.data import Data
             from polyseme_services.polysemy.study.sections import run_study
 
-            data = materials.Data.read(sources)
+            data = Data.read(sources)
             models = [materials.Studied(keeper(progress)) for keeper in keepers]
             study = materials.Study(models, data, sample, draft, self.compute, progress)
             sections = run_study(study, chosen)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from polyseme import settings
-from polyseme.cli import commands, geometry
+from polyseme.cli import clusters, commands, geometry
 from polyseme.cli import options as option
 from polyseme.client import Client
 
@@ -98,6 +98,7 @@ def build_parser() -> ArgumentParser:
         option.model,
     )
     geometry.add_commands(command)
+    clusters.add_commands(command)
     command(
         "examples",
         commands.examples,

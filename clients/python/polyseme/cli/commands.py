@@ -9,11 +9,10 @@ from typing import Any
 
 from polyseme.cli.inputs import given_sentences, given_words, read_lines, read_text
 from polyseme.client import Client
-from polyseme.client.research import feature_format
 from polyseme.errors import InvalidArgumentError, NotFoundError, printable, quoted
-from polyseme.files import export_format
+from polyseme.files import export_format, file_kind
 from polyseme.results.failure import Failure
-from polyseme.settings import TextSettings, TrainingSettings
+from polyseme.settings import FEATURE_FORMATS, TextSettings, TrainingSettings
 
 Results = Sequence[Any]
 
@@ -154,7 +153,7 @@ def features(client: Client, given: Namespace) -> Results:
         given_words(given) if given.word or given.words else None,
         **{key: getattr(given, key) for key in ("top", "features", "model", "exact", "replace")},
     )
-    return [Export(str(path), feature_format(path), path.stat().st_size)]
+    return [Export(str(path), file_kind(path, FEATURE_FORMATS), path.stat().st_size)]
 
 
 def study(client: Client, given: Namespace) -> Results:

@@ -149,7 +149,7 @@ def study(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="study.html", metavar="FILE", help=default)
     several = partial(parser.add_argument, action="append", default=[])
     several("--model", dest="models", metavar="MODEL", help="may be repeated (default: starter)")
-    several("--data", metavar="FOLDER", help=f"has {' and '.join(settings.STUDY_FILES)}")
+    several("--data", metavar="FOLDER", help=f"has {', '.join(settings.STUDY_FILES)}, word-groups/")
     parser.add_argument(
         "--only",
         dest="sections",

@@ -6,6 +6,7 @@ from textwrap import shorten
 from typing import Any
 
 from polyseme.errors import printable
+from polyseme.results.clusters import Clustering
 from polyseme.results.geometry import Diagram
 from polyseme.results.senses import Disambiguation, Prediction, Sense, WordSenses
 from polyseme.results.words import TextVector
@@ -29,6 +30,8 @@ def print_tables(results: Sequence[Any]) -> None:
     elif isinstance(results[0], WordSenses):
         _print_rows([row for result in results for row in _sense_rows(result)])
         _print_examples(results)
+    elif isinstance(results[0], Clustering):
+        _print_clusters(results[0])
     elif isinstance(results[0], Diagram):
         _print_rows([row for result in results for row in _bar_rows(result)])
     else:
@@ -69,6 +72,18 @@ def _sense_rows(result: Prediction | WordSenses) -> Iterator[Row]:
             row["share"] = _number(sense.share, ".0%")
         yield {**row, "words": ", ".join(sense.words)}
         word = dict.fromkeys(word, _BLANK)
+
+
+def _print_clusters(found: Clustering) -> None:
+    groups = [(str(cluster.number), cluster.words) for cluster in found.clusters]
+    groups += [("noise", found.noise)] * bool(found.noise)
+    _print_rows(
+        [
+            {"cluster": name, "size": len(words), "words, most central first": ", ".join(words)}
+            for name, words in groups
+        ]
+    )
+    print("", printable(found.summary()), sep="\n")
 
 
 def _bar_rows(diagram: Diagram) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """The blocking client."""
 
 from polyseme.client.building import Building
+from polyseme.client.clusters import Clusters
 from polyseme.client.dimensions import Dimensions
 from polyseme.client.questions import Questions
 from polyseme.client.research import Research
@@ -8,7 +9,7 @@ from polyseme.client.senses import Senses
 from polyseme.client.topology import Topology
 
 
-class Client(Questions, Senses, Topology, Dimensions, Building, Research):
+class Client(Questions, Senses, Topology, Dimensions, Clusters, Building, Research):
     """Polyseme, in this process or behind a gateway. It can be shared between threads.
 
     A `_batch` method returns one result for each word, in order, with a `Failure` in the place

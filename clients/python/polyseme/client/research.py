@@ -7,9 +7,18 @@ from typing import cast
 from polyseme.client.connection import Connection
 from polyseme.client.surveys import several
 from polyseme.errors import BadFileError, InvalidArgumentError
-from polyseme.files import PathLike, Paths, download, fetch, files_under, saving, uploader
+from polyseme.files import (
+    PathLike,
+    Paths,
+    download,
+    fetch,
+    file_kind,
+    files_under,
+    saving,
+    uploader,
+)
 from polyseme.results.store import File, Study
-from polyseme.settings import FEATURE_FORMATS, FEATURE_SETS, MODEL, STUDY_FILES
+from polyseme.settings import FEATURE_FORMATS, FEATURE_SETS, MODEL, STUDY_FILES, STUDY_GROUPS
 from polyseme.v1 import pipelines_pb2, polysemy_pb2
 
 
@@ -33,7 +42,11 @@ class Research(Connection):
         target, listed = Path(path).expanduser(), several(words)
         if words is not None and not listed:
             raise InvalidArgumentError("words is empty. Leave it out for all the model's words.")
-        values = {"features": features, "format": feature_format(target), "exact": exact}
+        values = {
+            "features": features,
+            "format": file_kind(target, FEATURE_FORMATS),
+            "exact": exact,
+        }
 
         def write() -> str:
             request = polysemy_pb2.ExportFeaturesRequest
@@ -55,7 +68,7 @@ class Research(Connection):
     ) -> tuple[Path, Path]:
         """Write a report, and beside it its numbers as .json. Returns the two paths.
 
-        `data` is a folder that has henneberg.csv and SemEval-2010's all.key, at any depth.
+        `data` is a folder with henneberg.csv, all.key, countries.csv and word-groups/ in it.
         `sample` words (500 by default) get all of the thesis's settings of GAD.
         """
         page = Path(path).expanduser()
@@ -77,18 +90,15 @@ class Research(Connection):
         return page, numbers
 
 
-def feature_format(path: Path) -> str:
-    for name in FEATURE_FORMATS:
-        if f".{name}" in map(str.lower, path.suffixes[-2:]):
-            return name
-    raise InvalidArgumentError(f"The file's name must end in .parquet or .csv; got {path}.")
+def _is_group(path: Path) -> bool:
+    return path.parent.name == STUDY_GROUPS and path.suffix.lower() in (".txt", ".csv", ".tsv")
 
 
 def _study_files(data: Paths) -> list[Path]:
-    offered = files_under(data)
-    found = [path for path in offered if path.name in STUDY_FILES]
+    offered = [path.absolute() for path in files_under(data)]
+    found = [path for path in offered if path.name in STUDY_FILES or _is_group(path)]
     if offered and not found:
-        raise BadFileError(f"data has neither {' nor '.join(STUDY_FILES)}.")
+        raise BadFileError(f"data has no {', '.join(STUDY_FILES)} or {STUDY_GROUPS}/.")
     if len({path.name for path in found}) < len(found):
         raise BadFileError(f"data has two files of one name: {', '.join(map(str, found))}.")
     return found

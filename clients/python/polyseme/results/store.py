@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from polyseme.errors import PolysemeError
+from polyseme.results.clusters import Clustering, Picture, Projection
 from polyseme.results.geometry import Geometry
 from polyseme.results.scores import Evaluation
 
@@ -59,3 +60,6 @@ class Job:
     evaluation: Evaluation | None
     geometry: Geometry | None
     study: Study | None
+    clustering: Clustering | None
+    projection: Projection | None
+    picture: Picture | None

@@ -23,11 +23,12 @@ _sym_db = _symbol_database.Default()
 
 
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
+from polyseme.v1 import clusters_pb2 as polyseme_dot_v1_dot_clusters__pb2
 from polyseme.v1 import error_pb2 as polyseme_dot_v1_dot_error__pb2
 from polyseme.v1 import geometry_pb2 as polyseme_dot_v1_dot_geometry__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/store.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/error.proto\x1a\x1apolyseme/v1/geometry.proto\"i\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x12\n\ndimensions\x18\x03 \x01(\r\x12\x10\n\x08language\x18\x04 \x01(\t\x12\x0e\n\x06labels\x18\x05 \x01(\t\x12\r\n\x05notes\x18\x06 \x03(\t\"i\n\x06\x43orpus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x04\x12\x0e\n\x06tokens\x18\x04 \x01(\x04\x12\r\n\x05words\x18\x05 \x01(\r\x12\r\n\x05notes\x18\x06 \x03(\t\" \n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"N\n\x05Study\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.polyseme.v1.File\x12\"\n\x07numbers\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.File\"\x8f\x01\n\nEvaluation\x12(\n\x06scores\x18\x01 \x03(\x0b\x32\x18.polyseme.v1.VectorScore\x12+\n\x07planted\x18\x02 \x01(\x0b\x32\x1a.polyseme.v1.PlantedScores\x12*\n\x07semeval\x18\x03 \x03(\x0b\x32\x19.polyseme.v1.SemevalScore\"\xc3\x01\n\rPlantedScores\x12\r\n\x05pairs\x18\x01 \x01(\r\x12\x0b\n\x03\x61uc\x18\x02 \x01(\x01\x12\x15\n\rfrequency_auc\x18\x03 \x01(\x01\x12\x11\n\trecovered\x18\x04 \x01(\x01\x12\x16\n\x0e\x63ontrols_split\x18\x05 \x01(\x01\x12\x13\n\x0boccurrences\x18\x06 \x01(\r\x12\x10\n\x08\x61\x63\x63uracy\x18\x07 \x01(\x01\x12\x12\n\nconfidence\x18\x08 \x01(\x01\x12\x19\n\x11majority_accuracy\x18\t \x01(\x01\"~\n\x0cSemevalScore\x12\x0e\n\x06system\x18\x01 \x01(\t\x12\x11\n\tinstances\x18\x02 \x01(\r\x12\x0e\n\x06groups\x18\x03 \x01(\x01\x12\x11\n\tv_measure\x18\x04 \x01(\x01\x12\x10\n\x08paired_f\x18\x05 \x01(\x01\x12\x16\n\x0egeometric_mean\x18\x06 \x01(\x01\"\xcc\x01\n\x0bVectorScore\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0f\n\x07section\x18\x02 \x01(\t\x12\x0f\n\x07measure\x18\x03 \x01(\t\x12\r\n\x05items\x18\x04 \x01(\r\x12\x10\n\x08\x63overage\x18\x05 \x01(\x01\x12\x12\n\x05score\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x62\x61seline\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x19\n\x0cscore_on_all\x18\x08 \x01(\x01H\x02\x88\x01\x01\x42\x08\n\x06_scoreB\x0b\n\t_baselineB\x0f\n\r_score_on_all\"\xae\x03\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x10\n\x08progress\x18\x04 \x01(\x01\x12#\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x12.polyseme.v1.ErrorH\x00\x12#\n\x05model\x18\x06 \x01(\x0b\x32\x12.polyseme.v1.ModelH\x00\x12%\n\x06\x63orpus\x18\x07 \x01(\x0b\x32\x13.polyseme.v1.CorpusH\x00\x12!\n\x04\x66ile\x18\x08 \x01(\x0b\x32\x11.polyseme.v1.FileH\x00\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x17.polyseme.v1.EvaluationH\x00\x12)\n\x08geometry\x18\x0c \x01(\x0b\x32\x15.polyseme.v1.GeometryH\x00\x12#\n\x05study\x18\r \x01(\x0b\x32\x12.polyseme.v1.StudyH\x00\x12\x11\n\x04loss\x18\n \x01(\x01H\x01\x88\x01\x01\x12\x1d\n\x10words_per_second\x18\x0b \x01(\x01H\x02\x88\x01\x01\x42\t\n\x07outcomeB\x07\n\x05_lossB\x13\n\x11_words_per_second\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.polyseme.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"K\n\x11UploadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"1\n\x13\x44ownloadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x04\"$\n\x14\x44ownloadFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"\x1f\n\x11\x44\x65leteFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x14\n\x12\x44\x65leteFileResponse2\xcb\x04\n\x0cStoreService\x12\x61\n\nListModels\x12\x1e.polyseme.v1.ListModelsRequest\x1a\x1f.polyseme.v1.ListModelsResponse\"\x12\x82\xd3\xe4\x93\x02\x0c\x12\n/v1/models\x12G\n\x06GetJob\x12\x1a.polyseme.v1.GetJobRequest\x1a\x10.polyseme.v1.Job\"\x0f\x82\xd3\xe4\x93\x02\t\x12\x07/v1/job\x12W\n\tCancelJob\x12\x1d.polyseme.v1.CancelJobRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/job:cancel:\x01*\x12[\n\nUploadFile\x12\x1e.polyseme.v1.UploadFileRequest\x1a\x11.polyseme.v1.File\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:upload:\x01*\x12n\n\x0c\x44ownloadFile\x12 .polyseme.v1.DownloadFileRequest\x1a!.polyseme.v1.DownloadFileResponse\"\x19\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/file:download\x12i\n\nDeleteFile\x12\x1e.polyseme.v1.DeleteFileRequest\x1a\x1f.polyseme.v1.DeleteFileResponse\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:delete:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/store.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x1apolyseme/v1/geometry.proto\"i\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x12\n\ndimensions\x18\x03 \x01(\r\x12\x10\n\x08language\x18\x04 \x01(\t\x12\x0e\n\x06labels\x18\x05 \x01(\t\x12\r\n\x05notes\x18\x06 \x03(\t\"i\n\x06\x43orpus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x04\x12\x0e\n\x06tokens\x18\x04 \x01(\x04\x12\r\n\x05words\x18\x05 \x01(\r\x12\r\n\x05notes\x18\x06 \x03(\t\" \n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"N\n\x05Study\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.polyseme.v1.File\x12\"\n\x07numbers\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.File\"\x8f\x01\n\nEvaluation\x12(\n\x06scores\x18\x01 \x03(\x0b\x32\x18.polyseme.v1.VectorScore\x12+\n\x07planted\x18\x02 \x01(\x0b\x32\x1a.polyseme.v1.PlantedScores\x12*\n\x07semeval\x18\x03 \x03(\x0b\x32\x19.polyseme.v1.SemevalScore\"\xc3\x01\n\rPlantedScores\x12\r\n\x05pairs\x18\x01 \x01(\r\x12\x0b\n\x03\x61uc\x18\x02 \x01(\x01\x12\x15\n\rfrequency_auc\x18\x03 \x01(\x01\x12\x11\n\trecovered\x18\x04 \x01(\x01\x12\x16\n\x0e\x63ontrols_split\x18\x05 \x01(\x01\x12\x13\n\x0boccurrences\x18\x06 \x01(\r\x12\x10\n\x08\x61\x63\x63uracy\x18\x07 \x01(\x01\x12\x12\n\nconfidence\x18\x08 \x01(\x01\x12\x19\n\x11majority_accuracy\x18\t \x01(\x01\"~\n\x0cSemevalScore\x12\x0e\n\x06system\x18\x01 \x01(\t\x12\x11\n\tinstances\x18\x02 \x01(\r\x12\x0e\n\x06groups\x18\x03 \x01(\x01\x12\x11\n\tv_measure\x18\x04 \x01(\x01\x12\x10\n\x08paired_f\x18\x05 \x01(\x01\x12\x16\n\x0egeometric_mean\x18\x06 \x01(\x01\"\xcc\x01\n\x0bVectorScore\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0f\n\x07section\x18\x02 \x01(\t\x12\x0f\n\x07measure\x18\x03 \x01(\t\x12\r\n\x05items\x18\x04 \x01(\r\x12\x10\n\x08\x63overage\x18\x05 \x01(\x01\x12\x12\n\x05score\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x62\x61seline\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x19\n\x0cscore_on_all\x18\x08 \x01(\x01H\x02\x88\x01\x01\x42\x08\n\x06_scoreB\x0b\n\t_baselineB\x0f\n\r_score_on_all\"\xb5\x04\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x10\n\x08progress\x18\x04 \x01(\x01\x12#\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x12.polyseme.v1.ErrorH\x00\x12#\n\x05model\x18\x06 \x01(\x0b\x32\x12.polyseme.v1.ModelH\x00\x12%\n\x06\x63orpus\x18\x07 \x01(\x0b\x32\x13.polyseme.v1.CorpusH\x00\x12!\n\x04\x66ile\x18\x08 \x01(\x0b\x32\x11.polyseme.v1.FileH\x00\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x17.polyseme.v1.EvaluationH\x00\x12)\n\x08geometry\x18\x0c \x01(\x0b\x32\x15.polyseme.v1.GeometryH\x00\x12#\n\x05study\x18\r \x01(\x0b\x32\x12.polyseme.v1.StudyH\x00\x12-\n\nclustering\x18\x0e \x01(\x0b\x32\x17.polyseme.v1.ClusteringH\x00\x12-\n\nprojection\x18\x0f \x01(\x0b\x32\x17.polyseme.v1.ProjectionH\x00\x12\'\n\x07picture\x18\x10 \x01(\x0b\x32\x14.polyseme.v1.PictureH\x00\x12\x11\n\x04loss\x18\n \x01(\x01H\x01\x88\x01\x01\x12\x1d\n\x10words_per_second\x18\x0b \x01(\x01H\x02\x88\x01\x01\x42\t\n\x07outcomeB\x07\n\x05_lossB\x13\n\x11_words_per_second\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.polyseme.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"K\n\x11UploadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"1\n\x13\x44ownloadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x04\"$\n\x14\x44ownloadFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"\x1f\n\x11\x44\x65leteFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x14\n\x12\x44\x65leteFileResponse2\xcb\x04\n\x0cStoreService\x12\x61\n\nListModels\x12\x1e.polyseme.v1.ListModelsRequest\x1a\x1f.polyseme.v1.ListModelsResponse\"\x12\x82\xd3\xe4\x93\x02\x0c\x12\n/v1/models\x12G\n\x06GetJob\x12\x1a.polyseme.v1.GetJobRequest\x1a\x10.polyseme.v1.Job\"\x0f\x82\xd3\xe4\x93\x02\t\x12\x07/v1/job\x12W\n\tCancelJob\x12\x1d.polyseme.v1.CancelJobRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/job:cancel:\x01*\x12[\n\nUploadFile\x12\x1e.polyseme.v1.UploadFileRequest\x1a\x11.polyseme.v1.File\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:upload:\x01*\x12n\n\x0c\x44ownloadFile\x12 .polyseme.v1.DownloadFileRequest\x1a!.polyseme.v1.DownloadFileResponse\"\x19\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/file:download\x12i\n\nDeleteFile\x12\x1e.polyseme.v1.DeleteFileRequest\x1a\x1f.polyseme.v1.DeleteFileResponse\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:delete:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,42 +47,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STORESERVICE'].methods_by_name['DownloadFile']._serialized_options = b'\202\323\344\223\002\023\022\021/v1/file:download'
   _globals['_STORESERVICE'].methods_by_name['DeleteFile']._loaded_options = None
   _globals['_STORESERVICE'].methods_by_name['DeleteFile']._serialized_options = b'\202\323\344\223\002\024\"\017/v1/file:delete:\001*'
-  _globals['_MODEL']._serialized_start=123
-  _globals['_MODEL']._serialized_end=228
-  _globals['_CORPUS']._serialized_start=230
-  _globals['_CORPUS']._serialized_end=335
-  _globals['_FILE']._serialized_start=337
-  _globals['_FILE']._serialized_end=369
-  _globals['_STUDY']._serialized_start=371
-  _globals['_STUDY']._serialized_end=449
-  _globals['_EVALUATION']._serialized_start=452
-  _globals['_EVALUATION']._serialized_end=595
-  _globals['_PLANTEDSCORES']._serialized_start=598
-  _globals['_PLANTEDSCORES']._serialized_end=793
-  _globals['_SEMEVALSCORE']._serialized_start=795
-  _globals['_SEMEVALSCORE']._serialized_end=921
-  _globals['_VECTORSCORE']._serialized_start=924
-  _globals['_VECTORSCORE']._serialized_end=1128
-  _globals['_JOB']._serialized_start=1131
-  _globals['_JOB']._serialized_end=1561
-  _globals['_LISTMODELSREQUEST']._serialized_start=1563
-  _globals['_LISTMODELSREQUEST']._serialized_end=1621
-  _globals['_LISTMODELSRESPONSE']._serialized_start=1623
-  _globals['_LISTMODELSRESPONSE']._serialized_end=1704
-  _globals['_GETJOBREQUEST']._serialized_start=1706
-  _globals['_GETJOBREQUEST']._serialized_end=1733
-  _globals['_CANCELJOBREQUEST']._serialized_start=1735
-  _globals['_CANCELJOBREQUEST']._serialized_end=1765
-  _globals['_UPLOADFILEREQUEST']._serialized_start=1767
-  _globals['_UPLOADFILEREQUEST']._serialized_end=1842
-  _globals['_DOWNLOADFILEREQUEST']._serialized_start=1844
-  _globals['_DOWNLOADFILEREQUEST']._serialized_end=1893
-  _globals['_DOWNLOADFILERESPONSE']._serialized_start=1895
-  _globals['_DOWNLOADFILERESPONSE']._serialized_end=1931
-  _globals['_DELETEFILEREQUEST']._serialized_start=1933
-  _globals['_DELETEFILEREQUEST']._serialized_end=1964
-  _globals['_DELETEFILERESPONSE']._serialized_start=1966
-  _globals['_DELETEFILERESPONSE']._serialized_end=1986
-  _globals['_STORESERVICE']._serialized_start=1989
-  _globals['_STORESERVICE']._serialized_end=2576
+  _globals['_MODEL']._serialized_start=151
+  _globals['_MODEL']._serialized_end=256
+  _globals['_CORPUS']._serialized_start=258
+  _globals['_CORPUS']._serialized_end=363
+  _globals['_FILE']._serialized_start=365
+  _globals['_FILE']._serialized_end=397
+  _globals['_STUDY']._serialized_start=399
+  _globals['_STUDY']._serialized_end=477
+  _globals['_EVALUATION']._serialized_start=480
+  _globals['_EVALUATION']._serialized_end=623
+  _globals['_PLANTEDSCORES']._serialized_start=626
+  _globals['_PLANTEDSCORES']._serialized_end=821
+  _globals['_SEMEVALSCORE']._serialized_start=823
+  _globals['_SEMEVALSCORE']._serialized_end=949
+  _globals['_VECTORSCORE']._serialized_start=952
+  _globals['_VECTORSCORE']._serialized_end=1156
+  _globals['_JOB']._serialized_start=1159
+  _globals['_JOB']._serialized_end=1724
+  _globals['_LISTMODELSREQUEST']._serialized_start=1726
+  _globals['_LISTMODELSREQUEST']._serialized_end=1784
+  _globals['_LISTMODELSRESPONSE']._serialized_start=1786
+  _globals['_LISTMODELSRESPONSE']._serialized_end=1867
+  _globals['_GETJOBREQUEST']._serialized_start=1869
+  _globals['_GETJOBREQUEST']._serialized_end=1896
+  _globals['_CANCELJOBREQUEST']._serialized_start=1898
+  _globals['_CANCELJOBREQUEST']._serialized_end=1928
+  _globals['_UPLOADFILEREQUEST']._serialized_start=1930
+  _globals['_UPLOADFILEREQUEST']._serialized_end=2005
+  _globals['_DOWNLOADFILEREQUEST']._serialized_start=2007
+  _globals['_DOWNLOADFILEREQUEST']._serialized_end=2056
+  _globals['_DOWNLOADFILERESPONSE']._serialized_start=2058
+  _globals['_DOWNLOADFILERESPONSE']._serialized_end=2094
+  _globals['_DELETEFILEREQUEST']._serialized_start=2096
+  _globals['_DELETEFILEREQUEST']._serialized_end=2127
+  _globals['_DELETEFILERESPONSE']._serialized_start=2129
+  _globals['_DELETEFILERESPONSE']._serialized_end=2149
+  _globals['_STORESERVICE']._serialized_start=2152
+  _globals['_STORESERVICE']._serialized_end=2739
 # @@protoc_insertion_point(module_scope)

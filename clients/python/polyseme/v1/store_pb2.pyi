@@ -1,4 +1,5 @@
 from google.api import annotations_pb2 as _annotations_pb2
+from polyseme.v1 import clusters_pb2 as _clusters_pb2
 from polyseme.v1 import error_pb2 as _error_pb2
 from polyseme.v1 import geometry_pb2 as _geometry_pb2
 from google.protobuf.internal import containers as _containers
@@ -126,7 +127,7 @@ class VectorScore(_message.Message):
     def __init__(self, file: _Optional[str] = ..., section: _Optional[str] = ..., measure: _Optional[str] = ..., items: _Optional[int] = ..., coverage: _Optional[float] = ..., score: _Optional[float] = ..., baseline: _Optional[float] = ..., score_on_all: _Optional[float] = ...) -> None: ...
 
 class Job(_message.Message):
-    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "geometry", "study", "loss", "words_per_second")
+    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "geometry", "study", "clustering", "projection", "picture", "loss", "words_per_second")
     ID_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
     STAGE_FIELD_NUMBER: _ClassVar[int]
@@ -138,6 +139,9 @@ class Job(_message.Message):
     EVALUATION_FIELD_NUMBER: _ClassVar[int]
     GEOMETRY_FIELD_NUMBER: _ClassVar[int]
     STUDY_FIELD_NUMBER: _ClassVar[int]
+    CLUSTERING_FIELD_NUMBER: _ClassVar[int]
+    PROJECTION_FIELD_NUMBER: _ClassVar[int]
+    PICTURE_FIELD_NUMBER: _ClassVar[int]
     LOSS_FIELD_NUMBER: _ClassVar[int]
     WORDS_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
     id: str
@@ -151,9 +155,12 @@ class Job(_message.Message):
     evaluation: Evaluation
     geometry: _geometry_pb2.Geometry
     study: Study
+    clustering: _clusters_pb2.Clustering
+    projection: _clusters_pb2.Projection
+    picture: _clusters_pb2.Picture
     loss: float
     words_per_second: float
-    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., corpus: _Optional[_Union[Corpus, _Mapping]] = ..., file: _Optional[_Union[File, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., geometry: _Optional[_Union[_geometry_pb2.Geometry, _Mapping]] = ..., study: _Optional[_Union[Study, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., corpus: _Optional[_Union[Corpus, _Mapping]] = ..., file: _Optional[_Union[File, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., geometry: _Optional[_Union[_geometry_pb2.Geometry, _Mapping]] = ..., study: _Optional[_Union[Study, _Mapping]] = ..., clustering: _Optional[_Union[_clusters_pb2.Clustering, _Mapping]] = ..., projection: _Optional[_Union[_clusters_pb2.Projection, _Mapping]] = ..., picture: _Optional[_Union[_clusters_pb2.Picture, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ...) -> None: ...
 
 class ListModelsRequest(_message.Message):
     __slots__ = ("page_size", "page_token")

@@ -1,12 +1,12 @@
 """GAD on words."""
 
-import threading
 from functools import partial
 
 import numpy as np
 
 from polyseme.errors import MissingDataError
 from polyseme.settings import GAD_NEIGHBOURS
+from polyseme_services.clustering.projection import project
 from polyseme_services.index.spaces.survey import apart
 from polyseme_services.polysemy.evaluation import auc
 from polyseme_services.polysemy.study import plots
@@ -14,7 +14,6 @@ from polyseme_services.polysemy.study.materials import Studied, Study
 from polyseme_services.polysemy.study.report import THESIS, Blocks, Table
 from polyseme_services.polysemy.thesis.features import gad_group
 from polyseme_services.polysemy.thesis.preset import sampled
-from polyseme_services.runtime.arrays import Floats
 from polyseme_services.topology.gad import KINDS, ByNeighbours
 
 _GROUP = gad_group("gad-default", [ByNeighbours(*GAD_NEIGHBOURS)], words_at_once=250)
@@ -65,7 +64,9 @@ def _gad(study: Study, studied: Studied) -> Blocks:
     points = studied.model.vectors.unit(rows)
     left, right = plots.panels(2, width=5.4, height=4.8)
     plots.by_kind(
-        left, apart(partial(_map, points), study.compute, "mapping", study.progress), kinds
+        left,
+        apart(partial(project, points, "umap"), study.compute, "mapping", study.progress),
+        kinds,
     )
     left.set(xticks=[], yticks=[], title="UMAP of the words")
     bins = np.linspace(0, max(scores[:, 0].max(), 1), 50)
@@ -81,13 +82,3 @@ def _gad(study: Study, studied: Studied) -> Blocks:
     right.set(xlabel="longest bar over the annulus's width", ylabel="share of the words")
     right.legend()
     yield plots.finished([left], f"{studied.name}: GAD's classes, and the score behind them.")
-
-
-def _map(points: Floats) -> Floats:
-    from tqdm import tqdm
-    from umap import UMAP
-
-    tqdm.set_lock(threading.RLock())  # Its own lock is a semaphore, which an ended task leaks.
-    neighbours = min(15, len(points) - 1)
-    umap = UMAP(neighbours, metric="cosine", random_state=0, n_jobs=1, compatibility_layout=False)
-    return umap.fit_transform(points.copy())  # Ray hands out read-only arrays.

@@ -9,7 +9,8 @@ from polyseme.errors import MissingDataError, quoted
 from polyseme_services.dimension.estimators import ESTIMATORS
 from polyseme_services.index.vocabulary import folded
 from polyseme_services.polysemy.study import plots
-from polyseme_services.polysemy.study.materials import NEEDS_SEMEVAL, Studied, Study
+from polyseme_services.polysemy.study.data import NEEDS_SEMEVAL
+from polyseme_services.polysemy.study.materials import Studied, Study
 from polyseme_services.polysemy.study.report import THESIS, Blocks, Need, Table
 from polyseme_services.polysemy.study.statistics import pearson
 from polyseme_services.polysemy.thesis.features import DIMENSION_SIZES

@@ -1,32 +1,27 @@
 """What a study is made from: models, and other people's data."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import numpy as np
 
 from polyseme.errors import MissingDataError, quoted
-from polyseme.settings import STUDY_FILES
+from polyseme_services.clustering.selection import find_rows
 from polyseme_services.corpus.frequency import Frequencies
-from polyseme_services.index.spaces.point_files import read_points
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.families import TEST_FOLD, families
 from polyseme_services.polysemy.labels import Labels, labels_for
 from polyseme_services.polysemy.measurements import Columns
-from polyseme_services.polysemy.senses.evaluation.semeval import read_key
+from polyseme_services.polysemy.study.data import Data
 from polyseme_services.polysemy.study.report import Blocks, Need
 from polyseme_services.polysemy.thesis.kept import KeptFeatures
-from polyseme_services.runtime.arrays import Floats, Ints, Mask
+from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.descriptions import PREDICTOR
 from polyseme_services.runtime.manifest import read_manifest
-from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.work import Progress
-
-HENNEBERG, SEMEVAL = STUDY_FILES
 
 
 class Studied:
@@ -75,38 +70,13 @@ class Studied:
 
     def find(self, words: Sequence[str]) -> Ints:
         """Each word's row, or -1."""
-        known = self.model.vocabulary
-        return np.array([known.rows.get(w, known.folded_rows.get(w, -1)) for w in words], np.intp)
+        return find_rows(self.model, words)
 
     def measure(self, rows: Ints) -> Columns:
         """The 125 features of any rows, and NaN for row -1."""
         distinct, places = np.unique(np.append(rows, -1), return_inverse=True)
         found = self.kept.of_set("cheap", distinct[1:])
         return {name: np.append(np.nan, column)[places[:-1]] for name, column in found.items()}
-
-
-@dataclass(frozen=True)
-class Data:
-    henneberg: Floats | None
-    semeval: dict[str, int]
-    """The number of senses that each word has in the gold key."""
-
-    @classmethod
-    def read(cls, sources: Sequence[Source]) -> "Data":
-        files = {PurePath(source.name).name: source for source in sources}
-        senses = defaultdict(set)
-        for instance, sense in (read_key(files[SEMEVAL]) if SEMEVAL in files else {}).items():
-            senses[instance.rsplit(".", 2)[0]].add(sense)
-        return cls(
-            read_points(files[HENNEBERG]) if HENNEBERG in files else None,
-            {word: len(found) for word, found in senses.items()},
-        )
-
-
-NEEDS_SEMEVAL = Need(
-    f"SemEval's counts need the gold key of SemEval-2010 Task 14: give --data a folder that has "
-    f"its {SEMEVAL}."
-)
 
 
 @dataclass(frozen=True)

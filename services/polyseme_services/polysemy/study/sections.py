@@ -3,7 +3,14 @@
 from collections.abc import Callable, Collection
 
 from polyseme.settings import VERSION
-from polyseme_services.polysemy.study import ablation, anomalies, correlations, prediction, shapes
+from polyseme_services.polysemy.study import (
+    ablation,
+    anomalies,
+    clusters,
+    correlations,
+    prediction,
+    shapes,
+)
 from polyseme_services.polysemy.study.materials import Study
 from polyseme_services.polysemy.study.report import Blocks, Section, Table
 
@@ -16,6 +23,10 @@ SECTIONS: dict[str, tuple[str, Callable[[Study], Blocks]]] = {
     "dimension": ("Intrinsic dimension", correlations.dimension_section),
     "prediction": ("Predicting the number of senses", prediction.prediction_section),
     "ablation": ("What topology adds", ablation.ablation_section),
+    "clustering": ("Clustering algorithms compared", clusters.comparison_section),
+    "groups": ("Groups of words", clusters.groups_section),
+    "countries": ("Countries and capitals", clusters.countries_section),
+    "numbers": ("The order of number words", clusters.numbers_section),
 }
 
 

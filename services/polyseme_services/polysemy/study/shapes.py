@@ -15,7 +15,8 @@ from polyseme_services.index.spaces.space import Space
 from polyseme_services.index.spaces.survey import Survey
 from polyseme_services.polysemy.evaluation import auc
 from polyseme_services.polysemy.study import plots
-from polyseme_services.polysemy.study.materials import HENNEBERG, Study
+from polyseme_services.polysemy.study.data import HENNEBERG
+from polyseme_services.polysemy.study.materials import Study
 from polyseme_services.polysemy.study.report import Blocks, Need, Table
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.detection import detect_anomalies

@@ -1,0 +1,130 @@
+"""Lists and tables of words, as people save them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from polyseme.errors import BadFileError, quoted
+
+_HEADINGS = {"word", "words", "term", "terms", "token", "tokens", "phrase", "lemma", "keyword"}
+_NUMBER = re.compile(r"[-+−]?[0-9.,]*[0-9]([eE][-+]?[0-9]+)?%?")
+_MOST_TITLE_LINES = 5
+
+
+@dataclass(frozen=True)
+class WordTable:
+    """A plain list is a table of one column."""
+
+    name: str
+    headings: list[str]
+    """In lower case; empty if it has none."""
+    rows: list[list[str]]
+
+    @classmethod
+    def parse(cls, text: str, name: str, columns: tuple[str, ...] = ()) -> "WordTable":
+        """`columns` are headings that the caller will ask for."""
+        is_table = PurePath(name).suffix.lower() in (".csv", ".tsv")
+        rows = _split(text, name, is_table)
+        if not rows:
+            raise BadFileError(f"{name} has no words. Put one on each line.")
+        width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+        if len(rows) == 1 and not columns:  # As in "cat, dog, cow".
+            rows, width = [[cell] for cell in rows[0] if cell], 1
+        titles = rows[:_MOST_TITLE_LINES] if width > 1 else []
+        start = next((n for n, row in enumerate(titles) if sum(map(bool, row)) > 1), 0)
+        first, *rest = rows = [row + [""] * (width - len(row)) for row in rows[start:]]
+        headings, asked = [cell.lower() for cell in first], {name.lower() for name in columns}
+        has_headings = (
+            not {name for name in asked if not name.isdecimal()}.isdisjoint(headings)
+            or ((is_table or width > 1) and not _HEADINGS.isdisjoint(headings))
+            or any(
+                first[i] and not _NUMBER.fullmatch(first[i]) and _is_numeric([r[i] for r in rest])
+                for i in range(width if width > 1 else 0)
+            )
+        )
+        return cls(name, headings, rest) if has_headings else cls(name, [], rows)
+
+    @property
+    def width(self) -> int:
+        return min(map(len, self.rows), default=len(self.headings))
+
+    def column(self, place: int) -> list[str]:
+        return [row[place] for row in self.rows]
+
+    def find(self, column: str) -> int:
+        """By its heading, or by its number from 1."""
+        if column.lower() in self.headings:
+            return self.headings.index(column.lower())
+        if column.isdecimal() and 1 <= int(column) <= self.width:
+            return int(column) - 1
+        raise BadFileError(f"{self.name} has no column {quoted(column)}. {self._choices()}")
+
+    def word_column(self, column: str = "") -> int:
+        """The one asked for, or else the only one that can hold a list of words."""
+        if column:
+            return self.find(column)
+        named = [i for i, heading in enumerate(self.headings) if heading in _HEADINGS]
+        likely = named or [
+            i
+            for i in range(self.width)
+            if self.width == 1
+            or (not _is_numeric(cells := self.column(i)) and 2 * len(set(cells)) > len(cells))
+        ]
+        if len(likely) != 1:
+            raise BadFileError(
+                f"{self.name} is a table. Say which column has the words (--column). "
+                + self._choices()
+            )
+        return likely[0]
+
+    def words(self, column: str = "") -> list[str]:
+        return list(filter(None, self.column(self.word_column(column))))
+
+    def pairs(self, column: str = "", other: str = "") -> list[tuple[str, str]]:
+        """Each word, with its cell in another column. Of two columns, that is the second."""
+        plain = self.width == 2 and not column and not _HEADINGS & {*self.headings}
+        first = 0 if plain else self.word_column(column)
+        if not other and self.width != 2:
+            raise BadFileError(
+                f"{self.name}: say which column goes with the words (--value). {self._choices()}"
+            )
+        second = self.find(other) if other else 1 - first
+        return [(row[first], row[second]) for row in self.rows if row[first] and row[second]]
+
+    def _choices(self) -> str:
+        shown = ", ".join(map(quoted, (self.headings or self.rows[0])[:12]))
+        return f"Give a heading, or a number from 1 to {self.width}. It starts: {shown}."
+
+
+def as_number(cell: str) -> float | None:
+    """With a decimal point or comma."""
+    try:
+        return float(cell.replace(",", ".").replace("−", "-").removesuffix("%"))
+    except ValueError:
+        return None
+
+
+def _split(text: str, name: str, is_table: bool) -> list[list[str]]:
+    """At the separator that most lines have. Without one, a line is a word or a phrase."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    shares = {sign: sum(sign in line for line in lines) / max(len(lines), 1) for sign in "\t;,"}
+    separator = next((sign for sign, share in shares.items() if share > 0.6), "")
+    if not (separator or is_table):
+        return [[line.strip()] for line in lines]
+    try:
+        table = csv.reader(
+            io.StringIO(text, newline=None), delimiter=separator or "\t", skipinitialspace=True
+        )
+        rows = [[cell.strip() for cell in row] for row in table]
+    except csv.Error as error:
+        raise BadFileError(f"{name} is no table: {error}.") from None
+    if any("\n" in cell for row in rows for cell in row[:1]):
+        raise BadFileError(f"{name} has a quotation mark that is not closed on its line.")
+    return [row for row in rows if any(row)]
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > sum(map(bool, cells))

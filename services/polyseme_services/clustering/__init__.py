@@ -1,0 +1,1 @@
+"""Clusterings of words, their validation, projections and plots."""

@@ -1,0 +1,122 @@
+"""The algorithms that build no tree, each from its library, under cosine geometry."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from polyseme_services.clustering.distances import SharedPoints
+from polyseme_services.clustering.trees import LINKAGES
+from polyseme_services.runtime.arrays import Ints
+
+COUNTLESS = ("hdbscan", "tomato")
+"""These find their own number of clusters."""
+NEED_DISTANCES = (*LINKAGES, "kmedoids", "spectral", *COUNTLESS)
+
+_MOST_FOR_CAREFUL_START = 15_000  # k-means++ passes over the points once for each cluster.
+_MOST_FOR_RESTARTS = 100_000  # Points × clusters.
+_SPECTRAL_NEIGHBOURS = 10
+
+
+@dataclass(frozen=True)
+class Setting:
+    algorithm: str
+    clusters: int | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+def fit(setting: Setting, shared: SharedPoints, seed: int) -> Ints:
+    """A label for each point, and -1 for noise."""
+    # The libraries warn of duplicates and of slow convergence. The scores show what came of it.
+    with warnings.catch_warnings(action="ignore"):
+        found = _FITS[setting.algorithm](shared, setting.clusters, seed, **setting.options)
+    return np.asarray(found).astype(np.intp)
+
+
+def bytes_needed(algorithm: str, points: int, dimensions: int, clusters: int) -> int:
+    """Copies of the points, of the distances, and of a mixture's responsibilities."""
+    for_a_pair = 10 if algorithm in LINKAGES else 40 * (algorithm in NEED_DISTANCES)
+    return points * (32 * dimensions + for_a_pair * points + 48 * clusters * (algorithm == "gmm"))
+
+
+def _start(points: int) -> str:
+    return "k-means++" if points <= _MOST_FOR_CAREFUL_START else "random"
+
+
+def _kmeans(shared: SharedPoints, clusters: int, seed: int) -> Ints:
+    from sklearn.cluster import KMeans
+
+    points = shared.points
+    starts = 10 if len(points) * clusters <= _MOST_FOR_RESTARTS else 1
+    means = KMeans(clusters, init=_start(len(points)), n_init=starts, random_state=seed)
+    return means.fit_predict(points)
+
+
+def _minibatch(shared: SharedPoints, clusters: int, seed: int, batch_size: int = 4096) -> Ints:
+    from sklearn.cluster import MiniBatchKMeans
+
+    points = shared.points
+    return MiniBatchKMeans(
+        clusters,
+        init=_start(len(points)),
+        n_init=10 if len(points) * clusters <= _MOST_FOR_RESTARTS else 1,
+        max_iter=5,
+        batch_size=batch_size,
+        reassignment_ratio=0,  # Small clusters of words are real ones.
+        random_state=seed,
+    ).fit_predict(points)
+
+
+def _kmedoids(shared: SharedPoints, clusters: int, seed: int) -> Ints:
+    from kmedoids import fasterpam
+
+    return fasterpam(shared.square(), clusters, random_state=seed, n_cpu=1).labels
+
+
+def _gmm(shared: SharedPoints, clusters: int, seed: int) -> Ints:
+    from sklearn.mixture import GaussianMixture
+
+    # Few clusters have enough words to estimate a full covariance.
+    mixture = GaussianMixture(clusters, covariance_type="diag", random_state=seed)
+    return mixture.fit_predict(shared.points.astype(np.float64))
+
+
+def _spectral(shared: SharedPoints, clusters: int, seed: int) -> Ints:
+    from sklearn.cluster import SpectralClustering
+
+    distances = shared.square()
+    return SpectralClustering(
+        clusters,
+        affinity="precomputed_nearest_neighbors",
+        n_neighbors=min(_SPECTRAL_NEIGHBOURS, (len(distances) + 1) // 2),
+        assign_labels="cluster_qr",
+        random_state=seed,
+    ).fit_predict(distances)
+
+
+def _hdbscan(shared: SharedPoints, _: None, __: int, **options: int) -> Ints:
+    from hdbscan import HDBSCAN
+
+    return HDBSCAN(metric="precomputed", **options).fit_predict(shared.square())
+
+
+def _tomato(
+    shared: SharedPoints, clusters: int | None, _: int, density: str, neighbours: int
+) -> Ints:
+    from gudhi.clustering.tomato import Tomato
+
+    distances, weights = np.sqrt(2 * shared.square()), None
+    if density.endswith("KDE"):
+        # GUDHI's own, a Gaussian of width 1, would find all the distances again.
+        weights = np.exp(-np.square(distances) / 2).mean(axis=1)
+        weights, density = np.log(weights) if density == "logKDE" else weights, "manual"
+    tomato = Tomato(density_type=density, n_clusters=clusters, metric="precomputed", k=neighbours)
+    return tomato.fit_predict(distances, weights=weights)
+
+
+_FITS: dict[str, Callable[..., Ints]] = {
+    fit.__name__[1:]: fit
+    for fit in (_kmeans, _minibatch, _kmedoids, _gmm, _spectral, _hdbscan, _tomato)
+}

@@ -1,0 +1,176 @@
+"""Maps of words, dendrograms and validation curves, drawn on Matplotlib's axes."""
+
+import io
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps, rc_context
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from mpl_toolkits.mplot3d import proj3d
+from scipy.cluster.hierarchy import dendrogram, to_tree
+
+from polyseme.errors import printable
+from polyseme_services.clustering.algorithms import COUNTLESS
+from polyseme_services.runtime.arrays import Floats, Ints
+
+SCORE_TITLES = {
+    "silhouette": "Silhouette (higher is better)",
+    "davies_bouldin": "Davies–Bouldin (lower is better)",
+    "calinski_harabasz": "Caliński–Harabasz (higher is better)",
+}
+_GREY = "#c8c8c8"
+_PALETTE = [colormaps["tab20"](i) for i in (*range(0, 20, 2), *range(1, 20, 2)) if i // 2 != 7]
+_MOST_LABELS, _MOST_LABELS_TRIED = 150, 1_500
+_FEW_WORDS = 300
+_LABEL_POINTS = 8
+_LONGEST_TEXT = 40
+MOST_LEAVES = 60
+
+
+def new_figure(width: float, height: float) -> Figure:
+    return Figure((width, height), dpi=130, layout="constrained")
+
+
+def as_image(figure: Figure, image_format: str) -> bytes:
+    """An SVG keeps its words as text, which a viewer can show in any script."""
+    file, undated = io.BytesIO(), {"Date": None} if image_format == "svg" else {}
+    _keep_literal(figure)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "polyseme"}), _any_glyphs():
+        figure.savefig(file, format=image_format, metadata=undated)
+    return file.getvalue()
+
+
+def draw_groups(axes: Any, places: Floats, groups: Sequence[str]) -> None:
+    """The largest groups get a colour each. The others, and "", are grey."""
+    sizes, names = Counter(filter(None, groups)), np.array(groups, object)
+    shown, size = dict(sizes.most_common(len(_PALETTE))), _dot_size(places)
+    rest = np.array([name not in shown for name in groups])
+    dots, labels = [], []
+    for (name, count), colour in zip(shown.items(), _PALETTE, strict=False):
+        dots.append(axes.scatter(*places[names == name].T, s=size, color=colour, lw=0, zorder=2))
+        labels.append(f"{_short(name)} ({count:,})")
+    if rest.any():
+        colour = _GREY if shown else _PALETTE[0]
+        dots.append(axes.scatter(*places[rest].T, s=size, color=colour, lw=0, zorder=1))
+        labels.append(f"others ({rest.sum():,})")
+    if shown:
+        place = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
+        axes.legend(dots, labels, fontsize=8, frameon=False, markerscale=7 / size**0.5, **place)
+
+
+def draw_scores(axes: Any, places: Floats, scores: Floats, label: str = "") -> None:
+    """A word without a score is grey."""
+    known, size = np.isfinite(scores), _dot_size(places)
+    axes.scatter(*places[~known].T, s=size, color=_GREY, lw=0)
+    dots = axes.scatter(*places[known].T, s=size, c=scores[known], lw=0)
+    axes.figure.colorbar(dots, ax=axes, label=label, shrink=0.7)
+
+
+def draw_arrows(axes: Any, places: Floats, pairs: Ints) -> None:
+    style = {"arrowstyle": "->", "color": "#888888", "shrinkA": 4, "shrinkB": 4}
+    for start, end in places[pairs]:
+        axes.annotate("", end, start, arrowprops=style)
+
+
+def label_points(axes: Any, places: Floats, words: Sequence[str], order: Iterable[int]) -> None:
+    """Label the words in this order, each where it covers no earlier one. Call it last."""
+    figure = axes.figure
+    axes.margins(0.08 if places.shape[1] == 2 else 0)
+    _keep_literal(figure)
+    with _any_glyphs():
+        figure.draw_without_rendering()
+        if places.shape[1] == 3:
+            places = np.column_stack(proj3d.proj_transform(*places.T, axes.get_proj())[:2])
+        taken: list[Any] = []
+        for _, point in zip(range(_MOST_LABELS_TRIED), order, strict=False):
+            for x, y in ((3, 3), (-3, 3), (3, -3), (-3, -3)):
+                label = axes.annotate(
+                    _short(words[point]),
+                    places[point],
+                    (x, y),
+                    textcoords="offset points",
+                    ha="left" if x > 0 else "right",
+                    va="bottom" if y > 0 else "top",
+                    fontsize=_LABEL_POINTS,
+                    parse_math=False,
+                    in_layout=False,
+                    zorder=10,
+                    bbox={"facecolor": "white", "alpha": 0.6, "pad": 0, "lw": 0},
+                )
+                box = label.get_window_extent().padded(1)
+                inside = axes.bbox.contains(*box.min) and axes.bbox.contains(*box.max)
+                if inside and not box.count_overlaps(taken):
+                    taken.append(box)
+                    break
+                label.remove()
+            if len(taken) == _MOST_LABELS and len(words) > _FEW_WORDS:
+                break
+
+
+def draw_dendrogram(
+    axes: Any, tree: Floats, points: Floats, words: Sequence[str], clusters: int
+) -> None:
+    """Of a large tree, the last merges. Each leaf then has its most central word, and its size."""
+    nodes = to_tree(tree, rd=True)[1]
+
+    def leaf(node: int) -> str:
+        members = nodes[node].pre_order()
+        central = members[(points[members] @ points[members].mean(axis=0)).argmax()]
+        return _short(words[central]) + (f" ({len(members):,})" if len(members) > 1 else "")
+
+    height = tree[[-clusters, 1 - clusters], 2].mean()
+    dendrogram(
+        tree,
+        MOST_LEAVES,
+        "lastp",
+        color_threshold=height,
+        above_threshold_color="#888888",
+        orientation="left",
+        leaf_label_func=leaf,
+        leaf_font_size=_LABEL_POINTS,
+        ax=axes,
+    )
+    axes.axvline(height, color="black", linestyle=":", label=f"cut into {clusters:,} clusters")
+    axes.legend(loc="upper left")
+    axes.set_xlabel("distance at which clusters merge")
+
+
+def draw_validation(figure: Figure, trials: Sequence[dict[str, Any]]) -> None:
+    """`trials` have the fields of their message, and the best comes first."""
+    scored = sorted((t for t in trials if "silhouette" in t), key=lambda trial: trial["clusters"])
+    names = list(dict.fromkeys(trial["algorithm"] for trial in scored))
+    for axes, (score, title) in zip(figure.subplots(1, 3), SCORE_TITLES.items(), strict=True):
+        for name, colour in zip(sorted(names), _PALETTE, strict=False):
+            own = [trial for trial in scored if trial["algorithm"] == name]
+            style = "." if name in COUNTLESS else "-" if len(own) > 50 else ".-"
+            x, y = ([trial[key] for trial in own] for key in ("clusters", score))
+            axes.plot(x, y, style, color=colour, label=name, markersize=4, linewidth=1)
+        axes.plot(trials[0]["clusters"], trials[0][score], "k*", markersize=11, label="chosen")
+        axes.set(title=title, xlabel="clusters", xscale="log")
+        axes.xaxis.set_major_formatter("{x:,g}")
+        axes.xaxis.set_minor_formatter("")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
+
+
+def _dot_size(places: Floats) -> float:
+    return float(np.clip(10_000 / len(places), 3, 30))
+
+
+def _short(text: str) -> str:
+    text = printable(text)
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
+
+
+def _keep_literal(figure: Figure) -> None:
+    """A word with two dollar signs is no formula."""
+    for text in figure.findobj(Text):
+        text.set_parse_math(False)
+
+
+def _any_glyphs() -> AbstractContextManager[None]:
+    return warnings.catch_warnings(action="ignore", category=UserWarning)

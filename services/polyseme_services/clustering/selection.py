@@ -1,0 +1,58 @@
+"""From the words that a user listed to a model's rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.errors import InvalidArgumentError, PolysemeError, check_range, quoted
+from polyseme.settings import MAX_CLUSTERED_WORDS, MAX_WORD_LENGTH
+from polyseme_services.corpus.frequency import Frequencies
+from polyseme_services.index.model import Model
+from polyseme_services.runtime.arrays import Ints
+
+_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Selection:
+    rows: Ints
+    """Each once, in the model's order, so that a list's own order changes no result."""
+    unknown: list[str]
+
+    @classmethod
+    def of(cls, model: Model, words: Sequence[str], top: int | None, fewest: int) -> "Selection":
+        if bool(words) == (top is not None):
+            raise InvalidArgumentError("Give words, or else top for the most frequent ones.")
+        if top is not None:
+            check_range("top", top, fewest, MAX_CLUSTERED_WORDS)
+            rows, unknown = Frequencies(model).order[:top], []
+        else:
+            check_range("The number of words", len(words), 0, MAX_CLUSTERED_WORDS)
+            rows = find_rows(model, words)
+            unknown = unknown_words(words, rows)
+        rows = np.unique(rows[rows >= 0])
+        if len(rows) < fewest:
+            lacking = f" It lacks {', '.join(map(quoted, unknown[:_SHOWN]))}." if unknown else ""
+            raise InvalidArgumentError(
+                f"This needs {fewest} different words, and model {quoted(model.name)} has "
+                f"{len(rows)} of those given.{lacking}"
+            )
+        return cls(rows, unknown)
+
+
+def find_rows(model: Model, words: Sequence[str]) -> Ints:
+    """-1 for a word that the model lacks."""
+
+    def row(word: str) -> int:
+        try:
+            return model.vocabulary.find(word, suggest=False)
+        except PolysemeError:
+            return -1
+
+    return np.array(list(map(row, words)), np.intp)
+
+
+def unknown_words(words: Sequence[str], rows: Ints) -> list[str]:
+    lacking = (word.strip() for word, row in zip(words, rows, strict=True) if row < 0)
+    return list(dict.fromkeys(word[:MAX_WORD_LENGTH] for word in lacking if word))

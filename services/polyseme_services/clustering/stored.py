@@ -1,0 +1,84 @@
+"""A clustering in the store: its words in named clusters, and the trials that led to it."""
+
+import json
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polyseme_services.clustering.search import Outcome, Trial
+from polyseme_services.clustering.validation import NOISE, centroids
+from polyseme_services.index.model import Model
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.manifest import read_manifest, write_manifest
+
+_NAMING_WORDS = 3
+
+
+def arranged(points: Floats, labels: Ints) -> tuple[Ints, Ints]:
+    """Each point's cluster, from 1 for the largest, with 0 for noise; and the points' order,
+    cluster by cluster with the most central first, and the noise last."""
+    kept = labels != NOISE
+    _, first, numbered, sizes = np.unique(
+        labels[kept], return_index=True, return_inverse=True, return_counts=True
+    )
+    clusters, centrality = np.zeros(len(points), np.intp), np.zeros(len(points))
+    clusters[kept] = np.argsort(np.lexsort((first, -sizes)))[numbered] + 1
+    means = centroids(points[kept], numbered)[numbered]
+    # Rounded, so that the two words of a pair tie, and stay in the order given.
+    centrality[kept] = np.einsum("ij,ij->i", points[kept], means, dtype=float).round(4)
+    return clusters, np.lexsort((-centrality, clusters, ~kept))
+
+
+def cluster_name(central_first: list[str]) -> str:
+    return ", ".join(central_first[:_NAMING_WORDS])
+
+
+def write_clustering(
+    folder: Path, model: Model, rows: Ints, outcome: Outcome, unknown: list[str], seed: int
+) -> None:
+    clusters, order = arranged(model.vectors.unit(rows), outcome.labels)
+    tree: dict[str, Any] = {} if outcome.tree is None else {"tree": outcome.tree}
+    folder.mkdir()
+    np.savez(folder / "clusters.npz", rows=rows, clusters=clusters, order=order, **tree)
+    trials = [trial_fields(trial) for trial in outcome.trials]
+    (folder / "trials.json").write_text(json.dumps(trials), encoding="utf-8")
+    write_manifest(folder, words=len(rows), best=trials[0], unknown=unknown, seed=seed)
+
+
+def trial_fields(trial: Trial) -> dict[str, Any]:
+    return {
+        "algorithm": trial.setting.algorithm,
+        "options": ", ".join(f"{key}={value}" for key, value in trial.setting.options.items()),
+        "clusters": trial.clusters,
+        "noise": trial.noise,
+        **(asdict(trial.scores) if trial.scores else {}),
+    }
+
+
+class StoredClustering:
+    def __init__(self, folder: Path, model: Model) -> None:
+        self._folder, self._model, self.manifest = folder, model, read_manifest(folder)
+        with np.load(folder / "clusters.npz") as stored:
+            self.rows, self.clusters, self.order = (
+                stored[k] for k in ("rows", "clusters", "order")
+            )
+            self.tree: Floats | None = stored.get("tree")
+
+    @property
+    def trials(self) -> list[dict[str, Any]]:
+        """The best first."""
+        return list(json.loads((self._folder / "trials.json").read_bytes()))
+
+    @cached_property
+    def members(self) -> dict[int, list[str]]:
+        """Each cluster's words, most central first. Cluster 0 is the noise."""
+        found: dict[int, list[str]] = {}
+        for row, cluster in np.column_stack([self.rows, self.clusters])[self.order].tolist():
+            found.setdefault(cluster, []).append(self._model.words[row])
+        return found
+
+    def name_of(self, cluster: int) -> str:
+        return cluster_name(self.members[cluster]) if cluster else ""

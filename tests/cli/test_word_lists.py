@@ -1,0 +1,56 @@
+import pytest
+
+from polyseme import BadFileError
+from polyseme.word_lists import WordTable
+
+WORDS = ["cat", "New York", "dog"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "column"),
+    [
+        ("a.txt", "cat\r\n\r\n New York \r\ndog", ""),
+        ("a.txt", "cat, New York, dog\n", ""),
+        ("a.csv", 'Word\ncat\n"New York"\ndog\n', ""),
+        ("a.csv", "cat,F,12\nNew York,F,3\ndog,F,1\n", ""),
+        (
+            "a.csv",
+            '"Animals, and a city",,\n,,\nNAME,RANK,N\ncat,1,"2,4"\nNew York,2,3\ndog,3,1',
+            "",
+        ),
+        ("a.csv", "sep=;\nnote;term\nx;cat\ny;New York\nz;dog\n", ""),
+        ("a.txt", "1\tcat\n2\tNew York\n3\tdog\n", ""),
+        ("a.csv", "de,en\nKatze,cat\nNY,New York\nHund,dog\nMaus,\n", "EN"),
+        ("-", "Katze,cat\nNY,New York\nHund,dog\n", "2"),
+    ],
+)
+def test_lists_as_people_save_them_read_like_clean_ones(name, text, column):
+    assert WordTable.parse(text, name, (column,) if column else ()).words(column) == WORDS
+
+
+def test_a_plain_list_keeps_every_line():
+    lines = ["word", "Washington, D.C.", '"', "1984"]
+    assert WordTable.parse("\n".join(lines), "a.txt").words() == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "message"),
+    [
+        ("\n \n", "", "has no words"),
+        ("de,en\nKatze,cat\nHund,dog\n", "", "Say which column"),
+        ("de,en\nKatze,cat\nHund,dog\n", "fr", 'no column "fr".* "de", "en"'),
+        ('cat\n"dog\ncow\nhen\n', "", "quotation mark"),
+    ],
+)
+def test_an_ambiguous_table_names_the_cause(text, column, message):
+    with pytest.raises(BadFileError, match=message):
+        WordTable.parse(text, "a.csv", (column,) if column else ()).words(column)
+
+
+def test_pairs_come_from_two_columns_or_from_those_named():
+    assert WordTable.parse("man,woman\nking,queen", "a.csv").pairs() == [
+        ("man", "woman"),
+        ("king", "queen"),
+    ]
+    table = WordTable.parse("id,land,city\n1,Peru,Lima\n2,Nauru,\n", "a.csv", ("land", "city"))
+    assert table.pairs("land", "city") == [("Peru", "Lima")]
