@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
+from sklearn.metrics import silhouette_score
 
 from polyseme import (
     AlreadyExistsError,
@@ -102,14 +103,23 @@ def test_four_words_keep_their_distances_in_three_dimensions(client, starter):
     assert placed == pytest.approx(pdist(starter.vectors.unit(rows)), rel=1e-4)
 
 
+def test_umap_on_ray_keeps_groups_apart(gateway, tmp_path, name):
+    points, truth = blobs(each=130)
+    words, client = invented_words(520), Client(gateway.grpc)
+    client.import_vectors(write_vector_file(tmp_path / "v", words, points), name, vectors_only=True)
+    found = client.project(words, model=name)
+    assert (found.method, [place.word for place in found.places]) == ("umap", words)
+    assert silhouette_score([(place.x, place.y) for place in found.places], truth) > 0.7
+
+
 def test_a_map_shows_the_words_and_the_clusters_names(client, grouped, tmp_path):
     picture = client.plot_map(tmp_path / "map.svg", grouped)
     names = {f"{cluster.name} ({len(cluster.words)})" for cluster in grouped.clusters}
     assert names | {cluster.words[0] for cluster in grouped.clusters} <= texts_of(picture.file)
 
 
-def test_the_other_plots(grouped, tmp_path):
-    client = Client()
+def test_the_other_plots(gateway, grouped, tmp_path):
+    client = Client(gateway.grpc)
     assert set(WORDS) <= texts_of(client.plot_dendrogram(tmp_path / "d.svg", grouped).file)
     client.plot_validation(tmp_path / "v.png", grouped)
     assert (tmp_path / "v.png").read_bytes().startswith(b"\x89PNG")

@@ -19,6 +19,9 @@ WORDS = ["cat", "New York", "dog"]
             "",
         ),
         ("a.csv", "sep=;\nnote;term\nx;cat\ny;New York\nz;dog\n", ""),
+        ("a.csv", "cat,\nNew York,2\ndog,3\n", ""),
+        ("a.csv", "cat,NA\nNew York,2\ndog,3\n", ""),
+        ("a.csv", "cat,5\nNew York\ndog\n", ""),
         ("a.txt", "1\tcat\n2\tNew York\n3\tdog\n", ""),
         ("a.csv", "de,en\nKatze,cat\nNY,New York\nHund,dog\nMaus,\n", "EN"),
         ("-", "Katze,cat\nNY,New York\nHund,dog\n", "2"),
@@ -37,6 +40,7 @@ def test_a_plain_list_keeps_every_line():
     ("text", "column", "message"),
     [
         ("\n \n", "", "has no words"),
+        ("word,count\n", "", "has no words"),
         ("de,en\nKatze,cat\nHund,dog\n", "", "Say which column"),
         ("de,en\nKatze,cat\nHund,dog\n", "fr", 'no column "fr".* "de", "en"'),
         ('cat\n"dog\ncow\nhen\n', "", "quotation mark"),
@@ -45,6 +49,19 @@ def test_a_plain_list_keeps_every_line():
 def test_an_ambiguous_table_names_the_cause(text, column, message):
     with pytest.raises(BadFileError, match=message):
         WordTable.parse(text, "a.csv", (column,) if column else ()).words(column)
+
+
+def test_a_counted_word_is_no_heading():
+    assert WordTable.parse("word,1\nterm,2\n", "a.csv").words() == ["word", "term"]
+
+
+def test_colours_are_groups_or_scores_and_keep_every_word():
+    assert WordTable.parse("cat,pet\ndog,\n", "a.csv").colours() == {"cat": "pet", "dog": ""}
+    scores = WordTable.parse("word;x\ncat;1,5\ndog;NA\ncow;2\n", "a.csv").colours()
+    assert scores == pytest.approx({"cat": 1.5, "dog": float("nan"), "cow": 2}, nan_ok=True)
+    for text, message in [("bass;fish\nbass;music", "both"), ("a;1,234\nb;999", "thousands")]:
+        with pytest.raises(BadFileError, match=message):
+            WordTable.parse(text, "a.csv").colours()
 
 
 def test_pairs_come_from_two_columns_or_from_those_named():

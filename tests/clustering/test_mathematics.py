@@ -5,11 +5,11 @@ import pytest
 from sklearn import metrics
 from sklearn.cluster import AgglomerativeClustering
 
-from polyseme import InvalidArgumentError
+from polyseme import InvalidArgumentError, MissingDataError
 from polyseme.settings import CLUSTERING_ALGORITHMS
 from polyseme_services.clustering import distances, validation
 from polyseme_services.clustering.algorithms import fit
-from polyseme_services.clustering.grids import THESIS_COUNTS, Grid
+from polyseme_services.clustering.grids import Grid
 from polyseme_services.clustering.search import search
 from polyseme_services.clustering.stored import arranged
 from polyseme_services.clustering.trees import LINKAGES, cut, grow_tree, score_cuts
@@ -53,13 +53,23 @@ def test_cuts_far_apart_and_among_duplicates():
     assert len(set(cut(tree, 450))) == 450
 
 
-def test_discarding_the_hard_words_gains_nothing():
-    points, truth = blobs(spread=0.6)
-    hard = metrics.silhouette_samples(points, truth, metric="cosine") < 0.45
-    assert sklearns(points[~hard], truth[~hard])[0] > sklearns(points, truth)[0] + 0.05
-    honest, choosy = validate(points, truth), validate(points, np.where(hard, -1, truth))
-    assert astuple(choosy) == pytest.approx(astuple(honest), rel=0.02)
-    assert validate(points, np.where(truth == 0, 0, -1)) is None
+@pytest.mark.parametrize("share", [0.02, 0.1, 0.4])
+def test_discarding_the_worst_placed_words_lowers_the_silhouette(share):
+    points, _ = blobs(spread=1)
+    labels = cut(grow_tree(distances.cosine_distances(points), "ward"), 7)
+    fit = metrics.silhouette_samples(points, labels, metric="cosine")
+    worst = fit < np.quantile(fit, share)
+    assert sklearns(points[~worst], labels[~worst])[0] > fit.mean()
+    assert validate(points, np.where(worst, -1, labels)).silhouette < fit.mean()
+    assert validate(points, np.where(labels == 0, 0, -1)) is None
+
+
+def test_tomato_gives_the_number_asked_or_says_that_it_cannot(tmp_path):
+    points, _ = blobs()
+    six, too_many = (Grid.checked(points.shape, AMPLE, ["tomato"], [k]) for k in (6, 90))
+    assert search(points, six, 0, tmp_path / "a", ThisMachine(), silent).best.clusters == 6
+    with pytest.raises(MissingDataError, match="that number of clusters"):
+        search(points, too_many, 0, tmp_path / "b", ThisMachine(), silent)
 
 
 def test_a_sampled_silhouette_is_near_the_whole_one(monkeypatch):
@@ -97,7 +107,10 @@ def test_the_fine_rounds_find_a_count_that_the_coarse_one_lacks(tmp_path):
 
 def test_the_thesis_preset_is_its_table():
     settings = Grid.checked((10_000, 300), AMPLE, preset="thesis").coarse()
-    assert len(THESIS_COUNTS) == 22
+    counts = "2 3 4 5 10 50 100 150 200 300 400 500 750 1000 1500 2000 3000 4000 5000 6000 7000"
+    assert [str(s.clusters) for s in settings if s.algorithm == "gmm"] == [*counts.split(), "8000"]
+    near = {s.options["neighbours"] for s in settings if s.algorithm == "tomato"}
+    assert near == {2, 3, 4, 5, 6, 7, 8, 9, 10, 20, 30, 40, 50, 100, 150, 200, 250}
     # Four trees; four algorithms at every count; HDBSCAN's 6 × 7; ToMATo's 4 × 17.
     assert len(settings) == 4 + 4 * 22 + 6 * 7 + 4 * 17
 

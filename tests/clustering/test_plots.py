@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from polyseme_services.clustering import plots
-from polyseme_services.clustering.pictures import Map
+from polyseme_services.clustering.drawing import plots
+from polyseme_services.clustering.drawing.pictures import Map
 from tests.made import invented_words, random_matrix
 
 

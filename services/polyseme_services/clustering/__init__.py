@@ -1,1 +1,1 @@
-"""Clusterings of words, their validation, projections and plots."""
+"""Clusterings of words: the algorithms, their scores, and the search among them."""

@@ -36,9 +36,10 @@ def fit(setting: Setting, shared: SharedPoints, seed: int) -> Ints:
 
 
 def bytes_needed(algorithm: str, points: int, dimensions: int, clusters: int) -> int:
-    """Copies of the points, of the distances, and of a mixture's responsibilities."""
+    """Copies of the points and the distances, and each point's value for every cluster."""
     for_a_pair = 10 if algorithm in LINKAGES else 40 * (algorithm in NEED_DISTANCES)
-    return points * (32 * dimensions + for_a_pair * points + 48 * clusters * (algorithm == "gmm"))
+    for_a_cluster = 64 * (algorithm in ("gmm", "spectral"))
+    return points * (32 * dimensions + for_a_pair * points + for_a_cluster * clusters)
 
 
 def _start(points: int) -> str:
@@ -112,11 +113,20 @@ def _tomato(
         # GUDHI's own, a Gaussian of width 1, would find all the distances again.
         weights = np.exp(-np.square(distances) / 2).mean(axis=1)
         weights, density = np.log(weights) if density == "logKDE" else weights, "manual"
-    tomato = Tomato(density_type=density, n_clusters=clusters, metric="precomputed", k=neighbours)
-    return tomato.fit_predict(distances, weights=weights)
+    tomato = Tomato(density_type=density, metric="precomputed", k=neighbours)
+    tomato.fit(distances, weights=weights)
+    # It can only merge its peaks, and only within a component of its graph.
+    if clusters and len(tomato.max_weight_per_cc_) <= clusters <= tomato.n_leaves_:
+        tomato.n_clusters_ = clusters
+    return tomato.labels_
 
 
 _FITS: dict[str, Callable[..., Ints]] = {
-    fit.__name__[1:]: fit
-    for fit in (_kmeans, _minibatch, _kmedoids, _gmm, _spectral, _hdbscan, _tomato)
+    "kmeans": _kmeans,
+    "minibatch": _minibatch,
+    "kmedoids": _kmedoids,
+    "gmm": _gmm,
+    "spectral": _spectral,
+    "hdbscan": _hdbscan,
+    "tomato": _tomato,
 }

@@ -30,10 +30,12 @@ THESIS_COUNTS = (
     1500,
     *range(2000, 8001, 1000),
 )
+THESIS_ALGORITHMS = tuple(name for name in CLUSTERING_ALGORITHMS if name != "spectral")
 MOST_WORDS_FOR_WARD = 15_000
 FEWEST_WORDS = 3
 
 _COUNTS_IN_A_ROUND = 6
+_CLOSE_ENOUGH = 0.04  # Counts that differ by less than this share are not both tried.
 _MOST_COUNTS_UNSEARCHED = 30
 _THESIS_NEIGHBOURS = (*range(2, 10), *range(10, 50, 10), *range(50, 251, 50))
 _DENSITIES = ("DTM", "logDTM", "KDE", "logKDE")
@@ -62,9 +64,9 @@ class Grid:
         for name in algorithms:
             check_choice("algorithm", name, CLUSTERING_ALGORITHMS)
         for count in (min(counts), max(counts)) if counts else ():
-            check_range("clusters", count, 2, words - 1, f"the model has {words} of the words")
+            check_range("clusters", count, 2, words - 1, f"there are {words} words")
         if preset == "thesis" and not algorithms:
-            algorithms = [name for name in CLUSTERING_ALGORITHMS if name != "spectral"]
+            algorithms = THESIS_ALGORITHMS
         if not algorithms:
             fits = bytes_needed("ward", words, dimensions, 0) <= memory[0]
             algorithms = ["ward" if fits and words <= MOST_WORDS_FOR_WARD else "minibatch"]
@@ -89,7 +91,11 @@ class Grid:
             return []
         low = max((count for count in tried if count < best.clusters), default=0)
         high = min((count for count in tried if count > best.clusters), default=self.words)
-        between = [n for n in self.counts(best.algorithm) if low < n < high and n not in tried]
+        between = [
+            count
+            for count in self.counts(best.algorithm)
+            if low < count < high and all(abs(count - n) > _CLOSE_ENOUGH * n for n in tried)
+        ]
         return [replace(best, clusters=count) for count in _spread(between)]
 
     def _coarse(self, name: str) -> list[Setting]:
@@ -119,7 +125,9 @@ class Grid:
 
     def _check(self, dimensions: int, memory: int) -> None:
         if self.asked and not self.is_thesis and "hdbscan" in self.algorithms:
-            raise InvalidArgumentError("hdbscan finds its own number of clusters. Drop clusters.")
+            raise InvalidArgumentError("hdbscan finds its own number of clusters. Give none (-k).")
+        if len(self.asked) > 1 and not self.is_thesis and "tomato" in self.algorithms:
+            raise InvalidArgumentError("tomato takes one number of clusters (-k), or none.")
         if "kmedoids" in self.algorithms and not find_spec("kmedoids"):
             raise MissingDataError(
                 "k-medoids is an extra, for its licence (GPL). Run: pip install kmedoids. "

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polyseme.errors import MissingDataError
-from polyseme_services.clustering.algorithms import NEED_DISTANCES, Setting, fit
+from polyseme_services.clustering.algorithms import COUNTLESS, NEED_DISTANCES, Setting, fit
 from polyseme_services.clustering.distances import SharedPoints
 from polyseme_services.clustering.grids import Grid
 from polyseme_services.clustering.trees import LINKAGES, cut, grow_tree, score_cuts
@@ -20,7 +20,7 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import Compute, task_memory
 from polyseme_services.runtime.work import Progress
 
-_FINE_ROUNDS = 2
+_FINE_ROUNDS = 4
 _MOST_WORDS_IN_A_MOMENT = 1_000
 
 
@@ -61,13 +61,13 @@ def search(
 ) -> Outcome:
     """`points` are unit vectors. `scratch` is a folder's new name, which is removed again."""
     shared, settings = SharedPoints.saved(scratch, points), grid.coarse()
-    if sum(setting.algorithm in NEED_DISTANCES for setting in settings) > 1:
-        progress("finding distances", 0)
-        shared.share_distances()
     attempt = partial(_attempt, shared, grid, seed)
     trials: list[Trial] = []
     leaders: dict[str, Outcome] = {}
     with closing(compute.tasks()) as tasks:
+        if sum(setting.algorithm in NEED_DISTANCES for setting in settings) > 1:
+            progress("finding distances", 0)
+            tasks.call(SharedPoints.share_distances, shared, progress)
         for stage in ["clustering", *["refining"] * _FINE_ROUNDS]:
             if len(settings) == 1 and len(points) > _MOST_WORDS_IN_A_MOMENT:
                 progress(stage, 0)  # In a task all the same, since that can be cancelled.
@@ -87,9 +87,8 @@ def search(
     shutil.rmtree(scratch)
     winner = max(leaders.values(), key=lambda outcome: outcome.best.merit)
     if not winner.best.scores:
-        raise MissingDataError(
-            "No setting found two clusters among these words. Try ward, or other words."
-        )
+        wanted = "that number of clusters" if grid.asked else "two clusters"
+        raise MissingDataError(f"No setting found {wanted} among these words. Try ward.")
     return replace(winner, trials=[winner.best, *(t for t in trials if t is not winner.best)])
 
 
@@ -106,7 +105,9 @@ def _attempt(shared: SharedPoints, grid: Grid, seed: int, setting: Setting) -> O
         if setting.algorithm not in LINKAGES:
             labels = fit(setting, shared, seed)
             found, noise = len(set(labels.tolist()) - {NOISE}), int((labels == NOISE).sum())
-            return Outcome([Trial(setting, found, noise, validate(points, labels))], labels, None)
+            unasked = setting.algorithm in COUNTLESS and grid.asked and found not in grid.asked
+            scores = None if unasked else validate(points, labels)
+            return Outcome([Trial(setting, found, noise, scores)], labels, None)
         tree = grow_tree(shared.condensed(), setting.algorithm)
         trials = [
             Trial(replace(setting, clusters=count), count, 0, scores)

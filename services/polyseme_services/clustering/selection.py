@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,11 +35,17 @@ class Selection:
         rows = np.unique(rows[rows >= 0])
         if len(rows) < fewest:
             lacking = f" It lacks {', '.join(map(quoted, unknown[:_SHOWN]))}." if unknown else ""
+            lacking += " In a file, put one on each line." * any(" " in word for word in unknown)
             raise InvalidArgumentError(
-                f"This needs {fewest} different words, and model {quoted(model.name)} has "
+                f"This needs {fewest} or more words, and model {quoted(model.name)} has "
                 f"{len(rows)} of those given.{lacking}"
             )
         return cls(rows, unknown)
+
+
+def requested_words(model: Model, request: Any, fewest: int) -> Selection:
+    top = request.top if request.HasField("top") else None
+    return Selection.of(model, request.words, top, fewest)
 
 
 def find_rows(model: Model, words: Sequence[str]) -> Ints:

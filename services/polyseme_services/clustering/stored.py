@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from polyseme_services.clustering.validation import NOISE, centroids
 from polyseme_services.index.model import Model
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.manifest import read_manifest, write_manifest
+from polyseme_services.runtime.store import Shelf
 
 _NAMING_WORDS = 3
 
@@ -80,5 +81,24 @@ class StoredClustering:
             found.setdefault(cluster, []).append(self._model.words[row])
         return found
 
+    @property
+    def central_first(self) -> Ints:
+        """The rows: each cluster's most central word, then each one's second, and so on."""
+        clusters = self.clusters[self.order]
+        _, starts, own = np.unique(clusters, return_index=True, return_inverse=True)
+        ranks = np.arange(len(clusters)) - starts[own]
+        return self.rows[self.order[np.argsort(ranks, kind="stable")]]
+
     def name_of(self, cluster: int) -> str:
         return cluster_name(self.members[cluster]) if cluster else ""
+
+
+_loaded = lru_cache(maxsize=8)(StoredClustering)
+
+
+def shelf_of(models: Shelf, model: Model) -> Shelf:
+    return Shelf("clustering", models.additions(model.name) / "clusterings", {})
+
+
+def open_clustering(models: Shelf, model: Model, name: str) -> StoredClustering:
+    return _loaded(shelf_of(models, model).find(name), model)

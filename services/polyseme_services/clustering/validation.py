@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, Mask
 
 NOISE = -1
 MOST_SCORED_POINTS = 15_000
@@ -27,17 +27,15 @@ class Scores:
 
 
 def validate(points: Floats, labels: Ints) -> Scores | None:
-    """None without two clusters. Noise joins the nearest one, so discarding words gains nothing."""
-    kept = labels != NOISE
-    names, numbered = np.unique(labels[kept], return_inverse=True)
-    if not 1 < len(names) < len(points):
+    """None without two clusters.
+
+    Discarding words must not pay. So the noise counts as one more cluster, and each of its words
+    has the worst silhouette there is.
+    """
+    names, numbered = np.unique(labels, return_inverse=True)
+    if len(names) - (NOISE in names) < 2 or len(names) == len(points):
         return None
-    whole = np.zeros(len(points), np.intp)
-    whole[kept] = numbered
-    means = centroids(points[kept], numbered)
-    for block in _blocks(np.flatnonzero(~kept), len(means)):
-        whole[block] = (points[block] @ means.T).argmax(axis=1)
-    return Partition(points, whole).scores()
+    return Partition(points, numbered).scores(labels == NOISE)
 
 
 def centroids(points: Floats, labels: Ints) -> Floats:
@@ -55,7 +53,7 @@ class Partition:
         self._points, self.labels = points, labels.copy()
         self._sizes, self._means = np.bincount(labels), centroids(points, labels)
         self._squares = np.square(self._means).sum(axis=1)
-        self._total = np.square(points - points.mean(axis=0, dtype=float)).sum()
+        self._total = np.square(points - points.mean(axis=0)).sum(dtype=float)
         self._radii = np.linalg.norm(points - self._means[labels], axis=1).astype(float)
         self._spreads = np.bincount(labels, self._radii) / self._sizes
         # For each point, its nearest other cluster; for each cluster, the one most like it.
@@ -68,12 +66,12 @@ class Partition:
     def __len__(self) -> int:
         return len(self._sizes)
 
-    def scores(self) -> Scores:
+    def scores(self, is_noise: Mask | bool = False) -> Scores:
         points, clusters = len(self._points), len(self)
         within = np.square(self._radii).sum()
         ratio = (self._total - within) / (clusters - 1) * (points - clusters)
         return Scores(
-            float(self._silhouettes[self._scored].mean()),
+            float(np.where(is_noise, -1, self._silhouettes)[self._scored].mean()),
             float(self._likeness.mean()),
             float(ratio / within) if within > _ROUNDING**2 else 1.0,
         )

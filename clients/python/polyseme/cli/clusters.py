@@ -15,7 +15,7 @@ from polyseme.errors import InvalidArgumentError, UnknownWordError, printable, q
 from polyseme.files import check_free, file_kind
 from polyseme.results.clusters import Clustering, Picture
 from polyseme.results.failure import Failure
-from polyseme.word_lists import WordTable, as_number
+from polyseme.word_lists import WordTable
 
 
 def add_commands(command: Callable[..., ArgumentParser]) -> None:
@@ -95,10 +95,11 @@ def plot_map(client: Client, given: Namespace) -> Results:
                 "A clustering has its own words. Give it or words, not both."
             )
         words = client.clustering(given.clustering, model=given.model)
-    colour: dict[str, Any] = dict(_pairs(given.colour, given))
-    if None not in (scores := {word: as_number(cell) for word, cell in colour.items()}).values():
-        colour = scores
-    look = {"colour": colour, "pairs": _pairs(given.pairs, given), **_values(given, _VIEW)}
+    columns, look = (given.column, given.value), _values(given, _VIEW)
+    if given.colour:
+        look["colour"] = _table(given.colour, *columns, "2").colours(*columns)
+    if given.pairs:
+        look["pairs"] = _table(given.pairs, *columns, "2").pairs(*columns)
     return _drawn(client.plot_map(given.file, words, **look, **_saved(given)), given)
 
 
@@ -139,20 +140,16 @@ def _counts(text: str) -> list[int]:
 
 
 def _table(path: str, *columns: str) -> WordTable:
-    return WordTable.parse(read_text(path), path, tuple(filter(None, columns)))
+    table = WordTable.parse(read_text(path), path, tuple(filter(None, columns)))
+    if table.headings:
+        headings = quoted(", ".join(table.headings))
+        print(f"polyseme: {printable(path)} has the headings {headings}.", file=sys.stderr)
+    return table
 
 
 def _listed(given: Namespace) -> list[str]:
     column = getattr(given, "column", "")
     return [*given.word, *(_table(given.words, column).words(column) if given.words else ())]
-
-
-def _pairs(path: str | None, given: Namespace) -> list[tuple[str, str]]:
-    return (
-        _table(path, given.column, given.value or "2").pairs(given.column, given.value)
-        if path
-        else []
-    )
 
 
 def _values(given: Namespace, keys: Iterable[str]) -> dict[str, Any]:

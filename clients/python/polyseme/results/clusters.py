@@ -17,7 +17,7 @@ class Cluster:
 
 @dataclass(frozen=True)
 class Trial:
-    """One setting of a search. For its scores, each word of the noise joins the nearest cluster."""
+    """One setting of a search. Its noise is scored as one cluster, with silhouettes of −1."""
 
     algorithm: str
     options: str

@@ -6,7 +6,7 @@ import numpy as np
 
 from polyseme.errors import MissingDataError
 from polyseme.settings import GAD_NEIGHBOURS
-from polyseme_services.clustering.projection import project
+from polyseme_services.clustering.drawing.projection import project
 from polyseme_services.index.spaces.survey import apart
 from polyseme_services.polysemy.evaluation import auc
 from polyseme_services.polysemy.study import plots

@@ -10,11 +10,11 @@ from scipy.stats import rankdata
 from sklearn.metrics import adjusted_mutual_info_score
 
 from polyseme.errors import MissingDataError
-from polyseme.settings import CLUSTERING_ALGORITHMS
-from polyseme_services.clustering import plots as maps
-from polyseme_services.clustering.grids import Grid
-from polyseme_services.clustering.projection import project, usual_method
+from polyseme_services.clustering.drawing import plots as maps
+from polyseme_services.clustering.drawing.projection import project, usual_method
+from polyseme_services.clustering.grids import THESIS_ALGORITHMS, Grid
 from polyseme_services.clustering.search import Outcome, memory_for_search, search
+from polyseme_services.clustering.selection import unknown_words
 from polyseme_services.clustering.stored import arranged, cluster_name, trial_fields
 from polyseme_services.index.queries import neighbours
 from polyseme_services.index.spaces.survey import apart
@@ -35,7 +35,8 @@ _NUMBERS = (*range(101), 10**3, 10**6, 10**9, 10**12)
 def comparison_section(study: Study) -> Blocks:
     yield (
         f"The grid of the thesis's table 3.6, on the {_COMPARED * study.sample:,} most frequent "
-        "words, where it has 10,000. Each algorithm's best trial by silhouette is listed. The "
+        "words, where it has 10,000. A linkage is cut at every count, and the others are refined "
+        "around their best. Each algorithm's best trial by silhouette is listed. The "
         "thesis found that Ward's linkage wins and k-medoids loses, that Davies–Bouldin prefers "
         "the most clusters, and Caliński–Harabasz the fewest."
     )
@@ -95,8 +96,7 @@ def _known(studied: Studied, words: list[str]) -> tuple[Ints, Ints]:
 
 
 def _comparison(study: Study, studied: Studied) -> Blocks:
-    left_out = {"spectral"} | (set() if find_spec("kmedoids") else {"kmedoids"})
-    names = [name for name in CLUSTERING_ALGORITHMS if name not in left_out]
+    names = [name for name in THESIS_ALGORITHMS if name != "kmedoids" or find_spec(name)]
     rows = studied.frequencies.order[: _COMPARED * study.sample]
     outcome = _search(study, studied, rows, names, (), "thesis")
     ranked = [trial_fields(t) for t in sorted(outcome.trials, key=lambda t: t.merit, reverse=True)]
@@ -126,6 +126,9 @@ def _groups(study: Study, studied: Studied) -> Blocks:
             | {"by_chance": max(len(rows) - 1, 0) / (len(model) - 1)}
         )
     yield Table("groups", f"The share of each word's {_NEIGHBOURS} nearest in its group", table)
+    for name, words in study.data.groups.items():
+        if unknown := unknown_words(words, studied.find(words)):
+            yield f"{studied.name} lacks these of {name}: {', '.join(unknown)}."
     rows = np.union1d(studied.frequencies.order[: _BACKGROUND * study.sample], [*group_of]).astype(
         int
     )

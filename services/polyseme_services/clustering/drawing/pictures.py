@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from polyseme_services.clustering import plots
-from polyseme_services.clustering.projection import project
+from polyseme_services.clustering.drawing import plots
+from polyseme_services.clustering.drawing.projection import project
 from polyseme_services.runtime.arrays import Floats, Ints
 
 

@@ -129,7 +129,7 @@ def draw_dendrogram(
         MOST_LEAVES,
         "lastp",
         color_threshold=height,
-        above_threshold_color="#888888",
+        above_threshold_color="black",
         orientation="left",
         leaf_label_func=leaf,
         leaf_font_size=_LABEL_POINTS,
@@ -151,7 +151,8 @@ def draw_validation(figure: Figure, trials: Sequence[dict[str, Any]]) -> None:
             x, y = ([trial[key] for trial in own] for key in ("clusters", score))
             axes.plot(x, y, style, color=colour, label=name, markersize=4, linewidth=1)
         axes.plot(trials[0]["clusters"], trials[0][score], "k*", markersize=11, label="chosen")
-        axes.set(title=title, xlabel="clusters", xscale="log")
+        is_wide = scored[-1]["clusters"] >= 100 and scored[0]["clusters"] <= 10
+        axes.set(title=title, xlabel="clusters", xscale="log" if is_wide else "linear")
         axes.xaxis.set_major_formatter("{x:,g}")
         axes.xaxis.set_minor_formatter("")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)

@@ -1,0 +1,1 @@
+"""Projections of words, and plots of them and of clusterings."""

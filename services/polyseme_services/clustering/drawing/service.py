@@ -1,0 +1,166 @@
+"""Handlers of ClusteringService that project and draw."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from polyseme import settings
+from polyseme.errors import (
+    InvalidArgumentError,
+    MissingDataError,
+    check_choice,
+    check_range,
+)
+from polyseme.v1 import clustering_pb2 as pb
+from polyseme.v1.clusters_pb2 import Picture, Projection
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.clustering.drawing import projection
+from polyseme_services.clustering.selection import (
+    Selection,
+    find_rows,
+    requested_words,
+    unknown_words,
+)
+from polyseme_services.clustering.stored import (
+    StoredClustering,
+    open_clustering,
+)
+from polyseme_services.index.requests import Fields, open_model
+from polyseme_services.index.service import offer_file
+from polyseme_services.index.spaces.survey import apart
+from polyseme_services.index.spaces.words import Words
+from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.work import Progress
+
+
+class DrawingHandlers(Service):
+    def project_words(self, request: pb.ProjectWordsRequest) -> Job:
+        model = open_model(self.models, request.model)
+        chosen, words = requested_words(model, request, 2), Words(model.folder, model.name)
+        view = _view(request, len(chosen.rows))
+
+        def place(_: Path, progress: Progress) -> Job:
+            work = partial(projection.project, words.points(chosen.rows), **view)
+            found = apart(work, self.compute, "projecting", progress)
+            places = [
+                {"word": words.model.words[row], **dict(zip("xyz", at, strict=False))}
+                for row, at in zip(chosen.rows, found.tolist(), strict=True)
+            ]
+            return Job(
+                projection=Projection(method=view["method"], places=places, unknown=chosen.unknown)
+            )
+
+        return self.jobs.start(place)
+
+    def draw_map(self, request: pb.DrawMapRequest) -> Job:
+        model = open_model(self.models, request.model)
+        _check_map(request)
+        marked = [mark.word for mark in request.marks]
+        ends = [word for pair in request.pairs for word in (pair.first, pair.second)]
+        stored = (
+            open_clustering(self.models, model, request.clustering) if request.clustering else None
+        )
+        if stored:
+            chosen = Selection(stored.rows, [])
+        elif request.words or request.HasField("top"):
+            chosen = requested_words(model, request, 2)
+        else:
+            chosen = Selection.of(model, marked + ends, None, 2)
+        extra = find_rows(model, marked + ends)
+        unknown = list(dict.fromkeys(chosen.unknown + unknown_words(marked + ends, extra)))
+        marks, pairs = extra[: len(marked)], extra[len(marked) :].reshape(-1, 2)
+        pairs = pairs[(pairs >= 0).all(axis=1)]
+        rows = np.union1d(chosen.rows, pairs)
+        look = _colours(request, rows, marks, stored)
+        look |= _view(request, len(rows)) | {"pairs": np.searchsorted(rows, pairs)}
+        words = Words(model.folder, model.name)
+
+        def draw(image_format: str) -> bytes:
+            from polyseme_services.clustering.drawing.pictures import Map
+
+            names = [words.model.words[row] for row in rows]
+            return Map(names, words.points(rows), **look).image(image_format)
+
+        return self._start_drawing(request.format, draw, unknown)
+
+    def draw_clustering(self, request: pb.DrawClusteringRequest) -> Job:
+        check_choice("kind", request.kind, ("dendrogram", "validation"))
+        model = open_model(self.models, request.model)
+        stored = open_clustering(self.models, model, request.clustering)
+        kind, tree, rows, trials = request.kind, stored.tree, stored.rows, stored.trials
+        if kind == "dendrogram" and tree is None:
+            raise MissingDataError(
+                f"{trials[0]['algorithm']} builds no tree. Cluster with ward, or another linkage."
+            )
+        words = Words(model.folder, model.name)
+
+        def draw(image_format: str) -> bytes:
+            from polyseme_services.clustering.drawing.pictures import (
+                dendrogram_image,
+                validation_image,
+            )
+
+            if kind == "validation" or tree is None:
+                return validation_image(trials, image_format)
+            names, clusters = [words.model.words[row] for row in rows], trials[0]["clusters"]
+            return dendrogram_image(tree, words.points(rows), names, clusters, image_format)
+
+        return self._start_drawing(request.format, draw, [])
+
+    def _start_drawing(self, asked: str, draw: Callable[[str], bytes], unknown: list[str]) -> Job:
+        image_format = asked or settings.IMAGE_FORMATS[0]
+        check_choice("format", image_format, settings.IMAGE_FORMATS)
+
+        def picture(draft: Path, progress: Progress) -> Job:
+            image = apart(partial(draw, image_format), self.compute, "drawing", progress)
+            (draft / "picture").write_bytes(image)
+            return Job(
+                picture=Picture(file=offer_file(self, draft / "picture").id, unknown=unknown)
+            )
+
+        return self.jobs.start(picture)
+
+
+def _view(request: pb.ProjectWordsRequest | pb.DrawMapRequest, words: int) -> Fields:
+    method = request.method or projection.usual_method(words)
+    dimensions = request.dimensions if request.HasField("dimensions") else 2
+    check_choice("method", method, settings.PROJECTIONS)
+    check_range("dimensions", dimensions, 2, 3)
+    check_range("seed", request.seed, 0, 2**31 - 1)
+    if method == "umap" and words < projection.FEWEST_WORDS_FOR_UMAP:
+        raise InvalidArgumentError(
+            f"umap needs {projection.FEWEST_WORDS_FOR_UMAP} words; got {words}. Use pca."
+        )
+    return {"method": method, "dimensions": dimensions, "seed": request.seed}
+
+
+def _check_map(request: pb.DrawMapRequest) -> None:
+    if request.clustering and (request.words or request.HasField("top")):
+        raise InvalidArgumentError("A clustering has its own words. Give it or words, not both.")
+    if len({mark.HasField("score") for mark in request.marks}) > 1:
+        raise InvalidArgumentError("Give each marked word a group, or else each a score.")
+    if request.pairs and request.dimensions == 3:
+        raise InvalidArgumentError("Pairs are drawn in 2 dimensions. Drop dimensions.")
+    check_range("The number of pairs", len(request.pairs), 0, settings.MAX_BATCH)
+
+
+def _colours(
+    request: pb.DrawMapRequest, rows: Ints, marks: Ints, stored: StoredClustering | None
+) -> Fields:
+    """The fields of a `Map` that say how its words look. `marks` are the marked words' rows."""
+    if stored and not request.marks:
+        cluster = dict(zip(stored.rows.tolist(), stored.clusters.tolist(), strict=True))
+        groups = [stored.name_of(cluster.get(row, 0)) for row in rows.tolist()]
+        return {"groups": groups, "labelled_first": np.searchsorted(rows, stored.central_first)}
+    given = dict(zip(marks.tolist(), request.marks, strict=True))
+    found = [given.get(row) for row in rows.tolist()]
+    look: Fields = {
+        "groups": [mark.group if mark else "" for mark in found],
+        "labelled_first": np.argsort([mark is None for mark in found], kind="stable"),
+    }
+    if request.marks and request.marks[0].HasField("score"):
+        look["scores"] = np.array([mark.score if mark else np.nan for mark in found])
+    return look
