@@ -22,6 +22,7 @@ WORDS = ["cat", "New York", "dog"]
         ("a.csv", "cat,\nNew York,2\ndog,3\n", ""),
         ("a.csv", "cat,NA\nNew York,2\ndog,3\n", ""),
         ("a.csv", "cat,5\nNew York\ndog\n", ""),
+        ("a.csv", "What,How often\nword,count\ncat,1\nNew York,2\ndog,3\n", ""),
         ("a.txt", "1\tcat\n2\tNew York\n3\tdog\n", ""),
         ("a.csv", "de,en\nKatze,cat\nNY,New York\nHund,dog\nMaus,\n", "EN"),
         ("-", "Katze,cat\nNY,New York\nHund,dog\n", "2"),

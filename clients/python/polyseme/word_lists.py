@@ -41,6 +41,8 @@ class WordTable:
         titles = rows[:_MOST_TITLE_LINES] if width > 1 else []
         start = next((n for n, row in enumerate(titles) if sum(map(bool, row)) > 1), 0)
         rows = [row + [""] * (width - len(row)) for row in rows]
+        if start + 2 < len(rows) and _is_lower_heading(*rows[start : start + 3]):
+            start += 1
         first, *rest = rows[start:]
         headings = [cell.lower() for cell in first]
         asked = {name.lower() for name in columns if not name.isdecimal()}
@@ -169,6 +171,12 @@ def _split(text: str, name: str, is_table: bool) -> list[list[str]]:
     if any("\n" in cell for row in rows for cell in row[:1]):
         raise BadFileError(f"{name} has a quotation mark that is not closed on its line.")
     return [row for row in rows if any(row)]
+
+
+def _is_lower_heading(above: list[str], row: list[str], below: list[str]) -> bool:
+    """Whether a row is the second of two rows of headings."""
+    numbers = [any(map(_NUMBER.fullmatch, cells)) for cells in (above, row, below)]
+    return numbers == [False, False, True] and not _HEADINGS.isdisjoint(map(str.lower, row))
 
 
 def _is_numeric(cells: list[str]) -> bool:
