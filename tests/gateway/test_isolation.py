@@ -23,6 +23,7 @@ def test_each_service_has_a_process_of_its_own(gateway):
         match[1] for title in titles if (match := re.search(r"ServeReplica:polyseme:(\w+)", title))
     ]
     assert sorted(replicas) == [
+        "clustering",
         "corpus",
         "dimension",
         "gateway",

@@ -82,4 +82,7 @@ class _Index:
 
 
 _index = lru_cache(maxsize=1)(_Index)
-forget_clouds = _index.cache_clear
+
+
+def forget_clouds() -> None:
+    _index.cache_clear()
