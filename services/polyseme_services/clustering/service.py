@@ -76,8 +76,7 @@ class ClusteringService(DrawingHandlers):
 
     def list_clusterings(self, request: pb.ListClusteringsRequest) -> pb.ListClusteringsResponse:
         shelf = shelf_of(self.models, open_model(self.models, request.model))
-        names = [name for name in shelf.names() if name > request.page_token]
-        page = names[: min(request.page_size or settings.MAX_BATCH, settings.MAX_BATCH)]
+        page, token = shelf.page(request.page_token, request.page_size)
         manifests = {name: read_manifest(shelf.find(name)) for name in page}
         return pb.ListClusteringsResponse(
             clusterings=[
@@ -85,7 +84,7 @@ class ClusteringService(DrawingHandlers):
                 | {key: manifest["best"][key] for key in ("algorithm", "clusters", "silhouette")}
                 for name, manifest in manifests.items()
             ],
-            next_page_token=page[-1] if len(page) < len(names) else "",
+            next_page_token=token,
         )
 
     def find_clusters(self, request: pb.FindClustersRequest) -> pb.FindClustersResponse:

@@ -81,7 +81,8 @@ class DimensionService(Service):
             if not heads:
                 rows = np.random.default_rng(0).permutation(len(survey.space))
                 survey = replace(survey, rows=rows[: library.MOST_POINTS])
-            samples = {name: library.sample_for(name, survey.distinct_points()) for name in names}
+            points = survey.distinct_points()
+            samples = {name: library.sample_for(name, points) for name in names}
             plan = [(name, k) for name in names for k in _sizes(name, samples[name], request.k)]
             found = survey.apart(lambda: [_global(*step, samples) for step in plan], "estimating")
             return {"global_dimensions": found}
@@ -113,12 +114,10 @@ def _survey(names: list[str], sizes: list[int], space: Space, rows: Ints) -> Ite
 
 
 def _sizes(name: str, points: Floats, asked: Sequence[int]) -> Sequence[int | None]:
-    most, why = (
-        min(len(points) - 1, _MOST_GLOBAL_NEIGHBOURS),
-        f"distinct points number {len(points)}",
-    )
     if name not in library.TAKE_NEIGHBOURS:
         return [None]
+    most = min(len(points) - 1, _MOST_GLOBAL_NEIGHBOURS)
+    why = f"distinct points number {len(points)}"
     return checked_sizes("k", asked, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS, most, why)
 
 

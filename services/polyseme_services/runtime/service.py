@@ -1,6 +1,5 @@
 """Handlers of StoreService."""
 
-from polyseme.settings import MAX_BATCH
 from polyseme.v1 import store_pb2 as pb
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.descriptions import describe_model
@@ -8,11 +7,10 @@ from polyseme_services.runtime.descriptions import describe_model
 
 class StoreService(Service):
     def list_models(self, request: pb.ListModelsRequest) -> pb.ListModelsResponse:
-        names = [name for name in self.models.names() if name > request.page_token]
-        page = names[: min(request.page_size or MAX_BATCH, MAX_BATCH)]
+        page, token = self.models.page(request.page_token, request.page_size)
         return pb.ListModelsResponse(
             models=[describe_model(name, self.models.find(name)) for name in page],
-            next_page_token=page[-1] if len(page) < len(names) else "",
+            next_page_token=token,
         )
 
     def get_job(self, request: pb.GetJobRequest) -> pb.Job:

@@ -14,7 +14,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from polyseme.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, quoted
-from polyseme.settings import MODEL
+from polyseme.settings import MAX_BATCH, MODEL
 from polyseme_services.runtime.manifest import MANIFEST
 from polyseme_services.runtime.work import Progress
 
@@ -39,6 +39,12 @@ class Shelf:
     def names(self) -> list[str]:
         published = (path.parent.name for path in self.folder.glob(f"[!.]*/{MANIFEST}"))
         return sorted({*self.bundled, *published})
+
+    def page(self, token: str, size: int) -> tuple[list[str], str]:
+        """The names after `token`, and the next page's token, which is empty on the last."""
+        names = [name for name in self.names() if name > token]
+        page = names[: min(size or MAX_BATCH, MAX_BATCH)]
+        return page, page[-1] if len(page) < len(names) else ""
 
     def find(self, name: str) -> Path:
         """The folder that the name stands for now. A later replacement gets another folder."""

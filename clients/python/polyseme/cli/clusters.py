@@ -9,7 +9,7 @@ from typing import Any
 from polyseme import settings
 from polyseme.cli import options as option
 from polyseme.cli.commands import Export, Results
-from polyseme.cli.inputs import read_text
+from polyseme.cli.inputs import given_values, read_text
 from polyseme.client import Client
 from polyseme.errors import InvalidArgumentError, UnknownWordError, printable, quoted
 from polyseme.files import check_free, file_kind
@@ -61,7 +61,7 @@ def cluster(client: Client, given: Namespace) -> Results:
         file_kind(Path(given.plot), settings.IMAGE_FORMATS)
         check_free(Path(given.plot).expanduser(), given.replace)
     keys = ("top", "clusters", "algorithm", "preset", "seed", "name", "model", "replace")
-    found = client.cluster(_listed(given), **_values(given, keys))
+    found = client.cluster(_listed(given), **given_values(given, keys))
     if given.plot:
         client.plot_map(given.plot, found, seed=given.seed, replace=given.replace)
     return _shown(found, given)
@@ -79,11 +79,11 @@ def cluster_of(client: Client, given: Namespace) -> Results:
 
 def export_clustering(client: Client, given: Namespace) -> Results:
     paths = client.export_clustering(given.file, given.clustering, **_saved(given))
-    return [Export(str(path), path.suffix[1:], path.stat().st_size) for path in paths]
+    return list(map(Export.of, paths))
 
 
 def project(client: Client, given: Namespace) -> Results:
-    found = client.project(_listed(given), **_values(given, (*_VIEW, "model")))
+    found = client.project(_listed(given), **given_values(given, (*_VIEW, "model")))
     return [*found.places, *_failures(found.unknown, given.model)]
 
 
@@ -95,7 +95,7 @@ def plot_map(client: Client, given: Namespace) -> Results:
                 "A clustering has its own words. Give it or words, not both."
             )
         words = client.clustering(given.clustering, model=given.model)
-    columns, look = (given.column, given.value), _values(given, _VIEW)
+    columns, look = (given.column, given.value), given_values(given, _VIEW)
     if given.colour:
         look["colour"] = _table(given.colour, *columns, "2").colours(*columns)
     if given.pairs:
@@ -152,12 +152,8 @@ def _listed(given: Namespace) -> list[str]:
     return [*given.word, *(_table(given.words, column).words(column) if given.words else ())]
 
 
-def _values(given: Namespace, keys: Iterable[str]) -> dict[str, Any]:
-    return {key: getattr(given, key) for key in keys}
-
-
 def _saved(given: Namespace) -> dict[str, Any]:
-    return _values(given, ("model", "replace"))
+    return given_values(given, ("model", "replace"))
 
 
 def _failures(unknown: Iterable[str], model: str) -> list[Failure]:
@@ -175,6 +171,4 @@ def _shown(found: Clustering, given: Namespace) -> Results:
 
 
 def _drawn(picture: Picture, given: Namespace) -> Results:
-    path = Path(picture.file)
-    saved = Export(picture.file, path.suffix[1:], path.stat().st_size)
-    return [saved, *_failures(picture.unknown, given.model)]
+    return [Export.of(Path(picture.file)), *_failures(picture.unknown, given.model)]

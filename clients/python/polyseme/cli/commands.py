@@ -5,9 +5,10 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
-from polyseme.cli.inputs import given_sentences, given_words, read_lines, read_text
+from polyseme.cli.inputs import given_sentences, given_values, given_words, read_lines, read_text
 from polyseme.client import Client
 from polyseme.errors import InvalidArgumentError, NotFoundError, printable, quoted
 from polyseme.files import export_format, file_kind
@@ -22,6 +23,11 @@ class Export:
     path: str
     format: str
     bytes: int
+
+    @classmethod
+    def of(cls, path: Path, format: str = "") -> "Export":
+        """The format is by default the name's ending."""
+        return cls(str(path), format or path.suffix[1:], path.stat().st_size)
 
 
 def predict(client: Client, given: Namespace) -> Results:
@@ -49,7 +55,7 @@ def ambiguous(client: Client, given: Namespace) -> Results:
     if given.csv is None:
         return client.ambiguous(given.top, model=given.model)
     path = client.export_ambiguous(given.csv, given.top, model=given.model, replace=given.replace)
-    return [Export(str(path), "csv", path.stat().st_size)]
+    return [Export.of(path, "csv")]
 
 
 def induce(client: Client, given: Namespace) -> Results:
@@ -144,30 +150,30 @@ def export(client: Client, given: Namespace) -> Results:
     path = client.export(
         given.file, model=given.model, format=chosen, senses=given.senses, replace=given.replace
     )
-    return [Export(str(path), chosen, path.stat().st_size)]
+    return [Export.of(path, chosen)]
 
 
 def features(client: Client, given: Namespace) -> Results:
     path = client.export_features(
         given.file,
         given_words(given) if given.word or given.words else None,
-        **{key: getattr(given, key) for key in ("top", "features", "model", "exact", "replace")},
+        **given_values(given, ("top", "features", "model", "exact", "replace")),
     )
-    return [Export(str(path), file_kind(path, FEATURE_FORMATS), path.stat().st_size)]
+    return [Export.of(path, file_kind(path, FEATURE_FORMATS))]
 
 
 def study(client: Client, given: Namespace) -> Results:
     paths = client.study(
         given.file,
         given.models,
-        **{key: getattr(given, key) for key in ("data", "sample", "sections", "replace")},
+        **given_values(given, ("data", "sample", "sections", "replace")),
     )
     sections = json.loads(paths[1].read_bytes())
     for name, tables in sections.items():
         for need in tables.get("needs", []):
             print(printable(f"polyseme: section {name}: {need}"), file=sys.stderr)
-    return [Export(str(path), path.suffix[1:], path.stat().st_size) for path in paths]
+    return list(map(Export.of, paths))
 
 
 def _new_model(given: Namespace) -> dict[str, Any]:
-    return {key: getattr(given, key) for key in ("name", "labels", "vectors_only", "replace")}
+    return given_values(given, ("name", "labels", "vectors_only", "replace"))

@@ -8,7 +8,7 @@ from typing import Any
 from polyseme import settings
 from polyseme.cli import options as option
 from polyseme.cli.commands import Results
-from polyseme.cli.inputs import given_words
+from polyseme.cli.inputs import given_values, given_words
 from polyseme.client import Client
 from polyseme.client.batches import only
 from polyseme.errors import InvalidArgumentError
@@ -91,9 +91,7 @@ def tps(client: Client, given: Namespace) -> Results:
 
 
 def gad(client: Client, given: Namespace) -> Results:
-    annulus = {
-        key: getattr(given, key) for key in ("inner", "outer", "neighbours", "manifold_dimension")
-    }
+    annulus = given_values(given, ("inner", "outer", "neighbours", "manifold_dimension"))
     if points := _cloud(given):
         return client.gad_points(points, **annulus)
     return client.gad_batch(given_words(given), **_model(given), **annulus)

@@ -3,10 +3,16 @@
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from polyseme.errors import BadFileError, InvalidArgumentError
 from polyseme.files import as_bad_file
+
+
+def given_values(given: Namespace, keys: Iterable[str]) -> dict[str, Any]:
+    return {key: getattr(given, key) for key in keys}
 
 
 def given_words(given: Namespace) -> list[str]:

@@ -27,6 +27,13 @@ class Batches(Connection):
             for result in self._call(request, **{field: part}, **values).results
         ]
 
+    def _all_pages(self, request: type[Message], field: str, **values: Any) -> list[Any]:
+        """The results in that field of every page."""
+        pages = [self._call(request, **values)]
+        while token := pages[-1].next_page_token:
+            pages.append(self._call(request, page_token=token, **values))
+        return [to_result(found) for page in pages for found in getattr(page, field)]
+
 
 def parts(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
     """At least one, each of which fits a request."""

@@ -60,10 +60,7 @@ class Clusters(Batches):
         return to_result(self._call(pb.GetClusteringRequest, name=name, model=model))
 
     def clusterings(self, *, model: str = MODEL) -> list[ClusteringSummary]:
-        pages = [self._call(pb.ListClusteringsRequest, model=model)]
-        while token := pages[-1].next_page_token:
-            pages.append(self._call(pb.ListClusteringsRequest, model=model, page_token=token))
-        return [to_result(found) for page in pages for found in page.clusterings]
+        return self._all_pages(pb.ListClusteringsRequest, "clusterings", model=model)
 
     def cluster_of(self, word: str, clustering: Stored, *, model: str = MODEL) -> Member:
         return only(self.cluster_of_batch([word], clustering, model=model))

@@ -123,7 +123,4 @@ class Questions(Batches):
         return list(cast(Evaluation, self.wait(job).evaluation).scores)
 
     def models(self) -> list[Model]:
-        pages = [self._call(store_pb2.ListModelsRequest)]
-        while token := pages[-1].next_page_token:
-            pages.append(self._call(store_pb2.ListModelsRequest, page_token=token))
-        return [to_result(model) for page in pages for model in page.models]
+        return self._all_pages(store_pb2.ListModelsRequest, "models")
