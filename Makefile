@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: help run serve test lint format stubs pins starter starter-predictor starter-senses benchmarks
+.PHONY: help run serve test lint format stubs pins keys starter starter-predictor starter-senses benchmarks
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-18s %s\n", $$1, $$2}' Makefile
@@ -34,6 +34,14 @@ stubs: $(VENV)/installed-dev ## Compile protos/ after a change to the API
 pins: $(VENV)/installed-dev ## Update constraints.txt after a change to the dependencies
 	$(BIN)/uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.11 \
 		--no-annotate --no-header --output-file constraints.txt
+
+keys: docker/.env k8s/base/keys.env ## Make keys for Compose and for Kubernetes, unless they exist
+
+docker/.env k8s/base/keys.env:
+	@umask 077; for name in API METRICS; do \
+		echo "POLYSEME_$${name}_KEY=$$($(PYTHON) -c 'import secrets; print(secrets.token_hex())')"; \
+	done > $@
+	@echo "Wrote $@"
 
 starter: $(VENV)/installed ## Rebuild the starter model: WIKIPEDIA=folder of WikiExtractor files
 	$(BIN)/python scripts/build_starter.py "$(or $(WIKIPEDIA),$(error Set WIKIPEDIA to a folder))"

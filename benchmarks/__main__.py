@@ -10,6 +10,8 @@ from benchmarks import (
     additions,
     clustering,
     limits,
+    load,
+    million,
     preprocessing,
     quality,
     scaling,
@@ -29,6 +31,7 @@ from polyseme_services.runtime.work import silent
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
 PARTS += ("gad", "dimension", "preset", "study", "additions", "ward", "vocabulary")
+PARTS += ("load", "beside-jobs", "overload", "million")
 _SMALL_WORDS = 2_000_000
 
 
@@ -44,6 +47,18 @@ class Run:
 
         serving.compare_cold_start()
         serving.compare_calls(self._starter.words, self._scratch)
+
+    def load(self) -> None:
+        load.hold_load(self._starter.words, self._scratch)
+
+    def beside_jobs(self) -> None:
+        load.compare_beside_jobs(self._starter.words, self._files[0], self._scratch)
+
+    def overload(self) -> None:
+        load.overload(self._starter.words, self._scratch)
+
+    def million(self) -> None:
+        million.measure(self._starter, self._scratch)
 
     def tps(self) -> None:
         from benchmarks import geometry
@@ -151,7 +166,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Run(given, Path(scratch))
         for part in given.only:
-            getattr(run, part)()
+            getattr(run, part.replace("-", "_"))()
 
 
 if __name__ == "__main__":

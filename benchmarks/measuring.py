@@ -2,8 +2,11 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from statistics import median
 from typing import TypeVar
+
+import psutil
 
 R = TypeVar("R")
 
@@ -18,6 +21,16 @@ def median_seconds(rounds: int, *contenders: Callable[[], object]) -> list[float
     """The contenders take turns, so that a change in the machine's load meets them all."""
     times = [[timed(work)[0] for work in contenders] for _ in range(rounds)]
     return [median(column) for column in zip(*times, strict=True)]
+
+
+def memory_of_tree(pid: int) -> int:
+    """In bytes, of a process and its descendants. A shared page, such as a file's, counts once."""
+    total = 0
+    with suppress(psutil.NoSuchProcess):
+        for process in [parent := psutil.Process(pid), *parent.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+    return total
 
 
 def report(what: str, figure: str) -> None:

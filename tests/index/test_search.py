@@ -9,7 +9,8 @@ from polyseme_services.index import model as model_module
 from polyseme_services.index.model import Model
 from polyseme_services.index.neighbourhood import neighbourhoods
 from polyseme_services.index.queries import analogy, neighbours
-from polyseme_services.index.search import ExactSearch, scann_available
+from polyseme_services.index.scann_index import scann_available
+from polyseme_services.index.search import ExactSearch
 from polyseme_services.index.vectors import Vectors
 from polyseme_services.index.vocabulary import Vocabulary
 from tests.made import model_of, random_matrix

@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 from polyseme import v1
 
 REASON_TRAILER = "polyseme-reason"
+REQUEST_ID_HEADER = "x-request-id"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Method:
     grpc_path: str
     http_verb: str
     http_path: str
+    only_reads: bool
+    """Whether a read-only key may call it."""
+    is_repeatable: bool
+    """Whether it may be sent again when its answer was lost."""
 
 
 def to_json(message: Message) -> dict[str, Any]:
@@ -38,7 +43,8 @@ def to_json(message: Message) -> dict[str, Any]:
 
 
 def _method(service: str, descriptor: MethodDescriptor) -> Method:
-    rule = descriptor.GetOptions().Extensions[annotations_pb2.http]
+    options = descriptor.GetOptions()
+    rule = options.Extensions[annotations_pb2.http]
     return Method(
         descriptor=descriptor,
         service=service,
@@ -48,6 +54,8 @@ def _method(service: str, descriptor: MethodDescriptor) -> Method:
         grpc_path=f"/{descriptor.containing_service.full_name}/{descriptor.name}",
         http_verb="GET" if rule.get else "POST",
         http_path=rule.get or rule.post,
+        only_reads=options.idempotency_level == options.NO_SIDE_EFFECTS,
+        is_repeatable=options.idempotency_level != options.IDEMPOTENCY_UNKNOWN,
     )
 
 

@@ -105,6 +105,11 @@ class AsyncClient:
     study = _awaitable(Client.study)
     job = _awaitable(Client.job)
     cancel = _awaitable(Client.cancel)
+    corpora = _awaitable(Client.corpora)
+    jobs = _awaitable(Client.jobs)
+    delete_model = _awaitable(Client.delete_model)
+    delete_corpus = _awaitable(Client.delete_corpus)
+    follow = _awaitable(Client.follow)
     wait = _awaitable(Client.wait)
 
     async def close(self) -> None:

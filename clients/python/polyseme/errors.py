@@ -39,8 +39,24 @@ class UnauthenticatedError(PolysemeError):
     """The gateway asks for a key that the call did not carry."""
 
 
+class PermissionDeniedError(PolysemeError):
+    """The key may only read, or the call came from a page of another site."""
+
+
 class UnavailableError(PolysemeError):
     """The gateway, or a service behind it, cannot be reached."""
+
+
+class OverloadedError(UnavailableError):
+    """There was no room for the call, and nothing of it was done."""
+
+
+class DeadlineExceededError(UnavailableError):
+    """The call took longer than it was given, and was stopped."""
+
+
+class StoreFullError(PolysemeError):
+    """The store's disk has no room for what had to be written."""
 
 
 class JobCancelledError(PolysemeError):
@@ -62,7 +78,11 @@ CODES: dict[type[PolysemeError], Codes] = {
     AlreadyExistsError: Codes("ALREADY_EXISTS", "ALREADY_EXISTS", 409, 1),
     MissingDataError: Codes("MISSING_DATA", "FAILED_PRECONDITION", 400, 1),
     UnauthenticatedError: Codes("UNAUTHENTICATED", "UNAUTHENTICATED", 401, 3),
+    PermissionDeniedError: Codes("PERMISSION_DENIED", "PERMISSION_DENIED", 403, 3),
     UnavailableError: Codes("UNAVAILABLE", "UNAVAILABLE", 503, 3),
+    OverloadedError: Codes("OVERLOADED", "RESOURCE_EXHAUSTED", 429, 3),
+    DeadlineExceededError: Codes("DEADLINE_EXCEEDED", "DEADLINE_EXCEEDED", 504, 3),
+    StoreFullError: Codes("STORE_FULL", "RESOURCE_EXHAUSTED", 507, 4),
     JobCancelledError: Codes("CANCELLED", "CANCELLED", 499, 130),
     PolysemeError: Codes("INTERNAL", "INTERNAL", 500, 4),
 }

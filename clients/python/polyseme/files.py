@@ -12,9 +12,15 @@ from uuid import uuid4
 
 from google.protobuf.message import Message
 
-from polyseme.errors import AlreadyExistsError, BadFileError, InvalidArgumentError, PolysemeError
+from polyseme.errors import (
+    AlreadyExistsError,
+    BadFileError,
+    InvalidArgumentError,
+    PolysemeError,
+    check_range,
+)
 from polyseme.progress import ProgressBar
-from polyseme.settings import CHUNK_BYTES, EXPORT_FORMATS
+from polyseme.settings import CHUNK_BYTES, EXPORT_FORMATS, MAX_UPLOAD_BYTES
 from polyseme.v1 import store_pb2
 
 PathLike = str | os.PathLike[str]
@@ -65,6 +71,7 @@ def uploader(send: Send, show_progress: bool) -> Iterator[Callable[[PathLike | N
         with as_bad_file(path), path.open("rb") as file:
             name = os.fsencode(given).decode(errors="replace")
             size = max(path.stat().st_size, 1)
+            check_range(f"{name}: the size in bytes", size, 1, MAX_UPLOAD_BYTES)
             stored = send(store_pb2.UploadFileRequest(name=name))
             ids.append(stored.id)
             while data := file.read(CHUNK_BYTES):

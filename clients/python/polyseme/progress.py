@@ -8,9 +8,14 @@ from typing import Any, Self
 from polyseme.errors import JobCancelledError
 
 ABANDONED: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
-"""Set by the async client when its caller is cancelled: what Ctrl-C is to the blocking one."""
+"""Set once nobody waits for a thread's work: by the async client, and by a service's host."""
 
 _LAYOUT = "{desc:<24}{percentage:3.0f}% {bar} {elapsed}<{remaining}{postfix}"
+
+
+def check_abandoned() -> None:
+    if (abandoned := ABANDONED.get()) and abandoned.is_set():
+        raise JobCancelledError("The caller was cancelled.")
 
 
 class ProgressBar:
@@ -26,8 +31,7 @@ class ProgressBar:
         self._tenths = -1
 
     def show(self, stage: str, fraction: float, /, **figures: float | None) -> None:
-        if (abandoned := ABANDONED.get()) and abandoned.is_set():
-            raise JobCancelledError("The caller was cancelled.")
+        check_abandoned()
         if self._visible and stage != self._stage:
             from tqdm.auto import tqdm
 

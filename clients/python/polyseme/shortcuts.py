@@ -10,7 +10,7 @@ from polyseme.settings import MODEL
 
 def predict_polysemy(word: str, *, model: str = MODEL) -> Prediction:
     """Ask the gateway at POLYSEME_URL or, when that is unset, compute in this process."""
-    setup = (os.environ.get(f"POLYSEME_{name}") for name in ("URL", "API_KEY", "HOME"))
+    setup = (os.environ.get(f"POLYSEME_{name}") for name in ("URL", "API_KEY", "CA_FILE", "HOME"))
     return _client(os.getpid(), *setup).predict_polysemy(word, model=model)
 
 

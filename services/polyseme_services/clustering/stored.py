@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -93,12 +93,9 @@ class StoredClustering:
         return cluster_name(self.members[cluster]) if cluster else ""
 
 
-_loaded = lru_cache(maxsize=8)(StoredClustering)
-
-
 def shelf_of(models: Shelf, model: Model) -> Shelf:
     return Shelf("clustering", models.additions(model.name) / "clusterings", {})
 
 
 def open_clustering(models: Shelf, model: Model, name: str) -> StoredClustering:
-    return _loaded(shelf_of(models, model).find(name), model)
+    return model.derived(StoredClustering, shelf_of(models, model).find(name), model)

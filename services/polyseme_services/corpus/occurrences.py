@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.progress import check_abandoned
 from polyseme_services.corpus.shards import END, Corpus, Shard
 from polyseme_services.runtime.arrays import Ints
 
@@ -29,6 +30,7 @@ def occurrences(corpus: Corpus, run: Ints) -> Iterator[Occurrences]:
     """Of a run of single words, shard by shard."""
     holds = corpus.phrases.holding(run[0])
     for shard in corpus.shards:
+        check_abandoned()
         tokens = shard.tokens()
         ends = np.flatnonzero(tokens == END)
         chosen = np.zeros(len(ends), bool)

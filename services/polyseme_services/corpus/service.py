@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from polyseme.errors import (
     check_range,
     quoted,
 )
+from polyseme.progress import check_abandoned
 from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH, MAX_WORD_LENGTH, TextSettings
 from polyseme.v1 import corpus_pb2 as pb
 from polyseme.v1.store_pb2 import Job
@@ -29,8 +29,6 @@ from polyseme_services.runtime.data_folder import data_sources
 from polyseme_services.runtime.descriptions import CORPUS, describe_corpus
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
-
-_text_vectors = lru_cache(maxsize=8)(TextVectors)
 
 
 class CorpusService(Service):
@@ -95,18 +93,18 @@ def _tokens(typed: str, model: Model) -> list[int]:
     return [model.vocabulary.find(typed)]  # Rows are token ids; this also says what is wrong.
 
 
-@lru_cache(maxsize=2)
 def _corpus_of(model: Model) -> Corpus:
     if not (model.folder / CORPUS).exists():
         raise MissingDataError(
             f"Model {quoted(model.name)} has no text. Examples and collocations come from models "
             "that `polyseme train` made in this store."
         )
-    return Corpus(model.folder / CORPUS)
+    return model.derived(Corpus, model.folder / CORPUS)
 
 
 def _embedded(text: str, model: Model) -> pb.TextVector:
-    vectors = _text_vectors(model)
+    check_abandoned()
+    vectors = model.derived(TextVectors, model)
     rows, unknown = vectors.rows(text)
     if not rows:
         error = UnknownWordError(f"No word of {quoted(text)} is in model {quoted(model.name)}.")

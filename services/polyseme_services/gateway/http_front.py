@@ -1,40 +1,67 @@
 """The gateway's HTTP routes: each call of the protos, as JSON."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Lifespan
 
-from polyseme.api import METHODS, Method, to_json
+from polyseme.api import METHODS, REQUEST_ID_HEADER, Method, to_json
 from polyseme.errors import (
     InvalidArgumentError,
+    JobCancelledError,
     NotFoundError,
+    OverloadedError,
     PolysemeError,
     UnauthenticatedError,
     quoted,
 )
 from polyseme.settings import MAX_REQUEST_BYTES
 from polyseme_services.gateway.access import Access
-from polyseme_services.gateway.grpc_front import Forward
+from polyseme_services.gateway.dispatch import Dispatcher
+from polyseme_services.gateway.metrics import Metrics, request_id
 from polyseme_services.gateway.openapi import openapi_document
 from polyseme_services.runtime.errors import error_message
 
+_BYTES_WORTH_A_THREAD = 1 << 15
+_ERROR_HEADERS: dict[type, dict[str, str]] = {
+    UnauthenticatedError: {"WWW-Authenticate": "Bearer"},
+    OverloadedError: {"Retry-After": "1"},
+}
 
-def http_app(forward: Forward, access: Access, lifespan: Lifespan[Starlette]) -> Starlette:
+
+def http_app(
+    dispatcher: Dispatcher, access: Access, metrics: Metrics, lifespan: Lifespan[Starlette]
+) -> Starlette:
+    def admit(request: Request, only_reads: bool) -> None:
+        access.check_host(request.url.hostname or "")
+        access.check_site(request.headers.get("sec-fetch-site", ""))
+        access.check_key(request.headers.get("authorization", ""), only_reads)
+
     def endpoint(method: Method) -> Callable[[Request], Awaitable[Response]]:
         async def answer(request: Request) -> Response:
-            access.check_host(request.url.hostname or "")
-            access.check_key(request.headers.get("authorization", ""))
-            reply = await forward(method, (await _message(method, request)).SerializeToString())
-            return JSONResponse(to_json(method.response.FromString(reply)))
+            # Serve's proxy gives each request an id, and returns it with the response.
+            given = request.headers.get(REQUEST_ID_HEADER, "")
+            with metrics.observing(method, "http", request_id(given)):
+                admit(request, method.only_reads)
+                payload = (await _message(method, request)).SerializeToString()
+                reply = await dispatcher.forward(method, payload)
+                if len(reply) < _BYTES_WORTH_A_THREAD:
+                    return _response(method, reply)
+                return await asyncio.to_thread(_response, method, reply)
 
         return answer
+
+    async def scrape(request: Request) -> Response:
+        admit(request, only_reads=True)
+        return Response(await metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return Starlette(
         routes=[
@@ -43,11 +70,16 @@ def http_app(forward: Forward, access: Access, lifespan: Lifespan[Starlette]) ->
                 for method in METHODS
             ),
             Route("/healthz", JSONResponse({"status": "serving"})),
+            Route("/metrics", scrape),
             Route("/openapi.json", JSONResponse(openapi_document())),
         ],
         lifespan=lifespan,
         exception_handlers={PolysemeError: _failure, 404: _no_such_call, 405: _no_such_call},
     )
+
+
+def _response(method: Method, reply: bytes) -> Response:
+    return JSONResponse(to_json(method.response.FromString(reply)))
 
 
 async def _message(method: Method, request: Request) -> Message:
@@ -80,15 +112,20 @@ async def _body(request: Request) -> bytes:
     ):
         raise InvalidArgumentError("Send the body with the header Content-Type: application/json.")
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_REQUEST_BYTES:
-            raise InvalidArgumentError(f"A request must be at most {MAX_REQUEST_BYTES:,} bytes.")
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_REQUEST_BYTES:
+                raise InvalidArgumentError(
+                    f"A request must be at most {MAX_REQUEST_BYTES:,} bytes."
+                )
+    except ClientDisconnect:
+        raise JobCancelledError("The caller left.") from None
     return bytes(body)
 
 
 async def _failure(_: Request, error: Any) -> Response:
-    headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, UnauthenticatedError) else None
+    headers = _ERROR_HEADERS.get(type(error))
     return JSONResponse({"error": to_json(error_message(error))}, error.codes.http_status, headers)
 
 

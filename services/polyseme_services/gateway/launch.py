@@ -4,37 +4,105 @@ import logging
 import os
 import signal
 import socket
+import ssl
+import sys
+import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
-from polyseme.errors import InvalidArgumentError, check_range, quoted
+import yaml
+
+from polyseme.errors import BadFileError, InvalidArgumentError, check_range, quoted
 from polyseme_services.gateway.access import Access
 from polyseme_services.runtime.local_ray import local_ray
+from polyseme_services.runtime.logs import LOG_VARIABLE
 from polyseme_services.runtime.store import default_home
+from polyseme_services.runtime.work import core_count
+
+SERVE_CONFIG = Path(__file__).parent / "config" / "serve.yaml"
+
+_CORES_FOR_A_REPLICA = 4
 
 
-def serve_until_interrupted(host: str, http_port: int, grpc_port: int) -> None:
+def serve_until_interrupted(
+    host: str, http_port: int, grpc_port: int, certificate: Path | None, key: Path | None
+) -> None:
     Access.from_environment().check_host(host)
     _check_free(host, {"--http-port": http_port, "--grpc-port": grpc_port})
-    home = default_home()
-    authority = f"[{host}]" if ":" in host else host
+    tls = _checked_tls(certificate, key)
+    os.environ["POLYSEME_HOME"] = str(default_home())  # Ray's processes get a home of their own.
+    config = yaml.safe_load(SERVE_CONFIG.read_bytes())
+    [app] = config["applications"]
     print("Starting Ray Serve, which takes about half a minute.", flush=True)
-    with local_ray():
+    with _log_on_standard_error(), local_ray(), suppress(KeyboardInterrupt):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.default_int_handler)
         from ray import serve
 
-        from polyseme_services.gateway.app import application
+        from polyseme_services.gateway.app import with_options
+        from polyseme_services.gateway.grpc_front import GrpcPort, authority
 
-        quiet = {"log_level": "WARNING", "enable_access_log": False}
         logging.getLogger("ray.serve").setLevel(logging.WARNING)
-        serve.start(http_options={"host": host, "port": http_port}, logging_config=quiet)
-        serve.run(application(home, f"{authority}:{grpc_port}"), name="polyseme")
+        http = {"host": host, "port": http_port}
+        if tls:
+            http.update(ssl_certfile=str(tls[0]), ssl_keyfile=str(tls[1]))
+        serve.start(http_options=http, logging_config=config["logging_config"])
+        port, secure = GrpcPort(host, grpc_port, tls), "s" if tls else ""
+        options = {one["name"]: _on_one_machine(one) for one in app["deployments"]}
+        serve.run(with_options(port, options), name=app["name"])
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: stop.set())
-        print(
-            f"Serving http://{authority}:{http_port} and grpc://{authority}:{grpc_port}", flush=True
-        )
+        urls = f"http{secure}://{authority(host, http_port)} and grpc{secure}://{port.address}"
+        print(f"Serving {urls}", flush=True)
         stop.wait()
-        serve.delete("polyseme")  # Lets calls under way finish.
+        serve.delete(app["name"])  # Lets calls under way finish.
+
+
+def _on_one_machine(deployment: dict[str, Any]) -> dict[str, Any]:
+    """A deployment's options, without what spreads it over a cluster's groups of nodes."""
+    options: dict[str, Any] = deployment | {"ray_actor_options": {"num_cpus": 0}, "num_replicas": 1}
+    scaling = options.pop("autoscaling_config", {})
+    most = min(scaling.get("max_replicas", 1), core_count() // _CORES_FOR_A_REPLICA)
+    if most > 1:
+        del options["num_replicas"]
+        options["autoscaling_config"] = scaling | {"min_replicas": 1, "max_replicas": most}
+    return options
+
+
+@contextmanager
+def _log_on_standard_error() -> Iterator[None]:
+    """Gather the lines of Ray's processes through a pipe, unless the operator names a file."""
+    with tempfile.TemporaryDirectory(prefix="polyseme-") as folder:
+        if not os.environ.get(LOG_VARIABLE):
+            os.mkfifo(pipe := Path(folder, "log"))
+            os.environ[LOG_VARIABLE] = str(pipe)
+            threading.Thread(target=_pass_on, args=(os.open(pipe, os.O_RDWR),), daemon=True).start()
+        yield
+
+
+def _pass_on(descriptor: int) -> None:
+    with suppress(OSError):
+        while lines := os.read(descriptor, 1 << 16):
+            os.write(sys.stderr.fileno(), lines)
+
+
+def _checked_tls(certificate: Path | None, key: Path | None) -> tuple[Path, Path] | None:
+    if not (certificate or key):
+        return None
+    if not (certificate and key):
+        raise InvalidArgumentError("--tls-cert and --tls-key go together. Give both.")
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
+    except OSError as error:
+        raise BadFileError(
+            f"{certificate} and {key} must be a certificate and its key, in PEM and without a "
+            f"password ({error.strerror})."
+        ) from None
+    return certificate.absolute(), key.absolute()
 
 
 def _check_free(host: str, ports: dict[str, int]) -> None:

@@ -1,26 +1,30 @@
 """A model on disk: its words, their vectors and counts, and an index if it is large."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from polyseme_services.index.search import (
+from polyseme_services.index.scann_index import (
     MOST_WORDS_WITHOUT_INDEX,
-    ExactSearch,
     ScannSearch,
-    Search,
     build_scann_index,
     scann_available,
 )
+from polyseme_services.index.search import ExactSearch, Search
 from polyseme_services.index.vectors import Vectors
 from polyseme_services.index.vocabulary import Vocabulary
+from polyseme_services.index.word_table import TABLE, WORDS, WordTable, write_words
 from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.kept import MODELS, Kept
 from polyseme_services.runtime.manifest import read_manifest, write_manifest
 from polyseme_services.runtime.work import Progress
+
+_MOST_DERIVED = 24
 
 
 @dataclass(frozen=True)
@@ -45,14 +49,12 @@ def write_model(
 ) -> None:
     vectors = Vectors(embedding.matrix)
     vectors.save(folder, quantise)
-    words = json.dumps(embedding.words, ensure_ascii=False, indent=0)
-    (folder / "words.json").write_text(words, encoding="utf-8")
+    write_words(folder, embedding.words)
     if embedding.counts is not None:
         np.save(folder / "counts.npy", embedding.counts)
-    # An index holds the vectors in full, which would undo their quantisation.
+    # Quantised vectors are meant to be small, and an index would add half.
     if len(vectors) > MOST_WORDS_WITHOUT_INDEX and not quantise and scann_available():
-        progress("indexing", 0)
-        build_scann_index(folder / "index", Vectors.load(folder))
+        build_scann_index(folder / "index", vectors, progress)
     write_manifest(
         folder,
         words=len(vectors),
@@ -70,13 +72,18 @@ class Model:
         self.folder = folder
         self.name = name
         self.manifest = read_manifest(folder)
+        self.derived = Kept(_MOST_DERIVED)
+        """What other packages load for this model, and is let go with it."""
 
     def __len__(self) -> int:
         return int(self.manifest["words"])
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        words = json.loads((self.folder / "words.json").read_bytes())
+        is_mapped = (self.folder / TABLE).exists()
+        words = (
+            WordTable(self.folder) if is_mapped else json.loads((self.folder / WORDS).read_bytes())
+        )
         return Vocabulary(
             words, self.name, self.normalise if "normalisation" in self.manifest else None
         )
@@ -89,7 +96,7 @@ class Model:
         return Normaliser(rules, self.manifest["language"]).words(text)
 
     @property
-    def words(self) -> list[str]:
+    def words(self) -> Sequence[str]:
         return self.vocabulary.words
 
     @cached_property
@@ -111,4 +118,5 @@ class Model:
         return self.search(exact=True)
 
 
-loaded_model = lru_cache(maxsize=8)(Model)
+def loaded_model(folder: Path, name: str) -> Model:
+    return MODELS(Model, folder, name)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.errors import MissingDataError
+from polyseme.progress import check_abandoned
 from polyseme_services.index.queries import neighbours
 from polyseme_services.index.search import Search
 from polyseme_services.index.vectors import Vectors
@@ -71,6 +72,7 @@ def neighbourhoods(
     others = len(vectors) - 1
     size = min(size, others)
     for row, near in zip(rows, neighbours(vectors, search, rows, size), strict=True):
+        check_abandoned()
         found = neighbourhood_of(vectors, row, near)
         if (found.radii < _SAME_POINT).any():
             found = neighbourhood_of(vectors, row, _past_duplicates(vectors, search, row, size))

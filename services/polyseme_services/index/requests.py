@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, MissingDataError, PolysemeError, check_range
+from polyseme.progress import check_abandoned
 from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS, MAX_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
 from polyseme_services.index.model import Model, loaded_model
 from polyseme_services.index.vocabulary import SUGGESTED
@@ -79,6 +80,7 @@ def for_each_word(
     results, rows = find_words(model, words)
     known = [result for result in results if "error" not in result]
     for result, value in zip(known, compute(rows), strict=True):
+        check_abandoned()
         try:
             result.update(describe(value))
         except PolysemeError as error:

@@ -1,6 +1,6 @@
 """Handlers of IndexService."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +83,7 @@ class IndexService(Service):
 
 
 def start_export(
-    service: Service, request: Any, rows: Callable[[Model], tuple[list[str], Floats]]
+    service: Service, request: Any, rows: Callable[[Model], tuple[Sequence[str], Floats]]
 ) -> Job:
     """`rows` gives the names and the vectors to write, of the request's model."""
     file_format = request.format or EXPORT_FORMATS[0]

@@ -1,12 +1,12 @@
 """Finding a model's word from what a user typed."""
 
-import re
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
 from polyseme.settings import MAX_WORD_LENGTH
+from polyseme_services.index.spelling import folded, tidy
+from polyseme_services.index.word_table import TableRows, WordTable
 
 SUGGESTED = 20
 """How many failures in a batch get near spellings, which take milliseconds each."""
@@ -18,11 +18,14 @@ _NORMALISED = " Its text had numbers and contractions written out, and frequent 
 
 class Vocabulary:
     def __init__(
-        self, words: list[str], model_name: str, normalise: Callable[[str], list[str]] | None = None
+        self,
+        words: Sequence[str],
+        model_name: str,
+        normalise: Callable[[str], list[str]] | None = None,
     ) -> None:
         """`normalise` is how a text became these words, for a model that was trained here."""
         self.words = words
-        self.rows = {word: row for row, word in enumerate(words)}
+        self.rows = self._rows_by(str)
         self._model_name, self._normalise = model_name, normalise
 
     def find(self, typed: str, suggest: bool = True) -> int:
@@ -35,7 +38,7 @@ class Vocabulary:
             raise InvalidArgumentError(
                 f"word must be at most {MAX_WORD_LENGTH} characters long; got {len(typed)}."
             )
-        for spelling in (typed.strip(), _tidy(typed), folded(typed)):
+        for spelling in (typed.strip(), tidy(typed), folded(typed)):
             if (row := self.rows.get(spelling)) is not None:
                 return row
         if (row := self.folded_rows.get(folded(typed))) is not None:
@@ -52,31 +55,28 @@ class Vocabulary:
         )
 
     @cached_property
-    def _folded(self) -> list[str]:
-        return list(map(folded, self.words))
+    def folded_rows(self) -> Mapping[str, int]:
+        """The first row of each `folded` word."""
+        return self._rows_by(folded)
+
+    def _rows_by(self, spelling: Callable[[str], str]) -> Mapping[str, int]:
+        if isinstance(self.words, WordTable):
+            return TableRows(self.words, spelling)
+        rows = range(len(self.words))
+        return dict(zip(map(spelling, reversed(self.words)), reversed(rows), strict=True))
 
     @cached_property
-    def folded_rows(self) -> dict[str, int]:
-        """The first row of each `folded` word."""
-        return {word: row for row, word in reversed(list(enumerate(self._folded)))}
+    def _candidates(self) -> list[str]:
+        return list(map(folded, self.words[:_SPELLING_CANDIDATES]))
 
     def _suggestions(self, typed: str) -> list[str]:
         from rapidfuzz import distance, process
 
         matches = process.extract(
             typed,
-            self._folded[:_SPELLING_CANDIDATES],
+            self._candidates,
             scorer=distance.OSA.distance,
             score_cutoff=1 if len(typed) < 5 else 2,
             limit=_SUGGESTIONS,
         )
         return [self.words[row] for _, _, row in matches]
-
-
-def folded(word: str) -> str:
-    """What a word's spellings have in common, whatever their case and spacing."""
-    return _tidy(word).lower()
-
-
-def _tidy(word: str) -> str:
-    return re.sub(r"\s+", "_", unicodedata.normalize("NFC", word).strip())

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from polyseme_services.index.vocabulary import folded
+from polyseme_services.index.spelling import folded
 from polyseme_services.polysemy import wordnet
 from polyseme_services.runtime.arrays import Ints
 

@@ -7,7 +7,7 @@ import numpy as np
 from polyseme.errors import MissingDataError
 from polyseme_services.corpus.language import detect_language
 from polyseme_services.index.model import Model
-from polyseme_services.index.vocabulary import folded
+from polyseme_services.index.spelling import folded
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.families import FOLDS, family_folds
 from polyseme_services.polysemy.label_table import LabelTable

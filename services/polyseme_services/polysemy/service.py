@@ -1,6 +1,6 @@
 """Handlers of PolysemyService."""
 
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +19,7 @@ from polyseme_services.index.model import Model
 from polyseme_services.index.queries import cosine, ranks
 from polyseme_services.index.requests import Fields, for_each_word, open_model
 from polyseme_services.index.spaces.words import Words
-from polyseme_services.index.vocabulary import folded
+from polyseme_services.index.spelling import folded
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.label_table import LabelTable, read_label_table
 from polyseme_services.polysemy.predictor import Predictor
@@ -40,8 +40,6 @@ from polyseme_services.runtime.descriptions import (
 from polyseme_services.runtime.files import Files
 from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.work import Progress
-
-_loaded = lru_cache(maxsize=8)(Predictor)
 
 
 class PolysemyService(SenseHandlers, ThesisHandlers):
@@ -87,7 +85,9 @@ class PolysemyService(SenseHandlers, ThesisHandlers):
         if is_thesis(request.preset):
             from polyseme_services.polysemy.thesis.preset import preset_scores
 
-            scores = preset_scores(self.models.additions(model.name) / THESIS, model.name)
+            scores = preset_scores(
+                store.followed(self.models.additions(model.name) / THESIS), model.name
+            )
             return pb.EvaluatePredictorResponse(scores=scores)
         if not (model.folder / PREDICTOR).exists():
             raise MissingDataError(why_no_predictor(model.name, model.folder))
@@ -135,7 +135,10 @@ class PolysemyService(SenseHandlers, ThesisHandlers):
         from polyseme_services.polysemy.thesis.preset import preset_predictions
 
         check_range("The number of words", len(rows), 0, MAX_PRESET_BATCH, "for this preset")
-        folder, words = self.models.additions(model.name) / THESIS, Words(model.folder, model.name)
+        folder, words = (
+            store.followed(self.models.additions(model.name) / THESIS),
+            Words(model.folder, model.name),
+        )
         counts = preset_predictions(folder, words, rows)
         return [usual | own for usual, own in zip(_predictions(model, rows), counts, strict=True)]
 
@@ -169,6 +172,4 @@ def _predictions(model: Model, rows: Ints) -> list[Fields]:
 
 def _predictor(model: Model) -> Predictor:
     link = model.folder / PREDICTOR
-    if link.is_symlink():
-        return _loaded(model, model.folder / link.readlink())
-    return _loaded(model, link if link.exists() else None)
+    return model.derived(Predictor, model, store.followed(link) if link.exists() else None)

@@ -1,5 +1,7 @@
 """What every service is given, and how a call finds its handler."""
 
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -8,11 +10,14 @@ from google.protobuf.message import Message
 
 from polyseme.api import SERVICES, Method
 from polyseme.errors import PolysemeError
+from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.errors import public
 from polyseme_services.runtime.files import Files
 from polyseme_services.runtime.jobs import Jobs
-from polyseme_services.runtime.store import corpus_shelf, model_shelf
+from polyseme_services.runtime.store import corpus_shelf, model_shelf, on_one_version
+
+_LONGEST_SUBJECT = 50
 
 
 class Service:
@@ -29,13 +34,19 @@ class Service:
 
     def handle(self, method: Method, request: Message) -> Message:
         """Raises only `PolysemeError`."""
+        subject = getattr(request, "name", "") or getattr(request, "model", "")
+        call = replace(
+            CALL.get(), method=method.descriptor.name, subject=subject[:_LONGEST_SUBJECT]
+        )
+        handler, token = partial(getattr(self, method.handler), request), CALL.set(call)
         try:
-            response: Message = getattr(self, method.handler)(request)
+            return on_one_version(handler) if method.only_reads else handler()
         except PolysemeError:
             raise
         except Exception as error:
             raise public(error) from error
-        return response
+        finally:
+            CALL.reset(token)
 
 
 def load_service(name: str, home: Path, compute: Compute, is_local: bool = False) -> Service:

@@ -8,10 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from polyseme.errors import UnavailableError
 from polyseme_services.runtime.work import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+Keep = Callable[[Callable[[], R]], None]
 
 POLL_SECONDS = 0.1
 
@@ -93,8 +96,8 @@ class Tasks(ABC):
 class Compute(Protocol):
     is_cluster: bool
 
-    def run(self, job: Callable[[], R]) -> R:
-        """Call a job's function, and wait for it."""
+    def launch(self, keep: Keep[R], attempt: Callable[[], R]) -> None:
+        """Call `keep` in a process that will last, with a function that has `attempt` run."""
 
     def tasks(self) -> Tasks: ...
 
@@ -111,4 +114,6 @@ class Compute(Protocol):
 
 def task_memory(compute: Compute) -> int:
     """The bytes that a task may count on, wherever it runs: half of one core's share."""
-    return min(m.memory // m.cores for m in compute.machines() if m.cores) // 2
+    if not (shares := [m.memory // m.cores for m in compute.machines() if m.cores]):
+        raise UnavailableError("The cluster has no node for jobs at the moment. Try again.")
+    return min(shares) // 2

@@ -1,37 +1,72 @@
 """The services as Ray Serve deployments."""
 
 import asyncio
-import logging
-import sys
-from pathlib import Path
+import gc
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context
 
 from google.protobuf.message import DecodeError
 
-from polyseme.api import METHOD_AT_PATH
-from polyseme.errors import InvalidArgumentError, PolysemeError
+from polyseme.api import METHOD_AT_PATH, Method
+from polyseme.errors import InvalidArgumentError, OverloadedError, PolysemeError
+from polyseme.progress import ABANDONED
 from polyseme_services.runtime.base import load_service
+from polyseme_services.runtime.calls import CALL, Call
+from polyseme_services.runtime.kept import ENCODERS, MODELS
 from polyseme_services.runtime.local_ray import keep_replica_on_loopback
+from polyseme_services.runtime.logs import start_logging
 from polyseme_services.runtime.ray_cluster import RayCluster
+from polyseme_services.runtime.store import default_home
+
+_THREADS = 8
+_LONGEST_WAIT_FOR_A_THREAD = 30
+_IDLE_SECONDS = 900
 
 
 class ServiceHost:
     """One service. Messages come and go as bytes, which the gateway passes on unread."""
 
-    def __init__(self, name: str, home: Path) -> None:
+    def __init__(self, name: str) -> None:
         keep_replica_on_loopback()
-        # Serve puts a buffer in the place of sys.stderr, where a rare failure could wait for ever.
-        log = logging.getLogger("polyseme")
-        log.handlers, log.propagate = [logging.StreamHandler(sys.__stderr__)], False
-        self._service = load_service(name, home, RayCluster())
+        start_logging()
+        self.service = load_service(name, default_home(), RayCluster())
+        self._threads = ThreadPoolExecutor(_THREADS)
+        idle = float(os.environ.get("POLYSEME_IDLE_SECONDS") or _IDLE_SECONDS)
+        threading.Thread(target=_keep_unloading, args=(idle,), daemon=True).start()
 
-    async def call(self, grpc_path: str, payload: bytes) -> bytes | PolysemeError:
+    async def call(self, grpc_path: str, payload: bytes, request_id: str) -> bytes | PolysemeError:
         """An error is returned, since Ray would wrap a raised one in its traceback."""
-        method = METHOD_AT_PATH[grpc_path]
+        abandoned, context = threading.Event(), Context()
+        context.run(ABANDONED.set, abandoned)
+        context.run(CALL.set, Call(request_id))
+        method, arrival = METHOD_AT_PATH[grpc_path], time.monotonic()
+        try:
+            return await asyncio.wrap_future(
+                self._threads.submit(context.run, self._answer, method, payload, arrival)
+            )
+        finally:
+            abandoned.set()
+
+    async def loaded_models(self) -> int:
+        return len(MODELS)
+
+    def _answer(self, method: Method, payload: bytes, arrival: float) -> bytes | PolysemeError:
+        if time.monotonic() > arrival + _LONGEST_WAIT_FOR_A_THREAD:
+            return OverloadedError(f"The {method.service} service is busy. Try again later.")
         try:
             request = method.request.FromString(payload)
-            response = await asyncio.to_thread(self._service.handle, method, request)
+            return self.service.handle(method, request).SerializeToString()
         except DecodeError:
             return InvalidArgumentError(f"The request is not a {method.request.DESCRIPTOR.name}.")
         except PolysemeError as error:
             return error
-        return response.SerializeToString()
+
+
+def _keep_unloading(idle_seconds: float) -> None:
+    while True:
+        time.sleep(max(idle_seconds / 10, 0.1))
+        if MODELS.drop_idle(idle_seconds) | ENCODERS.drop_idle(idle_seconds):
+            gc.collect()  # A model and its parts refer to each other.

@@ -1,5 +1,7 @@
 """Uploads and exports. Clients know them by id, so the gateway opens no path that they name."""
 
+import fcntl
+import os
 import re
 import shutil
 import time
@@ -8,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
-from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
-from polyseme.settings import CHUNK_BYTES
+from polyseme.errors import InvalidArgumentError, NotFoundError, check_range, quoted
+from polyseme.settings import CHUNK_BYTES, MAX_UPLOAD_BYTES
 from polyseme_services.runtime.sources import Source
 
 _KEPT_SECONDS = 7 * 24 * 3600
@@ -33,8 +35,8 @@ class Files:
     def create(self, name: str) -> str:
         folder = self.folder / new_id()
         folder.mkdir(parents=True)
-        (folder / "name").write_text(name[-_LONGEST_NAME:] or "upload", encoding="utf-8")
         (folder / "data").touch()
+        (folder / "name").write_text(name[-_LONGEST_NAME:] or "upload", encoding="utf-8")
         return folder.name
 
     def source(self, file_id: str) -> Source:
@@ -42,13 +44,15 @@ class Files:
         return Source(folder / "data", (folder / "name").read_text(encoding="utf-8"))
 
     def append(self, file_id: str, offset: int, data: bytes) -> int:
-        """Returns the new size. The offset stops a repeated request from adding its data twice."""
-        with self.source(file_id).path.open("ab") as file:
-            if offset != file.tell():
-                raise InvalidArgumentError(
-                    f"offset must be the file's size, {file.tell()}; got {offset}."
-                )
-            file.write(data)
+        """Returns the new size. A request that is repeated, whole or after a part, adds it once."""
+        check_range("An upload's size in bytes", offset + len(data), 0, MAX_UPLOAD_BYTES)
+        with self.source(file_id).path.open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            size = file.seek(0, os.SEEK_END)
+            file.seek(offset)
+            if not 0 <= size - offset <= len(data) or not data.startswith(file.read()):
+                raise InvalidArgumentError(f"offset must be the file's size, {size}; got {offset}.")
+            file.write(data[size - offset :])
             return file.tell()
 
     def read(self, file_id: str, offset: int) -> bytes:

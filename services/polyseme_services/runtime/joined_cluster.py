@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from polyseme.errors import UnavailableError, quoted
-from polyseme_services.runtime.compute import Compute, Machine, Member, R, Tasks, Team
+from polyseme_services.runtime.compute import Compute, Keep, Machine, Member, R, Tasks, Team
 from polyseme_services.runtime.work import Progress
 
 _joining = threading.Lock()
@@ -20,8 +20,8 @@ class JoinedCluster:
     def __init__(self, address: str) -> None:
         self._address = address
 
-    def run(self, job: Callable[[], R]) -> R:
-        return job()
+    def launch(self, keep: Keep[R], attempt: Callable[[], R]) -> None:
+        keep(attempt)
 
     def tasks(self) -> Tasks:
         return self._cluster().tasks()

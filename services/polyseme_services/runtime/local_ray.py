@@ -15,19 +15,17 @@ from polyseme.settings import MAX_RESPONSE_BYTES
 from polyseme_services.runtime.work import core_count
 
 LOOPBACK = "127.0.0.1"
-_PRIVACY = {
+SWITCHES = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": f"http://{LOOPBACK}:9",
-    # Otherwise Ray replaces the loopback address with the machine's own.
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-}
-_SPEED = {
+    "RAY_AUTH_MODE": "token",
     "RAY_SERVE_THROUGHPUT_OPTIMIZED": "1",
     "RAY_SERVE_ENABLE_DIRECT_INGRESS": "0",  # That mode's default; it opens further HTTP ports.
     "RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH": str(MAX_RESPONSE_BYTES),
     "RAY_worker_niceness": "0",
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.3",  # Also how long a checkpoint waits to be noted.
 }
+"""For any Ray that runs Polyseme. The images set the same."""
 
 
 @contextmanager
@@ -38,8 +36,10 @@ def private_environment() -> Iterator[None]:
     with tempfile.TemporaryDirectory(prefix="polyseme-") as home:
         # Ray asks cloud metadata addresses who hosts it, unless its home holds this file.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-        os.environ.update(_PRIVACY | _SPEED, HOME=home, PYTHONUSERBASE=site.getuserbase())
-        os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex())
+        os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
+        os.environ.update(SWITCHES, HOME=home, PYTHONUSERBASE=site.getuserbase())
+        # Without the first, Ray replaces the loopback address with the machine's own.
+        os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_AUTH_TOKEN=secrets.token_hex())
         yield
 
 
@@ -67,7 +67,7 @@ def local_ray() -> Iterator[None]:
 def keep_replica_on_loopback() -> None:
     """Call from a deployment's constructor, before Serve opens the replica's internal port.
 
-    That port runs what it is sent, and Serve binds it to every interface, with no setting.
+    Serve binds it to every interface, with no setting.
     """
     import ray
     from ray.serve._private import replica

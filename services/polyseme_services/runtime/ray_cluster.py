@@ -1,5 +1,7 @@
 """Work on the Ray cluster to which this process belongs."""
 
+import json
+import os
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -8,7 +10,8 @@ from typing import Any
 
 import ray
 
-from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Member, R, T, Tasks, Team
+from polyseme_services.runtime import ray_jobs
+from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, Member, R, T, Tasks, Team
 from polyseme_services.runtime.ray_leftovers import keep_freeing_leftovers
 from polyseme_services.runtime.work import Progress
 
@@ -16,21 +19,14 @@ from polyseme_services.runtime.work import Progress
 class RayCluster:
     is_cluster = True
 
-    def run(self, job: Callable[[], R]) -> R:
-        keep_freeing_leftovers()
-        # A worker ends with its job, which frees the job's memory. A job never runs twice unasked.
-        task = ray.remote(num_cpus=1, max_calls=1, max_retries=0)(lambda: job())
-        return ray.get(task.remote())
+    def launch(self, keep: Keep[R], attempt: Callable[[], R]) -> None:
+        ray_jobs.launch(keep, attempt)
 
     def tasks(self) -> Tasks:
-        return _RayTasks(sum(machine.cores for machine in self.machines()))
+        return _RayTasks(max(sum(machine.cores for machine in _running_machines()), 1))
 
     def machines(self) -> list[Machine]:
-        return [
-            Machine(*(int(node["Resources"].get(kind, 0)) for kind in ("CPU", "memory", "GPU")))
-            for node in ray.nodes()
-            if node["Alive"]
-        ]
+        return _running_machines() + _gpu_pool()
 
     def train(
         self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
@@ -41,13 +37,27 @@ class RayCluster:
             return tasks.call(partial(_train, work, team), scratch, progress)
 
 
+def _running_machines() -> list[Machine]:
+    return [
+        Machine(*(int(node["Resources"].get(kind, 0)) for kind in ("CPU", "memory", "GPU")))
+        for node in ray.nodes()
+        if node["Alive"] and node["Labels"].get(ray_jobs.POOL_LABEL) != ray_jobs.GPU_POOL
+    ]
+
+
+def _gpu_pool() -> list[Machine]:
+    """The nodes that an autoscaler starts on demand, of which Ray knows nothing until then."""
+    pool = json.loads(os.environ.get("POLYSEME_GPU_POOL") or "null")
+    return [Machine(pool["cores"], pool["gib"] << 30, pool["gpus"])] * pool["nodes"] if pool else []
+
+
 def _train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
     from polyseme_services.runtime.ray_train import train
 
     return train(work, team, scratch)
 
 
-@ray.remote(num_cpus=1)
+@ray.remote(num_cpus=1, label_selector=ray_jobs.OFF_THE_GPU_POOL)
 def _task(function: Any, item: Any) -> Any:
     return function(item)
 

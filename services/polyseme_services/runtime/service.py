@@ -1,17 +1,44 @@
 """Handlers of StoreService."""
 
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from polyseme.errors import NotFoundError
 from polyseme.v1 import store_pb2 as pb
 from polyseme_services.runtime.base import Service
-from polyseme_services.runtime.descriptions import describe_model
+from polyseme_services.runtime.descriptions import describe_corpus, describe_model
+from polyseme_services.runtime.store import Shelf
+
+T = TypeVar("T")
 
 
 class StoreService(Service):
     def list_models(self, request: pb.ListModelsRequest) -> pb.ListModelsResponse:
         page, token = self.models.page(request.page_token, request.page_size)
         return pb.ListModelsResponse(
-            models=[describe_model(name, self.models.find(name)) for name in page],
+            models=_described(self.models, page, describe_model),
             next_page_token=token,
         )
+
+    def delete_model(self, request: pb.DeleteModelRequest) -> pb.DeleteModelResponse:
+        self.models.delete(request.name)
+        return pb.DeleteModelResponse()
+
+    def list_corpora(self, request: pb.ListCorporaRequest) -> pb.ListCorporaResponse:
+        page, token = self.corpora.page(request.page_token, request.page_size)
+        return pb.ListCorporaResponse(
+            corpora=_described(self.corpora, page, describe_corpus), next_page_token=token
+        )
+
+    def delete_corpus(self, request: pb.DeleteCorpusRequest) -> pb.DeleteCorpusResponse:
+        self.corpora.delete(request.name)
+        return pb.DeleteCorpusResponse()
+
+    def list_jobs(self, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
+        page, token = self.jobs.page(request.page_token, request.page_size)
+        return pb.ListJobsResponse(jobs=page, next_page_token=token)
 
     def get_job(self, request: pb.GetJobRequest) -> pb.Job:
         return self.jobs.get(request.id)
@@ -29,3 +56,9 @@ class StoreService(Service):
     def delete_file(self, request: pb.DeleteFileRequest) -> pb.DeleteFileResponse:
         self.files.delete(request.id)
         return pb.DeleteFileResponse()
+
+
+def _described(shelf: Shelf, names: list[str], describe: Callable[[str, Path], T]) -> Iterator[T]:
+    for name in names:
+        with suppress(NotFoundError):  # It was deleted since it was listed.
+            yield describe(name, shelf.find(name))

@@ -9,18 +9,33 @@ import os
 import re
 import shutil
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 from uuid import uuid4
 
-from polyseme.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, quoted
+from polyseme.errors import (
+    AlreadyExistsError,
+    InvalidArgumentError,
+    NotFoundError,
+    UnavailableError,
+    quoted,
+)
 from polyseme.settings import MAX_BATCH, MODEL
 from polyseme_services.runtime.manifest import MANIFEST
 from polyseme_services.runtime.work import Progress
 
 STARTER = Path(__file__).resolve().parents[1] / "starter"
 
+R = TypeVar("R")
+
+_FOLLOWED: ContextVar[list[tuple[Path, Path]] | None] = ContextVar("followed", default=None)
+_MOST_READINGS = 3
 _LISTED = 20
+_VERSION = re.compile(r"\.(.+)\.[0-9a-f]{32}")
 _NAME = re.compile(r"\w[\w.-]{0,49}")
 
 
@@ -41,10 +56,7 @@ class Shelf:
         return sorted({*self.bundled, *published})
 
     def page(self, token: str, size: int) -> tuple[list[str], str]:
-        """The names after `token`, and the next page's token, which is empty on the last."""
-        names = [name for name in self.names() if name > token]
-        page = names[: min(size or MAX_BATCH, MAX_BATCH)]
-        return page, page[-1] if len(page) < len(names) else ""
+        return page_of(self.names(), token, size)
 
     def find(self, name: str) -> Path:
         """The folder that the name stands for now. A later replacement gets another folder."""
@@ -55,7 +67,7 @@ class Shelf:
             known = ", ".join(names[:_LISTED]) or "none"
             known += f", and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
             raise NotFoundError(f"There is no {self.kind} {quoted(name)}. The store has: {known}.")
-        return link.resolve()
+        return followed(link)
 
     def additions(self, name: str) -> Path:
         """The folder for what is added later. A bundled one's is in the store, for each release."""
@@ -65,15 +77,24 @@ class Shelf:
         return self.folder / f".{name}.{release:08x}"
 
     def check_free(self, name: str, replace: bool) -> None:
+        self._check_own(name)
+        check_free(self._link(name), replace, self._title(name))
+
+    def publish(self, draft: Path, name: str, replace: bool, progress: Progress) -> Path:
+        return publish(draft, self._link(name), replace, self._title(name), progress)
+
+    def delete(self, name: str) -> None:
+        self._check_own(name)
+        self.find(name)
+        with _changing(link := self._link(name)):
+            link.rename(_hidden_beside(link))
+
+    def _check_own(self, name: str) -> None:
         if name in self.bundled:
             raise InvalidArgumentError(
                 f"The {self.kind} {quoted(name)} comes with Polyseme, and cannot be changed. "
                 f"Name a {self.kind} of your own."
             )
-        check_free(self._link(name), replace, self._title(name))
-
-    def publish(self, draft: Path, name: str, replace: bool, progress: Progress) -> Path:
-        return publish(draft, self._link(name), replace, self._title(name), progress)
 
     def _title(self, name: str) -> str:
         return f"The {self.kind} {quoted(name)}"
@@ -95,6 +116,46 @@ def corpus_shelf(home: Path) -> Shelf:
     return Shelf("corpus", home / "corpora", {})
 
 
+def page_of(keys: list[str], token: str, size: int) -> tuple[list[str], str]:
+    """The sorted keys after `token`, and the next page's token, which is empty on the last."""
+    keys = [key for key in keys if key > token]
+    page = keys[: min(size or MAX_BATCH, MAX_BATCH)]
+    return page, page[-1] if len(page) < len(keys) else ""
+
+
+def followed(link: Path) -> Path:
+    """The folder that a link stands for now, noted for `on_one_version`."""
+    folder = link.resolve()
+    if (links := _FOLLOWED.get()) is not None:
+        links.append((link, folder))
+    return folder
+
+
+def on_one_version(read: Callable[[], R]) -> R:
+    """Call `read`, and again if something that it found was replaced or deleted meanwhile.
+
+    A link changes before its old folder goes, so a reader whose links stayed saw whole folders.
+    """
+    for _ in range(_MOST_READINGS):
+        links: list[tuple[Path, Path]] = []
+        token = _FOLLOWED.set(links)
+        try:
+            result = read()
+        except Exception:
+            if _unchanged(links):
+                raise
+        else:
+            if _unchanged(links):
+                return result
+        finally:
+            _FOLLOWED.reset(token)
+    raise UnavailableError("The model kept being replaced during the call. Try again.")
+
+
+def _unchanged(links: list[tuple[Path, Path]]) -> bool:
+    return all(link.resolve() == folder and folder.exists() for link, folder in links)
+
+
 def check_free(link: Path, replace: bool, title: str) -> None:
     if link.exists() and not replace:
         raise AlreadyExistsError(f"{title} exists. To overwrite it, pass replace (--replace).")
@@ -102,32 +163,49 @@ def check_free(link: Path, replace: bool, title: str) -> None:
 
 def publish(draft: Path, link: Path, replace: bool, title: str, progress: Progress) -> Path:
     """Move a finished folder behind `link`, and return where it now lies."""
-    _flush(draft)
+    # Otherwise a power cut could leave a link to files that never reached the disk.
+    for path in (*draft.rglob("*"), draft):
+        _sync(path)
     progress("publishing", 0)  # The last chance to cancel.
     link.parent.mkdir(parents=True, exist_ok=True)
-    with (link.parent / ".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with _changing(link):
         check_free(link, replace, title)
-        if link.is_dir() and not link.is_symlink():
-            # A model's first predictor, or part of a store that was copied without its links.
-            old = link.rename(_hidden_beside(link))
-        else:
-            old = link.resolve()
         version, pointer = draft.rename(_hidden_beside(link)), _hidden_beside(link)
         pointer.symlink_to(version.name)
+        if link.is_dir() and not link.is_symlink():
+            # A model's first predictor, or part of a store that was copied without its links.
+            link.rename(_hidden_beside(link))
         pointer.replace(link)
-    if old.parent == link.parent.resolve() and old.name.startswith("."):
-        shutil.rmtree(old, ignore_errors=True)
     return version
+
+
+@contextmanager
+def _changing(link: Path) -> Iterator[None]:
+    """Once the block has changed a link, its other versions go, with any that a crash left."""
+    with (link.parent / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        before = link.resolve().name
+        yield
+        _sync(link.parent)
+        entries = list(link.parent.iterdir())
+        in_use = {entry.resolve().name for entry in entries if not entry.name.startswith(".")}
+        for entry in entries:
+            version = _VERSION.fullmatch(entry.name)
+            if (
+                version
+                and entry.name not in in_use
+                and (version[1] == link.name or entry.name == before)
+            ):
+                entry.unlink() if entry.is_symlink() else shutil.rmtree(entry, ignore_errors=True)
 
 
 def _hidden_beside(link: Path) -> Path:
     return link.with_name(f".{link.name}.{uuid4().hex}")
 
 
-def _flush(folder: Path) -> None:
-    """Otherwise a power cut could leave a link to files that never reached the disk."""
-    for path in folder.rglob("*"):
-        if path.is_file():
-            with path.open("rb") as file:
-                os.fsync(file.fileno())
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

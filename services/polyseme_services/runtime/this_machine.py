@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Member, R, T, Tasks, Team
+from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, Member, R, T, Tasks, Team
 from polyseme_services.runtime.work import Progress, core_count
 
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
@@ -22,8 +22,8 @@ _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 class ThisMachine:
     is_cluster = False
 
-    def run(self, job: Callable[[], R]) -> R:
-        return job()
+    def launch(self, keep: Keep[R], attempt: Callable[[], R]) -> None:
+        keep(attempt)
 
     def tasks(self) -> Tasks:
         return _Processes(core_count())

@@ -1,13 +1,9 @@
 """What long computations share: a way to report progress, and a way to use every core."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol, TypeVar
-
-WAITING = "waiting"
-"""The stage of a job that has no worker yet, and so cannot see that it is cancelled."""
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,9 +22,10 @@ def silent(stage: str, fraction: float, /, **figures: float) -> None:
 
 
 def core_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Those that this process may use: in a container, its share."""
+    from loky import cpu_count
+
+    return cpu_count()
 
 
 def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int = 0) -> Iterator[R]:

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, PolysemeError
+from polyseme.results.store import WAITING
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.index.model import Embedding, write_model
 from polyseme_services.index.vectors import Vectors
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.compute import Compute, Member, Team
-from polyseme_services.runtime.work import WAITING, Progress
+from polyseme_services.runtime.work import Progress
 from polyseme_services.training.placement import settle
 from polyseme_services.training.word2vec import Meter, train_alone
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from polyseme import settings
-from polyseme.cli import clusters, commands, geometry
+from polyseme.cli import clusters, commands, geometry, serve, store
 from polyseme.cli import options as option
 from polyseme.client import Client
 
@@ -197,17 +197,8 @@ def build_parser() -> ArgumentParser:
         option.size("--sample", "words get all 23 settings of GAD", settings.STUDY_SAMPLE),
         option.replace("report"),
     )
-    command("models", commands.models, "list the models").add_argument(
-        "--model", help="only this one"
+    store.add_commands(command)
+    serve.add_options(
+        parsers.add_parser("serve", help="run the gateway and the services on Ray Serve")
     )
-
-    serve = parsers.add_parser("serve", help="run the gateway and the services on Ray Serve")
-    serve.add_argument(
-        "--host",
-        default=settings.HOST,
-        help="default: %(default)s; beyond loopback, set POLYSEME_API_KEY",
-    )
-    serve.add_argument("--http-port", type=int, default=settings.HTTP_PORT, help=option.DEFAULT)
-    serve.add_argument("--grpc-port", type=int, default=settings.GRPC_PORT, help=option.DEFAULT)
-    serve.set_defaults(json=False)
     return parser

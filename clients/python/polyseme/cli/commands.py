@@ -10,7 +10,7 @@ from typing import Any
 
 from polyseme.cli.inputs import given_sentences, given_values, given_words, read_lines, read_text
 from polyseme.client import Client
-from polyseme.errors import InvalidArgumentError, NotFoundError, printable, quoted
+from polyseme.errors import InvalidArgumentError, printable
 from polyseme.files import export_format, file_kind
 from polyseme.results.failure import Failure
 from polyseme.settings import FEATURE_FORMATS, TextSettings, TrainingSettings
@@ -114,13 +114,6 @@ def evaluate(client: Client, given: Namespace) -> Results:
     if given.top is not None:
         raise InvalidArgumentError("--top is for files of analogies or rated pairs. Name one.")
     return client.evaluate(model=given.model, preset=given.preset)
-
-
-def models(client: Client, given: Namespace) -> Results:
-    found = [model for model in client.models() if given.model in (None, model.name)]
-    if not found:
-        raise NotFoundError(f"There is no model {quoted(given.model)}.")
-    return found
 
 
 def import_vectors(client: Client, given: Namespace) -> Results:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from polyseme.cli.arguments import build_parser
 from polyseme.cli.output import print_error, print_results
+from polyseme.cli.serve import serve
 from polyseme.client import Client
 from polyseme.errors import CODES, JobCancelledError, PolysemeError
 from polyseme.results.failure import Failure
-from polyseme.transports import services_missing
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if arguments.command == "serve":
-            _serve(arguments.host, arguments.http_port, arguments.grpc_port)
+            serve(arguments)
             return 0
         with Client(arguments.url) as client:
             results = arguments.run(client, arguments)
@@ -36,11 +36,3 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # As in `polyseme ... | head`. Python would report it again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-
-
-def _serve(host: str, http_port: int, grpc_port: int) -> None:
-    try:
-        from polyseme_services.gateway.launch import serve_until_interrupted
-    except ModuleNotFoundError as error:
-        raise services_missing("Start the gateway elsewhere") from error
-    serve_until_interrupted(host, http_port, grpc_port)

@@ -6,10 +6,11 @@ from polyseme.client.dimensions import Dimensions
 from polyseme.client.questions import Questions
 from polyseme.client.research import Research
 from polyseme.client.senses import Senses
+from polyseme.client.store import Store
 from polyseme.client.topology import Topology
 
 
-class Client(Questions, Senses, Topology, Dimensions, Clusters, Building, Research):
+class Client(Questions, Senses, Topology, Dimensions, Clusters, Building, Research, Store):
     """Polyseme, in this process or behind a gateway. It can be shared between threads.
 
     A `_batch` method returns one result for each word, in order, with a `Failure` in the place

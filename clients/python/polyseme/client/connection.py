@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Self
 
 from google.protobuf.message import Message
@@ -12,15 +13,12 @@ from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError, 
 from polyseme.messages import to_message, to_result
 from polyseme.progress import ProgressBar
 from polyseme.results.store import Job
-from polyseme.settings import (
-    MAX_REQUEST_BYTES,
-)
-from polyseme.transports import connect
-from polyseme.v1 import (
-    store_pb2,
-)
+from polyseme.settings import MAX_REQUEST_BYTES, RETRY_SECONDS, TIMEOUT_SECONDS
+from polyseme.transports import connect, in_process
+from polyseme.transports.remote import Remote
+from polyseme.v1 import store_pb2
 
-_POLL_SECONDS = 0.1
+_SHORTEST_POLL, _LONGEST_POLL = 0.1, 1.0
 
 
 class Connection:
@@ -29,20 +27,28 @@ class Connection:
         url: str | None = None,
         *,
         api_key: str | None = None,
-        timeout: float = 300,
+        ca_file: str | os.PathLike[str] | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+        retry_seconds: float = RETRY_SECONDS,
         progress: bool = True,
     ) -> None:
-        """`url` is grpc://host:port, http://host:port, or "" for this process.
+        """`url` is grpc://host:port or http://host:port (with TLS, grpcs or https), or else "".
 
-        `url` and `api_key` default to POLYSEME_URL and POLYSEME_API_KEY. `timeout` is in seconds
-        for each call to a gateway; a job may take any time.
+        `url`, `api_key` and `ca_file` default to POLYSEME_URL, POLYSEME_API_KEY and
+        POLYSEME_CA_FILE. Without a URL, the work is done in this process. `timeout` is in seconds
+        for each call to a gateway; a job may take any time. A call that fails in passing is sent
+        again for up to `retry_seconds`, if that is safe.
         """
-        self._transport = connect(
-            os.environ.get("POLYSEME_URL", "").strip() if url is None else url,
-            (os.environ.get("POLYSEME_API_KEY", "") if api_key is None else api_key).strip(),
-            timeout,
-        )
         self._progress = progress
+        if url := _setting(url, "POLYSEME_URL"):
+            key, trusted = (
+                _setting(api_key, "POLYSEME_API_KEY"),
+                _setting(ca_file, "POLYSEME_CA_FILE"),
+            )
+            path = Path(trusted).expanduser() if trusted else None
+            self._transport = connect(Remote(url, key, path, timeout, retry_seconds))
+        else:
+            self._transport = in_process()
 
     def job(self, id: str) -> Job:
         return self._job(store_pb2.GetJobRequest, id=id)
@@ -51,25 +57,29 @@ class Connection:
         """Ask a job to stop. A job that stops publishes nothing."""
         return self._job(store_pb2.CancelJobRequest, id=job.id)
 
-    def wait(self, job: Job) -> Job:
-        """Follow a job to its end, and raise its error. Interrupting the wait cancels the job."""
+    def follow(self, job: Job) -> Job:
+        """The job at its end, however it ends. Interrupting this leaves the job running."""
+        start = time.monotonic()
         try:
             with ProgressBar(self._progress) as bar:
                 while not job.done:
-                    bar.show(
-                        job.stage,
-                        job.progress,
-                        loss=job.loss,
-                        words_per_second=job.words_per_second,
-                    )
-                    time.sleep(_POLL_SECONDS)
+                    rate = job.words_per_second
+                    bar.show(job.stage, job.progress, loss=job.loss, words_per_second=rate)
+                    waited = time.monotonic() - start
+                    time.sleep(min(max(waited / 50, _SHORTEST_POLL), _LONGEST_POLL))
                     job = self.job(job.id)
+        except UnavailableError as error:
+            raise type(error)(f"{error} Job {job.id} may still be running.") from error
+        return job
+
+    def wait(self, job: Job) -> Job:
+        """Follow a job to its end, and raise its error. Interrupting the wait cancels the job."""
+        try:
+            job = self.follow(job)
         except (KeyboardInterrupt, JobCancelledError):
             with suppress(PolysemeError):
                 self.cancel(job)
             raise
-        except UnavailableError as error:
-            raise UnavailableError(f"{error} Job {job.id} may still be running.") from error
         if job.error:
             raise job.error
         return job
@@ -92,3 +102,7 @@ class Connection:
 
     def _job(self, request: type[Message], /, **values: Any) -> Job:
         return to_result(self._call(request, **values))
+
+
+def _setting(given: str | os.PathLike[str] | None, variable: str) -> str:
+    return (os.environ.get(variable, "") if given is None else os.fspath(given)).strip()

@@ -9,7 +9,6 @@ from polyseme.messages import to_message, to_result
 from polyseme.results.failure import Failure
 from polyseme.results.scores import Evaluation, Scores, VectorScore
 from polyseme.results.senses import Example, Prediction
-from polyseme.results.store import Model
 from polyseme.results.words import (
     Collocation,
     Neighbour,
@@ -28,7 +27,6 @@ from polyseme.v1 import (
     corpus_pb2,
     index_pb2,
     polysemy_pb2,
-    store_pb2,
 )
 
 
@@ -121,6 +119,3 @@ class Questions(Batches):
             files = list(map(upload, files_under(paths)))
             job = self._job(index_pb2.EvaluateVectorsRequest, files=files, model=model, top=top)
         return list(cast(Evaluation, self.wait(job).evaluation).scores)
-
-    def models(self) -> list[Model]:
-        return self._all_pages(store_pb2.ListModelsRequest, "models")

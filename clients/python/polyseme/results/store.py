@@ -7,6 +7,9 @@ from polyseme.results.clusters import Clustering, Picture, Projection
 from polyseme.results.geometry import Geometry
 from polyseme.results.scores import Evaluation
 
+WAITING = "waiting"
+"""The stage of a job that has no worker yet, and so cannot see that it is cancelled."""
+
 
 @dataclass(frozen=True)
 class Model:
@@ -44,7 +47,7 @@ class Study:
 
 @dataclass(frozen=True)
 class Job:
-    """Long work. Once it is done, one of the fields from `error` on is set."""
+    """Long work. Once it is done, one of the fields from `error` to `picture` is set."""
 
     id: str
     done: bool
@@ -63,3 +66,20 @@ class Job:
     clustering: Clustering | None
     projection: Projection | None
     picture: Picture | None
+    kind: str = ""
+    """The call that started it, such as TrainModel."""
+    subject: str = ""
+    """The name that it publishes under, or else the model that its request named."""
+    started: str = ""
+    """In UTC, such as 2027-01-31T09:30:00Z."""
+
+    @property
+    def state(self) -> str:
+        """One of waiting, running, succeeded, cancelled and failed."""
+        return job_state(self.done, self.stage, self.error.codes.reason if self.error else "")
+
+
+def job_state(done: bool, stage: str, reason: str) -> str:
+    if not done:
+        return WAITING if stage == WAITING else "running"
+    return {"": "succeeded", "CANCELLED": "cancelled"}.get(reason, "failed")

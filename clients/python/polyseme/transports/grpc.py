@@ -1,39 +1,63 @@
 """Calls a gateway over gRPC."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 import grpc
 from google.protobuf.message import Message
 
 from polyseme.api import METHODS, REASON_TRAILER, Method
-from polyseme.errors import UnavailableError, error_from
+from polyseme.errors import PolysemeError, error_from
 from polyseme.settings import MAX_RESPONSE_BYTES
+from polyseme.transports.remote import Remote
+
+_OPTIONS = [
+    ("grpc.max_receive_message_length", MAX_RESPONSE_BYTES),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+    # A machine that is switched off closes no connection.
+    ("grpc.keepalive_time_ms", 30_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
 
 
-class GrpcTransport:
-    def __init__(self, address: str, headers: dict[str, str], timeout: float) -> None:
-        self._address, self._metadata, self._timeout = address, tuple(headers.items()), timeout
-        self._channel = grpc.insecure_channel(
-            address, options=[("grpc.max_receive_message_length", MAX_RESPONSE_BYTES)]
-        )
+class GrpcWire:
+    def __init__(self, remote: Remote) -> None:
+        self.has_answered = False
+        self._remote, self._metadata = remote, tuple(remote.headers.items())
+        self._channel = _channel(remote)
         self._calls: dict[str, grpc.UnaryUnaryMultiCallable[bytes, bytes]] = {
             method.grpc_path: self._channel.unary_unary(method.grpc_path) for method in METHODS
         }
 
-    def call(self, method: Method, request: Message) -> Message:
+    def send(self, method: Method, request: Message, timeout: float) -> Message:
         try:
             reply = self._calls[method.grpc_path](
-                request.SerializeToString(), timeout=self._timeout, metadata=self._metadata
+                request.SerializeToString(), timeout=timeout, metadata=self._metadata
             )
         except grpc.RpcError as error:
-            trailers: Any = error.trailing_metadata() or ()
-            if reason := dict(trailers).get(REASON_TRAILER):
-                raise error_from(reason, error.details() or "") from None
-            raise UnavailableError(
-                f"No answer from a gateway at grpc://{self._address} ({error.code().name}). "
-                "Is that the gRPC port of a running `polyseme serve`?"
-            ) from error
+            raise self._failure(error) from None
+        self.has_answered = True
         return method.response.FromString(reply)
 
     def close(self) -> None:
         self._channel.close()
+
+    def _failure(self, error: Any) -> PolysemeError:
+        code, details = error.code(), error.details() or ""
+        if reason := dict(error.trailing_metadata() or ()).get(REASON_TRAILER):
+            self.has_answered = True
+            return error_from(reason, details)
+        if code == grpc.StatusCode.DEADLINE_EXCEEDED:
+            return self._remote.too_slow()
+        if code == grpc.StatusCode.RESOURCE_EXHAUSTED and "Concurrent RPC" in details:
+            return self._remote.busy()
+        return self._remote.silent("gRPC", code.name, details)
+
+
+def _channel(remote: Remote) -> grpc.Channel:
+    url = urlsplit(remote.url)
+    if url.scheme == "grpc":
+        return grpc.insecure_channel(url.netloc, _OPTIONS)
+    remote.trust()  # gRPC itself would not say what is wrong with the file.
+    roots = remote.ca_file.read_bytes() if remote.ca_file else None
+    return grpc.secure_channel(url.netloc, grpc.ssl_channel_credentials(roots), _OPTIONS)

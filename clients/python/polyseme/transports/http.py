@@ -5,31 +5,47 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from polyseme.api import Method, to_json
-from polyseme.errors import InvalidArgumentError, UnavailableError, error_from
+from polyseme.errors import InvalidArgumentError, error_from
+from polyseme.transports.remote import Remote
+
+_CONNECT_SECONDS = 20
 
 
-class HttpTransport:
-    def __init__(self, url: str, headers: dict[str, str], timeout: float) -> None:
-        self._url = url
-        self._http = httpx.Client(base_url=url, headers=headers, timeout=timeout)
+class HttpWire:
+    def __init__(self, remote: Remote) -> None:
+        self.has_answered, self._remote = False, remote
+        trust = remote.trust() if remote.ca_file else True
+        self._http = httpx.Client(base_url=remote.url, headers=remote.headers, verify=trust)
 
-    def call(self, method: Method, request: Message) -> Message:
+    def send(self, method: Method, request: Message, timeout: float) -> Message:
+        reply = self._exchange(method, request, timeout)
         try:
-            if method.http_verb == "GET":
-                reply = self._http.get(method.http_path, params=to_json(request))
-            else:
-                reply = self._http.post(method.http_path, json=to_json(request))
             body = reply.json()
             if reply.is_success:
-                return json_format.ParseDict(body, method.response(), ignore_unknown_fields=True)
-            raise error_from(body["error"]["reason"], body["error"]["message"])
-        except httpx.InvalidURL as error:
-            raise InvalidArgumentError(f"The request does not fit in a URL: {error}.") from None
-        except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
-            raise UnavailableError(
-                f"No answer from a gateway at {self._url} ({type(error).__name__}). "
-                "Is that the HTTP port of a running `polyseme serve`?"
-            ) from error
+                answer = json_format.ParseDict(body, method.response(), ignore_unknown_fields=True)
+                self.has_answered = True
+                return answer
+            error = error_from(body["error"]["reason"], body["error"]["message"])
+        except (json_format.ParseError, ValueError, LookupError, TypeError):
+            # Serve's proxy, or another before the gateway, has answered in its own words.
+            if reply.status_code == httpx.codes.TOO_MANY_REQUESTS:
+                raise self._remote.busy() from None
+            raise self._remote.silent("HTTP", f"status {reply.status_code}", "") from None
+        self.has_answered = True
+        raise error
 
     def close(self) -> None:
         self._http.close()
+
+    def _exchange(self, method: Method, request: Message, seconds: float) -> httpx.Response:
+        timeout = httpx.Timeout(max(seconds, 0), connect=min(max(seconds, 0), _CONNECT_SECONDS))
+        try:
+            if method.http_verb == "GET":
+                return self._http.get(method.http_path, params=to_json(request), timeout=timeout)
+            return self._http.post(method.http_path, json=to_json(request), timeout=timeout)
+        except httpx.InvalidURL as error:
+            raise InvalidArgumentError(f"The request does not fit in a URL: {error}.") from None
+        except httpx.ReadTimeout:
+            raise self._remote.too_slow() from None
+        except httpx.HTTPError as error:
+            raise self._remote.silent("HTTP", type(error).__name__, str(error)) from error

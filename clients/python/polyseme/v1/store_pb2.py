@@ -28,7 +28,7 @@ from polyseme.v1 import error_pb2 as polyseme_dot_v1_dot_error__pb2
 from polyseme.v1 import geometry_pb2 as polyseme_dot_v1_dot_geometry__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/store.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x1apolyseme/v1/geometry.proto\"i\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x12\n\ndimensions\x18\x03 \x01(\r\x12\x10\n\x08language\x18\x04 \x01(\t\x12\x0e\n\x06labels\x18\x05 \x01(\t\x12\r\n\x05notes\x18\x06 \x03(\t\"i\n\x06\x43orpus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x04\x12\x0e\n\x06tokens\x18\x04 \x01(\x04\x12\r\n\x05words\x18\x05 \x01(\r\x12\r\n\x05notes\x18\x06 \x03(\t\" \n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"N\n\x05Study\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.polyseme.v1.File\x12\"\n\x07numbers\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.File\"\x8f\x01\n\nEvaluation\x12(\n\x06scores\x18\x01 \x03(\x0b\x32\x18.polyseme.v1.VectorScore\x12+\n\x07planted\x18\x02 \x01(\x0b\x32\x1a.polyseme.v1.PlantedScores\x12*\n\x07semeval\x18\x03 \x03(\x0b\x32\x19.polyseme.v1.SemevalScore\"\xc3\x01\n\rPlantedScores\x12\r\n\x05pairs\x18\x01 \x01(\r\x12\x0b\n\x03\x61uc\x18\x02 \x01(\x01\x12\x15\n\rfrequency_auc\x18\x03 \x01(\x01\x12\x11\n\trecovered\x18\x04 \x01(\x01\x12\x16\n\x0e\x63ontrols_split\x18\x05 \x01(\x01\x12\x13\n\x0boccurrences\x18\x06 \x01(\r\x12\x10\n\x08\x61\x63\x63uracy\x18\x07 \x01(\x01\x12\x12\n\nconfidence\x18\x08 \x01(\x01\x12\x19\n\x11majority_accuracy\x18\t \x01(\x01\"~\n\x0cSemevalScore\x12\x0e\n\x06system\x18\x01 \x01(\t\x12\x11\n\tinstances\x18\x02 \x01(\r\x12\x0e\n\x06groups\x18\x03 \x01(\x01\x12\x11\n\tv_measure\x18\x04 \x01(\x01\x12\x10\n\x08paired_f\x18\x05 \x01(\x01\x12\x16\n\x0egeometric_mean\x18\x06 \x01(\x01\"\xcc\x01\n\x0bVectorScore\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0f\n\x07section\x18\x02 \x01(\t\x12\x0f\n\x07measure\x18\x03 \x01(\t\x12\r\n\x05items\x18\x04 \x01(\r\x12\x10\n\x08\x63overage\x18\x05 \x01(\x01\x12\x12\n\x05score\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x62\x61seline\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x19\n\x0cscore_on_all\x18\x08 \x01(\x01H\x02\x88\x01\x01\x42\x08\n\x06_scoreB\x0b\n\t_baselineB\x0f\n\r_score_on_all\"\xb5\x04\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x10\n\x08progress\x18\x04 \x01(\x01\x12#\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x12.polyseme.v1.ErrorH\x00\x12#\n\x05model\x18\x06 \x01(\x0b\x32\x12.polyseme.v1.ModelH\x00\x12%\n\x06\x63orpus\x18\x07 \x01(\x0b\x32\x13.polyseme.v1.CorpusH\x00\x12!\n\x04\x66ile\x18\x08 \x01(\x0b\x32\x11.polyseme.v1.FileH\x00\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x17.polyseme.v1.EvaluationH\x00\x12)\n\x08geometry\x18\x0c \x01(\x0b\x32\x15.polyseme.v1.GeometryH\x00\x12#\n\x05study\x18\r \x01(\x0b\x32\x12.polyseme.v1.StudyH\x00\x12-\n\nclustering\x18\x0e \x01(\x0b\x32\x17.polyseme.v1.ClusteringH\x00\x12-\n\nprojection\x18\x0f \x01(\x0b\x32\x17.polyseme.v1.ProjectionH\x00\x12\'\n\x07picture\x18\x10 \x01(\x0b\x32\x14.polyseme.v1.PictureH\x00\x12\x11\n\x04loss\x18\n \x01(\x01H\x01\x88\x01\x01\x12\x1d\n\x10words_per_second\x18\x0b \x01(\x01H\x02\x88\x01\x01\x42\t\n\x07outcomeB\x07\n\x05_lossB\x13\n\x11_words_per_second\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.polyseme.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"K\n\x11UploadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"1\n\x13\x44ownloadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x04\"$\n\x14\x44ownloadFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"\x1f\n\x11\x44\x65leteFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x14\n\x12\x44\x65leteFileResponse2\xcb\x04\n\x0cStoreService\x12\x61\n\nListModels\x12\x1e.polyseme.v1.ListModelsRequest\x1a\x1f.polyseme.v1.ListModelsResponse\"\x12\x82\xd3\xe4\x93\x02\x0c\x12\n/v1/models\x12G\n\x06GetJob\x12\x1a.polyseme.v1.GetJobRequest\x1a\x10.polyseme.v1.Job\"\x0f\x82\xd3\xe4\x93\x02\t\x12\x07/v1/job\x12W\n\tCancelJob\x12\x1d.polyseme.v1.CancelJobRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/job:cancel:\x01*\x12[\n\nUploadFile\x12\x1e.polyseme.v1.UploadFileRequest\x1a\x11.polyseme.v1.File\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:upload:\x01*\x12n\n\x0c\x44ownloadFile\x12 .polyseme.v1.DownloadFileRequest\x1a!.polyseme.v1.DownloadFileResponse\"\x19\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/file:download\x12i\n\nDeleteFile\x12\x1e.polyseme.v1.DeleteFileRequest\x1a\x1f.polyseme.v1.DeleteFileResponse\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:delete:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/store.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x1apolyseme/v1/geometry.proto\"i\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x12\n\ndimensions\x18\x03 \x01(\r\x12\x10\n\x08language\x18\x04 \x01(\t\x12\x0e\n\x06labels\x18\x05 \x01(\t\x12\r\n\x05notes\x18\x06 \x03(\t\"i\n\x06\x43orpus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x04\x12\x0e\n\x06tokens\x18\x04 \x01(\x04\x12\r\n\x05words\x18\x05 \x01(\r\x12\r\n\x05notes\x18\x06 \x03(\t\" \n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"N\n\x05Study\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.polyseme.v1.File\x12\"\n\x07numbers\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.File\"\x8f\x01\n\nEvaluation\x12(\n\x06scores\x18\x01 \x03(\x0b\x32\x18.polyseme.v1.VectorScore\x12+\n\x07planted\x18\x02 \x01(\x0b\x32\x1a.polyseme.v1.PlantedScores\x12*\n\x07semeval\x18\x03 \x03(\x0b\x32\x19.polyseme.v1.SemevalScore\"\xc3\x01\n\rPlantedScores\x12\r\n\x05pairs\x18\x01 \x01(\r\x12\x0b\n\x03\x61uc\x18\x02 \x01(\x01\x12\x15\n\rfrequency_auc\x18\x03 \x01(\x01\x12\x11\n\trecovered\x18\x04 \x01(\x01\x12\x16\n\x0e\x63ontrols_split\x18\x05 \x01(\x01\x12\x13\n\x0boccurrences\x18\x06 \x01(\r\x12\x10\n\x08\x61\x63\x63uracy\x18\x07 \x01(\x01\x12\x12\n\nconfidence\x18\x08 \x01(\x01\x12\x19\n\x11majority_accuracy\x18\t \x01(\x01\"~\n\x0cSemevalScore\x12\x0e\n\x06system\x18\x01 \x01(\t\x12\x11\n\tinstances\x18\x02 \x01(\r\x12\x0e\n\x06groups\x18\x03 \x01(\x01\x12\x11\n\tv_measure\x18\x04 \x01(\x01\x12\x10\n\x08paired_f\x18\x05 \x01(\x01\x12\x16\n\x0egeometric_mean\x18\x06 \x01(\x01\"\xcc\x01\n\x0bVectorScore\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0f\n\x07section\x18\x02 \x01(\t\x12\x0f\n\x07measure\x18\x03 \x01(\t\x12\r\n\x05items\x18\x04 \x01(\r\x12\x10\n\x08\x63overage\x18\x05 \x01(\x01\x12\x12\n\x05score\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x62\x61seline\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x19\n\x0cscore_on_all\x18\x08 \x01(\x01H\x02\x88\x01\x01\x42\x08\n\x06_scoreB\x0b\n\t_baselineB\x0f\n\r_score_on_all\"\xe5\x04\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x10\n\x08progress\x18\x04 \x01(\x01\x12#\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x12.polyseme.v1.ErrorH\x00\x12#\n\x05model\x18\x06 \x01(\x0b\x32\x12.polyseme.v1.ModelH\x00\x12%\n\x06\x63orpus\x18\x07 \x01(\x0b\x32\x13.polyseme.v1.CorpusH\x00\x12!\n\x04\x66ile\x18\x08 \x01(\x0b\x32\x11.polyseme.v1.FileH\x00\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x17.polyseme.v1.EvaluationH\x00\x12)\n\x08geometry\x18\x0c \x01(\x0b\x32\x15.polyseme.v1.GeometryH\x00\x12#\n\x05study\x18\r \x01(\x0b\x32\x12.polyseme.v1.StudyH\x00\x12-\n\nclustering\x18\x0e \x01(\x0b\x32\x17.polyseme.v1.ClusteringH\x00\x12-\n\nprojection\x18\x0f \x01(\x0b\x32\x17.polyseme.v1.ProjectionH\x00\x12\'\n\x07picture\x18\x10 \x01(\x0b\x32\x14.polyseme.v1.PictureH\x00\x12\x11\n\x04loss\x18\n \x01(\x01H\x01\x88\x01\x01\x12\x1d\n\x10words_per_second\x18\x0b \x01(\x01H\x02\x88\x01\x01\x12\x0c\n\x04kind\x18\x11 \x01(\t\x12\x0f\n\x07subject\x18\x12 \x01(\t\x12\x0f\n\x07started\x18\x13 \x01(\tB\t\n\x07outcomeB\x07\n\x05_lossB\x13\n\x11_words_per_second\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.polyseme.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x12\x44\x65leteModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteModelResponse\";\n\x12ListCorporaRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"T\n\x13ListCorporaResponse\x12$\n\x07\x63orpora\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Corpus\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x13\x44\x65leteCorpusRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x16\n\x14\x44\x65leteCorpusResponse\"8\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"K\n\x10ListJobsResponse\x12\x1e\n\x04jobs\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"K\n\x11UploadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"1\n\x13\x44ownloadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x04\"$\n\x14\x44ownloadFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"\x1f\n\x11\x44\x65leteFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x14\n\x12\x44\x65leteFileResponse2\x89\x08\n\x0cStoreService\x12\x64\n\nListModels\x12\x1e.polyseme.v1.ListModelsRequest\x1a\x1f.polyseme.v1.ListModelsResponse\"\x15\x90\x02\x01\x82\xd3\xe4\x93\x02\x0c\x12\n/v1/models\x12n\n\x0b\x44\x65leteModel\x12\x1f.polyseme.v1.DeleteModelRequest\x1a .polyseme.v1.DeleteModelResponse\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/models:delete:\x01*\x12h\n\x0bListCorpora\x12\x1f.polyseme.v1.ListCorporaRequest\x1a .polyseme.v1.ListCorporaResponse\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/corpora\x12r\n\x0c\x44\x65leteCorpus\x12 .polyseme.v1.DeleteCorpusRequest\x1a!.polyseme.v1.DeleteCorpusResponse\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/corpora:delete:\x01*\x12\\\n\x08ListJobs\x12\x1c.polyseme.v1.ListJobsRequest\x1a\x1d.polyseme.v1.ListJobsResponse\"\x13\x90\x02\x01\x82\xd3\xe4\x93\x02\n\x12\x08/v1/jobs\x12J\n\x06GetJob\x12\x1a.polyseme.v1.GetJobRequest\x1a\x10.polyseme.v1.Job\"\x12\x90\x02\x01\x82\xd3\xe4\x93\x02\t\x12\x07/v1/job\x12Z\n\tCancelJob\x12\x1d.polyseme.v1.CancelJobRequest\x1a\x10.polyseme.v1.Job\"\x1c\x90\x02\x02\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/job:cancel:\x01*\x12^\n\nUploadFile\x12\x1e.polyseme.v1.UploadFileRequest\x1a\x11.polyseme.v1.File\"\x1d\x90\x02\x02\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:upload:\x01*\x12q\n\x0c\x44ownloadFile\x12 .polyseme.v1.DownloadFileRequest\x1a!.polyseme.v1.DownloadFileResponse\"\x1c\x90\x02\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/file:download\x12l\n\nDeleteFile\x12\x1e.polyseme.v1.DeleteFileRequest\x1a\x1f.polyseme.v1.DeleteFileResponse\"\x1d\x90\x02\x02\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:delete:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,17 +36,25 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'polyseme.v1.store_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_STORESERVICE'].methods_by_name['ListModels']._loaded_options = None
-  _globals['_STORESERVICE'].methods_by_name['ListModels']._serialized_options = b'\202\323\344\223\002\014\022\n/v1/models'
+  _globals['_STORESERVICE'].methods_by_name['ListModels']._serialized_options = b'\220\002\001\202\323\344\223\002\014\022\n/v1/models'
+  _globals['_STORESERVICE'].methods_by_name['DeleteModel']._loaded_options = None
+  _globals['_STORESERVICE'].methods_by_name['DeleteModel']._serialized_options = b'\202\323\344\223\002\026\"\021/v1/models:delete:\001*'
+  _globals['_STORESERVICE'].methods_by_name['ListCorpora']._loaded_options = None
+  _globals['_STORESERVICE'].methods_by_name['ListCorpora']._serialized_options = b'\220\002\001\202\323\344\223\002\r\022\013/v1/corpora'
+  _globals['_STORESERVICE'].methods_by_name['DeleteCorpus']._loaded_options = None
+  _globals['_STORESERVICE'].methods_by_name['DeleteCorpus']._serialized_options = b'\202\323\344\223\002\027\"\022/v1/corpora:delete:\001*'
+  _globals['_STORESERVICE'].methods_by_name['ListJobs']._loaded_options = None
+  _globals['_STORESERVICE'].methods_by_name['ListJobs']._serialized_options = b'\220\002\001\202\323\344\223\002\n\022\010/v1/jobs'
   _globals['_STORESERVICE'].methods_by_name['GetJob']._loaded_options = None
-  _globals['_STORESERVICE'].methods_by_name['GetJob']._serialized_options = b'\202\323\344\223\002\t\022\007/v1/job'
+  _globals['_STORESERVICE'].methods_by_name['GetJob']._serialized_options = b'\220\002\001\202\323\344\223\002\t\022\007/v1/job'
   _globals['_STORESERVICE'].methods_by_name['CancelJob']._loaded_options = None
-  _globals['_STORESERVICE'].methods_by_name['CancelJob']._serialized_options = b'\202\323\344\223\002\023\"\016/v1/job:cancel:\001*'
+  _globals['_STORESERVICE'].methods_by_name['CancelJob']._serialized_options = b'\220\002\002\202\323\344\223\002\023\"\016/v1/job:cancel:\001*'
   _globals['_STORESERVICE'].methods_by_name['UploadFile']._loaded_options = None
-  _globals['_STORESERVICE'].methods_by_name['UploadFile']._serialized_options = b'\202\323\344\223\002\024\"\017/v1/file:upload:\001*'
+  _globals['_STORESERVICE'].methods_by_name['UploadFile']._serialized_options = b'\220\002\002\202\323\344\223\002\024\"\017/v1/file:upload:\001*'
   _globals['_STORESERVICE'].methods_by_name['DownloadFile']._loaded_options = None
-  _globals['_STORESERVICE'].methods_by_name['DownloadFile']._serialized_options = b'\202\323\344\223\002\023\022\021/v1/file:download'
+  _globals['_STORESERVICE'].methods_by_name['DownloadFile']._serialized_options = b'\220\002\001\202\323\344\223\002\023\022\021/v1/file:download'
   _globals['_STORESERVICE'].methods_by_name['DeleteFile']._loaded_options = None
-  _globals['_STORESERVICE'].methods_by_name['DeleteFile']._serialized_options = b'\202\323\344\223\002\024\"\017/v1/file:delete:\001*'
+  _globals['_STORESERVICE'].methods_by_name['DeleteFile']._serialized_options = b'\220\002\002\202\323\344\223\002\024\"\017/v1/file:delete:\001*'
   _globals['_MODEL']._serialized_start=151
   _globals['_MODEL']._serialized_end=256
   _globals['_CORPUS']._serialized_start=258
@@ -64,25 +72,41 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_VECTORSCORE']._serialized_start=952
   _globals['_VECTORSCORE']._serialized_end=1156
   _globals['_JOB']._serialized_start=1159
-  _globals['_JOB']._serialized_end=1724
-  _globals['_LISTMODELSREQUEST']._serialized_start=1726
-  _globals['_LISTMODELSREQUEST']._serialized_end=1784
-  _globals['_LISTMODELSRESPONSE']._serialized_start=1786
-  _globals['_LISTMODELSRESPONSE']._serialized_end=1867
-  _globals['_GETJOBREQUEST']._serialized_start=1869
-  _globals['_GETJOBREQUEST']._serialized_end=1896
-  _globals['_CANCELJOBREQUEST']._serialized_start=1898
-  _globals['_CANCELJOBREQUEST']._serialized_end=1928
-  _globals['_UPLOADFILEREQUEST']._serialized_start=1930
-  _globals['_UPLOADFILEREQUEST']._serialized_end=2005
-  _globals['_DOWNLOADFILEREQUEST']._serialized_start=2007
-  _globals['_DOWNLOADFILEREQUEST']._serialized_end=2056
-  _globals['_DOWNLOADFILERESPONSE']._serialized_start=2058
-  _globals['_DOWNLOADFILERESPONSE']._serialized_end=2094
-  _globals['_DELETEFILEREQUEST']._serialized_start=2096
-  _globals['_DELETEFILEREQUEST']._serialized_end=2127
-  _globals['_DELETEFILERESPONSE']._serialized_start=2129
-  _globals['_DELETEFILERESPONSE']._serialized_end=2149
-  _globals['_STORESERVICE']._serialized_start=2152
-  _globals['_STORESERVICE']._serialized_end=2739
+  _globals['_JOB']._serialized_end=1772
+  _globals['_LISTMODELSREQUEST']._serialized_start=1774
+  _globals['_LISTMODELSREQUEST']._serialized_end=1832
+  _globals['_LISTMODELSRESPONSE']._serialized_start=1834
+  _globals['_LISTMODELSRESPONSE']._serialized_end=1915
+  _globals['_DELETEMODELREQUEST']._serialized_start=1917
+  _globals['_DELETEMODELREQUEST']._serialized_end=1951
+  _globals['_DELETEMODELRESPONSE']._serialized_start=1953
+  _globals['_DELETEMODELRESPONSE']._serialized_end=1974
+  _globals['_LISTCORPORAREQUEST']._serialized_start=1976
+  _globals['_LISTCORPORAREQUEST']._serialized_end=2035
+  _globals['_LISTCORPORARESPONSE']._serialized_start=2037
+  _globals['_LISTCORPORARESPONSE']._serialized_end=2121
+  _globals['_DELETECORPUSREQUEST']._serialized_start=2123
+  _globals['_DELETECORPUSREQUEST']._serialized_end=2158
+  _globals['_DELETECORPUSRESPONSE']._serialized_start=2160
+  _globals['_DELETECORPUSRESPONSE']._serialized_end=2182
+  _globals['_LISTJOBSREQUEST']._serialized_start=2184
+  _globals['_LISTJOBSREQUEST']._serialized_end=2240
+  _globals['_LISTJOBSRESPONSE']._serialized_start=2242
+  _globals['_LISTJOBSRESPONSE']._serialized_end=2317
+  _globals['_GETJOBREQUEST']._serialized_start=2319
+  _globals['_GETJOBREQUEST']._serialized_end=2346
+  _globals['_CANCELJOBREQUEST']._serialized_start=2348
+  _globals['_CANCELJOBREQUEST']._serialized_end=2378
+  _globals['_UPLOADFILEREQUEST']._serialized_start=2380
+  _globals['_UPLOADFILEREQUEST']._serialized_end=2455
+  _globals['_DOWNLOADFILEREQUEST']._serialized_start=2457
+  _globals['_DOWNLOADFILEREQUEST']._serialized_end=2506
+  _globals['_DOWNLOADFILERESPONSE']._serialized_start=2508
+  _globals['_DOWNLOADFILERESPONSE']._serialized_end=2544
+  _globals['_DELETEFILEREQUEST']._serialized_start=2546
+  _globals['_DELETEFILEREQUEST']._serialized_end=2577
+  _globals['_DELETEFILERESPONSE']._serialized_start=2579
+  _globals['_DELETEFILERESPONSE']._serialized_end=2599
+  _globals['_STORESERVICE']._serialized_start=2602
+  _globals['_STORESERVICE']._serialized_end=3635
 # @@protoc_insertion_point(module_scope)

@@ -127,7 +127,7 @@ class VectorScore(_message.Message):
     def __init__(self, file: _Optional[str] = ..., section: _Optional[str] = ..., measure: _Optional[str] = ..., items: _Optional[int] = ..., coverage: _Optional[float] = ..., score: _Optional[float] = ..., baseline: _Optional[float] = ..., score_on_all: _Optional[float] = ...) -> None: ...
 
 class Job(_message.Message):
-    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "geometry", "study", "clustering", "projection", "picture", "loss", "words_per_second")
+    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "geometry", "study", "clustering", "projection", "picture", "loss", "words_per_second", "kind", "subject", "started")
     ID_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
     STAGE_FIELD_NUMBER: _ClassVar[int]
@@ -144,6 +144,9 @@ class Job(_message.Message):
     PICTURE_FIELD_NUMBER: _ClassVar[int]
     LOSS_FIELD_NUMBER: _ClassVar[int]
     WORDS_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    STARTED_FIELD_NUMBER: _ClassVar[int]
     id: str
     done: bool
     stage: str
@@ -160,7 +163,10 @@ class Job(_message.Message):
     picture: _clusters_pb2.Picture
     loss: float
     words_per_second: float
-    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., corpus: _Optional[_Union[Corpus, _Mapping]] = ..., file: _Optional[_Union[File, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., geometry: _Optional[_Union[_geometry_pb2.Geometry, _Mapping]] = ..., study: _Optional[_Union[Study, _Mapping]] = ..., clustering: _Optional[_Union[_clusters_pb2.Clustering, _Mapping]] = ..., projection: _Optional[_Union[_clusters_pb2.Projection, _Mapping]] = ..., picture: _Optional[_Union[_clusters_pb2.Picture, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ...) -> None: ...
+    kind: str
+    subject: str
+    started: str
+    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., corpus: _Optional[_Union[Corpus, _Mapping]] = ..., file: _Optional[_Union[File, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., geometry: _Optional[_Union[_geometry_pb2.Geometry, _Mapping]] = ..., study: _Optional[_Union[Study, _Mapping]] = ..., clustering: _Optional[_Union[_clusters_pb2.Clustering, _Mapping]] = ..., projection: _Optional[_Union[_clusters_pb2.Projection, _Mapping]] = ..., picture: _Optional[_Union[_clusters_pb2.Picture, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ..., kind: _Optional[str] = ..., subject: _Optional[str] = ..., started: _Optional[str] = ...) -> None: ...
 
 class ListModelsRequest(_message.Message):
     __slots__ = ("page_size", "page_token")
@@ -177,6 +183,58 @@ class ListModelsResponse(_message.Message):
     models: _containers.RepeatedCompositeFieldContainer[Model]
     next_page_token: str
     def __init__(self, models: _Optional[_Iterable[_Union[Model, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class DeleteModelRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class DeleteModelResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListCorporaRequest(_message.Message):
+    __slots__ = ("page_size", "page_token")
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    page_size: int
+    page_token: str
+    def __init__(self, page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListCorporaResponse(_message.Message):
+    __slots__ = ("corpora", "next_page_token")
+    CORPORA_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    corpora: _containers.RepeatedCompositeFieldContainer[Corpus]
+    next_page_token: str
+    def __init__(self, corpora: _Optional[_Iterable[_Union[Corpus, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class DeleteCorpusRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class DeleteCorpusResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListJobsRequest(_message.Message):
+    __slots__ = ("page_size", "page_token")
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    page_size: int
+    page_token: str
+    def __init__(self, page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListJobsResponse(_message.Message):
+    __slots__ = ("jobs", "next_page_token")
+    JOBS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    jobs: _containers.RepeatedCompositeFieldContainer[Job]
+    next_page_token: str
+    def __init__(self, jobs: _Optional[_Iterable[_Union[Job, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class GetJobRequest(_message.Message):
     __slots__ = ("id",)

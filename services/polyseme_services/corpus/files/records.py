@@ -80,13 +80,14 @@ def parquet_texts(
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
-    number = 0
+    number, read, size = 0, 0, source.path.stat().st_size
     try:
         with ParquetFile(source.path, buffer_size=1 << 20, pre_buffer=False) as table:
             if not (field := _chosen(table.schema_arrow.names, wanted)):
                 raise _no_field(source, wanted, table.schema_arrow.names)
             for batch in table.iter_batches(_ROWS_AT_ONCE, columns=[field], use_threads=False):
                 progress("reading", number / table.metadata.num_rows)
+                source.check_expansion(read := read + batch.nbytes, size)
                 for value in batch[field].cast(pa.large_binary()).to_pylist():
                     number += 1
                     text = (value or b"").decode(errors="replace")

@@ -11,7 +11,7 @@ from polyseme_services.index.evaluation.analogies import best_answers
 from polyseme_services.index.evaluation.questions import Analogy, Pair, Questions
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import cosine
-from polyseme_services.index.vocabulary import folded
+from polyseme_services.index.spelling import folded
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress
 

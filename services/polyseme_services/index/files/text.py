@@ -1,9 +1,11 @@
 """Text vectors: word2vec, GloVe and fastText's .vec. Each line is a word and its numbers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice, takewhile
 from statistics import mode
+from typing import BinaryIO
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from polyseme_services.runtime.sources import Source
 
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*(e[-+]?\d+)?|\.\d+(e[-+]?\d+)?|nan|inf(inity)?)", re.I)
 _LINES_THAT_SET_THE_WIDTH = 25
+_LONGEST_LINE = 1 << 20
 
 
 def count_numbers(line: bytes) -> int:
@@ -20,9 +23,9 @@ def count_numbers(line: bytes) -> int:
     return len(list(takewhile(_NUMBER.fullmatch, reversed(line.split()[1:]))))
 
 
-def read_text_rows(source: Source, stream: Iterable[bytes], rows: Rows, width: int | None) -> None:
+def read_text_rows(source: Source, stream: BinaryIO, rows: Rows, width: int | None) -> None:
     """Read every line into `rows`. `width` is the header's, if the file has one."""
-    lines = ((n, line) for n, line in enumerate(stream, 2 if width else 1) if line.strip())
+    lines = _lines(source, stream, 2 if width else 1)
     head = list(islice(lines, _LINES_THAT_SET_THE_WIDTH))
     expected = f"the header says {width}"
     if not width and head:
@@ -44,6 +47,14 @@ def read_text_rows(source: Source, stream: Iterable[bytes], rows: Rows, width: i
         rows.add(f"line {number}", token, vector)
         if not line.endswith(b"\n"):
             rows.notes.append(f"No line break ends line {number}. Check that the file is whole.")
+
+
+def _lines(source: Source, stream: BinaryIO, first: int) -> Iterator[tuple[int, bytes]]:
+    for number, line in enumerate(iter(partial(stream.readline, _LONGEST_LINE), b""), first):
+        if len(line) == _LONGEST_LINE:
+            raise source.error(f"line {number}", "over 1 MiB long. Put each word on its own line.")
+        if line.strip():
+            yield number, line
 
 
 class _ShapeError(ValueError):

@@ -1,5 +1,6 @@
 """Writing a model's vectors for other tools."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from polyseme_services.runtime.arrays import Floats
@@ -7,7 +8,7 @@ from polyseme_services.runtime.work import Progress, silent
 
 
 def write_vectors(
-    path: Path, words: list[str], matrix: Floats, file_format: str, progress: Progress = silent
+    path: Path, words: Sequence[str], matrix: Floats, file_format: str, progress: Progress = silent
 ) -> None:
     """`file_format` is one of `EXPORT_FORMATS`. Text has the nine digits that restore a float32."""
     line = b" %.9g" * matrix.shape[1] + b"\n"

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.errors import MissingDataError, PolysemeError
+from polyseme.progress import check_abandoned
 from polyseme.settings import MAX_WORD_LENGTH
 from polyseme_services.index.vocabulary import SUGGESTED
 from polyseme_services.polysemy.senses.contexts import Judge
@@ -29,6 +30,7 @@ class Disambiguator:
         errors: list[PolysemeError | None] = []
         found: list[tuple[int, Mention]] = []
         for word, sentence in uses:
+            check_abandoned()
             try:
                 row = self._row(word, suggest=len(errors) - len(found) < SUGGESTED)
                 found.append((row, self._reader.find(word, sentence)))
@@ -83,6 +85,7 @@ class Disambiguator:
             return
         inventory, around = self._inventory, windows_of([mention for _, mention in found])
         for begin in range(0, len(found), _AT_ONCE):
+            check_abandoned()
             block = found[begin : begin + _AT_ONCE]
             rows = np.array([row for row, _ in block])
             verdicts = self._judge.verdicts(rows, around[begin : begin + _AT_ONCE])

@@ -3,15 +3,16 @@
 import os
 import threading
 from collections.abc import Sequence
-from functools import lru_cache
 from importlib.util import find_spec
 
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
+from polyseme.progress import check_abandoned
 from polyseme_services.polysemy.senses.mentions import Mention
 from polyseme_services.polysemy.senses.space import unit
 from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.kept import ENCODERS
 
 _REACH = 240  # Characters on each side, which keeps a text within 512 tokens.
 _LAYERS = 4
@@ -81,6 +82,7 @@ class TransformerEncoder:
         order = np.argsort([len("".join(text)) for text in texts], kind="stable")
         states, sums, tokens = [], [], 0
         for start in range(0, len(texts), _AT_ONCE):
+            check_abandoned()
             batch = [texts[number] for number in order[start : start + _AT_ONCE]]
             with self._lock:
                 inputs = self._tokenizer(
@@ -104,12 +106,8 @@ class TransformerEncoder:
         return np.concatenate(states)[np.argsort(order)], np.sum(sums, axis=0) / max(int(tokens), 1)
 
 
-_loaded, _loading = lru_cache(maxsize=2)(TransformerEncoder), threading.Lock()
-
-
 def load_encoder(name: str) -> TransformerEncoder:
-    with _loading:
-        return _loaded(name)
+    return ENCODERS(TransformerEncoder, name)
 
 
 def _marked(mention: Mention) -> Marked:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from polyseme_services.index.vocabulary import folded
+from polyseme_services.index.spelling import folded
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.families import families, has_stemmer, stemmer
 from polyseme_services.runtime.arrays import Ints

@@ -1,7 +1,6 @@
 """Sentences grouped by what a word means in them, with no list of senses to choose from."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -56,12 +55,10 @@ class StaticEncoder:
         return np.hstack([topic, _SIDES * before, _SIDES * after])
 
 
-_reader, _static = lru_cache(maxsize=4)(Reader), lru_cache(maxsize=4)(StaticEncoder)
-
-
 def reader_and_encoder(model: Model, encoder: str) -> tuple[Reader, Encoder]:
     """`encoder` names a transformer. If it is empty, the model's own vectors serve."""
-    return _reader(model), load_encoder(encoder) if encoder else _static(model)
+    reader = model.derived(Reader, model)
+    return reader, load_encoder(encoder) if encoder else model.derived(StaticEncoder, model)
 
 
 def induce(

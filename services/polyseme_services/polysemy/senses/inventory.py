@@ -3,7 +3,7 @@
 import json
 import lzma
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ def open_inventory(model: Model) -> "Inventory":
     """Raises if the model has no senses."""
     if not (model.folder / SENSES).exists():
         raise MissingDataError(why_no_senses(model.name))
-    return _loaded(model, model.folder / SENSES)
+    return model.derived(Inventory, model, model.folder / SENSES)
 
 
 class Inventory:
@@ -115,6 +115,3 @@ class Inventory:
     def _usage(self) -> dict[str, Any]:
         path = self.folder / USAGE
         return dict(json.loads(lzma.decompress(path.read_bytes()))) if path.exists() else {}
-
-
-_loaded = lru_cache(maxsize=8)(Inventory)

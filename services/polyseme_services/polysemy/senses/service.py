@@ -1,6 +1,5 @@
 """The handlers of PolysemyService that are about senses. Heavy imports wait for their call."""
 
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -154,8 +153,7 @@ class SenseHandlers(Service):
             check_encoder(name, self.is_local)
 
 
-@lru_cache(maxsize=8)
 def _disambiguator(inventory: Inventory) -> "Disambiguator":
     from polyseme_services.polysemy.senses.disambiguation import Disambiguator
 
-    return Disambiguator(inventory)
+    return inventory.model.derived(Disambiguator, inventory)

@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.errors import MissingDataError, quoted
 from polyseme_services.dimension.estimators import ESTIMATORS
-from polyseme_services.index.vocabulary import folded
+from polyseme_services.index.spelling import folded
 from polyseme_services.polysemy.study import plots
 from polyseme_services.polysemy.study.data import NEEDS_SEMEVAL
 from polyseme_services.polysemy.study.materials import Studied, Study

@@ -1,0 +1,77 @@
+"""A gateway, as both of its transports see it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from polyseme.errors import (
+    BadFileError,
+    DeadlineExceededError,
+    InvalidArgumentError,
+    OverloadedError,
+    UnavailableError,
+    quoted,
+)
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
+_SCHEMES = ("grpc", "grpcs", "http", "https")
+
+
+@dataclass(frozen=True)
+class Remote:
+    url: str
+    api_key: str = field(repr=False)
+    ca_file: Path | None
+    """The certificates to trust, in the place of the usual ones."""
+    timeout: float
+    retry_seconds: float
+
+    def __post_init__(self) -> None:
+        if not (self.api_key.isascii() and self.api_key.isprintable()):
+            raise InvalidArgumentError("The API key must be printable ASCII.")
+        with suppress(ValueError):
+            parts = urlsplit(self.url)
+            if parts.scheme in _SCHEMES and parts.hostname and parts.port != 0:
+                return
+        raise InvalidArgumentError(
+            "url must be like grpc://127.0.0.1:9000 or http://127.0.0.1:8000, or for TLS start "
+            f"with grpcs or https; got {quoted(self.url)}."
+        )
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"authorization": f"Bearer {self.api_key}"} if self.api_key else {}
+
+    def trust(self) -> "SSLContext":
+        import ssl
+
+        try:
+            return ssl.create_default_context(cafile=self.ca_file)
+        except OSError:
+            raise BadFileError(
+                f"{self.ca_file} is no readable file of PEM certificates. Check POLYSEME_CA_FILE."
+            ) from None
+
+    def too_slow(self) -> DeadlineExceededError:
+        return DeadlineExceededError(
+            f"The gateway at {self.url} gave no answer in {self.timeout:g} seconds. "
+            "Ask for less at once, or raise timeout."
+        )
+
+    def busy(self) -> OverloadedError:
+        return OverloadedError(f"The gateway at {self.url} has too many calls. Try again later.")
+
+    def silent(self, protocol: str, cause: str, details: str) -> UnavailableError:
+        if "CERTIFICATE_VERIFY_FAILED" in details or "verification" in details.lower():
+            return UnavailableError(
+                f"The certificate of {self.url} is not trusted, or is for another host. "
+                "Name the certificate of its issuer in POLYSEME_CA_FILE."
+            )
+        return UnavailableError(
+            f"No answer from a gateway at {self.url} ({cause}). Is that the {protocol} port of a "
+            "running `polyseme serve`? One with TLS needs grpcs:// or https://."
+        )

@@ -1,0 +1,122 @@
+"""What Prometheus and the log learn of the gateway's calls, its services and the jobs."""
+
+import asyncio
+import re
+import shutil
+import time
+from collections import Counter as Tally
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+    generate_latest,
+)
+
+from polyseme.api import SERVICES, Method
+from polyseme.results.store import job_state
+from polyseme_services.gateway.dispatch import Dispatcher
+from polyseme_services.runtime.calls import CALL, Call
+from polyseme_services.runtime.errors import public
+from polyseme_services.runtime.files import new_id
+from polyseme_services.runtime.jobs import Jobs
+from polyseme_services.runtime.logs import note
+
+_REQUEST_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
+_BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
+_RECENT_SECONDS = 3600
+
+
+def request_id(given: str) -> str:
+    """The caller's own, if it is fit for a log and a header."""
+    return given if _REQUEST_ID.fullmatch(given) else new_id()
+
+
+class Metrics:
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
+        self._dispatcher, self._registry = dispatcher, CollectorRegistry()
+        ProcessCollector(registry=self._registry)
+        # Serve's proxy may hand a scrape to another gateway, whose counts must stay apart.
+        self._replica = new_id()[:8]
+        self._requests = Counter(
+            "polyseme_requests",
+            "Calls that have ended. The reason is OK, or that of the error.",
+            ("replica", "method", "protocol", "reason"),
+            registry=self._registry,
+        )
+        self._seconds = Histogram(
+            "polyseme_request_duration_seconds",
+            "The time that successful calls took within the gateway.",
+            ("replica", "method"),
+            buckets=_BUCKETS,
+            registry=self._registry,
+        )
+
+    @contextmanager
+    def observing(self, method: Method, protocol: str, request: str) -> Iterator[None]:
+        """Count and log the call that the block answers. It lets only `PolysemeError` out."""
+        CALL.set(Call(request))
+        start, name, reason = time.perf_counter(), method.descriptor.name, "OK"
+        try:
+            yield
+        except asyncio.CancelledError:
+            reason = "CANCELLED"
+            raise
+        except Exception as error:
+            shown = public(error)
+            reason = shown.codes.reason
+            raise shown from None
+        finally:
+            seconds = time.perf_counter() - start
+            self._requests.labels(self._replica, name, protocol, reason).inc()
+            if reason == "OK":
+                self._seconds.labels(self._replica, name).observe(seconds)
+            note("call", method=name, protocol=protocol, reason=reason, seconds=round(seconds, 4))
+
+    async def exposition(self) -> bytes:
+        now = CollectorRegistry()
+        _gauge_services(now, await self._dispatcher.loaded_models(), self._dispatcher.under_way)
+        await asyncio.to_thread(_gauge_store, now, self._dispatcher.jobs)
+        return generate_latest(self._registry) + generate_latest(now)
+
+
+def _gauge_services(
+    registry: CollectorRegistry, loaded: dict[str, list[int]], under_way: Tally[str]
+) -> None:
+    calls, replicas, models = (
+        Gauge(f"polyseme_{name}", meaning, ("service",), registry=registry)
+        for name, meaning in (
+            ("requests_under_way", "Calls through this gateway that have no answer yet."),
+            ("replicas", "The replicas that answer."),
+            ("loaded_models", "The models in memory, added up over the replicas."),
+        )
+    )
+    for service in SERVICES:
+        calls.labels(service).set(under_way[service])
+    for service, counts in loaded.items():
+        replicas.labels(service).set(len(counts))
+        models.labels(service).set(sum(counts))
+
+
+def _gauge_store(registry: CollectorRegistry, jobs: Jobs) -> None:
+    recent, disk = jobs.recent(_RECENT_SECONDS), shutil.disk_usage(jobs.folder.parent)
+    meaning = "Jobs that are waiting or running, or that ended in the last hour."
+    counts = Gauge("polyseme_jobs", meaning, ("kind", "state"), registry=registry)
+    for job in recent:
+        counts.labels(job.kind, job_state(job.done, job.stage, job.error.reason)).inc()
+    for name, meaning, value in (
+        (
+            "training_words_per_second",
+            "The rates of all the jobs that are training, added up.",
+            sum(job.words_per_second for job in recent),
+        ),
+        ("store_free_bytes", "The room that is left on the store's disk.", disk.free),
+        ("store_size_bytes", "The size of the store's disk.", disk.total),
+    ):
+        Gauge(f"polyseme_{name}", meaning, registry=registry).set(value)

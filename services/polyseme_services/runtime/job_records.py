@@ -1,0 +1,131 @@
+"""A job's folder, through which any process on the store can follow or cancel the job.
+
+The process that sees a job through holds a lock there, so a job that died with it is known.
+"""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from google.protobuf import json_format
+
+from polyseme.errors import JobCancelledError, PolysemeError
+from polyseme.results.store import WAITING
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.runtime.errors import error_message, public
+
+CANCELLED = "The job was cancelled, and published nothing."
+LOST = "The process that ran the job ended before it did. Start the job again."
+
+_ROOM_FOR_THE_END = 16_000
+
+
+@dataclass(frozen=True)
+class JobRecord:
+    folder: Path
+
+    @property
+    def draft(self) -> Path:
+        """Where the job builds. It exists from the job's start until it is cleared away."""
+        return self.folder / "draft"
+
+    @property
+    def uploads(self) -> list[str]:
+        return (self.folder / "uploads").read_text().split()
+
+    def create(self, job: Job, uploads: Iterable[str]) -> int:
+        """Returns the descriptor of the lock, which is to be closed when the job has ended."""
+        self.folder.mkdir(parents=True)
+        lock = os.open(self.folder / "lock", os.O_CREAT | os.O_RDWR, 0o666)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            # So that a job can say how it ended when the disk is full.
+            (self.folder / "job.last").write_bytes(b" " * _ROOM_FOR_THE_END)
+            (self.folder / "uploads").write_text(" ".join(uploads))
+            self.update(job)
+            self.draft.mkdir()
+        except OSError:
+            os.close(lock)
+            self.delete()
+            raise
+        return lock
+
+    def update(self, job: Job) -> None:
+        (self.folder / "job.next").write_bytes(_as_json(job))
+        (self.folder / "job.next").replace(self.folder / "job.json")
+
+    def finish(self, job: Job) -> None:
+        """A large result goes into a file of its own, which a list of jobs need not read."""
+        if len(text := _as_json(job)) > _ROOM_FOR_THE_END:
+            try:
+                _write_through(self.folder / "result.json", text)
+                job.ClearField("outcome")
+            except OSError as error:
+                (self.folder / "result.json").unlink(missing_ok=True)
+                job.error.CopyFrom(error_message(public(error)))
+            text = _as_json(job)
+        _write_through(self.folder / "job.last", text)
+        (self.folder / "job.last").replace(self.folder / "job.json")
+
+    def summary(self) -> Job:
+        """With an error, but perhaps without a result."""
+        alive = self.is_alive()  # First, since the job may end between the two looks.
+        job = self._read("job.json")
+        if job.stage == WAITING and self.is_cancelled():
+            return ended(job, failure(JobCancelledError(CANCELLED)))
+        return job if job.done or alive else ended(job, failure(PolysemeError(LOST)))
+
+    def in_full(self) -> Job:
+        job = self.summary()
+        apart = job.done and not job.HasField("outcome") and (self.folder / "result.json").exists()
+        return self._read("result.json") if apart else job
+
+    def cancel(self) -> None:
+        (self.folder / "cancel").touch()
+
+    def is_cancelled(self) -> bool:
+        return (self.folder / "cancel").exists()
+
+    def is_alive(self) -> bool:
+        with suppress(FileNotFoundError), (self.folder / "lock").open("rb") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
+
+    def delete(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _read(self, name: str) -> Job:
+        try:
+            text = (self.folder / name).read_bytes()
+            return json_format.Parse(text, Job(), ignore_unknown_fields=True)
+        except json_format.ParseError:  # Progress is not flushed, so a power cut can empty it.
+            return Job(id=self.folder.name)
+
+
+def failure(error: PolysemeError) -> Job:
+    return Job(error=error_message(error))
+
+
+def ended(job: Job, outcome: Job) -> Job:
+    outcome.MergeFrom(Job(id=job.id, kind=job.kind, subject=job.subject, started=job.started))
+    outcome.done, outcome.progress = True, 1
+    return outcome
+
+
+def _as_json(job: Job) -> bytes:
+    return json_format.MessageToJson(job, indent=None).encode()
+
+
+def _write_through(path: Path, text: bytes) -> None:
+    """Over what is there, whose room is thus used again."""
+    with os.fdopen(os.open(path, os.O_CREAT | os.O_WRONLY, 0o666), "wb") as file:
+        file.write(text)
+        file.truncate()
+        os.fsync(file.fileno())

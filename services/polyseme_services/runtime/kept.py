@@ -1,0 +1,51 @@
+"""What a process has loaded, for as long as it is of use."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass
+class _Entry:
+    used: float = 0
+    loading: threading.Lock = field(default_factory=threading.Lock)
+    value: Any = None
+
+
+class Kept:
+    """Like `lru_cache`, but callers who come together load once, and idle things can be let go."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._lock = most, threading.Lock()
+        self._entries: dict[Hashable, _Entry] = {}
+
+    def __len__(self) -> int:
+        return sum(entry.value is not None for entry in list(self._entries.values()))
+
+    def __call__(self, load: Callable[..., T], *arguments: Hashable) -> T:
+        """`load(*arguments)`, or what that gave before."""
+        key = load, arguments
+        with self._lock:
+            entry = self._entries[key] = self._entries.pop(key, _Entry())
+            entry.used = time.monotonic()
+            if len(self._entries) > self._most:
+                del self._entries[next(iter(self._entries))]
+        with entry.loading:
+            if entry.value is None:
+                entry.value = load(*arguments)
+            return entry.value
+
+    def drop_idle(self, seconds: float) -> bool:
+        """Returns whether there was any."""
+        with self._lock:
+            before, since = len(self._entries), time.monotonic() - seconds
+            self._entries = {key: one for key, one in self._entries.items() if one.used > since}
+            return len(self._entries) < before
+
+
+MODELS, ENCODERS = Kept(8), Kept(2)
+"""What is derived from a model is kept by that model, and goes with it."""

@@ -1,0 +1,79 @@
+"""Jobs on Ray. One actor on the head node keeps them all, so they outlive any replica."""
+
+import pickle
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import ray
+from ray import cloudpickle
+
+from polyseme.errors import PolysemeError, UnavailableError
+from polyseme_services.runtime.compute import Keep, R
+from polyseme_services.runtime.job_records import LOST
+from polyseme_services.runtime.logs import log, start_logging
+from polyseme_services.runtime.ray_leftovers import keep_freeing_leftovers
+
+POOL_LABEL, GPU_POOL = "polyseme-pool", "gpu"
+OFF_THE_GPU_POOL = {POOL_LABEL: f"!{GPU_POOL}"}
+"""Otherwise work that needs no GPU would keep such nodes running."""
+
+# A job's tasks and workers inherit this. They get only the time that calls leave over.
+_AT_LOW_PRIORITY = {"env_vars": {"RAY_worker_niceness": "19"}}
+
+
+def launch(keep: Keep[R], attempt: Callable[[], R]) -> None:
+    keeper: Any = (
+        ray.remote(_Keeper)
+        .options(
+            name="jobs",
+            namespace="polyseme",
+            get_if_exists=True,
+            lifetime="detached",
+            max_restarts=-1,
+            num_cpus=0,
+            resources={"node:__internal_head__": 0.001},
+        )
+        .remote()
+    )
+    try:
+        # As bytes, so that the keeper need not import what the work does.
+        ray.get(keeper.keep.remote(keep, cloudpickle.dumps(attempt)))
+    except ray.exceptions.RayTaskError as error:
+        raise error.cause from None
+    except ray.exceptions.RayActorError:
+        raise UnavailableError("The keeper of jobs is restarting. Try again.") from None
+
+
+class _Keeper:
+    def __init__(self) -> None:
+        start_logging()
+        keep_freeing_leftovers()
+
+    def keep(self, keep: Keep[Any], attempt: bytes) -> None:
+        keep(partial(_on_a_worker, attempt))
+
+
+def _on_a_worker(attempt: bytes) -> Any:
+    try:
+        return ray.get(_attempt.remote(attempt))
+    except ray.exceptions.OutOfMemoryError:
+        raise MemoryError from None
+    except ray.exceptions.RayTaskError:
+        raise
+    except ray.exceptions.RayError as error:
+        log.warning("A job's worker was lost: %s", error)
+        raise PolysemeError(LOST) from None
+
+
+# A worker ends with its job, which frees the job's memory. A job never runs twice unasked.
+@ray.remote(
+    num_cpus=1,
+    max_calls=1,
+    max_retries=0,
+    runtime_env=_AT_LOW_PRIORITY,
+    label_selector=OFF_THE_GPU_POOL,
+)
+def _attempt(attempt: bytes) -> Any:
+    start_logging()
+    return pickle.loads(attempt)()
