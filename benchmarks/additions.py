@@ -41,7 +41,7 @@ def compare_additions(scratch: Path) -> None:
     features = Features(
         model, frequencies, suffix_rules(model, frequencies), partial(measure, model)
     )
-    sample = Sample.join(list(in_threads(features.of, np.array_split(rows, 200))))
+    sample = Sample.join(in_threads(features.of, np.array_split(rows, 200)), len(rows))
     tps, dimension = np.hsplit(starter.kept.of_group(CHEAP, rows), [100])
     gad = starter.kept.of_group(gad_group("affordable", _AFFORDABLE_ANNULI, 500), rows)
     scored = np.isin(folds[rows], _SCORED)

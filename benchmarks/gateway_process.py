@@ -1,6 +1,7 @@
 """A real `polyseme serve` on free loopback ports, for the tests and the benchmarks."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -19,6 +20,7 @@ class Gateway:
     http: str
     grpc: str
     pid: int
+    log: Path
 
 
 def free_ports(count: int) -> list[int]:
@@ -30,7 +32,9 @@ def free_ports(count: int) -> list[int]:
 
 
 @contextmanager
-def running_gateway(home: Path, api_key: str = "", under: Sequence[str] = ()) -> Iterator[Gateway]:
+def running_gateway(
+    home: Path, *options: str, under: Sequence[str] = (), **variables: str
+) -> Iterator[Gateway]:
     """`under` is a command to run it under, such as strace."""
     http, grpc = free_ports(2)
     log = home / "serve.log"
@@ -44,19 +48,20 @@ def running_gateway(home: Path, api_key: str = "", under: Sequence[str] = ()) ->
                 "serve",
                 f"--http-port={http}",
                 f"--grpc-port={grpc}",
+                *options,
             ],
-            env={**os.environ, "POLYSEME_HOME": str(home), "POLYSEME_API_KEY": api_key},
+            env={**os.environ, "POLYSEME_HOME": str(home), "POLYSEME_API_KEY": "", **variables},
             stdout=output,
             stderr=output,
             start_new_session=True,
         )
     try:
         deadline = time.monotonic() + _START_SECONDS
-        while "Serving http" not in log.read_text():
+        while not (found := re.search(r"Serving (\S+) and (\S+)\n", log.read_text())):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"The gateway did not start:\n{log.read_text()}")
             time.sleep(0.2)
-        yield Gateway(f"http://127.0.0.1:{http}", f"grpc://127.0.0.1:{grpc}", process.pid)
+        yield Gateway(*found.groups(), process.pid, log)
     finally:
         if process.poll() is None:
             os.killpg(process.pid, signal.SIGINT)  # As Ctrl-C does in a terminal.

@@ -2,6 +2,7 @@
 rule_files: [alerts.yml]
 tests:
   - name: nothing fires while all is well
+    interval: 1m
     input_series:
       - {series: 'up{job="polyseme",instance="a"}', values: 1x70}
       - {series: 'up{job="polyseme",instance="b"}', values: 0x70}
@@ -14,6 +15,7 @@ tests:
     promql_expr_test:
       - {expr: ALERTS, eval_time: 65m, exp_samples: []}
   - name: all eight fire when all is wrong
+    interval: 1m
     input_series:
       - {series: 'up{job="polyseme"}', values: 0x70}
       - {series: 'polyseme_replicas{service="index"}', values: 0x70}

@@ -1,5 +1,6 @@
 """Data that the tests make, and small ways to feed it in."""
 
+import subprocess
 from uuid import uuid4
 
 import numpy as np
@@ -11,6 +12,7 @@ from polyseme_services.index.neighbourhood import Neighbourhood
 from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
+from tests.processes import program
 
 ENCODER = "distilbert/distilbert-base-uncased"
 
@@ -127,3 +129,43 @@ def crossing_planes(side=21):
 def gram_of(points, centre):
     offsets = (points - centre).astype(np.float32)
     return offsets @ offsets.T
+
+
+def write_certificate(folder):
+    """A self-signed one for 127.0.0.1, and its key."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [program("openssl"), *request.split(), "-out", certificate, "-keyout", key]
+    subprocess.run(command, check=True, capture_output=True)
+    return certificate, key
+
+
+_SPLINTERS = [
+    b"\0",
+    b"\xff",
+    b"\n",
+    b'"',
+    b"<",
+    b"{{",
+    b"[[",
+    b"[" * 2000,
+    b"9" * 30,
+    b"-1",
+    b"nan",
+]
+_SPLINTERS += [b"\\ud800", b"&#xD800;", b"&#99999999999;", b"<![", b"\xff\xff\xff\x7f"]
+
+
+def damaged_copies(whole, count):
+    """Each with up to three changes: a byte altered, or a stretch cut, doubled or spliced in."""
+    random = np.random.default_rng(0)
+    for _ in range(count):
+        data = bytearray(whole)
+        for _ in range(random.integers(1, 4)):
+            # Half of them near the start, where the headers are.
+            at = random.integers(min(len(data), random.choice([300, len(data)])) + 1)
+            stretch = slice(at, at + random.choice([1, 1, 4, 50, len(data)]))
+            splinter = _SPLINTERS[random.integers(len(_SPLINTERS))]
+            choices = random.bytes(1), b"", data[stretch] * 2, splinter
+            data[stretch] = choices[random.integers(len(choices))]
+        yield bytes(data)

@@ -12,9 +12,12 @@ from pyarrow import parquet
 
 from polyseme import BadFileError
 from polyseme.files import files_under
+from polyseme_services.corpus.files.passages import Faults
+from polyseme_services.corpus.files.reading import read_passages
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.runtime.sources import Source
-from tests.made import corpus_of, sentences_of, source_of
+from polyseme_services.runtime.work import silent
+from tests.made import corpus_of, damaged_copies, sentences_of, source_of
 
 FIRST, SECOND = 'The bank was closed. We sat by the "river", then.', "A café stood on the bank."
 TEXT = f"{FIRST}\n\n{SECOND}\n"
@@ -237,3 +240,44 @@ def test_a_real_dump_keeps_its_letters_and_loses_its_markup(tmp_path, data):
     assert corpus.manifest["language"] == "bg"
     assert "календар" in corpus.words[:20]
     assert not {"категория", "thumb", "ref", "px", "http", "nbsp"} & set(corpus.words)
+
+
+def parquet_of(texts, **options):
+    parquet.write_table(pa.table({"text": texts}), buffer := io.BytesIO(), **options)
+    return buffer.getvalue()
+
+
+WHOLE = {
+    "a.txt": TEXT.encode() * 3,
+    "a.txt.gz": gzip.compress(TEXT.encode(), mtime=0),
+    "a.txt.bz2": bz2.compress(TEXT.encode()),
+    "a.txt.xz": lzma.compress(TEXT.encode()),
+    "a.md": MARKDOWN.encode(),
+    "a.html": f"<html><style>p{{}}</style><p>{FIRST}<br>&eacute; <b>{SECOND}</b></html>".encode(),
+    "a.xml": DUMP.encode(),
+    "a.jsonl": f"{json.dumps({'id': 1, 'text': TEXT})}\n".encode() * 3,
+    "a.csv": f'id,text\n1,"{SECOND}"\n2,{SECOND}\n'.encode(),
+    "a.parquet": parquet_of([FIRST, SECOND, None]),
+    "wiki_00": f'<doc id="1" title="Bank">\nBank\n\n{TEXT}</doc>\n'.encode() * 2,
+}
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_damage_gives_a_corpus_or_a_clear_error(tmp_path, name):
+    outcomes = set()
+    for number, damaged in enumerate(damaged_copies(WHOLE[name], 150)):
+        (folder := tmp_path / str(number)).mkdir()
+        try:
+            outcomes.add(len(sentences_of(corpus_of(folder, source_of(folder, damaged, name)))))
+        except BadFileError:
+            outcomes.add("refused")
+    assert len(outcomes) > 1
+
+
+@pytest.mark.parametrize("name", ["bomb.txt.gz", "bomb.parquet"])
+def test_a_file_that_decompresses_to_far_more_is_refused(tmp_path, name):
+    line = "x" * 100_000 + "\n"
+    gzipped = gzip.compress(line.encode() * 100) * 1_000
+    bomb = gzipped if name.endswith("gz") else parquet_of([line] * 2_000, compression="zstd")
+    with pytest.raises(BadFileError, match="decompress it first"):
+        all(read_passages(source_of(tmp_path, bomb, name), "", Faults(), silent))

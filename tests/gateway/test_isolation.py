@@ -8,8 +8,6 @@ import httpx
 import psutil
 import pytest
 
-from benchmarks.gateway_process import running_gateway
-from polyseme import Client, UnauthenticatedError
 from polyseme.cli.main import main
 from tests.conftest import ROOT
 from tests.processes import is_loopback, listening_addresses
@@ -45,7 +43,8 @@ def test_a_web_page_cannot_drive_the_gateway(gateway):
         f"{gateway.http}/v1/file:upload", content="{}", headers={"content-type": "text/plain"}
     )
     rebound = httpx.get(f"{gateway.http}/v1/models", headers={"host": "site.example"})
-    assert (form.status_code, rebound.status_code) == (400, 400)
+    image = httpx.get(f"{gateway.http}/v1/models", headers={"sec-fetch-site": "cross-site"})
+    assert (form.status_code, rebound.status_code, image.status_code) == (400, 400, 403)
 
 
 def test_it_will_not_listen_beyond_loopback_without_a_key(capsys):
@@ -58,17 +57,6 @@ def test_a_busy_port_is_named(capsys):
         port = busy.getsockname()[1]
         assert main(["serve", "--http-port", str(port)]) == 2
     assert f"port {port}" in capsys.readouterr().err
-
-
-def test_a_key_is_asked_for_on_both_fronts(tmp_path):
-    with running_gateway(tmp_path, api_key="open-sesame") as keyed:
-        assert httpx.get(f"{keyed.http}/healthz").status_code == 200
-        for url in (keyed.grpc, keyed.http):
-            assert Client(url, api_key="open-sesame").predict_polysemy("bank").word == "bank"
-            for wrong in ("", "open"):
-                with pytest.raises(UnauthenticatedError):
-                    Client(url, api_key=wrong).models()
-    assert "open-sesame" not in (tmp_path / "serve.log").read_text()
 
 
 TRACED_RUN = """

@@ -10,7 +10,7 @@ from polyseme.settings import EXPORT_FORMATS
 from polyseme_services.index.files.reading import read_vectors
 from polyseme_services.index.files.writing import write_vectors
 from polyseme_services.runtime.sources import Source
-from tests.made import random_matrix, source_of, vector_lines
+from tests.made import damaged_copies, random_matrix, source_of, vector_lines
 
 WORDS = ["1999", "king", "Größe", "a\xa0b", "nan", "#"]
 MATRIX = random_matrix(6, 10)
@@ -165,19 +165,16 @@ def test_a_fasttext_model_cut_anywhere_is_refused(read, fasttext_model):
             read(whole[:size])
 
 
-@pytest.mark.parametrize("kind", ["text", "binary", "fasttext"])
+@pytest.mark.parametrize("kind", ["text", "binary", "fasttext", "gzip"])
 def test_damage_gives_finite_vectors_or_a_clear_error(read, fasttext_model, kind):
-    whole = {"text": TEXT.encode(), "binary": BINARY, "fasttext": fasttext_model.read_bytes()}[kind]
-    random = np.random.default_rng(0)
+    whole = {"text": TEXT.encode(), "binary": BINARY, "fasttext": fasttext_model.read_bytes()}
     refused = 0
-    for _ in range(300):
-        damaged = np.frombuffer(whole, np.uint8).copy()
-        damaged[random.integers(min(len(whole), 300), size=2)] = random.integers(256, size=2)
+    for damaged in damaged_copies(whole.get(kind) or gzip.compress(BINARY, mtime=0), 600):
         try:
-            assert np.isfinite(read(damaged.tobytes()).matrix).all()
+            assert np.isfinite(read(damaged).matrix).all()
         except BadFileError:
             refused += 1
-    assert 0 < refused < 300
+    assert 0 < refused < 600 or (kind, refused) == ("gzip", 600)  # It has a checksum.
 
 
 @pytest.mark.parametrize(
@@ -207,3 +204,8 @@ def test_every_real_file_loads(data):
         1763,
         76,
     ]
+
+
+def test_a_line_without_end_is_refused_before_it_fills_the_memory(read):
+    with pytest.raises(BadFileError, match="line 1: over 1 MiB"):
+        read(b"word " + b"0.5 " * 1_000_000)

@@ -6,6 +6,7 @@ from gensim.models import KeyedVectors
 
 from polyseme import UnknownWordError
 from polyseme_services.index import model as model_module
+from polyseme_services.index import scann_index
 from polyseme_services.index.model import Model
 from polyseme_services.index.neighbourhood import neighbourhoods
 from polyseme_services.index.queries import analogy, neighbours
@@ -26,6 +27,7 @@ def indexed(starter, tmp_path_factory):
     matrix[:5] = matrix[0]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(model_module, "MOST_WORDS_WITHOUT_INDEX", 0)
+        patch.setattr(scann_index, "_WORDS_IN_A_PART", 5_000)
         model_of(folder / "built", starter.words[:12_000], matrix)
     return Model(shutil.move(folder / "built", folder / "moved"), "indexed")
 
@@ -65,6 +67,21 @@ def test_scann_gives_as_many_neighbours_as_are_asked_for(indexed, k):
 def test_an_indexed_model_opens_where_scann_is_missing(indexed, monkeypatch):
     monkeypatch.setattr(model_module, "scann_available", lambda: False)
     assert Model(indexed.folder, "indexed").search().name == "exact"
+
+
+@needs_scann
+def test_an_index_of_format_1_opens(starter, tmp_path):
+    from scann import scann_ops_pybind
+
+    model = model_of(tmp_path / "old", starter.words[:2000], starter.vectors.matrix[:2000])
+    (model.folder / "index").mkdir()
+    builder = scann_ops_pybind.builder(model.vectors.unit(slice(None)), 10, "dot_product")
+    builder.tree(45, 45, spherical=True).score_ah(dimensions_per_block=2).reorder(100)
+    builder.build().serialize(str(model.folder / "index"), relative_path=True)
+    found, exact = (
+        neighbours(model.vectors, model.search(e), np.arange(9), 10) for e in (False, True)
+    )
+    assert (model.search().name, found.tolist()) == ("scann", exact.tolist())
 
 
 def test_a_neighbourhood_looks_past_duplicates_of_its_word():

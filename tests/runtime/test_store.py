@@ -1,24 +1,17 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
-import threading
-import time
-from types import SimpleNamespace
 
 import pytest
 
-from polyseme import AlreadyExistsError, BadFileError, Client, InvalidArgumentError, PolysemeError
+from polyseme import AlreadyExistsError, BadFileError, InvalidArgumentError
 from polyseme.v1.store_pb2 import ListModelsRequest
 from polyseme_services.runtime.files import Files
-from polyseme_services.runtime.jobs import Jobs
 from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.service import StoreService
-from polyseme_services.runtime.store import model_shelf
+from polyseme_services.runtime.store import model_shelf, on_one_version
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
-from tests.made import topical_text
 
 
 def publish(shelf, folder, content, replace=False):
@@ -59,19 +52,29 @@ def test_a_half_deleted_model_frees_its_name_and_a_stray_folder_is_no_model(tmp_
     assert (shelf.find("m") / "content").read_text() == "second"
 
 
-def test_a_waiting_job_is_cancelled_at_once_and_never_runs(tmp_path):
-    worker_free, ran = threading.Event(), []
-    jobs = Jobs(
-        tmp_path,
-        Files(tmp_path / "files"),
-        SimpleNamespace(run=lambda job: worker_free.wait() and job()),
-    )
-    job = jobs.start(lambda draft, progress: ran.append(draft))
-    reason = jobs.cancel(job.id).error.reason
-    worker_free.set()
-    while list(tmp_path.glob("*/draft")):
-        time.sleep(0.01)
-    assert (reason, ran) == ("CANCELLED", [])
+def test_what_a_crash_left_goes_and_what_another_name_uses_stays(tmp_path):
+    shelf = model_shelf(tmp_path)
+    publish(shelf, tmp_path / "draft", "first")
+    (shelf.folder / "m").rename(shelf.folder / "renamed")
+    (shelf.folder / f".m.{'0' * 32}").mkdir()
+    publish(shelf, tmp_path / "draft", "second")
+    shelf.delete("m")
+    assert (shelf.find("renamed") / "content").read_text() == "first"
+    shelf.delete("renamed")
+    assert [path.name for path in shelf.folder.iterdir()] == [".lock"]
+
+
+def test_a_reading_starts_again_when_its_model_is_replaced(tmp_path):
+    shelf = model_shelf(tmp_path)
+    publish(shelf, tmp_path / "draft", "old")
+
+    def read():
+        first = (shelf.find("m") / "content").read_text()
+        if first == "old":
+            publish(shelf, tmp_path / "draft", "new", replace=True)
+        return first, (shelf.find("m") / "content").read_text()
+
+    assert on_one_version(read) == ("new", "new")
 
 
 def test_models_come_in_pages(home, german):
@@ -95,9 +98,13 @@ def test_a_repeated_chunk_is_not_added_twice(tmp_path):
     files = Files(tmp_path)
     file_id = files.create("../../name")
     files.append(file_id, 0, b"abc")
-    with pytest.raises(InvalidArgumentError, match="offset"):
-        files.append(file_id, 0, b"abc")
-    assert files.read(file_id, 1) == b"bc"
+    assert [files.append(file_id, 0, data) for data in (b"abc", b"abcd")] == [3, 4]
+    for offset, data in ((0, b"xbcde"), (0, b"ab"), (5, b"e")):
+        with pytest.raises(InvalidArgumentError, match="offset"):
+            files.append(file_id, offset, data)
+    with pytest.raises(InvalidArgumentError, match="upload's size"):
+        files.append(file_id, 2**64 - 1, b"e")
+    assert files.read(file_id, 1) == b"bcd"
 
 
 def test_only_forgotten_files_are_cleared(tmp_path):
@@ -106,36 +113,3 @@ def test_only_forgotten_files_are_cleared(tmp_path):
     os.utime(files.source(old).path, (0, 0))
     files.delete_forgotten()
     assert [path.name for path in tmp_path.iterdir()] == [new]
-
-
-def test_a_bug_in_a_job_is_logged_and_not_shown(tmp_path, caplog):
-    jobs = Jobs(tmp_path, Files(tmp_path / "files"), ThisMachine())
-    job = jobs.start(lambda draft, progress: {}["private detail"])
-    while not (job := jobs.get(job.id)).done:
-        time.sleep(0.01)
-    assert job.error.reason == "INTERNAL"
-    assert "private detail" not in job.error.message
-    assert "private detail" in caplog.text
-
-
-@pytest.mark.parametrize(("killed", "message"), [(True, "ended before"), (False, "cancelled")])
-def test_a_job_ends_with_its_process_and_is_cleared(tmp_path, monkeypatch, killed, message):
-    monkeypatch.setenv("POLYSEME_HOME", str(tmp_path))
-    (tmp_path / "text.txt").write_text(topical_text())
-    start = "print(polyseme.Client().start_train('text.txt', 'm', epochs=1000, sample=0).id)"
-    command = [sys.executable, "-uc", f"import polyseme, sys; {start}; sys.stdin.read()"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    client = Client()
-    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
-        job = client.job(process.stdout.readline().strip())
-        if killed:
-            process.kill()
-    assert not job.done
-    with pytest.raises(PolysemeError, match=message):
-        client.wait(job)
-    client.create_corpus(tmp_path / "text.txt", "next")
-    assert [
-        *tmp_path.glob("models/*"),
-        *tmp_path.glob("files/*"),
-        *tmp_path.glob("jobs/*/draft"),
-    ] == []

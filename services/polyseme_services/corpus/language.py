@@ -1,16 +1,19 @@
 """Which language a vocabulary is in, and how frequent its words are in that language."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice, pairwise
-from statistics import fmean
+from itertools import chain, islice, pairwise
+from statistics import fmean, mode
+
+import numpy as np
 
 from polyseme.errors import InvalidArgumentError, quoted
+from polyseme_services.runtime.arrays import Ints
 
 _VOTERS = 20_000
 _HEAD = 2_000
+_UNLISTED = 10_000
 # Runs of kana, Chinese characters or Thai that are too long to be one word.
 _UNSPACED = re.compile("[\u3040-\u30ff\u4e00-\u9fff]{8,}|[\u0e00-\u0e7f]{25,}")
 
@@ -35,19 +38,15 @@ def detect_language(vocabulary: Sequence[str]) -> str:
     """
     words = list(islice((word.casefold() for word in vocabulary if word.isalpha()), _VOTERS))
     lists = _common_words()
-    votes = Counter(
-        min(known)[1]
-        for word in words
-        if (known := [(rarity[word], code) for code, rarity in lists.items() if word in rarity])
-    )
-    if not votes:
+    rarities = np.array([known.rarities_of(words) for known in lists.values()])
+    if not (votes := rarities.argmin(axis=0)[rarities.min(axis=0) < _UNLISTED].tolist()):
         return ""
-    [(winner, _)] = votes.most_common(1)
-    if fmean(word in lists[winner] for word in words[:_HEAD]) >= 0.35:
+    winner = list(lists)[mode(votes)]
+    if (lists[winner].rarities_of(words[:_HEAD]) < _UNLISTED).mean() >= 0.35:
         return winner
     # A large vocabulary in no useful order starts with rare words, but holds the common ones.
-    present = {word.casefold() for word in vocabulary}
-    covered = fmean(word in present for word in islice(lists[winner], _HEAD))
+    head = lists[winner].head
+    covered = len(head.intersection(map(str.casefold, vocabulary))) / len(head)
     return winner if covered >= 0.8 and not in_frequency_order(vocabulary) else ""
 
 
@@ -76,16 +75,29 @@ def general_frequencies(language: str) -> dict[str, float]:
     return wordfreq.get_frequency_dict(language) if known else {}
 
 
+class _CommonWords:
+    """A language's, as hashes: the words of all languages would take 200 MB."""
+
+    def __init__(self, by_rarity: list[list[str]]) -> None:
+        words = list(chain.from_iterable(by_rarity))
+        hashes, self.head = _hashes(words), frozenset(words[:_HEAD])
+        order = np.argsort(hashes)
+        self._hashes = hashes[order]
+        self._rarities = np.arange(len(by_rarity)).repeat(list(map(len, by_rarity)))[order]
+
+    def rarities_of(self, words: list[str]) -> Ints:
+        """In centibels."""
+        places = np.searchsorted(self._hashes, hashes := _hashes(words)) % len(self._hashes)
+        return np.where(self._hashes[places] == hashes, self._rarities[places], _UNLISTED)
+
+
+def _hashes(words: list[str]) -> Ints:
+    return np.fromiter(map(hash, words), np.int64, len(words))
+
+
 @cache
-def _common_words() -> dict[str, dict[str, int]]:
-    """For each language, its common words and their rarity in centibels, most frequent first."""
+def _common_words() -> dict[str, _CommonWords]:
     import wordfreq
 
-    return {
-        code: {
-            word: rarity
-            for rarity, words in enumerate(wordfreq.read_cBpack(path))
-            for word in words
-        }
-        for code, path in wordfreq.available_languages("small").items()
-    }
+    paths = sorted(wordfreq.available_languages("small").items())
+    return {code: _CommonWords(wordfreq.read_cBpack(path)) for code, path in paths}

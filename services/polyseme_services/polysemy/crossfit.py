@@ -50,27 +50,25 @@ class CrossFitter:
     def __init__(self, sample: Sample, rows: Ints, labels: Labels) -> None:
         """`sample` describes the model's `rows`. It learns from those that have a label."""
         senses, folds = labels.senses[rows], labels.folds[rows]
-        chosen = [(senses > 0) & (folds == fold) for fold in range(FOLDS)]
-        self._labels = labels
-        self._folds = [(sample.take(mask), senses[mask]) for mask in chosen]
+        self._sample, self._labels = sample, labels
+        self._masks = [(senses > 0) & (folds == fold) for fold in range(FOLDS)]
+        self._senses = [senses[mask] for mask in self._masks]
         self._scaling = Scaling.of(sample.table)
-        self._ridges = Ridges(self._folds, self._scaling)
+        self._ridges = Ridges(
+            zip(map(sample.take, self._masks), self._senses, strict=True), self._scaling
+        )
 
     def fit(self, fold: int) -> Fit:
-        def table(other: int, sample: Sample) -> Floats:
-            hidden = frozenset({fold, other})
+        def table(other: int) -> Floats:
+            hidden, sample = frozenset({fold, other}), self._sample.take(self._masks[other])
             return stacked(
                 sample, self._scaling, self._ridges.weights(hidden), self._labels, hidden
             )
 
-        others = [(other, *self._folds[other]) for other in range(FOLDS) if other != fold]
-        trees = Trees.fit(
-            np.vstack([table(other, sample) for other, sample, _ in others]),
-            np.concatenate([senses for _, _, senses in others]),
-            np.concatenate(
-                [np.full(len(y), other == validation_fold(fold)) for other, _, y in others]
-            ),
-        )
+        others = [other for other in range(FOLDS) if other != fold]
+        senses = [self._senses[other] for other in others]
+        validation = np.repeat(others, list(map(len, senses))) == validation_fold(fold)
+        trees = Trees.fit(np.vstack(list(map(table, others))), np.concatenate(senses), validation)
         return Fit(fold, self._scaling, self._ridges.weights(frozenset({fold})), trees)
 
 

@@ -6,7 +6,7 @@ saw one has seen them all.
 
 import zlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -70,7 +70,7 @@ def stemmer(language: str) -> Callable[[str], list[str]]:
     from nltk.stem import PorterStemmer, SnowballStemmer
 
     if language == "en":
-        porter = cache(PorterStemmer().stem)
+        porter = lru_cache(1 << 16)(PorterStemmer().stem)
         return lambda word: [porter(lemma) for lemma in wordnet.lemmas(word) or [word]]
     if language in _SNOWBALL:
         snowball = SnowballStemmer(_SNOWBALL[language])

@@ -44,9 +44,8 @@ def write_predictor(
 
     blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
     with threadpool_limits(1, "blas"):
-        sample = Sample.join(
-            list(tracked(in_threads(features.of, blocks), len(blocks), "measuring words", progress))
-        )
+        parts = tracked(in_threads(features.of, blocks), len(blocks), "measuring words", progress)
+        sample = Sample.join(parts, len(rows))
         progress("fitting", 0)
         fitter = crossfit.CrossFitter(sample, rows, labels)
         fits = list(tracked(in_threads(fitter.fit, range(FOLDS)), FOLDS, "fitting", progress))

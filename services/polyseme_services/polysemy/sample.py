@@ -1,7 +1,8 @@
 """Some words, as the learner sees them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -34,9 +35,15 @@ class Sample:
         return replace(self, names=[self.names[i] for i in kept], table=self.table[:, kept])
 
     @classmethod
-    def join(cls, parts: Sequence["Sample"]) -> "Sample":
-        arrays = zip(*(part._arrays() for part in parts), strict=True)
-        return cls(parts[0].names, *map(np.concatenate, arrays))
+    def join(cls, parts: Iterable["Sample"], words: int) -> "Sample":
+        """Of so many words in all. Each part is let go once it is copied."""
+        first, start = next(parts := iter(parts)), 0
+        arrays = [np.empty((words, array.shape[1]), array.dtype) for array in first._arrays()]
+        for part in chain([first], parts):
+            for whole, own in zip(arrays, part._arrays(), strict=True):
+                whole[start : start + len(own)] = own
+            start += len(part.table)
+        return cls(first.names, *arrays)
 
     def _arrays(self) -> tuple[Any, ...]:
         return self.table, self.vectors, self.context, self.near

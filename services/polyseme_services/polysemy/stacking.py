@@ -4,9 +4,8 @@ Trees make little of 300 dense coordinates, so simpler learners go first. The tr
 output as it is for unseen words, so each word's comes from folds other than its own.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
@@ -49,17 +48,21 @@ class Scaling:
 class Ridges:
     """Ridge regressions on any choice of folds, from one Gram matrix for each fold."""
 
-    def __init__(self, folds: list[tuple[Sample, Ints]], scaling: Scaling) -> None:
+    def __init__(self, folds: Iterable[tuple[Sample, Ints]], scaling: Scaling) -> None:
         """`folds` holds each fold's labelled words, and their numbers of senses."""
-        self._vector_columns = 1 + folds[0][0].vectors.shape[1]
         self._moments = []
         for sample, senses in folds:
-            design = scaling.design(sample)
+            design, self._vector_columns = scaling.design(sample), 1 + sample.vectors.shape[1]
             self._moments.append((design.T @ design, design.T @ _targets(senses)))
-        self.weights = cache(self._solve)
+        self._solved: dict[frozenset[int], Floats] = {}
+
+    def weights(self, excluded: frozenset[int]) -> Floats:
+        """Of the design, for each target: from the vector alone, and from all inputs."""
+        if excluded not in self._solved:
+            self._solved[excluded] = self._solve(excluded)
+        return self._solved[excluded]
 
     def _solve(self, excluded: frozenset[int]) -> Floats:
-        """Weights of the design for each target: from the vector alone, and from all inputs."""
         kept = [moments for fold, moments in enumerate(self._moments) if fold not in excluded]
         gram = sum((gram for gram, _ in kept), _PENALTY * np.eye(len(kept[0][0])))
         cross = np.array([cross for _, cross in kept], np.float64).sum(axis=0)

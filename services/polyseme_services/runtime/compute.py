@@ -25,6 +25,8 @@ class Machine:
     memory: int
     """In bytes."""
     gpus: int
+    only_for_gpus: bool = False
+    """Whether it is started for work on its GPUs, and for no other."""
 
 
 @dataclass(frozen=True)

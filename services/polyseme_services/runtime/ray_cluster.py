@@ -38,17 +38,25 @@ class RayCluster:
 
 
 def _running_machines() -> list[Machine]:
-    return [
-        Machine(*(int(node["Resources"].get(kind, 0)) for kind in ("CPU", "memory", "GPU")))
+    nodes = [
+        node["Resources"]
         for node in ray.nodes()
         if node["Alive"] and node["Labels"].get(ray_jobs.POOL_LABEL) != ray_jobs.GPU_POOL
+    ]
+    return [
+        Machine(int(has.get("CPU", 0)), int(has.get("memory", 0)), int(has.get("GPU", 0)))
+        for has in nodes
     ]
 
 
 def _gpu_pool() -> list[Machine]:
     """The nodes that an autoscaler starts on demand, of which Ray knows nothing until then."""
     pool = json.loads(os.environ.get("POLYSEME_GPU_POOL") or "null")
-    return [Machine(pool["cores"], pool["gib"] << 30, pool["gpus"])] * pool["nodes"] if pool else []
+    return (
+        [Machine(pool["cores"], pool["gib"] << 30, pool["gpus"], True)] * pool["nodes"]
+        if pool
+        else []
+    )
 
 
 def _train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:

@@ -31,6 +31,7 @@ def launch(keep: Keep[R], attempt: Callable[[], R]) -> None:
             get_if_exists=True,
             lifetime="detached",
             max_restarts=-1,
+            max_task_retries=10,  # Safe, since a job's record can be made only once.
             num_cpus=0,
             resources={"node:__internal_head__": 0.001},
         )

@@ -11,12 +11,13 @@ import ray
 import ray.train
 from ray.train.collective import broadcast_from_rank_zero
 from ray.train.v2._internal.callbacks.placement_group_callback import PlacementGroupCleanerCallback
-from ray.train.v2.api.config import FailureConfig
+from ray.train.v2.api.config import FailureConfig, ScalingConfig
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
 from polyseme.errors import PolysemeError
 from polyseme_services.runtime.compute import Member, R, Team
 from polyseme_services.runtime.local_ray import LOOPBACK
+from polyseme_services.runtime.ray_jobs import OFF_THE_GPU_POOL
 
 _MOST_RESTARTS = 3
 _MOST_MINUTES_WITHOUT_WORKERS = 24 * 60  # Each attempt to start them waits a minute.
@@ -27,10 +28,11 @@ def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
     """`scratch` is in the store, which every machine shares."""
     trainer = _Trainer(
         lambda: _work_as_member(work, team, scratch),
-        scaling_config=ray.train.ScalingConfig(
+        scaling_config=ScalingConfig(
             num_workers=team.workers,
             use_gpu=team.on_gpus,
             resources_per_worker={"CPU": team.cores},
+            label_selector=None if team.on_gpus else OFF_THE_GPU_POOL,
         ),
         run_config=ray.train.RunConfig(
             name="train",

@@ -38,6 +38,7 @@ def place(
     or to choose among machines.
     """
     on_gpu = _takes_gpus(settings, sum(machine.gpus for machine in machines))
+    machines = [machine for machine in machines if on_gpu or not machine.only_for_gpus]
     settings = replace(
         settings,
         device="gpu" if on_gpu else "cpu",

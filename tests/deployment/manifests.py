@@ -1,0 +1,49 @@
+"""The Kubernetes overlays, as `kubectl apply -k` would send them."""
+
+import shutil
+import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from tests.conftest import ROOT
+from tests.processes import program
+
+OVERLAYS = sorted(folder.name for folder in (ROOT / "k8s" / "overlays").iterdir())
+
+
+def copy_with_keys(target):
+    """Of what deployment needs, with keys of its own, so that the clone's are left alone."""
+    for folder in ("k8s", "docker", "monitoring", "services/polyseme_services/gateway/config"):
+        shutil.copytree(ROOT / folder, target / folder, ignore=shutil.ignore_patterns("*.env"))
+    subprocess.run(
+        ["make", "-sf", ROOT / "Makefile", "keys"], cwd=target, check=True, capture_output=True
+    )
+
+
+@cache
+def rendered(overlay):
+    with tempfile.TemporaryDirectory() as scratch:
+        copy_with_keys(Path(scratch))
+        command = [program("kubectl"), "kustomize", f"{scratch}/k8s/overlays/{overlay}"]
+        return list(yaml.safe_load_all(subprocess.check_output(command)))
+
+
+def of_kind(overlay, kind):
+    return {one["metadata"]["name"]: one for one in rendered(overlay) if one["kind"] == kind}
+
+
+def ray_service(overlay):
+    return of_kind(overlay, "RayService")["polyseme"]["spec"]
+
+
+def groups(overlay):
+    cluster = ray_service(overlay)["rayClusterConfig"]
+    workers = {group["groupName"]: group for group in cluster["workerGroupSpecs"]}
+    return {"head": cluster["headGroupSpec"], **workers}
+
+
+def serve_config(overlay):
+    return yaml.safe_load(ray_service(overlay)["serveConfigV2"])

@@ -1,0 +1,60 @@
+"""Too many calls, and calls that nobody waits for."""
+
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
+import httpx
+import pytest
+
+from polyseme import Client, DeadlineExceededError, OverloadedError
+from polyseme.settings import MAX_CALLS_AT_ONCE
+from polyseme.v1.topology_pb2 import MeasureTpsRequest
+from tests.processes import descendants, eventually
+
+PATH = "/polyseme.v1.TopologyService/MeasureTps"
+
+
+def is_idle(gateway):
+    [replica] = descendants(gateway.pid, "ServeReplica:polyseme:topology")
+    return replica.cpu_percent(1) < 15
+
+
+def test_a_flood_of_one_service_is_refused_and_spares_the_others(gateway, starter):
+    slow = MeasureTpsRequest(words=starter.words[:1000], n=2000).SerializeToString()
+    with grpc.insecure_channel(gateway.grpc.removeprefix("grpc://")) as channel:
+        calls = [channel.unary_unary(PATH).future(slow) for _ in range(MAX_CALLS_AT_ONCE + 10)]
+        eventually(lambda: sum(call.done() for call in calls) >= 10)
+        assert Counter(call.code().name for call in calls if call.done()) == {
+            "RESOURCE_EXHAUSTED": 10
+        }
+        reply = httpx.post(f"{gateway.http}/v1/tps", json={"words": ["bank"]}, timeout=60)
+        assert (reply.status_code, reply.headers["retry-after"]) == (429, "1")
+        with pytest.raises(OverloadedError):
+            Client(gateway.http, retry_seconds=0).tps("bank")
+        assert Client(gateway.grpc).predict_polysemy("bank").word == "bank"
+
+        with ThreadPoolExecutor() as thread:
+            patient = thread.submit(Client(gateway.grpc).tps, "bank")
+            time.sleep(0.5)
+            assert not patient.done()
+            for call in calls:
+                call.cancel()
+            assert patient.result().word == "bank"
+    eventually(lambda: is_idle(gateway), 30)
+
+
+@pytest.mark.parametrize("front", ["grpc", "http"])
+def test_a_deadline_stops_the_work(gateway, starter, front):
+    """The work would go on for minutes."""
+
+    def ask(_):
+        with pytest.raises(DeadlineExceededError):
+            Client(getattr(gateway, front), timeout=2).tps_batch(starter.words[:1000], 2000)
+
+    with ThreadPoolExecutor(4) as threads:
+        asking = threads.map(ask, range(4))
+        eventually(lambda: not is_idle(gateway))
+        list(asking)
+    eventually(lambda: is_idle(gateway), 20)

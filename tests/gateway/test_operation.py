@@ -1,0 +1,227 @@
+"""A gateway as an operator runs it: with keys and TLS, watched by Prometheus, and restarted."""
+
+import json
+import re
+import shutil
+import ssl
+import subprocess
+from types import SimpleNamespace
+
+import grpc
+import httpx
+import pytest
+import yaml
+from prometheus_client.parser import text_string_to_metric_families
+
+from benchmarks.gateway_process import free_ports, running_gateway
+from polyseme import Client, PermissionDeniedError, UnauthenticatedError, UnavailableError
+from polyseme.api import METHODS
+from polyseme.cli.main import main
+from tests.conftest import ROOT
+from tests.made import random_matrix, topical_text, write_certificate, write_vector_file
+from tests.processes import descendants, eventually, program, running
+
+pytestmark = pytest.mark.xdist_group("operation")
+
+MONITORING = ROOT / "monitoring"
+KEYS = {
+    "POLYSEME_API_KEY": "secret-own",
+    "POLYSEME_WRITE_KEYS": "secret-write-1, secret-write-2",
+    "POLYSEME_READ_KEYS": "secret-read,",
+    "POLYSEME_METRICS_KEY": "secret-metrics",
+}
+ENDLESS = {"epochs": 1000, "negatives": 100, "sample": 0, "language": "en", "threads": 1}
+
+
+@pytest.fixture(scope="module")
+def secured(tmp_path_factory):
+    """It starts on the store of an earlier gateway, which was stopped during a job."""
+    home = tmp_path_factory.mktemp("secured")
+    (home / "text.txt").write_text(topical_text(9000))
+    vectors = write_vector_file(home / "vectors.txt", ["a", "b", "c"], random_matrix(3))
+    with running_gateway(home) as earlier, Client(earlier.grpc) as client:
+        done = client.wait(client.start_import(vectors, "earlier", vectors_only=True))
+        cut = client.start_train(home / "text.txt", "cut", **ENDLESS)
+    certificate, key = write_certificate(home)
+    options = f"--tls-cert={certificate}", f"--tls-key={key}"
+    with running_gateway(home, *options, **KEYS, POLYSEME_IDLE_SECONDS="5") as gateway:
+        trust = ssl.create_default_context(cafile=certificate)
+        yield SimpleNamespace(
+            **vars(gateway),
+            **{"home": home, "certificate": certificate, "done": done, "cut": cut},
+            client=lambda key, url=gateway.grpc: Client(url, api_key=key, ca_file=certificate),
+            web=httpx.Client(base_url=gateway.http, verify=trust, timeout=60),
+        )
+
+
+def bearer(key):
+    return {"authorization": f"Bearer {key}"}
+
+
+def metric(secured, name, **labels):
+    text = secured.web.get("/metrics", headers=bearer("secret-metrics")).text
+    return sum(
+        sample.value
+        for family in text_string_to_metric_families(text)
+        for sample in family.samples
+        if sample.name == name and labels.items() <= sample.labels.items()
+    )
+
+
+def test_models_and_jobs_outlive_a_restart(secured):
+    client = secured.client("secret-read")
+    assert client.neighbours("a", model="earlier")
+    assert client.job(secured.done.id) == secured.done
+    assert client.job(secured.cut.id).state == "failed"
+    eventually(lambda: not (secured.home / "jobs" / secured.cut.id / "draft").exists())
+
+
+@pytest.mark.parametrize("front", ["grpc", "http"])
+def test_each_key_may_do_what_it_is_for(secured, front):
+    url = getattr(secured, front)
+    for key in ("secret-own", "secret-write-2"):
+        assert secured.client(key, url).cancel(secured.done) == secured.done
+    assert secured.client("secret-read", url).predict_polysemy("bank").word == "bank"
+    with pytest.raises(PermissionDeniedError):
+        secured.client("secret-read", url).delete_model("earlier")
+    for wrong in ("", "secret", "secret-read,"):
+        with pytest.raises(UnauthenticatedError):
+            secured.client(wrong, url).models()
+
+
+def test_a_read_only_key_starts_no_job_and_changes_no_file(secured):
+    def status(method, key):
+        return secured.web.request(
+            method.http_verb, method.http_path, headers=bearer(key)
+        ).status_code
+
+    assert {status(method, "wrong") for method in METHODS} == {401}
+    refused = {m.descriptor.name for m in METHODS if status(m, "secret-read") == 403}
+    starting = {m.descriptor.name for m in METHODS if m.response.DESCRIPTOR.name == "Job"} - {
+        "GetJob"
+    }
+    assert refused == starting | {"UploadFile", "DeleteFile", "DeleteModel", "DeleteCorpus"}
+    assert [secured.web.get(path).status_code for path in ("/healthz", "/metrics")] == [200, 401]
+
+
+@pytest.mark.parametrize("front", ["grpc", "http"])
+def test_both_ports_speak_tls_alone_and_the_sdk_checks_the_certificate(secured, front):
+    url = getattr(secured, front)
+    with pytest.raises(UnavailableError, match="POLYSEME_CA_FILE"):
+        Client(url, api_key="secret-own").models()
+    with pytest.raises(UnavailableError, match="TLS"):
+        Client(url.replace("s://", "://"), api_key="secret-own").models()
+
+
+def test_a_bad_certificate_is_refused_before_anything_starts(tmp_path, capsys):
+    certificate, _ = write_certificate(tmp_path)
+    ports = [
+        f"--{kind}-port={port}" for kind, port in zip(("http", "grpc"), free_ports(2), strict=True)
+    ]
+    assert main(["serve", *ports, f"--tls-cert={certificate}"]) == 2
+    assert main(["serve", *ports, f"--tls-cert={certificate}", f"--tls-key={certificate}"]) == 1
+    assert "a certificate and its key" in capsys.readouterr().err
+
+
+def logged(secured, request):
+    lines = [json.loads(line) for line in secured.log.read_text().splitlines() if request in line]
+    return [(line["event"], line.get("reason")) for line in lines if line["request_id"] == request]
+
+
+def test_a_request_id_comes_back_and_marks_the_log_of_its_call_and_its_job(secured):
+    headers = bearer("secret-own") | {"x-request-id": "from-http"}
+    reply = secured.web.post("/v1/models:export", json={"model": "earlier"}, headers=headers)
+    assert reply.headers["x-request-id"] == "from-http"
+    expected = {("call", "OK"), ("job started", None), ("job succeeded", "OK")}
+    eventually(lambda: set(logged(secured, "from-http")) == expected)
+
+    trust = grpc.ssl_channel_credentials(secured.certificate.read_bytes())
+    with grpc.secure_channel(secured.grpc.removeprefix("grpcs://"), trust) as channel:
+        call = channel.unary_unary("/polyseme.v1.StoreService/ListModels")
+        trailers = call.future(
+            b"", metadata=tuple(bearer("secret-wrong").items())
+        ).trailing_metadata()
+    request = dict(trailers)["x-request-id"]
+    assert eventually(lambda: logged(secured, request)) == [("call", "UNAUTHENTICATED")]
+    assert "secret-" not in secured.log.read_text()
+
+
+def test_a_fault_shows_its_traceback_to_the_log_alone(secured):
+    shutil.copytree(secured.home / "models" / "earlier", secured.home / "models" / "damaged")
+    (secured.home / "models" / "damaged" / "words.json").write_text("[")
+    reply = secured.web.get("/v1/similarity?a=a&b=b&model=damaged", headers=bearer("secret-read"))
+    request = reply.headers["x-request-id"]
+    assert (reply.status_code, "Traceback" in reply.text, request in reply.text) == (
+        500,
+        False,
+        True,
+    )
+    eventually(lambda: ("Unexpected failure", None) in logged(secured, request))
+    assert "json/decoder.py" in secured.log.read_text()
+
+
+def test_an_idle_model_is_unloaded(secured):
+    client = secured.client("secret-read")
+
+    def is_mapped():
+        [replica] = descendants(secured.pid, "ServeReplica:polyseme:index")
+        return any("earlier" in mapping.path for mapping in replica.memory_maps())
+
+    eventually(lambda: client.neighbours("a", model="earlier") and is_mapped())
+    eventually(
+        lambda: (
+            client.neighbours("a", model="earlier")
+            and metric(secured, "polyseme_loaded_models", service="index")
+        )
+    )
+    eventually(lambda: not is_mapped())
+    eventually(lambda: metric(secured, "polyseme_loaded_models", service="index") == 0)
+    assert client.neighbours("a", model="earlier")
+
+
+def test_promtool_accepts_the_rules_and_they_fire_when_they_should():
+    for arguments in (
+        ("check", "config", "--syntax-only", "prometheus.yml"),
+        ("check", "rules", "alerts.yml"),
+        ("test", "rules", "alerts.test.yml"),
+    ):
+        outcome = subprocess.run(
+            [program("promtool"), *arguments], cwd=MONITORING, capture_output=True
+        )
+        assert outcome.returncode == 0, outcome
+
+
+def test_prometheus_scrapes_all_that_the_dashboard_and_the_alerts_ask_for(secured, tmp_path):
+    config, [port] = yaml.safe_load((MONITORING / "prometheus.yml").read_bytes()), free_ports(1)
+    [scraping] = config["scrape_configs"]
+    del scraping["dns_sd_configs"]
+    scraping["static_configs"] = [{"targets": [secured.http.removeprefix("https://")]}]
+    scraping.update(scheme="https", tls_config={"ca_file": str(secured.certificate)})
+    scraping.update(scrape_interval="3s", authorization={"credentials": "secret-metrics"})
+    config["rule_files"] = [str(MONITORING / name) for name in config["rule_files"]]
+    (tmp_path / "config.yml").write_text(yaml.safe_dump(config))
+    command = [program("prometheus"), f"--config.file={tmp_path}/config.yml"]
+    command += [f"--storage.tsdb.path={tmp_path}", f"--web.listen-address=127.0.0.1:{port}"]
+    client = secured.client("secret-own")
+
+    def values(query):
+        client.predict_polysemy("bank")
+        secured.web.get("/v1/polysemy")
+        query = query.replace("$__rate_interval", "1m")
+        found = httpx.get(f"http://127.0.0.1:{port}/api/v1/query", params={"query": query}).json()
+        return [float(series["value"][1]) for series in found["data"]["result"]]
+
+    panels = json.loads((MONITORING / "dashboard.json").read_bytes())["panels"]
+    queries = {target["expr"] for panel in panels for target in panel["targets"]}
+    queries |= set(re.findall(r"polyseme_\w+", (MONITORING / "alerts.yml").read_text()))
+    job = client.start_train(secured.home / "text.txt", "watched", **ENDLESS)
+    with running(command, tmp_path / "log"):
+        eventually(
+            lambda: any(values("polyseme_training_words_per_second")),
+            despite=[httpx.HTTPError, ValueError],
+        )
+        assert values('polyseme_jobs{kind="TrainModel",state="running"}') == [1]
+        client.cancel(job)
+        eventually(lambda: values("polyseme_replicas") == [1] * 7)
+        for query in queries:
+            eventually(lambda query=query: values(query), 30)

@@ -1,0 +1,116 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from polyseme import Client, OverloadedError, PolysemeError
+from polyseme.settings import MAX_JOBS
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.runtime.files import Files
+from polyseme_services.runtime.jobs import Jobs
+from polyseme_services.runtime.this_machine import ThisMachine
+from tests.made import topical_text
+from tests.processes import eventually
+
+
+@pytest.fixture
+def jobs(tmp_path):
+    return Jobs(tmp_path / "jobs", Files(tmp_path / "files"), ThisMachine())
+
+
+def finished(jobs, work):
+    job = jobs.start(work)
+    return eventually(lambda: (now := jobs.get(job.id)).done and now)
+
+
+def test_jobs_come_in_pages_newest_first_and_without_their_results(jobs):
+    large = {"notes": ["x" * 20_000]}
+    made = [finished(jobs, lambda *_, n=n: Job(model=large if n % 2 else {})) for n in range(3)]
+    first, token = jobs.page("", 2)
+    rest, last_token = jobs.page(token, 2)
+    assert [job.id for job in first + rest] == [job.id for job in reversed(made)]
+    assert (last_token, {job.WhichOneof("outcome") for job in first}) == ("", {None})
+    assert list(made[1].model.notes) == large["notes"]
+
+
+def test_past_the_limit_a_job_is_refused_until_one_is_cancelled(jobs):
+    go = threading.Event()
+    try:
+        started = [jobs.start(lambda *_: go.wait() and Job()) for _ in range(MAX_JOBS)]
+        with pytest.raises(OverloadedError, match="Cancel some"):
+            jobs.start(lambda *_: Job())
+        jobs.cancel(started[0].id)
+        assert not finished(jobs, lambda *_: Job()).HasField("error")
+    finally:
+        go.set()
+
+
+def test_only_old_records_are_cleared(jobs):
+    old, new = (finished(jobs, lambda *_: Job()) for _ in range(2))
+    os.utime(jobs.folder / old.id / "job.json", (0, 0))
+    eventually(lambda: jobs.tidy() or not (jobs.folder / old.id).exists())
+    assert [job.id for job in jobs.page("", 0)[0]] == [new.id]
+
+
+def test_a_record_of_format_1_opens(jobs):
+    (folder := jobs.folder / ("a" * 32)).mkdir(parents=True)
+    record = {"id": folder.name, "done": True, "progress": 1, "model": {"name": "old"}}
+    for name, text in (("lock", ""), ("uploads", ""), ("job.json", json.dumps(record))):
+        (folder / name).write_text(text)
+    assert jobs.get(folder.name).model.name == "old"
+    assert [job.id for job in jobs.page("", 0)[0]] == [folder.name]
+
+
+def test_a_waiting_job_is_cancelled_at_once_and_never_runs(tmp_path):
+    worker_free, ran = threading.Event(), []
+    jobs = Jobs(
+        tmp_path,
+        Files(tmp_path / "files"),
+        SimpleNamespace(
+            launch=lambda keep, attempt: keep(lambda: worker_free.wait() and attempt())
+        ),
+    )
+    job = jobs.start(lambda draft, progress: ran.append(draft))
+    reason = jobs.cancel(job.id).error.reason
+    worker_free.set()
+    while list(tmp_path.glob("*/draft")):
+        time.sleep(0.01)
+    assert (reason, ran) == ("CANCELLED", [])
+
+
+def test_a_bug_in_a_job_is_logged_and_not_shown(tmp_path, caplog):
+    jobs = Jobs(tmp_path, Files(tmp_path / "files"), ThisMachine())
+    job = jobs.start(lambda draft, progress: {}["private detail"])
+    while not (job := jobs.get(job.id)).done:
+        time.sleep(0.01)
+    assert job.error.reason == "INTERNAL"
+    assert "private detail" not in job.error.message
+    assert "private detail" in caplog.text
+
+
+@pytest.mark.parametrize(("killed", "message"), [(True, "ended before"), (False, "cancelled")])
+def test_a_job_ends_with_its_process_and_is_cleared(tmp_path, monkeypatch, killed, message):
+    monkeypatch.setenv("POLYSEME_HOME", str(tmp_path))
+    (tmp_path / "text.txt").write_text(topical_text())
+    start = "print(polyseme.Client().start_train('text.txt', 'm', epochs=1000, sample=0).id)"
+    command = [sys.executable, "-uc", f"import polyseme, sys; {start}; sys.stdin.read()"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    client = Client()
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
+        job = client.job(process.stdout.readline().strip())
+        if killed:
+            process.kill()
+    assert not job.done
+    with pytest.raises(PolysemeError, match=message):
+        client.wait(job)
+    client.create_corpus(tmp_path / "text.txt", "next")
+    assert [
+        *tmp_path.glob("models/*"),
+        *tmp_path.glob("files/*"),
+        *tmp_path.glob("jobs/*/draft"),
+    ] == []
