@@ -20,8 +20,11 @@ from polyseme_services.runtime.local_ray import keep_replica_on_loopback
 from polyseme_services.runtime.logs import start_logging
 from polyseme_services.runtime.ray_cluster import RayCluster
 from polyseme_services.runtime.store import default_home
+from polyseme_services.runtime.work import core_count
 
-_THREADS = 8
+_MOST_THREADS = 8
+# Of those threads: below the gateway, which must have the time to refuse calls, and above jobs.
+_NICENESS = 8
 _LONGEST_WAIT_FOR_A_THREAD = 30
 _IDLE_SECONDS = 900
 
@@ -33,7 +36,9 @@ class ServiceHost:
         keep_replica_on_loopback()
         start_logging()
         self.service = load_service(name, default_home(), RayCluster())
-        self._threads = ThreadPoolExecutor(_THREADS)
+        self._threads = ThreadPoolExecutor(
+            min(max(core_count(), 4), _MOST_THREADS), initializer=os.nice, initargs=(_NICENESS,)
+        )
         idle = float(os.environ.get("POLYSEME_IDLE_SECONDS") or _IDLE_SECONDS)
         threading.Thread(target=_keep_unloading, args=(idle,), daemon=True).start()
 

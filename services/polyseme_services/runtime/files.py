@@ -35,8 +35,12 @@ class Files:
     def create(self, name: str) -> str:
         folder = self.folder / new_id()
         folder.mkdir(parents=True)
-        (folder / "data").touch()
-        (folder / "name").write_text(name[-_LONGEST_NAME:] or "upload", encoding="utf-8")
+        try:
+            (folder / "data").touch()
+            (folder / "name").write_text(name[-_LONGEST_NAME:] or "upload", encoding="utf-8")
+        except OSError:
+            self.delete(folder.name)
+            raise
         return folder.name
 
     def source(self, file_id: str) -> Source:
