@@ -23,7 +23,7 @@ from benchmarks.measuring import report
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.index.files.reading import read_vectors
-from polyseme_services.index.model import Embedding, Model, write_model
+from polyseme_services.index.model import Model, write_model
 from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.store import STARTER
 from polyseme_services.runtime.work import silent
@@ -31,7 +31,7 @@ from polyseme_services.runtime.work import silent
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
 PARTS += ("gad", "dimension", "preset", "study", "additions", "ward", "vocabulary")
-PARTS += ("load", "beside-jobs", "overload", "million")
+PARTS += ("load", "beside-jobs", "overload", "search", "million")
 _SMALL_WORDS = 2_000_000
 
 
@@ -102,11 +102,15 @@ class Run:
         preprocessing.measure_memory(self._files, self._scratch)
 
     def training(self) -> None:
-        self._search(
-            training.compare_training(self._corpus, self._data, self._scratch), "Wikipedia"
-        )
+        training.compare_training(self._corpus, self._data, self._scratch)
+
+    def search(self) -> None:
+        from benchmarks import geometry
+
         if path := self._given.vectors:
-            self._search(read_vectors(Source(path, path.name)), path.stem)
+            (folder := self._scratch / "search").mkdir()
+            write_model(folder, read_vectors(Source(path, path.name)), silent)
+            geometry.compare_search(Model(folder, path.stem))
 
     def limits(self) -> None:
         limits.compare_limits(self._corpus)
@@ -146,13 +150,6 @@ class Run:
     def _corpus(self) -> Corpus:
         return preprocessing.corpus_of(self._files, self._scratch)
 
-    def _search(self, embedding: Embedding, name: str) -> None:
-        from benchmarks import geometry
-
-        (self._scratch / name).mkdir()
-        write_model(self._scratch / name, embedding, silent)
-        geometry.compare_search(Model(self._scratch / name, name))
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -161,7 +158,7 @@ def main() -> None:
         "--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS)
     )
     parser.add_argument("--files", type=int, help="use only this many files of wikipedia/")
-    parser.add_argument("--vectors", type=Path, help="also measure ScaNN on this vector file")
+    parser.add_argument("--vectors", type=Path, help="the vector file for the part search")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         run = Run(given, Path(scratch))

@@ -67,7 +67,7 @@ def measure_recall(model: Model) -> None:
     found, true = (neighbours(model.vectors, model.search(e), rows, 100) for e in (False, True))
     recall = np.mean([np.isin(one, other).mean() for one, other in zip(found, true, strict=True)])
     report("Recall of 100 neighbours", f"{recall:.3f}")
-    del model.vectors, model._fastest_search  # Or this process would share the gateway's pages.
+    model.unload_vectors()  # Or this process would share the gateway's pages.
 
 
 def measure_serving(starter: Model, model: Model, home: Path, size: int) -> None:

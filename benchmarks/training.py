@@ -10,7 +10,6 @@ from benchmarks.measuring import report, timed
 from benchmarks.quality import keyed, quality
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.index.model import Embedding
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import core_count, silent
 from polyseme_services.training.placement import settle
@@ -34,14 +33,14 @@ def measure(
     return speed, vectors
 
 
-def compare_training(corpus: Corpus, data: Path, scratch: Path) -> Embedding:
+def compare_training(corpus: Corpus, data: Path, scratch: Path) -> None:
     """With the thesis's settings and equal threads. Returns the vectors that Polyseme trained."""
     words = len(corpus.frequent(THESIS.min_count, 0))
     report(
         "Corpus",
         f"{corpus.manifest['tokens']:,} words, {words:,} vectors, {THESIS.threads} threads",
     )
-    ours, vectors = measure("Training, Polyseme", corpus, THESIS, data)
+    ours, _ = measure("Training, Polyseme", corpus, THESIS, data)
     theirs = _gensim(
         "Training, gensim",
         corpus,
@@ -58,7 +57,6 @@ def compare_training(corpus: Corpus, data: Path, scratch: Path) -> Embedding:
     )
     report("Training, ratio", f"{ours / theirs:.1f} times gensim")
     measure("Training, CBOW", corpus, replace(THESIS, algorithm="cbow", learning_rate=0.05), data)
-    return Embedding(vectors.index_to_key, vectors.vectors)
 
 
 def compare_defaults(corpus: Corpus, single_words: Corpus, data: Path, scratch: Path) -> None:

@@ -108,6 +108,11 @@ class Model:
         path = self.folder / "counts.npy"
         return np.load(path) if path.exists() else None
 
+    def unload_vectors(self) -> None:
+        """With their index, until they are next used."""
+        for part in ("vectors", "_fastest_search"):
+            vars(self).pop(part, None)
+
     def search(self, exact: bool = False) -> Search:
         return ExactSearch(self.vectors) if exact else self._fastest_search
 

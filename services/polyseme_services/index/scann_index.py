@@ -69,7 +69,8 @@ class ScannSearch:
         return found
 
     def _candidates(self, queries: Floats, count: int) -> list[Ints]:
-        answers = [part.search_batched(queries, count, count) for part in self._parts]
+        each = count // min(len(self._parts), 2)
+        answers = [part.search_batched(queries, each, each) for part in self._parts]
         rows = np.hstack([r + first for (r, _), first in zip(answers, self._firsts, strict=True)])
         scores = np.hstack([scores for _, scores in answers])
         best = np.argpartition(-scores, count - 1)[:, :count]

@@ -22,7 +22,7 @@ from polyseme_services.runtime.descriptions import (
     SENSES,
     describe_model,
 )
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, return_free_memory
 from polyseme_services.training.service import chosen_settings
 
 
@@ -96,6 +96,7 @@ class PipelinesService(Service):
             if not request.vectors_only:
                 from polyseme_services.polysemy.artefacts import write_artefacts
 
+                return_free_memory()
                 # Without a predictor a model is worth keeping, but not at the price of another.
                 needed = bool(table) and request.name in self.models.names()
                 model, wanted = Model(draft, request.name), (PREDICTOR, SENSES)

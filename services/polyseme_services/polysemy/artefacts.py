@@ -10,7 +10,7 @@ from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.polysemy.measurements import remembering
 from polyseme_services.polysemy.senses.building import write_senses
 from polyseme_services.runtime.descriptions import PREDICTOR, SENSES
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, return_free_memory
 
 
 def write_artefacts(
@@ -34,5 +34,6 @@ def write_artefacts(
                 raise
             lack = str(error)
     if SENSES in wanted:
+        return_free_memory()
         write_senses(folder / SENSES, model, measure, progress)
     return lack

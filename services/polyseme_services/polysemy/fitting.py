@@ -46,6 +46,8 @@ def write_predictor(
     with threadpool_limits(1, "blas"):
         parts = tracked(in_threads(features.of, blocks), len(blocks), "measuring words", progress)
         sample = Sample.join(parts, len(rows))
+        search = model.search().name
+        model.unload_vectors()  # Fitting needs their room, and not them.
         progress("fitting", 0)
         fitter = crossfit.CrossFitter(sample, rows, labels)
         fits = list(tracked(in_threads(fitter.fit, range(FOLDS)), FOLDS, "fitting", progress))
@@ -67,7 +69,7 @@ def write_predictor(
         labels=table.name if table else wordnet.NAME,
         notes=notes,
         warning=weakness(predictions, labels.senses[rows]),
-        search=model.search().name,
+        search=search,
         settings=boosting.SETTINGS,
         scores=scores,
         rules=rules,

@@ -1,7 +1,6 @@
 """The services as Ray Serve deployments."""
 
 import asyncio
-import gc
 import os
 import threading
 import time
@@ -20,7 +19,7 @@ from polyseme_services.runtime.local_ray import keep_replica_on_loopback
 from polyseme_services.runtime.logs import start_logging
 from polyseme_services.runtime.ray_cluster import RayCluster
 from polyseme_services.runtime.store import default_home
-from polyseme_services.runtime.work import core_count
+from polyseme_services.runtime.work import core_count, return_free_memory
 
 _MOST_THREADS = 8
 # Of those threads: below the gateway, which must have the time to refuse calls, and above jobs.
@@ -74,4 +73,4 @@ def _keep_unloading(idle_seconds: float) -> None:
     while True:
         time.sleep(max(idle_seconds / 10, 0.1))
         if MODELS.drop_idle(idle_seconds) | ENCODERS.drop_idle(idle_seconds):
-            gc.collect()  # A model and its parts refer to each other.
+            return_free_memory()

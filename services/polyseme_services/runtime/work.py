@@ -1,5 +1,6 @@
 """What long computations share: a way to report progress, and a way to use every core."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -26,6 +27,15 @@ def core_count() -> int:
     from loky import cpu_count
 
     return cpu_count()
+
+
+def return_free_memory() -> None:
+    """To the system. glibc keeps what threads have freed, which can be hundreds of megabytes."""
+    import ctypes
+
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int = 0) -> Iterator[R]:
