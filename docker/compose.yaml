@@ -13,6 +13,8 @@ services:
       POLYSEME_METRICS_KEY: ${POLYSEME_METRICS_KEY:?Run make keys}
       POLYSEME_READ_KEYS: ${POLYSEME_READ_KEYS:-}
       POLYSEME_WRITE_KEYS: ${POLYSEME_WRITE_KEYS:-}
+      POLYSEME_ENCODERS: ${POLYSEME_ENCODERS:-}
+      POLYSEME_IDLE_SECONDS: ${POLYSEME_IDLE_SECONDS:-}
     # Without TLS, keys must not cross a network.
     ports: ["127.0.0.1:8000:8000", "127.0.0.1:9000:9000"]
     volumes: ["store:/store"]

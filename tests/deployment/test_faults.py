@@ -200,6 +200,17 @@ def test_a_job_that_is_killed_in_mid_write_replaces_nothing(cluster, files):
     assert_nothing_is_left_over(cluster)
 
 
+def test_cancelling_ends_a_job_that_hangs(cluster, files):
+    client = cluster.client()
+    job = reaching(client, client.start_import(files / "large.txt", "lost"), *IMPORTING)
+    [worker] = descendants(cluster.worker.pid, "ray::_attempt")
+    worker.suspend()
+    assert client.follow(client.cancel(job)).state == "cancelled"
+    assert_nothing_is_left_over(cluster)
+    worker.resume()
+    eventually(lambda: not worker.is_running())
+
+
 def test_a_job_ends_when_its_keeper_is_killed(cluster, files):
     client = cluster.client()
     job = reaching(client, client.start_train(files / "text.txt", "lost", **ENDLESS), "training")

@@ -8,6 +8,7 @@ import httpx
 import psutil
 import pytest
 
+from benchmarks.gateway_process import free_ports
 from polyseme.cli.main import main
 from tests.conftest import ROOT
 from tests.processes import is_loopback, listening_addresses
@@ -57,6 +58,15 @@ def test_a_busy_port_is_named(capsys):
         port = busy.getsockname()[1]
         assert main(["serve", "--http-port", str(port)]) == 2
     assert f"port {port}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("variable", ["POLYSEME_IDLE_SECONDS", "POLYSEME_LOG", "POLYSEME_HOME"])
+def test_a_bad_setting_is_named_before_anything_starts(variable, monkeypatch, capsys):
+    monkeypatch.setenv(variable, f"{__file__}/below")
+    assert main(
+        ["serve", "--http-port={}".format(*free_ports(1)), "--grpc-port={}".format(*free_ports(1))]
+    )
+    assert variable in capsys.readouterr().err
 
 
 TRACED_RUN = """

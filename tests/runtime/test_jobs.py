@@ -53,7 +53,8 @@ def test_past_the_limit_a_job_is_refused_until_one_is_cancelled(jobs):
 def test_only_old_records_are_cleared(jobs):
     old, new = (finished(jobs, lambda *_: Job()) for _ in range(2))
     os.utime(jobs.folder / old.id / "job.json", (0, 0))
-    eventually(lambda: jobs.tidy() or not (jobs.folder / old.id).exists())
+    os.utime(jobs.folder / ".aged", (0, 0))
+    jobs.tidy()
     assert [job.id for job in jobs.page("", 0)[0]] == [new.id]
 
 
@@ -72,7 +73,7 @@ def test_a_waiting_job_is_cancelled_at_once_and_never_runs(tmp_path):
         tmp_path,
         Files(tmp_path / "files"),
         SimpleNamespace(
-            launch=lambda keep, attempt: keep(lambda: worker_free.wait() and attempt())
+            launch=lambda keep, attempt, _: keep(lambda: worker_free.wait() and attempt())
         ),
     )
     job = jobs.start(lambda draft, progress: ran.append(draft))

@@ -9,7 +9,7 @@ from polyseme.v1.store_pb2 import ListModelsRequest
 from polyseme_services.runtime.files import Files
 from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.service import StoreService
-from polyseme_services.runtime.store import model_shelf, on_one_version
+from polyseme_services.runtime.store import Shelf, model_shelf, on_one_version
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 
@@ -62,6 +62,15 @@ def test_what_a_crash_left_goes_and_what_another_name_uses_stays(tmp_path):
     assert (shelf.find("renamed") / "content").read_text() == "first"
     shelf.delete("renamed")
     assert [path.name for path in shelf.folder.iterdir()] == [".lock"]
+
+
+def test_nothing_is_added_to_a_deleted_model(tmp_path):
+    shelf = model_shelf(tmp_path)
+    folder = publish(shelf, tmp_path / "draft", "first")
+    shelf.delete("m")
+    with pytest.raises(FileNotFoundError):
+        publish(Shelf("clustering", folder / "clusterings", {}), tmp_path / "draft", "late")
+    assert not folder.exists()
 
 
 def test_a_reading_starts_again_when_its_model_is_replaced(tmp_path):

@@ -3,6 +3,6 @@ kind: Kustomization
 resources: [../../base]
 images:
   - name: polyseme
-    # Where you pushed the image.
+    # Where you pushed the image. Each build needs a new tag, or pods would run different code.
     newName: registry.example.com/polyseme
-    newTag: cpu
+    newTag: 0.1.0-cpu

@@ -94,7 +94,7 @@ class StoredClustering:
 
 
 def shelf_of(models: Shelf, model: Model) -> Shelf:
-    return Shelf("clustering", models.additions(model.name) / "clusterings", {})
+    return Shelf("clustering", models.additions(model.name, model.folder) / "clusterings", {})
 
 
 def open_clustering(models: Shelf, model: Model, name: str) -> StoredClustering:

@@ -29,7 +29,7 @@ class Dispatcher:
     def __init__(self, handles: dict[str, DeploymentHandle[Any]]) -> None:
         self.under_way: Counter[str] = Counter()
         """Calls, by service. Each has its own limit, so a flood of one starves no other."""
-        self._handles = handles
+        self._handles, self._was_whole = handles, False
         self._hosts = {name: ServiceHost(name) for name in IN_THE_GATEWAY}
 
     @property
@@ -61,6 +61,11 @@ class Dispatcher:
         """For each service, how many each replica that answers has loaded."""
         counts = await asyncio.gather(*map(_census, self._handles.values()))
         return dict(zip(self._handles, counts, strict=True))
+
+    async def is_ready(self) -> bool:
+        """Once every service has answered. A later loss is Serve's to mend, and calls wait."""
+        self._was_whole = self._was_whole or all((await self.loaded_models()).values())
+        return self._was_whole
 
     async def _call(self, method: Method, payload: bytes) -> Any:
         arguments = method.grpc_path, payload, CALL.get().request_id

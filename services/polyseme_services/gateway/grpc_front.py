@@ -58,7 +58,7 @@ async def serving_grpc(
             [grpc.method_handlers_generic_handler(service.full_name, handlers)]
         )
     names = [service.full_name for service in SERVICES.values()]
-    checks = health.aio.HealthServicer()
+    checks = _Health(dispatcher)
     for name in ["", *names]:
         await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
@@ -73,6 +73,18 @@ async def serving_grpc(
     await server.start()
     yield
     await server.stop(_DRAIN_SECONDS)
+
+
+class _Health(health.aio.HealthServicer):
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        super().__init__()
+        self._dispatcher = dispatcher
+
+    async def Check(self, request: Any, context: Any) -> Any:
+        """Or a new cluster whose services fail to start would be sent calls."""
+        if await self._dispatcher.is_ready():
+            return await super().Check(request, context)
+        return health_pb2.HealthCheckResponse(status=health_pb2.HealthCheckResponse.NOT_SERVING)
 
 
 def _handler(method: Method, dispatcher: Dispatcher, access: Access, metrics: Metrics) -> Any:

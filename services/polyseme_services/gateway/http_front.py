@@ -21,6 +21,7 @@ from polyseme.errors import (
     OverloadedError,
     PolysemeError,
     UnauthenticatedError,
+    UnavailableError,
     quoted,
 )
 from polyseme.settings import MAX_REQUEST_BYTES
@@ -59,6 +60,11 @@ def http_app(
 
         return answer
 
+    async def health(_: Request) -> Response:
+        if await dispatcher.is_ready():
+            return JSONResponse({"status": "serving"})
+        raise UnavailableError("The services are starting.")
+
     async def scrape(request: Request) -> Response:
         admit(request, only_reads=True)
         return Response(await metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
@@ -69,7 +75,7 @@ def http_app(
                 Route(method.http_path, endpoint(method), methods=[method.http_verb])
                 for method in METHODS
             ),
-            Route("/healthz", JSONResponse({"status": "serving"})),
+            Route("/healthz", health),
             Route("/metrics", scrape),
             Route("/openapi.json", JSONResponse(openapi_document())),
         ],

@@ -16,7 +16,9 @@ from typing import Any
 import yaml
 
 from polyseme.errors import BadFileError, InvalidArgumentError, check_range, quoted
+from polyseme.files import as_bad_file
 from polyseme_services.gateway.access import Access
+from polyseme_services.runtime.kept import idle_seconds
 from polyseme_services.runtime.local_ray import local_ray
 from polyseme_services.runtime.logs import LOG_VARIABLE
 from polyseme_services.runtime.store import default_home
@@ -33,6 +35,7 @@ def serve_until_interrupted(
     Access.from_environment().check_host(host)
     _check_free(host, {"--http-port": http_port, "--grpc-port": grpc_port})
     tls = _checked_tls(certificate, key)
+    _check_settings()
     os.environ["POLYSEME_HOME"] = str(default_home())  # Ray's processes get a home of their own.
     config = yaml.safe_load(SERVE_CONFIG.read_bytes())
     [app] = config["applications"]
@@ -59,6 +62,7 @@ def serve_until_interrupted(
         urls = f"http{secure}://{authority(host, http_port)} and grpc{secure}://{port.address}"
         print(f"Serving {urls}", flush=True)
         stop.wait()
+        print("Stopping. Any job that is still running ends as failed.", flush=True)
         serve.delete(app["name"])  # Lets calls under way finish.
 
 
@@ -88,6 +92,16 @@ def _pass_on(descriptor: int) -> None:
     with suppress(OSError):
         while lines := os.read(descriptor, 1 << 16):
             os.write(sys.stderr.fileno(), lines)
+
+
+def _check_settings() -> None:
+    """Here, since a replica that fails to start tells only Ray's log why."""
+    idle_seconds()
+    with as_bad_file(f"POLYSEME_HOME, {default_home()}"):
+        default_home().mkdir(parents=True, exist_ok=True)
+    if file := os.environ.get(LOG_VARIABLE):
+        with as_bad_file(f"{LOG_VARIABLE}, {file}"):
+            Path(file).open("a").close()
 
 
 def _checked_tls(certificate: Path | None, key: Path | None) -> tuple[Path, Path] | None:

@@ -27,7 +27,7 @@ from polyseme_services.runtime.files import new_id
 from polyseme_services.runtime.jobs import Jobs
 from polyseme_services.runtime.logs import note
 
-_REQUEST_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
+_REQUEST_ID = re.compile("[ -~]{1,128}")
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 _RECENT_SECONDS = 3600
 

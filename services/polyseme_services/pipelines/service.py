@@ -11,6 +11,7 @@ from polyseme_services.corpus.language import detect_language, language_code
 from polyseme_services.corpus.service import corpus_builder
 from polyseme_services.index.files.reading import read_vectors
 from polyseme_services.index.model import Model, write_model
+from polyseme_services.index.requests import open_model
 from polyseme_services.index.service import offer_file
 from polyseme_services.polysemy.service import uploaded_table
 from polyseme_services.polysemy.thesis.service import feature_keeper
@@ -58,7 +59,7 @@ class PipelinesService(Service):
         check_range("sample", sample, 50, 10**6)
         for section in (chosen := list(request.sections) or list(settings.STUDY_SECTIONS)):
             check_choice("section", section, settings.STUDY_SECTIONS)
-        keepers = [feature_keeper(self, name) for name in names]
+        keepers = [feature_keeper(self, open_model(self.models, name)) for name in names]
         sources = list(map(self.files.source, request.files))
 
         def run(draft: Path, progress: Progress) -> Job:

@@ -39,7 +39,7 @@ from polyseme_services.runtime.descriptions import (
 )
 from polyseme_services.runtime.files import Files
 from polyseme_services.runtime.manifest import read_manifest
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, silent
 
 
 class PolysemyService(SenseHandlers, ThesisHandlers):
@@ -86,7 +86,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers):
             from polyseme_services.polysemy.thesis.preset import preset_scores
 
             scores = preset_scores(
-                store.followed(self.models.additions(model.name) / THESIS), model.name
+                store.followed(self.models.additions(model.name, model.folder) / THESIS), model.name
             )
             return pb.EvaluatePredictorResponse(scores=scores)
         if not (model.folder / PREDICTOR).exists():
@@ -122,6 +122,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers):
                 store.publish(
                     draft / PREDICTOR, folder / PREDICTOR, request.replace, title, progress
                 )
+                progress = silent  # It is too late to cancel.
             if SENSES in wanted:
                 of_senses = f"The list of senses of model {quoted(name)}"
                 store.publish(draft / SENSES, folder / SENSES, False, of_senses, progress)
@@ -136,7 +137,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers):
 
         check_range("The number of words", len(rows), 0, MAX_PRESET_BATCH, "for this preset")
         folder, words = (
-            store.followed(self.models.additions(model.name) / THESIS),
+            store.followed(self.models.additions(model.name, model.folder) / THESIS),
             Words(model.folder, model.name),
         )
         counts = preset_predictions(folder, words, rows)

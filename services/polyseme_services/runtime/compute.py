@@ -98,8 +98,11 @@ class Tasks(ABC):
 class Compute(Protocol):
     is_cluster: bool
 
-    def launch(self, keep: Keep[R], attempt: Callable[[], R]) -> None:
-        """Call `keep` in a process that will last, with a function that has `attempt` run."""
+    def launch(self, keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
+        """Call `keep` in a process that will last, with a function that has `attempt` run.
+
+        An attempt that has a process of its own is killed if it goes on once it is `unwanted`.
+        """
 
     def tasks(self) -> Tasks: ...
 

@@ -14,7 +14,7 @@ from polyseme.errors import InvalidArgumentError, OverloadedError, PolysemeError
 from polyseme.progress import ABANDONED
 from polyseme_services.runtime.base import load_service
 from polyseme_services.runtime.calls import CALL, Call
-from polyseme_services.runtime.kept import ENCODERS, MODELS
+from polyseme_services.runtime.kept import ENCODERS, MODELS, idle_seconds
 from polyseme_services.runtime.local_ray import keep_replica_on_loopback
 from polyseme_services.runtime.logs import start_logging
 from polyseme_services.runtime.ray_cluster import RayCluster
@@ -25,7 +25,6 @@ _MOST_THREADS = 8
 # Of those threads: below the gateway, which must have the time to refuse calls, and above jobs.
 _NICENESS = 8
 _LONGEST_WAIT_FOR_A_THREAD = 30
-_IDLE_SECONDS = 900
 
 
 class ServiceHost:
@@ -38,8 +37,7 @@ class ServiceHost:
         self._threads = ThreadPoolExecutor(
             min(max(core_count(), 4), _MOST_THREADS), initializer=os.nice, initargs=(_NICENESS,)
         )
-        idle = float(os.environ.get("POLYSEME_IDLE_SECONDS") or _IDLE_SECONDS)
-        threading.Thread(target=_keep_unloading, args=(idle,), daemon=True).start()
+        threading.Thread(target=_keep_unloading, args=(idle_seconds(),), daemon=True).start()
 
     async def call(self, grpc_path: str, payload: bytes, request_id: str) -> bytes | PolysemeError:
         """An error is returned, since Ray would wrap a raised one in its traceback."""
@@ -69,8 +67,8 @@ class ServiceHost:
             return error
 
 
-def _keep_unloading(idle_seconds: float) -> None:
+def _keep_unloading(seconds: float) -> None:
     while True:
-        time.sleep(max(idle_seconds / 10, 0.1))
-        if MODELS.drop_idle(idle_seconds) | ENCODERS.drop_idle(idle_seconds):
+        time.sleep(seconds / 10)
+        if MODELS.drop_idle(seconds) | ENCODERS.drop_idle(seconds):
             return_free_memory()

@@ -12,7 +12,9 @@ def public(error: Exception) -> PolysemeError:
     """The error itself if it was meant for users. Anything else is logged, and not shown."""
     if isinstance(error, PolysemeError):
         return error
-    if isinstance(error, FileNotFoundError):
+    if isinstance(error, OSError) and (
+        isinstance(error, FileNotFoundError) or error.errno == errno.ESTALE
+    ):
         log.warning("A file of the store is gone: %s", error.filename)
         return UnavailableError("The model or corpus was replaced or deleted meanwhile. Try again.")
     if isinstance(error, MemoryError):

@@ -24,7 +24,7 @@ def new_id() -> str:
 
 def find_by_id(folder: Path, kind: str, given: str) -> Path:
     if not (re.fullmatch("[0-9a-f]{32}", given) and (folder / given).is_dir()):
-        raise NotFoundError(f"There is no {kind} with id {quoted(given)}.")
+        raise NotFoundError(f"There is no {kind} with id {quoted(given)}. Ids have 32 characters.")
     return folder / given
 
 

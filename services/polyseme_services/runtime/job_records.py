@@ -17,6 +17,7 @@ from polyseme.errors import JobCancelledError, PolysemeError
 from polyseme.results.store import WAITING
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.runtime.errors import error_message, public
+from polyseme_services.runtime.store import PUBLISHING
 
 CANCELLED = "The job was cancelled, and published nothing."
 LOST = "The process that ran the job ended before it did. Start the job again."
@@ -89,6 +90,10 @@ class JobRecord:
 
     def is_cancelled(self) -> bool:
         return (self.folder / "cancel").exists()
+
+    def is_unwanted(self) -> bool:
+        """Cancelled, and not too late for that."""
+        return self.is_cancelled() and self._read("job.json").stage != PUBLISHING
 
     def is_alive(self) -> bool:
         with suppress(FileNotFoundError), (self.folder / "lock").open("rb") as lock:

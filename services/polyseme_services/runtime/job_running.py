@@ -5,6 +5,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,7 @@ class Run:
         except Exception as error:
             job = ended(self.job, failure(public(error)))
         try:
-            clear(self.record, self.files)
+            clear(self.record, self.files)  # First, since a large result may need the room.
             self.record.finish(job)
         finally:
             os.close(lock)
@@ -76,8 +77,9 @@ class Run:
 
 def clear(record: JobRecord, files: Files) -> None:
     """Delete what a job needed only while it ran."""
-    for upload in record.uploads:
-        files.delete(upload)
+    with suppress(OSError):
+        for upload in record.uploads:
+            files.delete(upload)
     shutil.rmtree(record.draft, ignore_errors=True)
 
 

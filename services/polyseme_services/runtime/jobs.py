@@ -16,9 +16,11 @@ from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.files import Files, find_by_id, new_id
 from polyseme_services.runtime.job_records import JobRecord
 from polyseme_services.runtime.job_running import Run, Work, clear
+from polyseme_services.runtime.logs import note
 from polyseme_services.runtime.store import page_of
 
 _KEPT_SECONDS = 30 * 24 * 3600
+_AGED, _AGEING_SECONDS = ".aged", 3600
 _KEPT_RECORDS = 10_000
 _END_OF_TIME = 10**19  # In nanoseconds.
 
@@ -40,7 +42,7 @@ class Jobs:
         call, now = CALL.get(), time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         job = Job(id=new_id(), stage=WAITING, kind=call.method, subject=call.subject, started=now)
         run = Run(JobRecord(self.folder / job.id), job, list(uploads), self.files, call)
-        self.compute.launch(run.keep, partial(run.attempt, work))
+        self.compute.launch(run.keep, partial(run.attempt, work), run.record.is_unwanted)
         return job
 
     def get(self, job_id: str) -> Job:
@@ -66,8 +68,18 @@ class Jobs:
         self.files.delete_forgotten()
         for record in self._unfinished():
             if not record.is_alive():
-                with suppress(FileNotFoundError):
-                    clear(record, self.files)
+                note("job cleared away", job=record.folder.name)
+                clear(record, self.files)
+        # Looking at every record takes a second when there are many.
+        if self.folder.exists() and not self._was_aged_lately():
+            (self.folder / _AGED).touch()
+            self._forget_old()
+
+    def _was_aged_lately(self) -> bool:
+        mark = self.folder / _AGED
+        return mark.exists() and mark.stat().st_mtime > time.time() - _AGEING_SECONDS
+
+    def _forget_old(self) -> None:
         lately = set(self._changed_since(time.time() - _KEPT_SECONDS))
         for place, record in enumerate(self._by_age().values()):
             if (place >= _KEPT_RECORDS or record not in lately) and not record.is_alive():

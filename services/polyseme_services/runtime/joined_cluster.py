@@ -20,7 +20,7 @@ class JoinedCluster:
     def __init__(self, address: str) -> None:
         self._address = address
 
-    def launch(self, keep: Keep[R], attempt: Callable[[], R]) -> None:
+    def launch(self, keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
         keep(attempt)
 
     def tasks(self) -> Tasks:

@@ -1,10 +1,13 @@
 """What a process has loaded, for as long as it is of use."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+
+from polyseme.errors import InvalidArgumentError, quoted
 
 T = TypeVar("T")
 
@@ -45,6 +48,16 @@ class Kept:
             before, since = len(self._entries), time.monotonic() - seconds
             self._entries = {key: one for key, one in self._entries.items() if one.used > since}
             return len(self._entries) < before
+
+
+def idle_seconds() -> int:
+    """After which a gateway's services let a model go."""
+    given = os.environ.get("POLYSEME_IDLE_SECONDS", "").strip() or "900"
+    if not (given.isdecimal() and int(given)):
+        raise InvalidArgumentError(
+            f"POLYSEME_IDLE_SECONDS must be a whole number above 0; got {quoted(given)}."
+        )
+    return int(given)
 
 
 MODELS, ENCODERS = Kept(8), Kept(2)

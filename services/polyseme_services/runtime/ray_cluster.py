@@ -19,8 +19,8 @@ from polyseme_services.runtime.work import Progress
 class RayCluster:
     is_cluster = True
 
-    def launch(self, keep: Keep[R], attempt: Callable[[], R]) -> None:
-        ray_jobs.launch(keep, attempt)
+    def launch(self, keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
+        ray_jobs.launch(keep, attempt, unwanted)
 
     def tasks(self) -> Tasks:
         return _RayTasks(max(sum(machine.cores for machine in _running_machines()), 1))

@@ -8,9 +8,9 @@ from typing import Any
 import ray
 from ray import cloudpickle
 
-from polyseme.errors import PolysemeError, UnavailableError
+from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError
 from polyseme_services.runtime.compute import Keep, R
-from polyseme_services.runtime.job_records import LOST
+from polyseme_services.runtime.job_records import CANCELLED, LOST
 from polyseme_services.runtime.logs import log, start_logging
 from polyseme_services.runtime.ray_leftovers import keep_freeing_leftovers
 
@@ -18,11 +18,12 @@ POOL_LABEL, GPU_POOL = "polyseme-pool", "gpu"
 OFF_THE_GPU_POOL = {POOL_LABEL: f"!{GPU_POOL}"}
 """Otherwise work that needs no GPU would keep such nodes running."""
 
+_GRACE_SECONDS = 3
 # A job's tasks and workers inherit this. They get only the time that calls leave over.
 _AT_LOW_PRIORITY = {"env_vars": {"RAY_worker_niceness": "19"}}
 
 
-def launch(keep: Keep[R], attempt: Callable[[], R]) -> None:
+def launch(keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
     keeper: Any = (
         ray.remote(_Keeper)
         .options(
@@ -39,7 +40,7 @@ def launch(keep: Keep[R], attempt: Callable[[], R]) -> None:
     )
     try:
         # As bytes, so that the keeper need not import what the work does.
-        ray.get(keeper.keep.remote(keep, cloudpickle.dumps(attempt)))
+        ray.get(keeper.keep.remote(keep, cloudpickle.dumps(attempt), unwanted))
     except ray.exceptions.RayTaskError as error:
         raise error.cause from None
     except ray.exceptions.RayActorError:
@@ -51,13 +52,19 @@ class _Keeper:
         start_logging()
         keep_freeing_leftovers()
 
-    def keep(self, keep: Keep[Any], attempt: bytes) -> None:
-        keep(partial(_on_a_worker, attempt))
+    def keep(self, keep: Keep[Any], attempt: bytes, unwanted: Callable[[], bool]) -> None:
+        keep(partial(_on_a_worker, attempt, unwanted))
 
 
-def _on_a_worker(attempt: bytes) -> Any:
+def _on_a_worker(attempt: bytes, unwanted: Callable[[], bool]) -> Any:
+    task, warned = _attempt.remote(attempt), False
+    while not ray.wait([task], timeout=_GRACE_SECONDS)[0]:
+        if (now := unwanted()) and warned:
+            ray.cancel(task, force=True)
+            raise JobCancelledError(CANCELLED)
+        warned = now
     try:
-        return ray.get(_attempt.remote(attempt))
+        return ray.get(task)
     except ray.exceptions.OutOfMemoryError:
         raise MemoryError from None
     except ray.exceptions.RayTaskError:

@@ -30,6 +30,8 @@ from polyseme_services.runtime.work import Progress
 
 STARTER = Path(__file__).resolve().parents[1] / "starter"
 
+PUBLISHING = "publishing"
+
 R = TypeVar("R")
 
 _FOLLOWED: ContextVar[list[tuple[Path, Path]] | None] = ContextVar("followed", default=None)
@@ -69,10 +71,10 @@ class Shelf:
             raise NotFoundError(f"There is no {self.kind} {quoted(name)}. The store has: {known}.")
         return followed(link)
 
-    def additions(self, name: str) -> Path:
+    def additions(self, name: str, found: Path) -> Path:
         """The folder for what is added later. A bundled one's is in the store, for each release."""
         if name not in self.bundled:
-            return self.find(name)
+            return found
         release = zlib.crc32((self.bundled[name] / MANIFEST).read_bytes())
         return self.folder / f".{name}.{release:08x}"
 
@@ -166,8 +168,10 @@ def publish(draft: Path, link: Path, replace: bool, title: str, progress: Progre
     # Otherwise a power cut could leave a link to files that never reached the disk.
     for path in (*draft.rglob("*"), draft):
         _sync(path)
-    progress("publishing", 0)  # The last chance to cancel.
-    link.parent.mkdir(parents=True, exist_ok=True)
+    progress(PUBLISHING, 0)  # The last chance to cancel.
+    # Nothing is added to a model that was replaced or deleted, whose folder would so come back.
+    if all(above.exists() for above in link.parents if _VERSION.fullmatch(above.name)):
+        link.parent.mkdir(parents=True, exist_ok=True)
     with _changing(link):
         check_free(link, replace, title)
         version, pointer = draft.rename(_hidden_beside(link)), _hidden_beside(link)

@@ -22,7 +22,7 @@ _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 class ThisMachine:
     is_cluster = False
 
-    def launch(self, keep: Keep[R], attempt: Callable[[], R]) -> None:
+    def launch(self, keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
         keep(attempt)
 
     def tasks(self) -> Tasks:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from polyseme.cli import options as option
 from polyseme.cli.commands import Results
 from polyseme.client import Client
-from polyseme.errors import NotFoundError, quoted
+from polyseme.errors import JobCancelledError, NotFoundError, quoted
 from polyseme.results.store import Job
 
 
@@ -45,7 +45,7 @@ def add_commands(command: Callable[..., ArgumentParser]) -> None:
     what.add_argument("--corpus", metavar="NAME")
     command("jobs", _jobs, "list the jobs, newest first")
     command("follow", _follow, "wait for a job; Ctrl-C leaves it running", option.positional("id"))
-    command("cancel", _cancel, "ask a job to stop", option.positional("id"))
+    command("cancel", _cancel, "stop a job, and wait until it has", option.positional("id"))
 
 
 def _models(client: Client, given: Namespace) -> Results:
@@ -68,11 +68,16 @@ def _jobs(client: Client, _: Namespace) -> Results:
 
 
 def _follow(client: Client, given: Namespace) -> Results:
-    job = client.follow(client.job(given.id))
+    try:
+        job = client.follow(client.job(given.id))
+    except KeyboardInterrupt:
+        raise JobCancelledError(
+            f"The job goes on. To stop it: polyseme cancel {given.id}"
+        ) from None
     if job.error:
         raise job.error
     return [JobRow.of(job)]
 
 
 def _cancel(client: Client, given: Namespace) -> Results:
-    return [JobRow.of(client.cancel(client.job(given.id)))]
+    return [JobRow.of(client.follow(client.cancel(client.job(given.id))))]

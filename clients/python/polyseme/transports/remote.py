@@ -71,7 +71,8 @@ class Remote:
                 f"The certificate of {self.url} is not trusted, or is for another host. "
                 "Name the certificate of its issuer in POLYSEME_CA_FILE."
             )
+        is_plain = urlsplit(self.url).scheme in ("grpc", "http")
         return UnavailableError(
             f"No answer from a gateway at {self.url} ({cause}). Is that the {protocol} port of a "
-            "running `polyseme serve`? One with TLS needs grpcs:// or https://."
+            "running `polyseme serve`?" + " One with TLS needs grpcs:// or https://." * is_plain
         )

@@ -11,6 +11,7 @@ from polyseme.errors import InvalidArgumentError, check_choice, check_range
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.corpus.frequency import Frequencies
+from polyseme_services.index.model import Model
 from polyseme_services.index.requests import open_model
 from polyseme_services.index.service import offer_file
 from polyseme_services.index.spaces.words import Words
@@ -36,8 +37,8 @@ class ThesisHandlers(Service):
             if request.words:
                 raise InvalidArgumentError("Give words or top, and not both.")
         model = open_model(self.models, request.model)
-        name, listed = model.name, list(dict.fromkeys(map(model.vocabulary.find, request.words)))
-        measurer = feature_keeper(self, name, request.exact)
+        listed = list(dict.fromkeys(map(model.vocabulary.find, request.words)))
+        measurer = feature_keeper(self, model, request.exact)
 
         def export(draft: Path, progress: Progress) -> Job:
             from polyseme_services.polysemy.thesis.export import write_features
@@ -56,10 +57,11 @@ class ThesisHandlers(Service):
         sample = request.sample if request.HasField("sample") else settings.PRESET_SAMPLE
         if sample:
             check_range("sample", sample, 200, 2**31 - 1, "or 0, for all the labelled words")
-        name = open_model(self.models, request.model).name
-        link, title = self.models.additions(name) / THESIS, "The thesis preset of this model"
+        opened = open_model(self.models, request.model)
+        name, title = opened.name, "The thesis preset of this model"
+        link = self.models.additions(name, opened.folder) / THESIS
         store.check_free(link, request.replace, title)
-        measurer = feature_keeper(self, name)
+        measurer = feature_keeper(self, opened)
 
         def fit(draft: Path, progress: Progress) -> Job:
             from polyseme_services.polysemy.thesis.preset import write_preset
@@ -75,11 +77,11 @@ class ThesisHandlers(Service):
 
 
 def feature_keeper(
-    service: Service, name: str, exact: bool = False
+    service: Service, model: Model, exact: bool = False
 ) -> Callable[[Progress], "KeptFeatures"]:
     """For a job to call, since the features' libraries are slow to import."""
-    words = Words(service.models.find(name), name, exact)
-    additions = service.models.additions(name)
+    words = Words(model.folder, model.name, exact)
+    additions = service.models.additions(model.name, model.folder)
 
     def keeper(progress: Progress) -> "KeptFeatures":
         from polyseme_services.polysemy.thesis.kept import KeptFeatures
