@@ -55,6 +55,8 @@ from polyseme.results.senses import (
     WordSenses,
 )
 from polyseme.results.store import Corpus, File, Job, Model, Study
+from polyseme.results.tables import Results
+from polyseme.results.views import Atlas, NearWord, Profile, Standing
 from polyseme.results.words import (
     Collocation,
     Neighbour,
@@ -69,6 +71,7 @@ from polyseme.shortcuts import predict_polysemy
 __all__ = [
     "AlreadyExistsError",
     "AsyncClient",
+    "Atlas",
     "BadFileError",
     "Bar",
     "Client",
@@ -96,6 +99,7 @@ __all__ = [
     "Member",
     "MissingDataError",
     "Model",
+    "NearWord",
     "Neighbour",
     "Neighbours",
     "NotFoundError",
@@ -107,12 +111,15 @@ __all__ = [
     "PlantedScores",
     "PolysemeError",
     "Prediction",
+    "Profile",
     "Projection",
     "Relation",
+    "Results",
     "Scores",
     "SemevalScore",
     "Sense",
     "Similarity",
+    "Standing",
     "StoreFullError",
     "Study",
     "TextSettings",

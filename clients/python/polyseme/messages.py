@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from polyseme.errors import InvalidArgumentError, error_from, quoted
-from polyseme.results import clusters, geometry, scores, senses, store, words
+from polyseme.results import clusters, geometry, scores, senses, store, views, words
 from polyseme.results.failure import Failure
 
 M = TypeVar("M", bound=Message)
 
-_MODULES = (clusters, geometry, scores, senses, store, words)
+_MODULES = (clusters, geometry, scores, senses, store, views, words)
 _RESULTS = {name: kind for module in _MODULES for name, kind in vars(module).items()}
 
 

@@ -29,6 +29,7 @@ from polyseme_services.gateway.access import Access
 from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.metrics import Metrics, request_id
 from polyseme_services.gateway.openapi import openapi_document
+from polyseme_services.gateway.page_files import page_routes
 from polyseme_services.runtime.errors import error_message
 
 _BYTES_WORTH_A_THREAD = 1 << 15
@@ -75,6 +76,7 @@ def http_app(
                 Route(method.http_path, endpoint(method), methods=[method.http_verb])
                 for method in METHODS
             ),
+            *page_routes(),
             Route("/healthz", health),
             Route("/metrics", scrape),
             Route("/openapi.json", JSONResponse(openapi_document())),

@@ -1,6 +1,7 @@
 """Handlers of IndexService."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from polyseme.errors import check_choice, check_range
 from polyseme.settings import (
     ANALOGY_ANSWERS,
+    COMPLETIONS,
     EVALUATED_WORDS,
     EXPORT_FORMATS,
     MAX_BATCH,
@@ -61,6 +63,10 @@ class IndexService(Service):
         search = model.search(request.exact)
         answers, similarities = analogy(model.vectors, search, abc, k)
         return pb.SolveAnalogyResponse(answers=_listed(model, answers, similarities, search.name))
+
+    def complete_word(self, request: pb.CompleteWordRequest) -> pb.CompleteWordResponse:
+        found = open_model(self.models, request.model).vocabulary.completions(request.prefix)
+        return pb.CompleteWordResponse(words=islice(found, COMPLETIONS))
 
     def evaluate_vectors(self, request: pb.EvaluateVectorsRequest) -> Job:
         top = request.top if request.HasField("top") else EVALUATED_WORDS

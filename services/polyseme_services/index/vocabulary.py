@@ -1,6 +1,6 @@
 """Finding a model's word from what a user typed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
@@ -53,6 +53,14 @@ class Vocabulary:
             + (_NORMALISED if self._normalise and not typed.strip().isalpha() else "")
             + (f" Did you mean: {near}?" if near else "")
         )
+
+    def completions(self, typed: str) -> Iterator[str]:
+        """The word as typed, if there is one, and then the first words that start so."""
+        prefix = folded(typed)
+        own = self.rows.get(typed, self.folded_rows.get(prefix))
+        longer = (row for row, word in enumerate(self._candidates) if word.startswith(prefix))
+        yield from [] if own is None else [self.words[own]]
+        yield from (self.words[row] for row in longer if row != own)
 
     @cached_property
     def folded_rows(self) -> Mapping[str, int]:

@@ -27,6 +27,7 @@ ANSWER_FIELDS = (
     "frequency",
 )
 _DECIMALS = 4
+_SAMPLE, _SAMPLED_FROM = 300, 50_000
 _UNMEASURED = (
     f"TPS needs {TPS_SIZE} other words with distinct vectors, and dimension {DIMENSION_SIZE}."
 )
@@ -56,6 +57,15 @@ class Predictor:
             answers[missing] = self._compute(rows[missing])
         rounded = answers.astype(float).round(_DECIMALS).tolist()
         return list(map(self._fields, rounded, self._senses[rows].tolist(), missing.tolist()))
+
+    def typical(self, field: str) -> Floats:
+        """That field of the stored answers or, if there are none, of a sample of words."""
+        return (self._answers if self._folder else self._sample)[:, ANSWER_FIELDS.index(field)]
+
+    @cached_property
+    def _sample(self) -> Floats:
+        words = min(len(self._model), _SAMPLED_FROM)
+        return self._compute(np.arange(0, words, words // _SAMPLE + 1))
 
     def _fields(self, answer: list[float], senses: int, computed: bool) -> dict[str, Any]:
         known = {

@@ -22,10 +22,10 @@ from polyseme_services.index.spaces.words import Words
 from polyseme_services.index.spelling import folded
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.label_table import LabelTable, read_label_table
-from polyseme_services.polysemy.predictor import Predictor
-from polyseme_services.polysemy.senses.inventory import open_inventory
+from polyseme_services.polysemy.predictions import predictions
 from polyseme_services.polysemy.senses.service import SenseHandlers
 from polyseme_services.polysemy.thesis.service import ThesisHandlers, is_thesis
+from polyseme_services.polysemy.views.service import ViewHandlers
 from polyseme_services.polysemy.wordnet.relations import related_words
 from polyseme_services.runtime import store
 from polyseme_services.runtime.arrays import Ints
@@ -35,14 +35,13 @@ from polyseme_services.runtime.descriptions import (
     THESIS,
     describe_model,
     why_no_predictor,
-    why_no_senses,
 )
 from polyseme_services.runtime.files import Files
 from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.work import Progress, silent
 
 
-class PolysemyService(SenseHandlers, ThesisHandlers):
+class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers):
     def predict_polysemy(self, request: pb.PredictPolysemyRequest) -> pb.Prediction:
         model = open_model(self.models, request.model)
         row = model.vocabulary.find(request.word)
@@ -132,7 +131,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers):
 
     def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
         if not is_thesis(preset):
-            return _predictions(model, rows)
+            return predictions(model, rows)
         from polyseme_services.polysemy.thesis.preset import preset_predictions
 
         check_range("The number of words", len(rows), 0, MAX_PRESET_BATCH, "for this preset")
@@ -141,7 +140,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers):
             Words(model.folder, model.name),
         )
         counts = preset_predictions(folder, words, rows)
-        return [usual | own for usual, own in zip(_predictions(model, rows), counts, strict=True)]
+        return [usual | own for usual, own in zip(predictions(model, rows), counts, strict=True)]
 
 
 def uploaded_table(files: Files, file_id: str) -> LabelTable | None:
@@ -159,18 +158,3 @@ def _compare(model: Model, word: str, relations: list[pb.Relation]) -> None:
         places = ranks(model.vectors, known[word], rows).tolist()
         for relation, similarity, rank in zip(found, similarities, places, strict=True):
             relation.similarity, relation.rank = similarity, rank
-
-
-def _predictions(model: Model, rows: Ints) -> list[Fields]:
-    """The dictionary's count as predicted, and the senses as found."""
-    inventory = open_inventory(model) if (model.folder / SENSES).exists() else None
-    results = _predictor(model).predict(rows)
-    for row, fields in zip(rows.tolist(), results, strict=True):
-        senses = inventory.of_word(row) if inventory else {"note": why_no_senses(model.name)}
-        fields.update(senses, note=f"{senses.get('note', '')} {fields['note']}".strip())
-    return results
-
-
-def _predictor(model: Model) -> Predictor:
-    link = model.folder / PREDICTOR
-    return model.derived(Predictor, model, store.followed(link) if link.exists() else None)

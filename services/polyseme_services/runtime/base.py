@@ -32,6 +32,9 @@ class Service:
         self.compute = compute
         self.jobs = Jobs(home / "jobs", self.files, compute)
 
+    def warm_up(self) -> None:
+        """Load what the first call would wait for. A replica does this before it takes calls."""
+
     def handle(self, method: Method, request: Message) -> Message:
         """Raises only `PolysemeError`."""
         subject = getattr(request, "name", "") or getattr(request, "model", "")

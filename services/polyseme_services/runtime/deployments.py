@@ -34,6 +34,7 @@ class ServiceHost:
         keep_replica_on_loopback()
         start_logging()
         self.service = load_service(name, default_home(), RayCluster())
+        self.service.warm_up()
         self._threads = ThreadPoolExecutor(
             min(max(core_count(), 4), _MOST_THREADS), initializer=os.nice, initargs=(_NICENESS,)
         )

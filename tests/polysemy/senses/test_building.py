@@ -7,13 +7,10 @@ import pytest
 from polyseme import (
     AlreadyExistsError,
     Client,
-    Example,
     MissingDataError,
     NotFoundError,
-    Sense,
-    WordSenses,
 )
-from polyseme.spreadsheet import save_ranking
+from polyseme.spreadsheet import save_table
 from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.senses.forms import base_forms
 from tests.made import invented_words, random_matrix, topical_text, write_vector_file
@@ -101,8 +98,7 @@ def test_a_form_leads_to_its_word(language, word, form, other):
 
 @pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@a", "\t=a", 'a";=1'])
 def test_no_cell_starts_a_formula(tmp_path, text):
-    sense = Sense(text, 1, (text,), None, (Example(text, text, 1),), ())
-    save_ranking(tmp_path / "a.csv", [WordSenses(text, False, 0.25, (sense,), "")], False)
+    save_table(tmp_path / "a.csv", [["word", "senses"], [text, text]], False)
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         _, row = csv.reader(file)
     assert row[0].removeprefix("'") == text

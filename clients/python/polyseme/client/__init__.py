@@ -8,9 +8,10 @@ from polyseme.client.research import Research
 from polyseme.client.senses import Senses
 from polyseme.client.store import Store
 from polyseme.client.topology import Topology
+from polyseme.client.views import Views
 
 
-class Client(Questions, Senses, Topology, Dimensions, Clusters, Building, Research, Store):
+class Client(Questions, Senses, Topology, Dimensions, Clusters, Building, Research, Store, Views):
     """Polyseme, in this process or behind a gateway. It can be shared between threads.
 
     A `_batch` method returns one result for each word, in order, with a `Failure` in the place

@@ -15,6 +15,7 @@ from polyseme.messages import to_result
 from polyseme.results.clusters import Clustering, ClusteringSummary, Member, Picture, Projection
 from polyseme.results.failure import Failure
 from polyseme.results.store import File
+from polyseme.results.tables import Results
 from polyseme.settings import IMAGE_FORMATS, MODEL
 from polyseme.spreadsheet import save_table
 from polyseme.v1 import clustering_pb2 as pb
@@ -59,7 +60,7 @@ class Clusters(Batches):
     def clustering(self, name: str, *, model: str = MODEL) -> Clustering:
         return to_result(self._call(pb.GetClusteringRequest, name=name, model=model))
 
-    def clusterings(self, *, model: str = MODEL) -> list[ClusteringSummary]:
+    def clusterings(self, *, model: str = MODEL) -> Results[ClusteringSummary]:
         return self._all_pages(pb.ListClusteringsRequest, "clusterings", model=model)
 
     def cluster_of(self, word: str, clustering: Stored, *, model: str = MODEL) -> Member:
@@ -67,7 +68,7 @@ class Clusters(Batches):
 
     def cluster_of_batch(
         self, words: Iterable[str], clustering: Stored, *, model: str = MODEL
-    ) -> list[Member | Failure]:
+    ) -> Results[Member | Failure]:
         return self._batch(pb.FindClustersRequest, words, **_named(clustering, model))
 
     def export_clustering(

@@ -8,6 +8,7 @@ from polyseme.errors import InvalidArgumentError
 from polyseme.messages import to_message
 from polyseme.results.failure import Failure
 from polyseme.results.geometry import Dimension, GlobalDimension
+from polyseme.results.tables import Results
 from polyseme.settings import ESTIMATORS, FAST_ESTIMATORS, MODEL
 from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.geometry_pb2 import Subject
@@ -41,7 +42,7 @@ class Dimensions(Surveys):
         estimator: Estimators = ESTIMATORS[0],
         model: str = MODEL,
         exact: bool = False,
-    ) -> list[Dimension | Failure]:
+    ) -> Results[Dimension | Failure]:
         """With several sizes or estimators, each word has a result for each."""
         if needs_job(k) or is_several(estimator) or estimator not in FAST_ESTIMATORS:
             request, choice = pb.SurveyDimensionRequest, _choice(k, estimator)
@@ -52,9 +53,9 @@ class Dimensions(Surveys):
 
     def dimension_points(
         self, points: Points, k: Sizes = None, *, estimator: Estimators = ESTIMATORS[0]
-    ) -> list[Dimension | Failure]:
+    ) -> Results[Dimension | Failure]:
         found = self._of_points(pb.SurveyDimensionRequest, points, **_choice(k, estimator))
-        return list(found.dimensions)
+        return Results(found.dimensions)
 
     def global_dimension(
         self,
@@ -63,18 +64,18 @@ class Dimensions(Surveys):
         *,
         estimator: Estimators = ESTIMATORS[0],
         model: str = MODEL,
-    ) -> list[GlobalDimension]:
+    ) -> Results[GlobalDimension]:
         """One dimension for these words together or, without any, for the whole model."""
         subject = to_message(Subject, words=several(words), model=model)
         request = pb.EstimateGlobalDimensionRequest
         found = self._geometry(request, subject=subject, **_choice(k, estimator))
-        return list(found.global_dimensions)
+        return Results(found.global_dimensions)
 
     def global_dimension_points(
         self, points: Points, k: Sizes = None, *, estimator: Estimators = ESTIMATORS[0]
-    ) -> list[GlobalDimension]:
+    ) -> Results[GlobalDimension]:
         found = self._of_points(pb.EstimateGlobalDimensionRequest, points, **_choice(k, estimator))
-        return list(found.global_dimensions)
+        return Results(found.global_dimensions)
 
 
 def _choice(k: Sizes, estimator: Estimators) -> dict[str, list[object]]:

@@ -9,6 +9,7 @@ from polyseme.messages import to_message, to_result
 from polyseme.results.failure import Failure
 from polyseme.results.scores import Evaluation, Scores, VectorScore
 from polyseme.results.senses import Example, Prediction
+from polyseme.results.tables import Results
 from polyseme.results.words import (
     Collocation,
     Neighbour,
@@ -41,20 +42,20 @@ class Questions(Batches):
 
     def predict_polysemy_batch(
         self, words: Iterable[str], *, model: str = MODEL, preset: str = ""
-    ) -> list[Prediction | Failure]:
+    ) -> Results[Prediction | Failure]:
         size = MAX_PRESET_BATCH if preset == "thesis" else MAX_BATCH
         request = polysemy_pb2.BatchPredictPolysemyRequest
         return self._batch(request, words, size, model=model, preset=preset)
 
     def neighbours(
         self, word: str, k: int | None = None, *, model: str = MODEL, exact: bool = False
-    ) -> list[Neighbour]:
+    ) -> Results[Neighbour]:
         """The k nearest words (10 by default). `exact` bypasses ScaNN."""
-        return list(only(self.neighbours_batch([word], k, model=model, exact=exact)).neighbours)
+        return Results(only(self.neighbours_batch([word], k, model=model, exact=exact)).neighbours)
 
     def neighbours_batch(
         self, words: Iterable[str], k: int | None = None, *, model: str = MODEL, exact: bool = False
-    ) -> list[Neighbours | Failure]:
+    ) -> Results[Neighbours | Failure]:
         request = index_pb2.FindNeighboursRequest
         fitting = MAX_NEIGHBOURS_IN_BATCH // max(to_message(request, k=k).k, 1)
         size = min(max(fitting, 1), MAX_BATCH)
@@ -73,29 +74,29 @@ class Questions(Batches):
         *,
         model: str = MODEL,
         exact: bool = False,
-    ) -> list[Neighbour]:
+    ) -> Results[Neighbour]:
         """The k best answers (5 by default) to "a is to b as c is to what?"."""
         response = self._call(
             index_pb2.SolveAnalogyRequest, a=a, b=b, c=c, k=k, model=model, exact=exact
         )
-        return list(map(to_result, response.answers))
+        return Results(map(to_result, response.answers))
 
-    def examples(self, word: str, k: int | None = None, *, model: str = MODEL) -> list[Example]:
+    def examples(self, word: str, k: int | None = None, *, model: str = MODEL) -> Results[Example]:
         """The first k sentences (5 by default) with the word, in the text that a model learned."""
         response = self._call(corpus_pb2.FindExamplesRequest, word=word, k=k, model=model)
-        return list(map(to_result, response.examples))
+        return Results(map(to_result, response.examples))
 
     def collocations(
         self, word: str, k: int | None = None, *, model: str = MODEL
-    ) -> list[Collocation]:
+    ) -> Results[Collocation]:
         """The k strongest pairs (10 by default) of the word and its neighbour in that text."""
         response = self._call(corpus_pb2.FindCollocationsRequest, word=word, k=k, model=model)
-        return list(map(to_result, response.collocations))
+        return Results(map(to_result, response.collocations))
 
-    def relations(self, word: str, *, model: str = MODEL) -> list[Relation]:
+    def relations(self, word: str, *, model: str = MODEL) -> Results[Relation]:
         """WordNet's synonyms, antonyms, hypernyms and hyponyms, and how near the model has them."""
         response = self._call(polysemy_pb2.FindRelationsRequest, word=word, model=model)
-        return list(map(to_result, response.relations))
+        return Results(map(to_result, response.relations))
 
     def embed(self, text: str, *, model: str = MODEL) -> TextVector:
         """A vector for a sentence or a document: its words' average, weighted by their rarity."""
@@ -103,19 +104,19 @@ class Questions(Batches):
 
     def embed_batch(
         self, texts: Iterable[str], *, model: str = MODEL
-    ) -> list[TextVector | Failure]:
+    ) -> Results[TextVector | Failure]:
         return self._batch(corpus_pb2.EmbedTextsRequest, texts, model=model)
 
-    def evaluate(self, *, model: str = MODEL, preset: str = "") -> list[Scores]:
+    def evaluate(self, *, model: str = MODEL, preset: str = "") -> Results[Scores]:
         """The predictor's scores on held-out word families, then those of its baselines."""
         response = self._call(polysemy_pb2.EvaluatePredictorRequest, model=model, preset=preset)
-        return list(map(to_result, response.scores))
+        return Results(map(to_result, response.scores))
 
     def evaluate_vectors(
         self, paths: Paths, *, model: str = MODEL, top: int | None = None
-    ) -> list[VectorScore]:
+    ) -> Results[VectorScore]:
         """Scores on files of analogies or rated pairs, among the model's first `top` words."""
         with uploader(self._send, self._progress) as upload:
             files = list(map(upload, files_under(paths)))
             job = self._job(index_pb2.EvaluateVectorsRequest, files=files, model=model, top=top)
-        return list(cast(Evaluation, self.wait(job).evaluation).scores)
+        return Results(cast(Evaluation, self.wait(job).evaluation).scores)

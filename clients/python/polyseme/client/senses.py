@@ -6,13 +6,13 @@ from typing import cast
 
 from polyseme.client.batches import Batches, only
 from polyseme.errors import InvalidArgumentError, check_range, quoted
-from polyseme.files import PathLike, Paths, files_under, uploader
+from polyseme.files import PathLike, Paths, files_under, saving, uploader
 from polyseme.messages import to_result
 from polyseme.results.failure import Failure
 from polyseme.results.scores import Evaluation, PlantedScores, SemevalScore
 from polyseme.results.senses import Disambiguation, GroupedSentence, WordSenses
+from polyseme.results.tables import Results
 from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
-from polyseme.spreadsheet import save_ranking
 from polyseme.v1 import polysemy_pb2 as pb
 
 
@@ -23,7 +23,7 @@ class Senses(Batches):
 
     def senses_batch(
         self, words: Iterable[str], *, model: str = MODEL
-    ) -> list[WordSenses | Failure]:
+    ) -> Results[WordSenses | Failure]:
         return self._batch(pb.FindSensesRequest, words, model=model)
 
     def disambiguate(self, word: str, sentence: str, *, model: str = MODEL) -> Disambiguation:
@@ -32,19 +32,19 @@ class Senses(Batches):
 
     def disambiguate_batch(
         self, uses: Iterable[tuple[str, str]], *, model: str = MODEL
-    ) -> list[Disambiguation | Failure]:
+    ) -> Results[Disambiguation | Failure]:
         """`uses` are pairs of a word and a sentence."""
         return self._batch(pb.DisambiguateRequest, map(_use, uses), model=model)
 
-    def disambiguate_text(self, text: str, *, model: str = MODEL) -> list[Disambiguation]:
+    def disambiguate_text(self, text: str, *, model: str = MODEL) -> Results[Disambiguation]:
         """The sense of every ambiguous word in the text, in order."""
         response = self._call(pb.DisambiguateTextRequest, text=text, model=model)
-        return list(map(to_result, response.results))
+        return Results(map(to_result, response.results))
 
-    def ambiguous(self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL) -> list[WordSenses]:
+    def ambiguous(self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL) -> Results[WordSenses]:
         """The model's most ambiguous words, in order."""
         check_range("top", top, 1, 2**31 - 1)
-        words: list[WordSenses] = []
+        words = Results[WordSenses]()
         token = ""
         while size := min(top - len(words), MAX_BATCH):
             page = self._call(
@@ -64,13 +64,14 @@ class Senses(Batches):
         replace: bool = False,
     ) -> Path:
         """Save that list as CSV."""
-        target = Path(path).expanduser()
-        save_ranking(target, self.ambiguous(top, model=model), replace)
+        check_range("top", top, 1, 2**31 - 1)
+        with saving(target := Path(path).expanduser(), replace) as file:
+            file.write(self._call(pb.TabulateAmbiguousRequest, model=model, top=top).csv.encode())
         return target
 
     def induce(
         self, word: str, sentences: Iterable[str], *, model: str = MODEL, encoder: str = ""
-    ) -> list[GroupedSentence | Failure]:
+    ) -> Results[GroupedSentence | Failure]:
         """Group sentences by what the word means in them, into as many groups as they show.
 
         `encoder` names a Hugging Face model such as "google-bert/bert-base-uncased", which groups
@@ -80,7 +81,7 @@ class Senses(Batches):
         response = self._call(
             pb.InduceSensesRequest, word=word, sentences=given, model=model, encoder=encoder
         )
-        return list(map(to_result, response.results))
+        return Results(map(to_result, response.results))
 
     def evaluate_planted(
         self, *, model: str, pairs: int | None = None, seed: int = 0
@@ -91,13 +92,13 @@ class Senses(Batches):
 
     def evaluate_semeval(
         self, paths: Paths, *, model: str = MODEL, encoder: str = ""
-    ) -> list[SemevalScore]:
+    ) -> Results[SemevalScore]:
         """Score `induce` on the folder of SemEval-2010 Task 14, and then the baselines."""
         found = [path for path in files_under(paths) if path.suffix in (".xml", ".key")]
         with uploader(self._send, self._progress) as upload:
             files = list(map(upload, found))
             job = self._job(pb.EvaluateSemevalRequest, files=files, model=model, encoder=encoder)
-        return list(cast(Evaluation, self.wait(job).evaluation).semeval)
+        return Results(cast(Evaluation, self.wait(job).evaluation).semeval)
 
 
 def _use(pair: tuple[str, str]) -> dict[str, str]:

@@ -2,18 +2,19 @@
 
 from polyseme.client.batches import Batches
 from polyseme.results.store import Corpus, Job, Model
+from polyseme.results.tables import Results
 from polyseme.v1 import store_pb2
 
 
 class Store(Batches):
-    def models(self) -> list[Model]:
+    def models(self) -> Results[Model]:
         return self._all_pages(store_pb2.ListModelsRequest, "models")
 
-    def corpora(self) -> list[Corpus]:
+    def corpora(self) -> Results[Corpus]:
         """Those that `create_corpus` made. The text of `train` is part of its model."""
         return self._all_pages(store_pb2.ListCorporaRequest, "corpora")
 
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> Results[Job]:
         """Newest first, with their errors. `job(id)` also gives a job's result."""
         return self._all_pages(store_pb2.ListJobsRequest, "jobs")
 

@@ -15,6 +15,7 @@ from polyseme.errors import InvalidArgumentError
 from polyseme.files import PathLike, uploader
 from polyseme.messages import to_message
 from polyseme.results.geometry import Geometry
+from polyseme.results.tables import Results
 from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS
 from polyseme.v1.geometry_pb2 import Subject
 
@@ -35,9 +36,9 @@ class Surveys(Batches):
         model: str,
         exact: bool,
         **values: Any,
-    ) -> list[Any]:
+    ) -> Results[Any]:
         """That field of the jobs' `Geometry`."""
-        found: list[Any] = []
+        found = Results[Any]()
         for part in parts(words, MAX_BATCH):
             subject = to_message(Subject, words=part, model=model, exact=exact)
             found += getattr(self._geometry(request, subject=subject, **values), field)

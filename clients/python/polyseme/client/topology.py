@@ -9,6 +9,7 @@ from polyseme.client.surveys import Points, Sizes, Surveys, is_several, needs_jo
 from polyseme.errors import InvalidArgumentError
 from polyseme.results.failure import Failure
 from polyseme.results.geometry import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
+from polyseme.results.tables import Results
 from polyseme.settings import MODEL
 from polyseme.v1 import topology_pb2 as pb
 
@@ -49,7 +50,7 @@ class Topology(Surveys):
         diagram: bool = False,
         model: str = MODEL,
         exact: bool = False,
-    ) -> list[Tps | Failure]:
+    ) -> Results[Tps | Failure]:
         """With several sizes, each word has a result for each."""
         if needs_job(n):
             request = pb.SurveyTpsRequest
@@ -62,8 +63,10 @@ class Topology(Surveys):
 
     def tps_points(
         self, points: Points, n: Sizes = None, *, diagram: bool = False
-    ) -> list[Tps | Failure]:
-        return list(self._of_points(pb.SurveyTpsRequest, points, n=several(n), diagram=diagram).tps)
+    ) -> Results[Tps | Failure]:
+        return Results(
+            self._of_points(pb.SurveyTpsRequest, points, n=several(n), diagram=diagram).tps
+        )
 
     def gad(
         self, word: str, *, model: str = MODEL, exact: bool = False, **annulus: Unpack[Annulus]
@@ -78,12 +81,12 @@ class Topology(Surveys):
         model: str = MODEL,
         exact: bool = False,
         **annulus: Unpack[Annulus],
-    ) -> list[Gad | Failure]:
+    ) -> Results[Gad | Failure]:
         request = pb.DetectAnomaliesRequest
         return self._of_words(request, "gad", words, model, exact, **_fields(annulus))
 
-    def gad_points(self, points: Points, **annulus: Unpack[Annulus]) -> list[Gad | Failure]:
-        return list(self._of_points(pb.DetectAnomaliesRequest, points, **_fields(annulus)).gad)
+    def gad_points(self, points: Points, **annulus: Unpack[Annulus]) -> Results[Gad | Failure]:
+        return Results(self._of_points(pb.DetectAnomaliesRequest, points, **_fields(annulus)).gad)
 
     def diagram(
         self,
@@ -105,7 +108,7 @@ class Topology(Surveys):
         degree: int | None = None,
         model: str = MODEL,
         exact: bool = False,
-    ) -> list[Diagram | Failure]:
+    ) -> Results[Diagram | Failure]:
         request = pb.ComputeDiagramsRequest
         return self._of_words(request, "diagrams", words, model, exact, n=n, degree=degree)
 
@@ -116,10 +119,10 @@ class Topology(Surveys):
 
     def compare_diagrams(
         self, diagrams: Iterable[Bars], *, order: float | None = None
-    ) -> list[DiagramDistance]:
+    ) -> Results[DiagramDistance]:
         """The Wasserstein (of order 1 by default) and bottleneck distances between every two."""
         request, given = pb.CompareDiagramsRequest, list(map(_diagram, diagrams))
-        return list(self._geometry(request, diagrams=given, order=order).distances)
+        return Results(self._geometry(request, diagrams=given, order=order).distances)
 
     def persistence_images(
         self,
@@ -128,11 +131,11 @@ class Topology(Surveys):
         *,
         extent: float | None = None,
         bandwidth: float | None = None,
-    ) -> list[PersistenceImage]:
+    ) -> Results[PersistenceImage]:
         """One for each diagram, all on one grid (20 × 20 by default, up to the latest death)."""
         grid = {"resolution": resolution, "extent": extent, "bandwidth": bandwidth}
         given = list(map(_diagram, diagrams))
-        return list(self._geometry(pb.ImageDiagramsRequest, diagrams=given, **grid).images)
+        return Results(self._geometry(pb.ImageDiagramsRequest, diagrams=given, **grid).images)
 
 
 def _fields(annulus: Annulus) -> dict[str, Any]:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from polyseme.results.tables import Result, Row
+
 _SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Cluster:
+class Cluster(Result):
     number: int
     """From 1, for the largest."""
     name: str
@@ -16,7 +18,7 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Trial(Result):
     """One setting of a search. Its noise is scored as one cluster, with silhouettes of −1."""
 
     algorithm: str
@@ -30,7 +32,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Member:
+class Member(Result):
     word: str
     cluster: int | None
     """None for noise."""
@@ -39,7 +41,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Clustering:
+class Clustering(Result):
     name: str
     """By which it is stored."""
     model: str
@@ -57,6 +59,9 @@ class Clustering:
         found = [Member(word, c.number, c.name) for c in self.clusters for word in c.words]
         return found + [Member(word, None, "") for word in self.noise]
 
+    def rows(self) -> list[Row]:
+        return [dict(vars(member)) for member in self.members]
+
     def summary(self) -> str:
         return (
             f"Clustering {self.name}: {len(self.clusters):,} clusters by {self.best.algorithm}, "
@@ -71,7 +76,7 @@ class Clustering:
 
 
 @dataclass(frozen=True)
-class ClusteringSummary:
+class ClusteringSummary(Result):
     name: str
     words: int
     algorithm: str
@@ -80,7 +85,7 @@ class ClusteringSummary:
 
 
 @dataclass(frozen=True)
-class Place:
+class Place(Result):
     word: str
     x: float
     y: float
@@ -88,15 +93,18 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Projection:
+class Projection(Result):
     method: str
     places: tuple[Place, ...] = field(repr=False)
     unknown: tuple[str, ...]
     """The words that the model lacks."""
 
+    def rows(self) -> list[Row]:
+        return [dict(vars(place)) for place in self.places]
+
 
 @dataclass(frozen=True)
-class Picture:
+class Picture(Result):
     file: str
     """Its path once it is saved, and in a `Job` its id in the store."""
     unknown: tuple[str, ...]

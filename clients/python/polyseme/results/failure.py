@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from polyseme.errors import PolysemeError
+from polyseme.results.tables import Result
 
 
 @dataclass(frozen=True)
-class Failure:
+class Failure(Result):
     """Stands in a batch's results for a word, a text or a point that failed."""
 
     word: str

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 from polyseme.results.failure import Failure
+from polyseme.results.tables import Result, Row
 
 
 @dataclass(frozen=True)
-class Tps:
+class Tps(Result):
     word: str
     n: int
     tps: float
@@ -20,7 +21,7 @@ class Tps:
 
 
 @dataclass(frozen=True)
-class Dimension:
+class Dimension(Result):
     word: str
     estimator: str
     k: int
@@ -30,7 +31,7 @@ class Dimension:
 
 
 @dataclass(frozen=True)
-class GlobalDimension:
+class GlobalDimension(Result):
     estimator: str
     k: int | None
     """None for an estimator that takes the cloud as a whole."""
@@ -41,7 +42,7 @@ class GlobalDimension:
 
 
 @dataclass(frozen=True)
-class Gad:
+class Gad(Result):
     word: str
     index: int | None
     kind: str
@@ -58,13 +59,13 @@ class Gad:
 
 
 @dataclass(frozen=True)
-class Bar:
+class Bar(Result):
     birth: float
     death: float
 
 
 @dataclass(frozen=True)
-class Diagram:
+class Diagram(Result):
     """Of the directions to a word's neighbours, or of a whole cloud."""
 
     word: str
@@ -74,9 +75,12 @@ class Diagram:
     """The finite ones, longest first."""
     search: str
 
+    def rows(self) -> list[Row]:
+        return [{"word": self.word, "degree": self.degree, **vars(bar)} for bar in self.bars]
+
 
 @dataclass(frozen=True)
-class DiagramDistance:
+class DiagramDistance(Result):
     first: int
     second: int
     """The places of two diagrams among those that were compared."""
@@ -85,7 +89,7 @@ class DiagramDistance:
 
 
 @dataclass(frozen=True)
-class PersistenceImage:
+class PersistenceImage(Result):
     resolution: int
     extent: float
     """Birth and persistence both run from 0 to this."""
@@ -95,7 +99,7 @@ class PersistenceImage:
 
 
 @dataclass(frozen=True)
-class Geometry:
+class Geometry(Result):
     tps: tuple[Tps | Failure, ...]
     gad: tuple[Gad | Failure, ...]
     dimensions: tuple[Dimension | Failure, ...]

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from polyseme.results.tables import Result
+
 
 @dataclass(frozen=True)
-class VectorScore:
+class VectorScore(Result):
     """How vectors did on a file of questions, or on one section of it."""
 
     file: str
@@ -22,7 +24,7 @@ class VectorScore:
 
 
 @dataclass(frozen=True)
-class PlantedScores:
+class PlantedScores(Result):
     """How well homonyms were found that were made by merging two words, their sources."""
 
     pairs: int
@@ -43,7 +45,7 @@ class PlantedScores:
 
 
 @dataclass(frozen=True)
-class SemevalScore:
+class SemevalScore(Result):
     """Scores are in percent: each word's, averaged by its number of instances."""
 
     system: str
@@ -56,14 +58,14 @@ class SemevalScore:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Result):
     scores: tuple[VectorScore, ...]
     planted: PlantedScores | None
     semeval: tuple[SemevalScore, ...]
 
 
 @dataclass(frozen=True)
-class Scores:
+class Scores(Result):
     """On the held-out word families. A score is None where they leave it undefined."""
 
     predictor: str

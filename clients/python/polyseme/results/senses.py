@@ -3,16 +3,18 @@
 import math
 from dataclasses import dataclass, field
 
+from polyseme.results.tables import Result, Row
+
 
 @dataclass(frozen=True)
-class Example:
+class Example(Result):
     text: str
     file: str
     line: int
 
 
 @dataclass(frozen=True)
-class Sense:
+class Sense(Result):
     """One of a word's meanings. Only `senses` fills in all of the last three fields."""
 
     id: str
@@ -31,7 +33,7 @@ class Sense:
 
 
 @dataclass(frozen=True)
-class WordSenses:
+class WordSenses(Result):
     word: str
     ambiguous: bool
     """Whether it has several senses."""
@@ -42,12 +44,21 @@ class WordSenses:
     note: str
     """Why there are none."""
 
+    def rows(self) -> list[Row]:
+        """One for each sense."""
+        word = {"word": self.word, "ambiguous": self.ambiguous, "ambiguity": self.ambiguity}
+        return [
+            {**word, "sense": one.id, "weight": one.weight, "share": one.share, "words": one.words}
+            | {"example": one.examples[0].text if one.examples else None}
+            for one in self.senses
+        ] or [{**word, "note": self.note}]
+
     def __str__(self) -> str:
         return _verdict(self)
 
 
 @dataclass(frozen=True)
-class Disambiguation:
+class Disambiguation(Result):
     word: str
     sense: Sense
     confidence: float
@@ -63,14 +74,14 @@ class Disambiguation:
 
 
 @dataclass(frozen=True)
-class GroupedSentence:
+class GroupedSentence(Result):
     text: str
     group: int
     """1 is the largest group."""
 
 
 @dataclass(frozen=True)
-class Prediction:
+class Prediction(Result):
     """Two answers: whether a word needs disambiguating, and how many senses a dictionary lists."""
 
     word: str

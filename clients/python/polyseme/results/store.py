@@ -6,13 +6,14 @@ from polyseme.errors import PolysemeError
 from polyseme.results.clusters import Clustering, Picture, Projection
 from polyseme.results.geometry import Geometry
 from polyseme.results.scores import Evaluation
+from polyseme.results.tables import Result
 
 WAITING = "waiting"
 """The stage of a job that has no worker yet, and so cannot see that it is cancelled."""
 
 
 @dataclass(frozen=True)
-class Model:
+class Model(Result):
     name: str
     words: int
     dimensions: int
@@ -24,7 +25,7 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Corpus:
+class Corpus(Result):
     name: str
     language: str
     sentences: int
@@ -34,19 +35,19 @@ class Corpus:
 
 
 @dataclass(frozen=True)
-class File:
+class File(Result):
     id: str
     size: int
 
 
 @dataclass(frozen=True)
-class Study:
+class Study(Result):
     report: File
     numbers: File
 
 
 @dataclass(frozen=True)
-class Job:
+class Job(Result):
     """Long work. Once it is done, one of the fields from `error` to `picture` is set."""
 
     id: str

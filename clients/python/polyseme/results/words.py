@@ -2,29 +2,34 @@
 
 from dataclasses import dataclass, field
 
+from polyseme.results.tables import Result, Row
+
 
 @dataclass(frozen=True)
-class Neighbour:
+class Neighbour(Result):
     word: str
     similarity: float
     search: str
 
 
 @dataclass(frozen=True)
-class Neighbours:
+class Neighbours(Result):
     word: str
     neighbours: tuple[Neighbour, ...]
 
+    def rows(self) -> list[Row]:
+        return [{"of": self.word, **vars(near)} for near in self.neighbours]
+
 
 @dataclass(frozen=True)
-class Similarity:
+class Similarity(Result):
     a: str
     b: str
     similarity: float
 
 
 @dataclass(frozen=True)
-class Collocation:
+class Collocation(Result):
     """Two neighbours in a text, one of which is the word that was asked for."""
 
     first: str
@@ -35,7 +40,7 @@ class Collocation:
 
 
 @dataclass(frozen=True)
-class Relation:
+class Relation(Result):
     relation: str
     """What `word` is to the word that was asked for: synonym, antonym, hypernym or hyponym."""
     word: str
@@ -45,7 +50,7 @@ class Relation:
 
 
 @dataclass(frozen=True)
-class TextVector:
+class TextVector(Result):
     text: str
     words: int
     """How many words and phrases were averaged."""

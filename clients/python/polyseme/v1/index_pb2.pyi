@@ -89,6 +89,20 @@ class SolveAnalogyResponse(_message.Message):
     answers: _containers.RepeatedCompositeFieldContainer[Neighbour]
     def __init__(self, answers: _Optional[_Iterable[_Union[Neighbour, _Mapping]]] = ...) -> None: ...
 
+class CompleteWordRequest(_message.Message):
+    __slots__ = ("prefix", "model")
+    PREFIX_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    prefix: str
+    model: str
+    def __init__(self, prefix: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
+
+class CompleteWordResponse(_message.Message):
+    __slots__ = ("words",)
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    words: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, words: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class EvaluateVectorsRequest(_message.Message):
     __slots__ = ("files", "model", "top")
     FILES_FIELD_NUMBER: _ClassVar[int]

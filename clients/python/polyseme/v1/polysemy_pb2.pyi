@@ -2,6 +2,7 @@ from google.api import annotations_pb2 as _annotations_pb2
 from polyseme.v1 import corpus_pb2 as _corpus_pb2
 from polyseme.v1 import error_pb2 as _error_pb2
 from polyseme.v1 import store_pb2 as _store_pb2
+from polyseme.v1 import views_pb2 as _views_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -117,22 +118,76 @@ class FindSensesResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[WordSenses, _Mapping]]] = ...) -> None: ...
 
 class ListAmbiguousRequest(_message.Message):
-    __slots__ = ("model", "page_size", "page_token")
+    __slots__ = ("model", "page_size", "page_token", "contains", "only_ambiguous")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    CONTAINS_FIELD_NUMBER: _ClassVar[int]
+    ONLY_AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
     model: str
     page_size: int
     page_token: str
-    def __init__(self, model: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    contains: str
+    only_ambiguous: bool
+    def __init__(self, model: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., contains: _Optional[str] = ..., only_ambiguous: _Optional[bool] = ...) -> None: ...
 
 class ListAmbiguousResponse(_message.Message):
-    __slots__ = ("words", "next_page_token")
+    __slots__ = ("words", "next_page_token", "total")
     WORDS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
     words: _containers.RepeatedCompositeFieldContainer[WordSenses]
     next_page_token: str
-    def __init__(self, words: _Optional[_Iterable[_Union[WordSenses, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    total: int
+    def __init__(self, words: _Optional[_Iterable[_Union[WordSenses, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., total: _Optional[int] = ...) -> None: ...
+
+class TabulateAmbiguousRequest(_message.Message):
+    __slots__ = ("model", "top", "contains", "only_ambiguous")
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    CONTAINS_FIELD_NUMBER: _ClassVar[int]
+    ONLY_AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
+    model: str
+    top: int
+    contains: str
+    only_ambiguous: bool
+    def __init__(self, model: _Optional[str] = ..., top: _Optional[int] = ..., contains: _Optional[str] = ..., only_ambiguous: _Optional[bool] = ...) -> None: ...
+
+class TabulateAmbiguousResponse(_message.Message):
+    __slots__ = ("csv",)
+    CSV_FIELD_NUMBER: _ClassVar[int]
+    csv: str
+    def __init__(self, csv: _Optional[str] = ...) -> None: ...
+
+class ProfileWordRequest(_message.Message):
+    __slots__ = ("word", "model")
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    word: str
+    model: str
+    def __init__(self, word: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
+
+class Profile(_message.Message):
+    __slots__ = ("prediction", "neighbours", "deaths", "tps", "dimension")
+    PREDICTION_FIELD_NUMBER: _ClassVar[int]
+    NEIGHBOURS_FIELD_NUMBER: _ClassVar[int]
+    DEATHS_FIELD_NUMBER: _ClassVar[int]
+    TPS_FIELD_NUMBER: _ClassVar[int]
+    DIMENSION_FIELD_NUMBER: _ClassVar[int]
+    prediction: Prediction
+    neighbours: _containers.RepeatedCompositeFieldContainer[_views_pb2.NearWord]
+    deaths: _containers.RepeatedScalarFieldContainer[float]
+    tps: _views_pb2.Standing
+    dimension: _views_pb2.Standing
+    def __init__(self, prediction: _Optional[_Union[Prediction, _Mapping]] = ..., neighbours: _Optional[_Iterable[_Union[_views_pb2.NearWord, _Mapping]]] = ..., deaths: _Optional[_Iterable[float]] = ..., tps: _Optional[_Union[_views_pb2.Standing, _Mapping]] = ..., dimension: _Optional[_Union[_views_pb2.Standing, _Mapping]] = ...) -> None: ...
+
+class MapVocabularyRequest(_message.Message):
+    __slots__ = ("model", "top")
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    model: str
+    top: int
+    def __init__(self, model: _Optional[str] = ..., top: _Optional[int] = ...) -> None: ...
 
 class Use(_message.Message):
     __slots__ = ("word", "sentence")

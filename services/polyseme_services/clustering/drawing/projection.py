@@ -34,3 +34,11 @@ def project(points: Floats, method: str, dimensions: int = 2, seed: int = 0) -> 
         n_jobs=1,
         compatibility_layout=False,
     ).fit_transform(points.copy())  # Ray hands out read-only arrays.
+
+
+def plane(points: Floats) -> Floats:
+    """The first two principal components of a few points, without the wait for scikit-learn."""
+    centred = points.astype(float) - points.mean(axis=0)
+    directions, spreads, _ = np.linalg.svd(centred, full_matrices=False)
+    places = (directions * spreads)[:, :2]
+    return np.pad(places, [(0, 0), (0, 2 - places.shape[1])])

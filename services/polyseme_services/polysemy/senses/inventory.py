@@ -29,11 +29,16 @@ Fields = dict[str, Any]
 _DECIMALS = 3
 
 
+def inventory_if_any(model: Model) -> "Inventory | None":
+    folder = model.folder / SENSES
+    return model.derived(Inventory, model, folder) if folder.exists() else None
+
+
 def open_inventory(model: Model) -> "Inventory":
     """Raises if the model has no senses."""
-    if not (model.folder / SENSES).exists():
+    if not (inventory := inventory_if_any(model)):
         raise MissingDataError(why_no_senses(model.name))
-    return model.derived(Inventory, model, model.folder / SENSES)
+    return inventory
 
 
 class Inventory:

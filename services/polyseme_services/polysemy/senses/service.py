@@ -17,12 +17,14 @@ from polyseme.settings import (
     MAX_WORD_LENGTH,
     PLANTED_PAIRS,
 )
+from polyseme.spreadsheet import as_csv
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Evaluation, Job
 from polyseme_services.index.model import Model
 from polyseme_services.index.requests import for_each_word, open_model
 from polyseme_services.index.service import start_export
 from polyseme_services.polysemy.senses.inventory import Inventory, open_inventory
+from polyseme_services.polysemy.senses.ranking import ranked_rows, ranking_table
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.descriptions import CORPUS
 from polyseme_services.runtime.errors import error_message
@@ -50,14 +52,24 @@ class SenseHandlers(Service):
             raise InvalidArgumentError(
                 f"page_token must be a page's next_page_token; got {quoted(token)}."
             )
+        rows = ranked_rows(inventory, request.contains, request.only_ambiguous)
         end = int(token) + (request.page_size or MAX_BATCH)
         return pb.ListAmbiguousResponse(
             words=[
                 {"word": inventory.model.words[row], **inventory.in_full(row, with_vectors=False)}
-                for row in inventory.ranking[int(token) : end].tolist()
+                for row in rows[int(token) : end]
             ],
-            next_page_token=str(end) if end < len(inventory.ranking) else "",
+            next_page_token=str(end) if end < len(rows) else "",
+            total=len(rows),
         )
+
+    def tabulate_ambiguous(
+        self, request: pb.TabulateAmbiguousRequest
+    ) -> pb.TabulateAmbiguousResponse:
+        inventory = self._with_senses(request)
+        rows = ranked_rows(inventory, request.contains, request.only_ambiguous)
+        table = ranking_table(inventory, rows[: request.top or None])
+        return pb.TabulateAmbiguousResponse(csv=as_csv(table))
 
     def disambiguate(self, request: pb.DisambiguateRequest) -> pb.DisambiguateResponse:
         check_range("The number of uses", len(request.uses), 0, MAX_BATCH)

@@ -1,0 +1,93 @@
+// The gateway's public HTTP API.
+
+import { el } from "./dom.js";
+
+const dialog = document.querySelector("#key");
+let asking = null;
+
+export class Failure extends Error {
+  constructor({ reason, message }) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+export function get(path, values = {}) {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  return send(`v1/${path}?${new URLSearchParams(given)}`, {});
+}
+
+export function post(path, values) {
+  const headers = { "Content-Type": "application/json" };
+  return send(`v1/${path}`, { method: "POST", body: JSON.stringify(values), headers });
+}
+
+async function send(url, options) {
+  const key = sessionStorage.getItem("key");
+  const headers = { ...options.headers, ...(key && { Authorization: `Bearer ${key}` }) };
+  const reply = await fetch(url, { ...options, headers }).catch(() => null);
+  const body = await reply?.json().catch(() => null);
+  if (reply?.ok && body) return body;
+  if (!body?.error) {
+    throw new Failure({ reason: "UNAVAILABLE", message: "The gateway did not answer. Is it running?" });
+  }
+  const why = {
+    UNAUTHENTICATED: key ? "That key is wrong." : "This gateway answers only to a key.",
+    PERMISSION_DENIED: "Your key is read-only, and this needs one that may write.",
+  }[body.error.reason];
+  if (!why) throw new Failure(body.error);
+  if (key !== sessionStorage.getItem("key") || (await askForKey(why))) return send(url, options);
+  throw new Failure({ reason: body.error.reason, message: why });
+}
+
+/** Whether one was given. Calls that are refused together ask once. */
+function askForKey(why) {
+  asking ??= new Promise((resolve) => {
+    const input = dialog.querySelector("input");
+    input.value = "";
+    dialog.returnValue = "";
+    dialog.querySelector("#key-reason").textContent = why;
+    dialog.onclose = () => {
+      if (dialog.returnValue) sessionStorage.setItem("key", input.value.trim());
+      asking = null;
+      resolve(Boolean(dialog.returnValue));
+    };
+    dialog.showModal();
+  });
+  return asking;
+}
+
+const CHUNK_BYTES = 1 << 20;
+
+/** Returns the upload's id. `sent` hears of each piece's size. */
+export async function upload(file, sent) {
+  const { id } = await post("file:upload", { name: file.webkitRelativePath || file.name });
+  try {
+    for (let offset = 0; offset < file.size; offset += CHUNK_BYTES) {
+      const piece = file.slice(offset, offset + CHUNK_BYTES);
+      await post("file:upload", { id, offset: String(offset), data: await base64(piece) });
+      sent(piece.size);
+    }
+  } catch (error) {
+    await discard(id);
+    throw error;
+  }
+  return id;
+}
+
+export const discard = (id) => post("file:delete", { id }).catch(() => {});
+
+function base64(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",").pop());
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+export function save(text, name) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

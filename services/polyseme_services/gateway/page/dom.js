@@ -1,0 +1,32 @@
+// Elements from values. A string always becomes text, and never markup.
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+/** Replace an element's children. Lists are flattened, and false and null are left out. */
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child !== false && child != null) element.append(child);
+  return element;
+}
+
+export const el = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+export const count = (number) => Number(number).toLocaleString("en");
+
+/** Phrases are stored with underscores. */
+export const spoken = (word) => word.replace(/(?<=.)_(?=.)/g, " ");
+
+/** The class that gives a sense its colour, by its place from 1 or by its id. */
+export const tint = (sense) => `sense-${String(sense).split("#").pop()}`;
