@@ -31,7 +31,7 @@ from polyseme_services.runtime.work import silent
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
 PARTS += ("gad", "dimension", "preset", "study", "additions", "ward", "vocabulary")
-PARTS += ("load", "beside-jobs", "overload", "search", "million")
+PARTS += ("load", "beside-jobs", "overload", "search", "million", "explorer")
 _SMALL_WORDS = 2_000_000
 
 
@@ -59,6 +59,11 @@ class Run:
 
     def million(self) -> None:
         million.measure(self._starter, self._scratch)
+
+    def explorer(self) -> None:
+        from benchmarks import explorer
+
+        explorer.measure(self._starter.words, self._scratch)
 
     def tps(self) -> None:
         from benchmarks import geometry

@@ -36,7 +36,7 @@ export class Canvas {
   }
 
   visit(place) {
-    const zoom = clamp(Math.sqrt(this.atlas.words.length / 120), 1, MOST_ZOOM);
+    const zoom = clamp(Math.sqrt(this.atlas.words.length / 30), 1, MOST_ZOOM);
     this.view = { x: this.atlas.x[place], y: this.atlas.y[place], zoom };
     this.redraw();
   }

@@ -51,7 +51,7 @@ function newModelForm() {
       "fieldset",
       { class: "whole" },
       el("legend", {}, "From"),
-      choice("radio", "kind", "text", el("b", {}, "Text"), ": plain, Markdown, HTML, JSON Lines, CSV or Parquet. A few million words give good senses."),
+      choice("radio", "kind", "text", el("b", {}, "Text"), ": plain, Markdown, HTML, JSON Lines, CSV or Parquet. Senses need a few million words."),
       choice("radio", "kind", "vectors", el("b", {}, "Vectors"), ": one file of word2vec, GloVe or fastText."),
     ),
     field("files", "Files, which may be compressed", { type: "file", multiple: true, required: true }),

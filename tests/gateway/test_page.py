@@ -1,0 +1,232 @@
+"""The explorer page, in Chromium, against a real gateway."""
+
+import csv
+import re
+from urllib.parse import parse_qs, urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import chromium
+from benchmarks.gateway_process import running_gateway
+from polyseme import Client
+from tests.made import random_matrix, text_with_homonym, topical_text, write_vector_file
+from tests.processes import program
+
+MARKUP = "<img/src=x/onerror=alert(1)>"
+PATIENCE = 240_000  # Milliseconds.
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture
+def browser():
+    """For one test, since Playwright's event loop is in the way of any other."""
+    program("chromium")
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture
+def page(browser, gateway):
+    """It fails the test if a script fails, markup runs, or another host is asked for anything."""
+    page, faults = browser.new_page(base_url=gateway.http), []
+    page.set_default_timeout(PATIENCE)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: faults.append(dialog))
+    page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    own = (gateway.http, "blob:")
+    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    yield page
+    assert faults == []
+
+
+def visit(page, view, **given):
+    page.goto(f"/#/{view}?{urlencode(given)}")
+
+
+def noted(page, name):
+    return parse_qs(page.url.partition("?")[2]).get(name, [""])[0]
+
+
+def test_a_word_is_found_by_keyboard_and_shown_whole(page):
+    expected = Client().predict_polysemy("python")
+    page.goto("/")
+    page.get_by_role("combobox", name="Word").press_sequentially("Pytho")
+    expect(page.get_by_role("listbox").get_by_role("option").first).to_have_text("python")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("python")
+    for text in (
+        f"About {expected.sense_count:.1f} the dictionary lists {expected.dictionary_senses}",
+        f"The 80% interval is {expected.interval()}.",
+        f"The probability of several is {expected.probability:.2f}",
+        f"Topological polysemy: {expected.tps:.1f}",
+    ):
+        expect(page.locator("main")).to_contain_text(text)
+    expect(page.locator(".sense .names")).to_have_text(
+        [", ".join(s.words) for s in expected.senses]
+    )
+    expect(page.locator(".sense blockquote b").first).to_have_text("Python")
+    expect(page.get_by_role("img", name="49 bars").locator("rect")).to_have_count(49)
+
+    page.locator(".neighbourhood a.sense-1", has_text=re.compile("perl$")).click()
+    expect(page.locator("h1")).to_have_text("perl")
+    page.go_back()
+    page.reload()
+    expect(page.locator("h1")).to_have_text("python")
+
+
+def test_errors_say_what_to_do(page):
+    visit(page, "word", word="soluton")
+    page.get_by_role("alert").get_by_role("link", name="solution", exact=True).click()
+    expect(page.locator("h1")).to_have_text("solution")
+    visit(page, "terms", model="none")
+    expect(page.get_by_role("alert")).to_contain_text('There is no model "none"')
+
+    held = []
+    page.route("**/v1/profile*", lambda route: held.append(route), times=1)
+    visit(page, "word", word="bank")
+    expect(page.get_by_role("status")).to_have_text("Loading…")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].abort()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("h1")).to_have_text("bank")
+
+
+def test_a_text_with_markup_is_marked_and_stays_text(page):
+    text = f"🎸 {MARKUP} <b>He</b> caught a bass in the lake.\nShe plays bass in a jazz band."
+    uses = Client().disambiguate_text(text)
+    visit(page, "text")
+    page.get_by_label("Text").fill(text)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".use")).to_have_text([text[use.start : use.end] for use in uses])
+    names = [
+        mark.get_attribute("data-sense") for mark in page.locator(".use", has_text="bass").all()
+    ]
+    assert names == ["walleye", "guitar"]
+    page.reload()
+    assert page.locator(".passage").text_content() == text
+    assert page.locator("main img, main b").count() == 0
+
+
+def test_terms_are_filtered_paged_and_saved(page):
+    ranked = [one.word for one in Client().ambiguous(20_000) if one.ambiguous]
+    terms = page.locator(".terms td:first-child")
+    visit(page, "terms")
+    page.get_by_role("button", name="Show more").click()
+    expect(terms).to_have_text([word.replace("_", " ") for word in ranked[:100]])
+    page.get_by_label("Only terms that contain").fill("BASS")
+    kept = [word for word in ranked if "bass" in word]
+    expect(terms).to_have_text([word.replace("_", " ") for word in kept])
+    assert noted(page, "filter") == "BASS"
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Download as CSV").click()
+    with saving.value.path().open(encoding="utf-8-sig", newline="") as file:
+        assert [row["word"] for row in csv.DictReader(file)] == kept
+
+
+def test_an_analogy_is_solved(page):
+    visit(page, "analogy")
+    page.get_by_role("link", name="France is to Paris").click()
+    expect(page.locator("h1")).to_contain_text("japan is to tokyo")
+
+
+def test_the_map_finds_moves_and_keeps_its_view(page):
+    def picture():
+        page.wait_for_timeout(300)
+        return page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+    visit(page, "map")
+    canvas = page.get_by_role("application", name="A map of 50,000 words")
+    expect(canvas).to_be_visible()
+    by_cluster = picture()
+    page.get_by_label("Colour by").select_option("ambiguity")
+    assert picture() != by_cluster
+    page.get_by_role("combobox", name="Find a word").fill("Guitar")
+    page.keyboard.press("Enter")
+    page.wait_for_url(re.compile("zoom="))
+    canvas.press("Enter")
+    expect(page.locator(".chosen a")).to_have_text("guitar")
+    for move, name in (("+", "zoom"), ("ArrowLeft", "x")):
+        before = noted(page, name)
+        canvas.press(move)
+        page.wait_for_url(lambda _, name=name, before=before: noted(page, name) != before)
+    before = noted(page, "y")
+    canvas.drag_to(canvas, source_position={"x": 99, "y": 99}, target_position={"x": 99, "y": 200})
+    page.wait_for_url(lambda _: noted(page, "y") != before)
+    page.reload()
+    expect(page.get_by_label("Colour by")).to_have_value("ambiguity")
+    expect(page.locator(".chosen a")).to_have_text("guitar")
+
+
+def start_model(page, kind, file, name):
+    visit(page, "models")
+    page.get_by_role("radio", name=f"{kind}:").check()
+    page.get_by_label("Files").set_input_files(file)
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_role("button", name="Upload and start").click()
+
+
+def test_an_uploaded_corpus_becomes_the_model(page, tmp_path, name):
+    (file := tmp_path / "<i>jargon.txt").write_text(text_with_homonym()[0] * 3)
+    assert file.stat().st_size > 1 << 20  # So it goes in several pieces.
+    start_model(page, "Text", file, name)
+    expect(page.get_by_role("button", name="Cancel the job")).to_be_visible()
+    page.get_by_role("link", name="See its ambiguous terms").click()
+    expect(page.get_by_label("Model")).to_have_value(name)
+    expect(page.locator(".terms tr", has_text="crane").first).to_contain_text("<i>jargon.txt, line")
+    start_model(page, "Text", file, name)
+    expect(page.get_by_role("alert")).to_contain_text("tick Replace")
+
+
+def test_a_job_can_fail_or_be_cancelled(page, tmp_path, name):
+    (tmp_path / "text.txt").write_text(topical_text(9000))
+    start_model(page, "Vectors", tmp_path / "text.txt", name)
+    expect(page.get_by_role("alert")).to_contain_text("text.txt, line 1")
+    start_model(page, "Text", tmp_path / "text.txt", name)
+    page.get_by_role("button", name="Cancel the job").click()
+    expect(page.get_by_role("alert")).to_contain_text("cancelled")
+
+
+def test_a_word_that_is_markup_stays_text_in_every_view(page, tmp_path, name):
+    words = [MARKUP, f"{MARKUP}&amp;#?", *(f"w{number}" for number in range(200))]
+    start_model(page, "Vectors", write_vector_file(tmp_path / "v", words, random_matrix(202)), name)
+    page.get_by_role("link", name="Open its map").click()
+    page.get_by_role("combobox", name="Find a word").fill("<img")
+    page.get_by_role("option", name=words[1]).click()
+    page.locator(".chosen a").click()
+    expect(page.locator("h1")).to_have_text(words[1])
+    visit(page, "analogy", model=name, a=MARKUP, b="w1", c=f"{MARKUP}?")
+    expect(page.get_by_role("alert")).to_contain_text(MARKUP)
+    assert page.locator("main img").count() == 0
+
+
+def test_every_view_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for view in ("word", "text", "terms", "map", "analogy", "models"):
+        visit(page, view, word="bank", text="A bass. " + "x" * 99, a="man", b="king", c="woman")
+        expect(page.locator("nav [aria-current]")).to_have_text(view.title())
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
+
+
+def test_the_page_asks_for_a_key_and_for_a_better_one(browser, tmp_path):
+    def answer(reason, key):
+        expect(page.get_by_role("dialog")).to_contain_text(reason)
+        page.get_by_label("Key", exact=True).fill(key)
+        page.keyboard.press("Enter")
+
+    file = write_vector_file(tmp_path / "v", ["a", "b", "c"], random_matrix(3))
+    with running_gateway(tmp_path, POLYSEME_API_KEY="writer", POLYSEME_READ_KEYS="reader") as keyed:
+        page = browser.new_page(base_url=keyed.http)
+        visit(page, "word", word="bank")
+        answer("only to a key", "guess")
+        answer("wrong", "reader")
+        page.wait_for_selector("h1")
+        page.reload()
+        expect(page.locator("h1")).to_have_text("bank")
+        start_model(page, "Vectors", file, "small")
+        answer("read-only", "writer")
+        expect(page.get_by_role("status")).to_contain_text("small is ready")
+        assert "writer" not in page.url
