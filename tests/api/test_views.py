@@ -54,6 +54,16 @@ def test_words_that_are_near_on_the_map_are_similar(client, starter):
         client.atlas(10**6)
 
 
+def test_terms_are_the_ambiguous_words_that_are_no_numbers_or_function_words(client):
+    ranked = [one.word for one in Client().ambiguous(16_000) if one.ambiguous]
+    terms = [one.word for one in client.ambiguous(300, only_terms=True)]
+    assert terms == [word for word in ranked if word in set(terms)]
+    left_out = set(ranked) - {one.word for one in Client().ambiguous(16_000, only_terms=True)}
+    assert "we" in left_out
+    assert any(word.startswith(("nineteen", "twenty")) for word in left_out)
+    assert len(left_out) < len(ranked) / 20
+
+
 def test_results_are_tables_with_a_row_for_each_thing():
     client = Client()
     found = client.predict_polysemy_batch(["bank", "soluton"])
@@ -62,7 +72,7 @@ def test_results_are_tables_with_a_row_for_each_thing():
     assert (list(table.word), table.sense_count[0]) == (["bank", "soluton"], found[0].sense_count)
     assert list(table.error.isna()) == [True, False]
     assert list(client.senses("python").to_pandas().sense) == ["python#1", "python#2", "python#3"]
-    assert list(client.neighbours_batch(["a", "b"], 2).to_pandas()["of"]) == ["a", "a", "b", "b"]
+    assert list(client.neighbours_batch(["a", "b"], 2)[:2].to_pandas().word) == ["a", "a", "b", "b"]
 
 
 def test_a_notebook_gets_users_text_as_text():

@@ -111,11 +111,16 @@ def test_a_text_with_markup_is_marked_and_stays_text(page):
 
 
 def test_terms_are_filtered_paged_and_saved(page):
-    ranked = [one.word for one in Client().ambiguous(20_000) if one.ambiguous]
+    ranked = [one.word for one in Client().ambiguous(20_000, only_terms=True)]
     terms = page.locator(".terms td:first-child")
     visit(page, "terms")
     page.get_by_role("button", name="Show more").click()
     expect(terms).to_have_text([word.replace("_", " ") for word in ranked[:100]])
+    terms.nth(70).get_by_role("link").click()
+    expect(page.locator(".neighbourhood")).to_be_visible()
+    page.go_back()
+    expect(terms.nth(70).get_by_role("link")).to_be_focused()
+    expect(terms.nth(70)).to_be_in_viewport()
     page.get_by_label("Only terms that contain").fill("BASS")
     kept = [word for word in ranked if "bass" in word]
     expect(terms).to_have_text([word.replace("_", " ") for word in kept])

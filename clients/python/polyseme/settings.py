@@ -76,6 +76,7 @@ MAX_ATLAS_WORDS = 100_000
 MAX_DEGREE = 300
 MAX_PRESET_BATCH = 5
 MAX_STUDIED_MODELS = 20
+MAX_SEED = 2**31 - 1
 MAX_SYNCS = 10_000
 MAX_REQUEST_BYTES = 4 << 20
 MAX_RESPONSE_BYTES = 1 << 30
@@ -149,7 +150,7 @@ class TrainingSettings(_Checked):
         0, 0, MAX_SYNCS, "merges of workers' changes in an epoch; 0 follows workers"
     )
     threads: int = _number(0, 0, 1024, "for each worker; 0 uses every core; 1 is repeatable")
-    seed: int = _number(0, 0, 2**31 - 1, "seed of all random choices")
+    seed: int = _number(0, 0, MAX_SEED, "seed of all random choices")
 
     @classmethod
     def for_corpus(cls, tokens: int, **chosen: Any) -> "TrainingSettings":

@@ -9,7 +9,7 @@ import numpy as np
 
 from polyseme_services.clustering.distances import SharedPoints
 from polyseme_services.clustering.trees import LINKAGES
-from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.arrays import Floats, Ints
 
 COUNTLESS = ("hdbscan", "tomato")
 """These find their own number of clusters."""
@@ -46,11 +46,15 @@ def _start(points: int) -> str:
     return "k-means++" if points <= _MOST_FOR_CAREFUL_START else "random"
 
 
+def _restarts(points: Floats, clusters: int) -> int:
+    return 10 if len(points) * clusters <= _MOST_FOR_RESTARTS else 1
+
+
 def _kmeans(shared: SharedPoints, clusters: int, seed: int) -> Ints:
     from sklearn.cluster import KMeans
 
     points = shared.points
-    starts = 10 if len(points) * clusters <= _MOST_FOR_RESTARTS else 1
+    starts = _restarts(points, clusters)
     means = KMeans(clusters, init=_start(len(points)), n_init=starts, random_state=seed)
     return means.fit_predict(points)
 
@@ -62,7 +66,7 @@ def _minibatch(shared: SharedPoints, clusters: int, seed: int, batch_size: int =
     return MiniBatchKMeans(
         clusters,
         init=_start(len(points)),
-        n_init=10 if len(points) * clusters <= _MOST_FOR_RESTARTS else 1,
+        n_init=_restarts(points, clusters),
         max_iter=5,
         batch_size=batch_size,
         reassignment_ratio=0,  # Small clusters of words are real ones.

@@ -10,6 +10,7 @@ from polyseme.errors import InvalidArgumentError, PolysemeError, check_range, qu
 from polyseme.settings import MAX_CLUSTERED_WORDS, MAX_WORD_LENGTH
 from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.index.model import Model
+from polyseme_services.index.requests import optional
 from polyseme_services.runtime.arrays import Ints
 
 _SHOWN = 5
@@ -44,7 +45,7 @@ class Selection:
 
 
 def requested_words(model: Model, request: Any, fewest: int) -> Selection:
-    top = request.top if request.HasField("top") else None
+    top = optional(request, "top", None)
     return Selection.of(model, request.words, top, fewest)
 
 

@@ -12,6 +12,7 @@ from polyseme.errors import (
     check_range,
     quoted,
 )
+from polyseme.settings import MAX_SEED
 from polyseme.v1 import clustering_pb2 as pb
 from polyseme.v1.clusters_pb2 import Clustering
 from polyseme.v1.store_pb2 import Job
@@ -28,7 +29,6 @@ from polyseme_services.clustering.stored import (
 )
 from polyseme_services.index.model import Model
 from polyseme_services.index.requests import Fields, for_each_word, open_model
-from polyseme_services.index.service import offer_file
 from polyseme_services.index.spaces.words import Words
 from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.work import Progress
@@ -38,7 +38,7 @@ class ClusteringService(DrawingHandlers):
     def cluster_words(self, request: pb.ClusterWordsRequest) -> Job:
         model = open_model(self.models, request.model)
         chosen, shelf = requested_words(model, request, FEWEST_WORDS), shelf_of(self.models, model)
-        check_range("seed", request.seed, 0, 2**31 - 1)
+        check_range("seed", request.seed, 0, MAX_SEED)
         grid = Grid.checked(
             (len(chosen.rows), model.manifest["dimensions"]),
             memory_for_search(self.compute),
@@ -112,7 +112,7 @@ class ClusteringService(DrawingHandlers):
         def export(draft: Path, progress: Progress) -> Job:
             progress("writing", 0)
             np.savetxt(draft / "vectors", words.points(rows), "%.6g", "\t")
-            return Job(file=offer_file(self, draft / "vectors"))
+            return Job(file=self.files.offer(draft / "vectors"))
 
         return self.jobs.start(export)
 

@@ -23,7 +23,7 @@ from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.corpus.text_vectors import TextVectors
 from polyseme_services.index.model import Model
-from polyseme_services.index.requests import open_model
+from polyseme_services.index.requests import open_model, optional
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.data_folder import data_sources
 from polyseme_services.runtime.descriptions import CORPUS, describe_corpus
@@ -79,7 +79,7 @@ def corpus_builder(service: Service, text: pb.Text) -> Callable[[Path, Progress]
 
 
 def _size(request: Any, default: int) -> int:
-    k: int = request.k if request.HasField("k") else default
+    k: int = optional(request, "k", default)
     check_range("k", k, 1, MAX_BATCH)
     return k
 

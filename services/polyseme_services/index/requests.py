@@ -23,6 +23,10 @@ def open_model(models: Shelf, name: str) -> Model:
     return loaded_model(models.find(name), name)
 
 
+def optional(request: Any, field: str, default: T) -> T:
+    return getattr(request, field) if request.HasField(field) else default
+
+
 def size_asked(
     request: Any, field: str, model: Model, default: int, least: int, excluded: int = 1
 ) -> int:

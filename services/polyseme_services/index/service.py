@@ -18,12 +18,12 @@ from polyseme.settings import (
     NEIGHBOURS,
 )
 from polyseme.v1 import index_pb2 as pb
-from polyseme.v1.store_pb2 import Evaluation, File, Job
+from polyseme.v1.store_pb2 import Evaluation, Job
 from polyseme_services.index.evaluation.questions import read_questions
 from polyseme_services.index.files.writing import write_vectors
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import analogy, cosine, neighbours
-from polyseme_services.index.requests import Fields, for_each_word, open_model, size_asked
+from polyseme_services.index.requests import Fields, for_each_word, open_model, optional, size_asked
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.work import Progress
@@ -69,7 +69,7 @@ class IndexService(Service):
         return pb.CompleteWordResponse(words=islice(found, COMPLETIONS))
 
     def evaluate_vectors(self, request: pb.EvaluateVectorsRequest) -> Job:
-        top = request.top if request.HasField("top") else EVALUATED_WORDS
+        top = optional(request, "top", EVALUATED_WORDS)
         check_range("top", top, 2, 2**31 - 1)
         check_range("The number of files", len(request.files), 1, MAX_BATCH)
         sources = list(map(self.files.source, request.files))
@@ -99,15 +99,9 @@ def start_export(
     def export(draft: Path, progress: Progress) -> Job:
         names, vectors = rows(open_model(service.models, name))
         write_vectors(draft / "export", names, vectors, file_format, progress)
-        return Job(file=offer_file(service, draft / "export"))
+        return Job(file=service.files.offer(draft / "export"))
 
     return service.jobs.start(export)
-
-
-def offer_file(service: Service, path: Path) -> File:
-    """Move a job's finished file to where a client can download it."""
-    file_id = service.files.create(path.name)
-    return File(id=file_id, size=path.replace(service.files.source(file_id).path).stat().st_size)
 
 
 def _listed(model: Model, rows: Ints, similarities: Floats, search: str) -> list[pb.Neighbour]:

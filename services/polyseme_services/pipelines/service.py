@@ -11,8 +11,7 @@ from polyseme_services.corpus.language import detect_language, language_code
 from polyseme_services.corpus.service import corpus_builder
 from polyseme_services.index.files.reading import read_vectors
 from polyseme_services.index.model import Model, write_model
-from polyseme_services.index.requests import open_model
-from polyseme_services.index.service import offer_file
+from polyseme_services.index.requests import open_model, optional
 from polyseme_services.polysemy.service import uploaded_table
 from polyseme_services.polysemy.thesis.service import feature_keeper
 from polyseme_services.runtime.base import Service
@@ -55,7 +54,7 @@ class PipelinesService(Service):
     def run_study(self, request: pb.RunStudyRequest) -> Job:
         names = list(dict.fromkeys(request.models)) or [settings.MODEL]
         check_range("The number of models", len(names), 1, settings.MAX_STUDIED_MODELS)
-        sample = request.sample if request.HasField("sample") else settings.STUDY_SAMPLE
+        sample = optional(request, "sample", settings.STUDY_SAMPLE)
         check_range("sample", sample, 50, 10**6)
         for section in (chosen := list(request.sections) or list(settings.STUDY_SECTIONS)):
             check_choice("section", section, settings.STUDY_SECTIONS)
@@ -74,7 +73,7 @@ class PipelinesService(Service):
             files = {}
             for name, write in (("report", report.as_html), ("numbers", report.as_json)):
                 (draft / name).write_text(write(sections), encoding="utf-8")
-                files[name] = offer_file(self, draft / name)
+                files[name] = self.files.offer(draft / name)
             return Job(study=Study(**files))
 
         return self.jobs.start(run, request.files)

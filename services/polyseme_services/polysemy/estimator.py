@@ -47,8 +47,7 @@ class Estimator:
             model, self._frequencies, manifest["rules"], partial(measure, model)
         )
         self._fits = [crossfit.Fit.load(folder, fold) for fold in range(FOLDS)]
-        with np.load(folder / "answers.npz") as stored:
-            self._labels = Labels(stored["senses"], stored["folds"])
+        self._labels = Labels.load(folder)
 
     def answers(self, rows: Ints) -> Floats:
         sample = self._features.of(rows)

@@ -59,9 +59,7 @@ def score(predictions: Floats, senses: Ints) -> dict[str, Any]:
     bins = np.minimum(probability * _BINS, _BINS - 1).astype(int)
     return {
         "words": len(senses),
-        "pearson_r": float(np.corrcoef(mean, senses)[0, 1])
-        if np.ptp(mean) and np.ptp(senses)
-        else None,
+        "pearson_r": None if np.isnan(r := pearson(mean, senses)) else r,
         "auc": auc(probability, several),
         "calibration_error": float(
             np.abs(np.bincount(bins, probability - several)).sum() / len(senses)
@@ -73,3 +71,11 @@ def score(predictions: Floats, senses: Ints) -> dict[str, Any]:
 def auc(scores: Floats, positive: Mask) -> float | None:
     pairs = positive.sum() * (~positive).sum()
     return float(mannwhitneyu(scores[positive], scores[~positive])[0] / pairs) if pairs else None
+
+
+def pearson(x: Floats | Ints, y: Floats | Ints) -> float:
+    """Over the pairs that are known. NaN where it is undefined."""
+    known = np.isfinite(x) & np.isfinite(y)
+    if known.sum() < 3 or not (np.ptp(x[known]) and np.ptp(y[known])):
+        return np.nan
+    return float(np.corrcoef(x[known], y[known])[0, 1])

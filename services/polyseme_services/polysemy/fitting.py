@@ -16,6 +16,7 @@ from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.polysemy.labels import labels_for
 from polyseme_services.polysemy.measurements import Measure
 from polyseme_services.polysemy.sample import Sample
+from polyseme_services.runtime.descriptions import ANSWERS
 from polyseme_services.runtime.manifest import write_manifest
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 
@@ -59,7 +60,7 @@ def write_predictor(
     folder.mkdir(exist_ok=True)
     answers = answer_table(predictions, sample.column, frequencies.per_million[rows])
     np.savez_compressed(
-        folder / "answers.npz", rows=rows, answers=answers, senses=labels.senses, folds=labels.folds
+        folder / ANSWERS, rows=rows, answers=answers, senses=labels.senses, folds=labels.folds
     )
     if len(rows) < len(model):
         for fit in fits:

@@ -1,6 +1,7 @@
 """A dictionary's sense counts for a model's words: WordNet's, or those of a user's table."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.families import FOLDS, family_folds
 from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.descriptions import ANSWERS
 
 FEWEST_LABELS = 100
 _FEWEST_OF_EACH_KIND = 10
@@ -24,6 +26,11 @@ class Labels:
     senses: Ints
     """0 for a word that the dictionary lacks."""
     folds: Ints
+
+    @classmethod
+    def load(cls, predictor: Path) -> "Labels":
+        with np.load(predictor / ANSWERS) as stored:
+            return cls(stored["senses"], stored["folds"])
 
 
 def labels_for(model: Model, table: LabelTable | None) -> tuple[Labels, list[str]]:

@@ -14,7 +14,7 @@ import numpy as np
 from polyseme.settings import DIMENSION_SIZE, TPS_SIZE
 from polyseme_services.index.model import Model
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.descriptions import why_no_predictor
+from polyseme_services.runtime.descriptions import ANSWERS, why_no_predictor
 from polyseme_services.runtime.manifest import read_manifest
 
 ANSWER_FIELDS = (
@@ -39,7 +39,7 @@ class Predictor:
         self._model, self._folder = model, folder
         self._places = np.full(len(model), -1, np.int32)
         if folder:
-            with np.load(folder / "answers.npz") as stored:
+            with np.load(folder / ANSWERS) as stored:
                 self._answers, self._senses = stored["answers"], stored["senses"]
                 self._places[stored["rows"]] = np.arange(len(self._answers))
             manifest = read_manifest(folder)

@@ -8,31 +8,26 @@ import numpy as np
 from polyseme.errors import (
     InvalidArgumentError,
     MissingDataError,
-    UnknownWordError,
     check_range,
     quoted,
 )
-from polyseme.settings import MAX_PRESET_BATCH, MAX_WORD_LENGTH, MODEL
+from polyseme.settings import MAX_PRESET_BATCH, MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.index.model import Model
-from polyseme_services.index.queries import cosine, ranks
 from polyseme_services.index.requests import Fields, for_each_word, open_model
 from polyseme_services.index.spaces.words import Words
-from polyseme_services.index.spelling import folded
-from polyseme_services.polysemy import wordnet
 from polyseme_services.polysemy.label_table import LabelTable, read_label_table
 from polyseme_services.polysemy.predictions import predictions
 from polyseme_services.polysemy.senses.service import SenseHandlers
 from polyseme_services.polysemy.thesis.service import ThesisHandlers, is_thesis
 from polyseme_services.polysemy.views.service import ViewHandlers
-from polyseme_services.polysemy.wordnet.relations import related_words
+from polyseme_services.polysemy.wordnet.service import RelationHandlers
 from polyseme_services.runtime import store
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.descriptions import (
     PREDICTOR,
     SENSES,
-    THESIS,
     describe_model,
     why_no_predictor,
 )
@@ -41,7 +36,7 @@ from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.work import Progress, silent
 
 
-class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers):
+class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandlers):
     def predict_polysemy(self, request: pb.PredictPolysemyRequest) -> pb.Prediction:
         model = open_model(self.models, request.model)
         row = model.vocabulary.find(request.word)
@@ -57,26 +52,6 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers):
         )
         return pb.BatchPredictPolysemyResponse(results=results)
 
-    def find_relations(self, request: pb.FindRelationsRequest) -> pb.FindRelationsResponse:
-        check_range("word's length", len(request.word.strip()), 1, MAX_WORD_LENGTH)
-        model, word = open_model(self.models, request.model), folded(request.word)
-        if (language := model.manifest["language"]) not in ("en", ""):
-            raise MissingDataError(
-                f"{wordnet.NAME} is for English, and model {quoted(model.name)} has the language "
-                f"{quoted(language)}. Ask an English model."
-            )
-        if not wordnet.sense_count(word):
-            raise UnknownWordError(
-                f"{quoted(request.word)} is not in {wordnet.NAME}, which is for English."
-            )
-        relations = [
-            pb.Relation(relation=relation, word=other)
-            for relation, words in related_words(word).items()
-            for other in words
-        ]
-        _compare(model, word, relations)
-        return pb.FindRelationsResponse(relations=relations)
-
     def evaluate_predictor(
         self, request: pb.EvaluatePredictorRequest
     ) -> pb.EvaluatePredictorResponse:
@@ -84,9 +59,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers):
         if is_thesis(request.preset):
             from polyseme_services.polysemy.thesis.preset import preset_scores
 
-            scores = preset_scores(
-                store.followed(self.models.additions(model.name, model.folder) / THESIS), model.name
-            )
+            scores = preset_scores(store.followed(self._preset_link(model)), model.name)
             return pb.EvaluatePredictorResponse(scores=scores)
         if not (model.folder / PREDICTOR).exists():
             raise MissingDataError(why_no_predictor(model.name, model.folder))
@@ -136,7 +109,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers):
 
         check_range("The number of words", len(rows), 0, MAX_PRESET_BATCH, "for this preset")
         folder, words = (
-            store.followed(self.models.additions(model.name, model.folder) / THESIS),
+            store.followed(self._preset_link(model)),
             Words(model.folder, model.name),
         )
         counts = preset_predictions(folder, words, rows)
@@ -146,15 +119,3 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers):
 def uploaded_table(files: Files, file_id: str) -> LabelTable | None:
     """Read at once, so that a bad table is refused before any long work."""
     return read_label_table(files.source(file_id)) if file_id else None
-
-
-def _compare(model: Model, word: str, relations: list[pb.Relation]) -> None:
-    """Add how near the model holds each related word to be, where it has both."""
-    known = model.vocabulary.folded_rows
-    if word in known:
-        found = [relation for relation in relations if folded(relation.word) in known]
-        rows = np.array([known[folded(relation.word)] for relation in found], np.intp)
-        similarities = cosine(model.vectors, np.array(known[word]), rows).tolist()
-        places = ranks(model.vectors, known[word], rows).tolist()
-        for relation, similarity, rank in zip(found, similarities, places, strict=True):
-            relation.similarity, relation.rank = similarity, rank

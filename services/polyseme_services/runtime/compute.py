@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -122,3 +123,10 @@ def task_memory(compute: Compute) -> int:
     if not (shares := [m.memory // m.cores for m in compute.machines() if m.cores]):
         raise UnavailableError("The cluster has no node for jobs at the moment. Try again.")
     return min(shares) // 2
+
+
+def apart(work: Callable[[], T], compute: Compute, stage: str, progress: Progress) -> T:
+    """In a process of its own, which can be ended where a library's call cannot."""
+    progress(stage, 0)
+    with closing(compute.tasks()) as tasks:
+        return tasks.call(lambda _: work(), None, progress)

@@ -7,6 +7,8 @@ from polyseme_services.runtime.manifest import read_manifest
 
 PREDICTOR, SENSES, CORPUS, THESIS = "predictor", "senses", "corpus", "thesis"
 """The folders of these artefacts within a model."""
+ANSWERS = "answers.npz"
+"""In a predictor's folder: its stored answers, and the labels."""
 NO_PREDICTOR = "no-predictor.txt"
 """The file in which a pipeline says why it fitted none."""
 

@@ -12,6 +12,7 @@ from uuid import uuid4
 
 from polyseme.errors import InvalidArgumentError, NotFoundError, check_range, quoted
 from polyseme.settings import CHUNK_BYTES, MAX_UPLOAD_BYTES
+from polyseme.v1.store_pb2 import File
 from polyseme_services.runtime.sources import Source
 
 _KEPT_SECONDS = 7 * 24 * 3600
@@ -42,6 +43,11 @@ class Files:
             self.delete(folder.name)
             raise
         return folder.name
+
+    def offer(self, path: Path) -> File:
+        """Move a job's finished file to where a client can download it."""
+        file_id = self.create(path.name)
+        return File(id=file_id, size=path.replace(self.source(file_id).path).stat().st_size)
 
     def source(self, file_id: str) -> Source:
         folder = find_by_id(self.folder, "file", file_id)

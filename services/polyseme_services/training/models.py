@@ -1,6 +1,7 @@
 """From a corpus to a model's folder."""
 
 import shutil
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from polyseme_services.runtime.work import Progress
 from polyseme_services.training.placement import settle
 from polyseme_services.training.word2vec import Meter, train_alone
 
+_ENOUGH_TOKENS, _NAMED_FILES = 3_000_000, 6
 _DIVERGED_LENGTH = 1_000  # A healthy vector is shorter than 100.
 
 
@@ -47,9 +49,10 @@ def write_trained_model(
             "out, so there is nothing to learn. Give more running text, or set sample to 0."
         )
     kept, text = slice(len(matrix)), corpus.manifest
+    notes = [*text["notes"], *_if_small(text["tokens"], text["files"])]
     write_model(
         folder,
-        Embedding(corpus.words[kept], matrix, corpus.counts[kept], text["tokens"], text["notes"]),
+        Embedding(corpus.words[kept], matrix, corpus.counts[kept], text["tokens"], notes),
         progress,
         quantise=quantise,
         language=text["language"],
@@ -58,6 +61,15 @@ def write_trained_model(
         losses=[round(loss, 4) for loss in meter.losses()],
         words_per_second=round(meter.speed()),
     )
+
+
+def _if_small(tokens: int, files: list[str]) -> Iterator[str]:
+    if tokens < _ENOUGH_TOKENS:
+        named = ", ".join(files[:_NAMED_FILES]) + ", …" * (len(files) > _NAMED_FILES)
+        yield (
+            f"The text has {tokens:,} words, from {named}. Senses need a few million, so expect "
+            "noise among these, and another order after each training."
+        )
 
 
 def _train_on_workers(

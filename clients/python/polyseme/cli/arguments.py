@@ -20,7 +20,7 @@ def build_parser() -> ArgumentParser:
 
     def command(
         name: str,
-        run: Callable[[Client, Namespace], commands.Results],
+        run: Callable[[Client, Namespace], commands.Printed],
         purpose: str,
         *options: option.Options,
     ) -> ArgumentParser:
@@ -59,6 +59,7 @@ def build_parser() -> ArgumentParser:
         commands.ambiguous,
         "a model's most ambiguous words",
         option.size("--top", "words", settings.AMBIGUOUS_WORDS),
+        option.only_terms,
         option.csv,
         option.replace("file"),
         option.model,

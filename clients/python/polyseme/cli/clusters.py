@@ -8,7 +8,7 @@ from typing import Any
 
 from polyseme import settings
 from polyseme.cli import options as option
-from polyseme.cli.commands import Export, Results
+from polyseme.cli.commands import Export, Printed
 from polyseme.cli.inputs import given_values, read_text
 from polyseme.client import Client
 from polyseme.errors import InvalidArgumentError, UnknownWordError, printable, quoted
@@ -56,7 +56,7 @@ def add_commands(command: Callable[..., ArgumentParser]) -> None:
         command(run.__name__.replace("_", "-"), run, purpose, stored, *saved)
 
 
-def cluster(client: Client, given: Namespace) -> Results:
+def cluster(client: Client, given: Namespace) -> Printed:
     if given.plot:  # Before the long work.
         file_kind(Path(given.plot), settings.IMAGE_FORMATS)
         check_free(Path(given.plot).expanduser(), given.replace)
@@ -67,27 +67,27 @@ def cluster(client: Client, given: Namespace) -> Results:
     return _shown(found, given)
 
 
-def clusterings(client: Client, given: Namespace) -> Results:
+def clusterings(client: Client, given: Namespace) -> Printed:
     return client.clusterings(model=given.model)
 
 
-def cluster_of(client: Client, given: Namespace) -> Results:
+def cluster_of(client: Client, given: Namespace) -> Printed:
     if words := _listed(given):
         return client.cluster_of_batch(words, given.clustering, model=given.model)
     return client.clustering(given.clustering, model=given.model).members
 
 
-def export_clustering(client: Client, given: Namespace) -> Results:
+def export_clustering(client: Client, given: Namespace) -> Printed:
     paths = client.export_clustering(given.file, given.clustering, **_saved(given))
     return list(map(Export.of, paths))
 
 
-def project(client: Client, given: Namespace) -> Results:
+def project(client: Client, given: Namespace) -> Printed:
     found = client.project(_listed(given), **given_values(given, (*_VIEW, "model")))
     return [*found.places, *_failures(found.unknown, given.model)]
 
 
-def plot_map(client: Client, given: Namespace) -> Results:
+def plot_map(client: Client, given: Namespace) -> Printed:
     words: list[str] | Clustering = _listed(given)
     if given.clustering:
         if words:
@@ -103,11 +103,11 @@ def plot_map(client: Client, given: Namespace) -> Results:
     return _drawn(client.plot_map(given.file, words, **look, **_saved(given)), given)
 
 
-def plot_dendrogram(client: Client, given: Namespace) -> Results:
+def plot_dendrogram(client: Client, given: Namespace) -> Printed:
     return _drawn(client.plot_dendrogram(given.file, given.clustering, **_saved(given)), given)
 
 
-def plot_validation(client: Client, given: Namespace) -> Results:
+def plot_validation(client: Client, given: Namespace) -> Printed:
     return _drawn(client.plot_validation(given.file, given.clustering, **_saved(given)), given)
 
 
@@ -163,12 +163,12 @@ def _failures(unknown: Iterable[str], model: str) -> list[Failure]:
     ]
 
 
-def _shown(found: Clustering, given: Namespace) -> Results:
+def _shown(found: Clustering, given: Namespace) -> Printed:
     """A program gets a line for each word, and a person one for each cluster."""
     if given.json:
         print(printable(found.summary()), file=sys.stderr)
     return [*(found.members if given.json else [found]), *_failures(found.unknown, found.model)]
 
 
-def _drawn(picture: Picture, given: Namespace) -> Results:
+def _drawn(picture: Picture, given: Namespace) -> Printed:
     return [Export.of(Path(picture.file)), *_failures(picture.unknown, given.model)]

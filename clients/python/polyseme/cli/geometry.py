@@ -7,7 +7,7 @@ from typing import Any
 
 from polyseme import settings
 from polyseme.cli import options as option
-from polyseme.cli.commands import Results
+from polyseme.cli.commands import Printed
 from polyseme.cli.inputs import given_values, given_words
 from polyseme.client import Client
 from polyseme.client.batches import only
@@ -34,7 +34,7 @@ class Image:
 
 
 def add_commands(command: Callable[..., ArgumentParser]) -> None:
-    def add(run: Callable[[Client, Namespace], Results], purpose: str) -> Any:
+    def add(run: Callable[[Client, Namespace], Printed], purpose: str) -> Any:
         parser = command(run.__name__, run, purpose, option.words, option.exact, option.model)
         points = "a cloud in place of words: CSV, TSV or .npy, one point a row"
         parser.add_argument("--points", metavar="FILE", action="append", default=[], help=points)
@@ -84,20 +84,20 @@ def add_commands(command: Callable[..., ArgumentParser]) -> None:
     argument("--global", dest="whole", action="store_true", help=whole)
 
 
-def tps(client: Client, given: Namespace) -> Results:
+def tps(client: Client, given: Namespace) -> Printed:
     if points := _cloud(given):
         return client.tps_points(points, given.n, diagram=given.diagram)
     return client.tps_batch(given_words(given), given.n, diagram=given.diagram, **_model(given))
 
 
-def gad(client: Client, given: Namespace) -> Results:
+def gad(client: Client, given: Namespace) -> Printed:
     annulus = given_values(given, ("inner", "outer", "neighbours", "manifold_dimension"))
     if points := _cloud(given):
         return client.gad_points(points, **annulus)
     return client.gad_batch(given_words(given), **_model(given), **annulus)
 
 
-def diagram(client: Client, given: Namespace) -> Results:
+def diagram(client: Client, given: Namespace) -> Printed:
     if given.compare and given.image is not None:
         raise InvalidArgumentError("Give --compare or --image, and not both.")
     words = given_words(given) if given.word or given.words or not given.points else []
@@ -120,7 +120,7 @@ def diagram(client: Client, given: Namespace) -> Results:
     return [Image(of.word, **vars(image)) for of, image in zip(diagrams, images, strict=True)]
 
 
-def dimension(client: Client, given: Namespace) -> Results:
+def dimension(client: Client, given: Namespace) -> Printed:
     choice = {"k": given.k, "estimator": given.estimator}
     if points := _cloud(given):
         measure = client.global_dimension_points if given.whole else client.dimension_points

@@ -158,3 +158,11 @@ def study(parser: ArgumentParser) -> None:
         type=lambda names: names.split(","),
         help=f"one section or several, such as tps,gad, of: {', '.join(settings.STUDY_SECTIONS)}",
     )
+
+
+def only_terms(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--only-terms",
+        action="store_true",
+        help="leave out words with one sense, numbers, and the language's commonest words",
+    )

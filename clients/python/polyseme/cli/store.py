@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from polyseme.cli import options as option
-from polyseme.cli.commands import Results
+from polyseme.cli.commands import Printed
 from polyseme.client import Client
 from polyseme.errors import JobCancelledError, NotFoundError, quoted
 from polyseme.results.store import Job
@@ -48,14 +48,14 @@ def add_commands(command: Callable[..., ArgumentParser]) -> None:
     command("cancel", _cancel, "stop a job, and wait until it has", option.positional("id"))
 
 
-def _models(client: Client, given: Namespace) -> Results:
+def _models(client: Client, given: Namespace) -> Printed:
     found = [model for model in client.models() if given.model in (None, model.name)]
     if not found:
         raise NotFoundError(f"There is no model {quoted(given.model)}.")
     return found
 
 
-def _delete(client: Client, given: Namespace) -> Results:
+def _delete(client: Client, given: Namespace) -> Printed:
     if given.model is not None:
         client.delete_model(given.model)
         return [Deletion("model", given.model)]
@@ -63,11 +63,11 @@ def _delete(client: Client, given: Namespace) -> Results:
     return [Deletion("corpus", given.corpus)]
 
 
-def _jobs(client: Client, _: Namespace) -> Results:
+def _jobs(client: Client, _: Namespace) -> Printed:
     return list(map(JobRow.of, client.jobs()))
 
 
-def _follow(client: Client, given: Namespace) -> Results:
+def _follow(client: Client, given: Namespace) -> Printed:
     try:
         job = client.follow(client.job(given.id))
     except KeyboardInterrupt:
@@ -79,5 +79,5 @@ def _follow(client: Client, given: Namespace) -> Results:
     return [JobRow.of(job)]
 
 
-def _cancel(client: Client, given: Namespace) -> Results:
+def _cancel(client: Client, given: Namespace) -> Printed:
     return [JobRow.of(client.follow(client.cancel(client.job(given.id))))]

@@ -9,9 +9,8 @@ from polyseme.errors import printable
 from polyseme.results.clusters import Clustering
 from polyseme.results.geometry import Diagram
 from polyseme.results.senses import Disambiguation, Prediction, Sense, WordSenses
+from polyseme.results.tables import Row, rounded
 from polyseme.results.words import TextVector
-
-Row = dict[str, Any]
 
 _LEGEND = "TPS, dimension and frequency (per million words) are measurements, not reasons."
 _BLANK = " "
@@ -33,7 +32,7 @@ def print_tables(results: Sequence[Any]) -> None:
     elif isinstance(results[0], Clustering):
         _print_clusters(results[0])
     elif isinstance(results[0], Diagram):
-        _print_rows([row for result in results for row in _bar_rows(result)])
+        _print_rows([row for result in results for row in result.rows()])
     else:
         _print_rows(list(map(_columns, results)))
     if notes := dict.fromkeys(note for result in results for note in _notes(result)):
@@ -86,18 +85,12 @@ def _print_clusters(found: Clustering) -> None:
     print("", printable(found.summary()), sep="\n")
 
 
-def _bar_rows(diagram: Diagram) -> Iterator[Row]:
-    for bar in list(map(asdict, diagram.bars)) or [{"birth": None, "death": None}]:
-        yield {"of": diagram.word, "degree": diagram.degree, **bar}
-
-
 def _print_examples(results: Sequence[WordSenses]) -> None:
-    """Of words that were asked for. A ranking, whose senses have no vectors, is long enough."""
-    for sense in (sense for result in results for sense in result.senses):
-        if sense.vector and sense.examples:
-            print(f"\n{printable(sense.id)}")
-            for example in sense.examples:
-                print(printable(f"  {example.text}  [{example.file}, line {example.line}]"))
+    """A ranking, whose senses have no vectors, is long enough with one for each."""
+    for sense in (sense for result in results for sense in result.senses if sense.examples):
+        print(f"\n{printable(sense.id)}")
+        for example in sense.examples[: None if sense.vector else 1]:
+            print(printable(f"  {example.text}  [{example.file}, line {example.line}]"))
 
 
 def _dictionary_row(result: Prediction) -> Row:
@@ -155,4 +148,4 @@ def _cell(value: object) -> str:
         return "-"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value:.3f}" if isinstance(value, float) else printable(str(value))
+    return rounded(value) if isinstance(value, float) else printable(str(value))

@@ -41,14 +41,23 @@ class Senses(Batches):
         response = self._call(pb.DisambiguateTextRequest, text=text, model=model)
         return Results(map(to_result, response.results))
 
-    def ambiguous(self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL) -> Results[WordSenses]:
-        """The model's most ambiguous words, in order."""
+    def ambiguous(
+        self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL, only_terms: bool = False
+    ) -> Results[WordSenses]:
+        """The model's most ambiguous words, in order.
+
+        `only_terms` leaves out words with one sense, numbers, and the language's commonest words.
+        """
         check_range("top", top, 1, 2**31 - 1)
         words = Results[WordSenses]()
         token = ""
         while size := min(top - len(words), MAX_BATCH):
             page = self._call(
-                pb.ListAmbiguousRequest, model=model, page_size=size, page_token=token
+                pb.ListAmbiguousRequest,
+                model=model,
+                page_size=size,
+                page_token=token,
+                only_terms=only_terms,
             )
             words += map(to_result, page.words)
             if not (token := page.next_page_token):
@@ -61,12 +70,16 @@ class Senses(Batches):
         top: int = AMBIGUOUS_WORDS,
         *,
         model: str = MODEL,
+        only_terms: bool = False,
         replace: bool = False,
     ) -> Path:
         """Save that list as CSV."""
         check_range("top", top, 1, 2**31 - 1)
         with saving(target := Path(path).expanduser(), replace) as file:
-            file.write(self._call(pb.TabulateAmbiguousRequest, model=model, top=top).csv.encode())
+            table = self._call(
+                pb.TabulateAmbiguousRequest, model=model, top=top, only_terms=only_terms
+            )
+            file.write(table.csv.encode())
         return target
 
     def induce(

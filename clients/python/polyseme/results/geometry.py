@@ -76,7 +76,8 @@ class Diagram(Result):
     search: str
 
     def rows(self) -> list[Row]:
-        return [{"word": self.word, "degree": self.degree, **vars(bar)} for bar in self.bars]
+        bars = [*map(vars, self.bars)] or [{"birth": None, "death": None}]
+        return [{"of": self.word, "degree": self.degree, **bar} for bar in bars]
 
 
 @dataclass(frozen=True)

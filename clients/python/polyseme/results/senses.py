@@ -1,7 +1,7 @@
 """A word's senses, and its prediction."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 from polyseme.results.tables import Result, Row
 
@@ -49,7 +49,7 @@ class WordSenses(Result):
         word = {"word": self.word, "ambiguous": self.ambiguous, "ambiguity": self.ambiguity}
         return [
             {**word, "sense": one.id, "weight": one.weight, "share": one.share, "words": one.words}
-            | {"example": one.examples[0].text if one.examples else None}
+            | _first_example(one)
             for one in self.senses
         ] or [{**word, "note": self.note}]
 
@@ -124,6 +124,11 @@ class Prediction(Result):
                 f"{self.interval()}; several with probability {self.probability:.2f}){listed}."
             )
         return "\n".join(filter(None, [*lines, self.note]))
+
+
+def _first_example(sense: Sense) -> Row:
+    values = astuple(sense.examples[0]) if sense.examples else (None, None, None)
+    return dict(zip(("example", "file", "line"), values, strict=True))
 
 
 def _verdict(word: WordSenses | Prediction) -> str:

@@ -3,14 +3,14 @@
 from dataclasses import fields, is_dataclass
 from html import escape
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar, overload
 
 from polyseme.errors import MissingDataError
 
 Row = dict[str, Any]
 R = TypeVar("R")
 
-_SHOWN_ROWS, _SHOWN_ITEMS = 50, 8
+_SHOWN_ROWS, _SHOWN_ITEMS, _SHOWN_CHARACTERS = 50, 8, 1_000
 
 
 class Result:
@@ -44,8 +44,22 @@ class Result:
 class Results(list[R], Result):
     """A list, which is also one table."""
 
+    @overload
+    def __getitem__(self, at: SupportsIndex) -> R: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> "Results[R]": ...
+
+    def __getitem__(self, at: Any) -> Any:
+        found = super().__getitem__(at)
+        return Results(found) if isinstance(at, slice) else found
+
     def rows(self) -> list[Row]:
         return [row for one in self if isinstance(one, Result) for row in one.rows()]
+
+
+def rounded(value: float) -> str:
+    return format(value, ".3g" if 0 < abs(value) < 0.001 else ".3f")
 
 
 def _cell(value: object) -> str:
@@ -59,5 +73,6 @@ def _markup(value: object) -> str:
         more = ["…"] * (len(value) > _SHOWN_ITEMS)
         return between.join([*map(_markup, islice(value, _SHOWN_ITEMS)), *more])
     if isinstance(value, float):
-        return f"{value:.3f}"
-    return "" if value is None else escape(str(value))
+        return rounded(value)
+    text = "" if value is None else str(value)
+    return escape(text[:_SHOWN_CHARACTERS]) + "…" * (len(text) > _SHOWN_CHARACTERS)

@@ -18,7 +18,10 @@ class Neighbours(Result):
     neighbours: tuple[Neighbour, ...]
 
     def rows(self) -> list[Row]:
-        return [{"of": self.word, **vars(near)} for near in self.neighbours]
+        return [
+            {"word": self.word, "neighbour": near.word, "similarity": near.similarity}
+            for near in self.neighbours
+        ]
 
 
 @dataclass(frozen=True)

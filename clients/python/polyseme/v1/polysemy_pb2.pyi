@@ -118,18 +118,18 @@ class FindSensesResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[WordSenses, _Mapping]]] = ...) -> None: ...
 
 class ListAmbiguousRequest(_message.Message):
-    __slots__ = ("model", "page_size", "page_token", "contains", "only_ambiguous")
+    __slots__ = ("model", "page_size", "page_token", "contains", "only_terms")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     CONTAINS_FIELD_NUMBER: _ClassVar[int]
-    ONLY_AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
+    ONLY_TERMS_FIELD_NUMBER: _ClassVar[int]
     model: str
     page_size: int
     page_token: str
     contains: str
-    only_ambiguous: bool
-    def __init__(self, model: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., contains: _Optional[str] = ..., only_ambiguous: _Optional[bool] = ...) -> None: ...
+    only_terms: bool
+    def __init__(self, model: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., contains: _Optional[str] = ..., only_terms: _Optional[bool] = ...) -> None: ...
 
 class ListAmbiguousResponse(_message.Message):
     __slots__ = ("words", "next_page_token", "total")
@@ -142,16 +142,16 @@ class ListAmbiguousResponse(_message.Message):
     def __init__(self, words: _Optional[_Iterable[_Union[WordSenses, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., total: _Optional[int] = ...) -> None: ...
 
 class TabulateAmbiguousRequest(_message.Message):
-    __slots__ = ("model", "top", "contains", "only_ambiguous")
+    __slots__ = ("model", "top", "contains", "only_terms")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
     CONTAINS_FIELD_NUMBER: _ClassVar[int]
-    ONLY_AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
+    ONLY_TERMS_FIELD_NUMBER: _ClassVar[int]
     model: str
     top: int
     contains: str
-    only_ambiguous: bool
-    def __init__(self, model: _Optional[str] = ..., top: _Optional[int] = ..., contains: _Optional[str] = ..., only_ambiguous: _Optional[bool] = ...) -> None: ...
+    only_terms: bool
+    def __init__(self, model: _Optional[str] = ..., top: _Optional[int] = ..., contains: _Optional[str] = ..., only_terms: _Optional[bool] = ...) -> None: ...
 
 class TabulateAmbiguousResponse(_message.Message):
     __slots__ = ("csv",)

@@ -13,6 +13,7 @@ from polyseme.errors import (
     check_choice,
     check_range,
 )
+from polyseme.settings import MAX_SEED
 from polyseme.v1 import clustering_pb2 as pb
 from polyseme.v1.clusters_pb2 import Picture, Projection
 from polyseme.v1.store_pb2 import Job
@@ -27,12 +28,11 @@ from polyseme_services.clustering.stored import (
     StoredClustering,
     open_clustering,
 )
-from polyseme_services.index.requests import Fields, open_model
-from polyseme_services.index.service import offer_file
-from polyseme_services.index.spaces.survey import apart
+from polyseme_services.index.requests import Fields, open_model, optional
 from polyseme_services.index.spaces.words import Words
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.compute import apart
 from polyseme_services.runtime.work import Progress
 
 
@@ -118,7 +118,7 @@ class DrawingHandlers(Service):
             image = apart(partial(draw, image_format), self.compute, "drawing", progress)
             (draft / "picture").write_bytes(image)
             return Job(
-                picture=Picture(file=offer_file(self, draft / "picture").id, unknown=unknown)
+                picture=Picture(file=self.files.offer(draft / "picture").id, unknown=unknown)
             )
 
         return self.jobs.start(picture)
@@ -126,10 +126,10 @@ class DrawingHandlers(Service):
 
 def _view(request: pb.ProjectWordsRequest | pb.DrawMapRequest, words: int) -> Fields:
     method = request.method or projection.usual_method(words)
-    dimensions = request.dimensions if request.HasField("dimensions") else 2
+    dimensions = optional(request, "dimensions", 2)
     check_choice("method", method, settings.PROJECTIONS)
     check_range("dimensions", dimensions, 2, 3)
-    check_range("seed", request.seed, 0, 2**31 - 1)
+    check_range("seed", request.seed, 0, MAX_SEED)
     if method == "umap" and words < projection.FEWEST_WORDS_FOR_UMAP:
         raise InvalidArgumentError(
             f"umap needs {projection.FEWEST_WORDS_FOR_UMAP} words; got {words}. Use pca."

@@ -16,6 +16,7 @@ LONGEST_PASSAGE = 1 << 20
 _PLACES_SHOWN = 5
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 _SENTENCE_END = re.compile(r"""[.!?…]["'”“’»)\]]*$""")
+_SENTENCE_END_WITHIN = re.compile(r"""(\w{3}|["”)\]}])[.!?]["'”’»)\]]* +[A-ZÀ-ÞА-Я]""")
 _WRAP_WIDTHS = range(30, 121)
 _MOST_WRAPPED_LINES = 20
 
@@ -81,7 +82,11 @@ def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
     for line in lines:
         text = line.text.strip()
         if _SENTENCE_END.search(text[-8:]):
-            yield from (Passage(number, full, True) for number, full, _ in run)
+            yield from _running_on(run)
+        elif len(text) in _WRAP_WIDTHS and _SENTENCE_END_WITHIN.search(text):
+            yield from _running_on(run)
+            run = [line]
+            continue
         elif len(text) in _WRAP_WIDTHS and len(run) < _MOST_WRAPPED_LINES:
             run.append(line)
             continue
@@ -90,3 +95,7 @@ def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
         yield line
         run = []
     yield from run
+
+
+def _running_on(lines: list[Passage]) -> Iterator[Passage]:
+    return (Passage(number, text, True) for number, text, _ in lines)

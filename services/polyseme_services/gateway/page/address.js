@@ -2,17 +2,26 @@
 
 export function here() {
   const [, view, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
-  return { view: view || "word", given: { model: "starter", ...Object.fromEntries(new URLSearchParams(query)) } };
+  return {
+    view: view || "word",
+    given: { model: "starter", ...Object.fromEntries(new URLSearchParams(query)) },
+  };
 }
 
 /** Of a view of the present model, unless `given` names another. */
 export function address(view, given = {}) {
-  const pairs = Object.entries({ model: here().given.model, ...given }).filter(([, value]) => value);
+  const pairs = Object.entries({ model: here().given.model, ...given }).filter(
+    ([, value]) => value,
+  );
   return `#/${view}?${new URLSearchParams(pairs)}`;
 }
 
 export function go(view, given) {
-  history[location.hash === address(view, given) ? "replaceState" : "pushState"](null, "", address(view, given));
+  history[location.hash === address(view, given) ? "replaceState" : "pushState"](
+    null,
+    "",
+    address(view, given),
+  );
   dispatchEvent(new Event("hashchange"));
 }
 

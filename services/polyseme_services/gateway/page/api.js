@@ -1,11 +1,9 @@
 // The gateway's public HTTP API.
 
-import { el } from "./dom.js";
-
 const dialog = document.querySelector("#key");
 let asking = null;
 
-export class Failure extends Error {
+class Failure extends Error {
   constructor({ reason, message }) {
     super(message);
     this.reason = reason;
@@ -29,7 +27,10 @@ async function send(url, options) {
   const body = await reply?.json().catch(() => null);
   if (reply?.ok && body) return body;
   if (!body?.error) {
-    throw new Failure({ reason: "UNAVAILABLE", message: "The gateway did not answer. Is it running?" });
+    throw new Failure({
+      reason: "UNAVAILABLE",
+      message: "The gateway did not answer. Is it running?",
+    });
   }
   const why = {
     UNAUTHENTICATED: key ? "That key is wrong." : "This gateway answers only to a key.",
@@ -84,10 +85,4 @@ function base64(blob) {
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(blob);
   });
-}
-
-export function save(text, name) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
-  el("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -13,20 +13,22 @@ export class Canvas {
   /** `view` has the point of the unit square that is in the middle, and the zoom from 1. */
   constructor(atlas, view, label) {
     Object.assign(this, { atlas, view, chosen: -1, labels: [], waiting: false });
-    this.extent = [atlas.x, atlas.y].map((values) => 2 * values.reduce((most, value) => Math.max(most, value - 0.5), 0.05));
+    this.extent = [atlas.x, atlas.y].map(
+      (values) => 2 * values.reduce((most, value) => Math.max(most, value - 0.5), 0.05),
+    );
     this.element = el("canvas", { tabindex: 0, role: "application", "aria-label": label });
     this.context = this.element.getContext("2d");
     new ResizeObserver(() => this.resize()).observe(this.element);
     this.moveBy(0, 0);
   }
 
-  /** `kinds` gives each word's place in `shades`. With `laterOnTop`, higher kinds cover lower ones. */
-  colour(shades, kinds, laterOnTop) {
+  /** `kinds` gives each word's place in `shades`. With `firstBelow`, kind 0 lies under the others. */
+  colour(shades, kinds, firstBelow) {
     const opaque = (shade) => [...shade.match(/\w\w/g).map((part) => parseInt(part, 16)), 255];
     const palette = new Uint32Array(new Uint8Array(shades.flatMap(opaque)).buffer);
     this.pixels = Uint32Array.from(kinds, (kind) => palette[kind]);
     this.order = Uint32Array.from(kinds.keys());
-    if (laterOnTop) this.order.sort((a, b) => Math.sign(kinds[b]) - Math.sign(kinds[a]) || a - b);
+    if (firstBelow) this.order.sort((a, b) => Math.sign(kinds[b]) - Math.sign(kinds[a]) || a - b);
     this.redraw();
   }
 
@@ -48,7 +50,11 @@ export class Canvas {
 
   moveBy(across, down) {
     const { x, y, zoom } = this.view;
-    this.view = { x: clamp(x - across / this.scale, 0, 1), y: clamp(y - down / this.scale, 0, 1), zoom: clamp(zoom, 1, MOST_ZOOM) };
+    this.view = {
+      x: clamp(x - across / this.scale, 0, 1),
+      y: clamp(y - down / this.scale, 0, 1),
+      zoom: clamp(zoom, 1, MOST_ZOOM),
+    };
     this.redraw();
   }
 
@@ -61,20 +67,34 @@ export class Canvas {
 
   at(place) {
     const { atlas, view, scale } = this;
-    return [this.width / 2 + (atlas.x[place] - view.x) * scale, this.height / 2 + (atlas.y[place] - view.y) * scale];
+    return [
+      this.width / 2 + (atlas.x[place] - view.x) * scale,
+      this.height / 2 + (atlas.y[place] - view.y) * scale,
+    ];
   }
 
   /** The word whose label is at (u, v), or else the one whose dot is nearest. */
   wordAt(u = this.width / 2, v = this.height / 2) {
-    const label = this.labels.find((one) => Math.abs(one.u - u) < one.half && Math.abs(one.v - 5 - v) < 8);
-    const distances = this.atlas.words.map((_, place) => this.at(place)).map(([x, y]) => Math.hypot(x - u, y - v));
-    const nearest = distances.reduce((best, distance, place) => (distance < distances[best] ? place : best), 0);
+    const label = this.labels.find(
+      (one) => Math.abs(one.u - u) < one.half && Math.abs(one.v - 5 - v) < 8,
+    );
+    const distances = this.atlas.words
+      .map((_, place) => this.at(place))
+      .map(([x, y]) => Math.hypot(x - u, y - v));
+    const nearest = distances.reduce(
+      (best, distance, place) => (distance < distances[best] ? place : best),
+      0,
+    );
     return label && distances[nearest] > 0.5 ? label.place : nearest;
   }
 
   resize() {
     if (!this.element.clientWidth) return;
-    [this.width, this.height, this.ratio] = [this.element.clientWidth, this.element.clientHeight, Math.min(devicePixelRatio, 2)];
+    [this.width, this.height, this.ratio] = [
+      this.element.clientWidth,
+      this.element.clientHeight,
+      Math.min(devicePixelRatio, 2),
+    ];
     [this.element.width, this.element.height] = [this.width * this.ratio, this.height * this.ratio];
     this.image = this.context.createImageData(this.element.width, this.element.height);
     this.redraw();
@@ -92,12 +112,17 @@ export class Canvas {
   /** Returns the words in view, those on top first. */
   drawDots() {
     const { atlas, view, image, order, pixels, ratio } = this;
-    const [data, scale, inView] = [new Uint32Array(image.data.buffer).fill(0), this.scale * ratio, []];
+    const [data, scale, inView] = [
+      new Uint32Array(image.data.buffer).fill(0),
+      this.scale * ratio,
+      [],
+    ];
     const radius = ratio * clamp((0.2 * this.scale) / Math.sqrt(order.length), 0.8, 3.5);
     const reach = Math.ceil(radius);
     const disc = [];
     for (let j = -reach; j <= reach; j++) {
-      for (let i = -reach; i <= reach; i++) if (Math.hypot(i - 0.5, j - 0.5) <= radius) disc.push(j * image.width + i);
+      for (let i = -reach; i <= reach; i++)
+        if (Math.hypot(i - 0.5, j - 0.5) <= radius) disc.push(j * image.width + i);
     }
     for (const place of order) {
       const u = Math.round(image.width / 2 + (atlas.x[place] - view.x) * scale);
@@ -116,15 +141,22 @@ export class Canvas {
     const columns = Math.ceil(this.width / CELL) + 1;
     const taken = new Set();
     context.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
-    Object.assign(context, { textAlign: "center", font: `500 12px ${style.fontFamily}`, fillStyle: style.color });
+    Object.assign(context, {
+      textAlign: "center",
+      font: `500 12px ${style.fontFamily}`,
+      fillStyle: style.color,
+    });
     this.labels = [];
     // The most frequent words, such as "the", say least about a region.
-    const first = inView.slice(0, 12 * MOST_LABELS).sort((a, b) => (a < FUNCTION_WORDS) - (b < FUNCTION_WORDS));
+    const first = inView
+      .slice(0, 12 * MOST_LABELS)
+      .sort((a, b) => (a < FUNCTION_WORDS) - (b < FUNCTION_WORDS));
     for (const place of [...(chosen < 0 ? [] : [chosen]), ...first]) {
       const [[u, y], word] = [this.at(place), this.atlas.words[place]];
       const [v, half, cells] = [y - 7, 3.4 * word.length + 3, []];
       for (let i = Math.floor((u - half) / CELL); i <= (u + half) / CELL; i++) {
-        for (let j = Math.floor((v - 11) / CELL); j <= (v + 3) / CELL; j++) cells.push(j * columns + i);
+        for (let j = Math.floor((v - 11) / CELL); j <= (v + 3) / CELL; j++)
+          cells.push(j * columns + i);
       }
       if (cells.some((cell) => taken.has(cell))) continue;
       cells.forEach((cell) => taken.add(cell));

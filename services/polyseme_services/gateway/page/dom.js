@@ -3,7 +3,8 @@
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, children);
 }
@@ -11,7 +12,8 @@ function filled(element, attributes, children) {
 /** Replace an element's children. Lists are flattened, and false and null are left out. */
 export function fill(element, ...children) {
   element.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child !== false && child != null) element.append(child);
+  for (const child of children.flat(Infinity))
+    if (child !== false && child != null) element.append(child);
   return element;
 }
 
@@ -28,5 +30,11 @@ export const count = (number) => Number(number).toLocaleString("en");
 /** Phrases are stored with underscores. */
 export const spoken = (word) => word.replace(/(?<=.)_(?=.)/g, " ");
 
-/** The class that gives a sense its colour, by its place from 1 or by its id. */
-export const tint = (sense) => `sense-${String(sense).split("#").pop()}`;
+/** The class that gives a sense its colour, by its place from 1. */
+export const tint = (number) => `sense-${number}`;
+
+export function save(text, name) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

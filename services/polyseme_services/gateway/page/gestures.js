@@ -11,6 +11,7 @@ export function steer(map, moved, picked) {
   let travelled = 0;
 
   on("pointerdown", (event) => {
+    if (event.button) return;
     map.element.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
     travelled = pointers.size > 1 ? Infinity : 0;
@@ -27,12 +28,17 @@ export function steer(map, moved, picked) {
     moved();
   });
   on("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && travelled < LONGEST_CLICK) picked(map.wordAt(event.offsetX, event.offsetY));
+    if (pointers.delete(event.pointerId) && travelled < LONGEST_CLICK)
+      picked(map.wordAt(event.offsetX, event.offsetY));
   });
   on("pointercancel", (event) => pointers.delete(event.pointerId));
   on("wheel", (event) => {
     event.preventDefault();
-    map.zoomBy(Math.exp(-event.deltaY / (event.deltaMode ? 15 : 400)), event.offsetX, event.offsetY);
+    map.zoomBy(
+      Math.exp(-event.deltaY / (event.deltaMode ? 15 : 400)),
+      event.offsetX,
+      event.offsetY,
+    );
     moved();
   });
   on("keydown", (event) => {

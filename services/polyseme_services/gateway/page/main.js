@@ -28,7 +28,9 @@ let models = [];
 function show() {
   const { view, given } = here();
   const focused = main.contains(document.activeElement) ? document.activeElement : null;
-  document.title = [given.word, view[0].toUpperCase() + view.slice(1), "Polyseme"].filter(Boolean).join(" · ");
+  document.title = [given.word, view[0].toUpperCase() + view.slice(1), "Polyseme"]
+    .filter(Boolean)
+    .join(" · ");
   fill(main, VIEWS.get(view)?.(given) ?? empty("There is no such view. Choose one above."));
   for (const link of document.querySelectorAll("[data-view]")) {
     link.href = address(link.dataset.view);
@@ -38,7 +40,8 @@ function show() {
   if (view === "models" || !models.includes(given.model)) listModels();
   if (!focused) return;
   // The keyboard keeps its field. On a phone, that would cover the answer with its keys.
-  const same = matchMedia("(hover: hover)").matches && focused.id && document.getElementById(focused.id);
+  const same =
+    matchMedia("(hover: hover)").matches && focused.id && document.getElementById(focused.id);
   (same || main).focus({ preventScroll: true });
   if (same) same.select?.();
   scrollTo(0, 0);
@@ -46,7 +49,12 @@ function show() {
 
 function offerModels() {
   const { model } = here().given;
-  fill(chooser, [...new Set([...models, model])].map((name) => el("option", { selected: name === model }, name)));
+  fill(
+    chooser,
+    [...new Set([...models, model])].map((name) =>
+      el("option", { selected: name === model }, name),
+    ),
+  );
 }
 
 async function listModels() {

@@ -2,7 +2,7 @@
 
 import { address, go } from "./address.js";
 import { get } from "./api.js";
-import { el, fill, spoken } from "./dom.js";
+import { el, fill, spoken, tint } from "./dom.js";
 
 /** A part of the page that shows what `make` gives: first `waiting`, and perhaps its error. */
 export function pending(make, waiting = "Loading…") {
@@ -28,13 +28,16 @@ export function problem(error, again) {
     "div",
     { class: "problem", role: "alert" },
     el("p", {}, error.message),
-    again && !LASTING.includes(error.reason) && el("button", { class: "plain", onclick: again }, "Try again"),
+    again &&
+      !LASTING.includes(error.reason) &&
+      el("button", { class: "plain", onclick: again }, "Try again"),
   );
 }
 
 export const empty = (...children) => el("p", { class: "empty" }, children);
 
-export const wordLink = (word) => el("a", { href: address("word", { word }), dir: "auto" }, spoken(word));
+export const wordLink = (word) =>
+  el("a", { href: address("word", { word }), dir: "auto" }, spoken(word));
 
 export const wordLinks = (words) => words.map((word, place) => [place > 0 && ", ", wordLink(word)]);
 
@@ -47,9 +50,17 @@ export function question(view, ...children) {
   return el("form", { class: "question", onsubmit }, children);
 }
 
+export const field = (label, control, kind = "") =>
+  el("div", { class: `field ${kind}` }, el("label", { for: control.id }, label), control);
+
 /** A labelled field that completes the model's words, as a combobox of WAI-ARIA. */
 export function wordField(label, name, given) {
-  const list = el("ul", { role: "listbox", id: `${name}-options`, "aria-label": "Completions", hidden: true });
+  const list = el("ul", {
+    role: "listbox",
+    id: `${name}-options`,
+    "aria-label": "Completions",
+    hidden: true,
+  });
   let words = [];
   let chosen = -1;
   const input = el("input", {
@@ -68,12 +79,16 @@ export function wordField(label, name, given) {
     onblur: () => offer([]),
     async oninput() {
       const prefix = input.value;
-      const found = prefix.trim() && (await get("completions", { prefix, model: given.model }).catch(() => null));
-      if (prefix === input.value && document.activeElement === input) offer(found ? found.words : []);
+      const found =
+        prefix.trim() &&
+        (await get("completions", { prefix, model: given.model }).catch(() => null));
+      if (prefix === input.value && document.activeElement === input)
+        offer(found ? found.words : []);
     },
     onkeydown(event) {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (step && words.length) offer(words, (Math.max(chosen, -Math.max(step, 0)) + step + words.length) % words.length);
+      if (step && words.length)
+        offer(words, (Math.max(chosen, -Math.max(step, 0)) + step + words.length) % words.length);
       else if (event.key === "Enter" && chosen >= 0) take(words[chosen]);
       else return event.key === "Escape" && offer([]);
       event.preventDefault();
@@ -84,7 +99,16 @@ export function wordField(label, name, given) {
     [words, chosen] = [found, place];
     const option = (word, i) => {
       const onmousedown = (event) => (event.preventDefault(), take(word));
-      return el("li", { role: "option", id: `${list.id}-${i}`, "aria-selected": String(i === place), onmousedown }, spoken(word));
+      return el(
+        "li",
+        {
+          role: "option",
+          id: `${list.id}-${i}`,
+          "aria-selected": String(i === place),
+          onmousedown,
+        },
+        spoken(word),
+      );
     };
     fill(list, words.map(option)).hidden = !words.length;
     input.setAttribute("aria-expanded", String(!list.hidden));
@@ -97,13 +121,17 @@ export function wordField(label, name, given) {
     if (input.form.checkValidity()) input.form.requestSubmit();
   }
 
-  return el("div", { class: "field" }, el("label", { for: name }, label), input, list);
+  const labelled = field(label, input);
+  labelled.append(list);
+  return labelled;
 }
 
 /** A sentence, with what starts like the word in bold. */
 export function example({ text, file, line }, word) {
   const pattern = word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll("_", "[\\s_-]");
-  const pieces = text.split(new RegExp(`(?<![\\p{L}\\p{N}])(${pattern}\\p{L}{0,3})(?!\\p{L})`, "iu"));
+  const pieces = text.split(
+    new RegExp(`(?<![\\p{L}\\p{N}])(${pattern}\\p{L}{0,3})(?!\\p{L})`, "iu"),
+  );
   return el(
     "blockquote",
     { dir: "auto" },
@@ -113,14 +141,32 @@ export function example({ text, file, line }, word) {
   );
 }
 
-export const meter = (value, label) => el("meter", { value, "aria-label": label });
+export const badge = (number) => el("span", { class: `badge ${tint(number)}` }, number);
+
+export const meter = (value, label) => [
+  el("meter", { value, "aria-label": label }),
+  ` ${value.toFixed(2)}`,
+];
 
 export const table = (headings, rows, kind) =>
   el(
     "table",
     { class: kind },
-    el("thead", {}, el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading)))),
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        headings.map((heading) => el("th", { scope: "col" }, heading)),
+      ),
+    ),
     el("tbody", {}, rows),
   );
 
-export const row = (...cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell)));
+export const row = (...cells) =>
+  el(
+    "tr",
+    {},
+    cells.map((cell) => el("td", {}, cell)),
+  );

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from polyseme_services.index.requests import checked_sizes
 from polyseme_services.index.spaces.space import Space
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.compute import Compute, task_memory
+from polyseme_services.runtime.compute import Compute, apart, task_memory
 from polyseme_services.runtime.work import Progress
 
 T = TypeVar("T")
@@ -62,13 +62,6 @@ class Survey:
 def bytes_for_pairs(points: int) -> int:
     """For the distances between so many points, and what is derived from them."""
     return _BYTES_FOR_A_PAIR * points**2
-
-
-def apart(work: Callable[[], T], compute: Compute, stage: str, progress: Progress) -> T:
-    """In a process of its own, which can be ended where a library's call cannot."""
-    progress(stage, 0)
-    with closing(compute.tasks()) as tasks:
-        return tasks.call(lambda _: work(), None, progress)
 
 
 def _measure_block(

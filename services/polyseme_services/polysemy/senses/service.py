@@ -13,6 +13,7 @@ from polyseme.errors import (
 from polyseme.settings import (
     MAX_BATCH,
     MAX_GROUPED_SENTENCES,
+    MAX_SEED,
     MAX_TEXT_LENGTH,
     MAX_WORD_LENGTH,
     PLANTED_PAIRS,
@@ -21,7 +22,7 @@ from polyseme.spreadsheet import as_csv
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Evaluation, Job
 from polyseme_services.index.model import Model
-from polyseme_services.index.requests import for_each_word, open_model
+from polyseme_services.index.requests import for_each_word, open_model, optional
 from polyseme_services.index.service import start_export
 from polyseme_services.polysemy.senses.inventory import Inventory, open_inventory
 from polyseme_services.polysemy.senses.ranking import ranked_rows, ranking_table
@@ -52,7 +53,7 @@ class SenseHandlers(Service):
             raise InvalidArgumentError(
                 f"page_token must be a page's next_page_token; got {quoted(token)}."
             )
-        rows = ranked_rows(inventory, request.contains, request.only_ambiguous)
+        rows = ranked_rows(inventory, request.contains, request.only_terms)
         end = int(token) + (request.page_size or MAX_BATCH)
         return pb.ListAmbiguousResponse(
             words=[
@@ -67,7 +68,7 @@ class SenseHandlers(Service):
         self, request: pb.TabulateAmbiguousRequest
     ) -> pb.TabulateAmbiguousResponse:
         inventory = self._with_senses(request)
-        rows = ranked_rows(inventory, request.contains, request.only_ambiguous)
+        rows = ranked_rows(inventory, request.contains, request.only_terms)
         table = ranking_table(inventory, rows[: request.top or None])
         return pb.TabulateAmbiguousResponse(csv=as_csv(table))
 
@@ -112,9 +113,9 @@ class SenseHandlers(Service):
         return start_export(self, request, lambda model: open_inventory(model).all_vectors())
 
     def evaluate_planted(self, request: pb.EvaluatePlantedRequest) -> Job:
-        pairs = request.pairs if request.HasField("pairs") else PLANTED_PAIRS
+        pairs = optional(request, "pairs", PLANTED_PAIRS)
         check_range("pairs", pairs, 1, MAX_BATCH)
-        check_range("seed", request.seed, 0, 2**31 - 1)
+        check_range("seed", request.seed, 0, MAX_SEED)
         model = open_model(self.models, request.model)
         name, folder, seed = model.name, model.folder, request.seed
         if not (folder / CORPUS).exists():

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.fuzz import ratio
 
 from polyseme_services.corpus.occurrences import Sentence, read_sentences
 from polyseme_services.corpus.shards import END, Corpus
@@ -20,7 +21,8 @@ from polyseme_services.runtime.work import Progress, in_threads, tracked
 Usage = dict[int, tuple[float, list[Sentence]]]
 """By the sense's number."""
 
-_EXAMPLES = 2
+_EXAMPLES, _CANDIDATES = 2, 5
+_ALIKE = 80  # Percent.
 _SAMPLE, _SAMPLE_OF_ONE_SENSE = 200, 10
 _READABLE, _LONGEST_EXAMPLE = range(7, 21), 100
 _AT_ONCE = 20_000
@@ -92,11 +94,10 @@ def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usag
     word_of = np.arange(len(inventory.counts)).repeat(inventory.counts)
     totals = np.bincount(word_of, times)[word_of]
     examples: dict[int, list[Sentence]] = defaultdict(list)
-    for sense, sentence in _clearest(uses, corpus):
-        if len(examples[sense]) < _EXAMPLES and all(
-            sentence.text != e.text for e in examples[sense]
-        ):
-            examples[sense].append(sentence)
+    for sense, sentence in sorted(_clearest(uses, corpus), key=lambda one: _is_fragment(one[1])):
+        chosen = examples[sense]
+        if len(chosen) < _EXAMPLES and all(ratio(sentence.text, e.text) < _ALIKE for e in chosen):
+            chosen.append(sentence)
     return {
         sense: (round(float(times[sense] / totals[sense]), 2), examples[sense])
         for sense in np.flatnonzero(totals).tolist()
@@ -108,12 +109,16 @@ def write_usage(folder: Path, usage: Usage) -> None:
     (folder / USAGE).write_bytes(lzma.compress(text.encode(), preset=6 if len(text) < _LONG else 1))
 
 
+def _is_fragment(sentence: Sentence) -> bool:
+    return sentence.text[0].islower() or sentence.text[-1].isalnum() or sentence.text[-1] == ","
+
+
 def _clearest(uses: Uses, corpus: Corpus) -> Iterator[tuple[int, Sentence]]:
     """A few sentences for each sense, best first: of a readable length, and with a wide margin."""
     order = np.lexsort([-uses.margins, ~np.isin(uses.lengths, _READABLE), uses.senses])
     order = order[uses.lengths[order] <= _LONGEST_EXAMPLE]
     senses = uses.senses[order]
-    best = order[np.arange(len(order)) - np.searchsorted(senses, senses) <= _EXAMPLES]
+    best = order[np.arange(len(order)) - np.searchsorted(senses, senses) < _CANDIDATES]
     sentences: dict[int, Sentence] = {}
     for shard in corpus.shards:
         here = best[uses.shards[best] == shard.number]

@@ -7,13 +7,13 @@ import numpy as np
 from polyseme.errors import MissingDataError
 from polyseme.settings import GAD_NEIGHBOURS
 from polyseme_services.clustering.drawing.projection import project
-from polyseme_services.index.spaces.survey import apart
 from polyseme_services.polysemy.evaluation import auc
 from polyseme_services.polysemy.study import plots
 from polyseme_services.polysemy.study.materials import Studied, Study
 from polyseme_services.polysemy.study.report import THESIS, Blocks, Table
 from polyseme_services.polysemy.thesis.features import gad_group
 from polyseme_services.polysemy.thesis.preset import sampled
+from polyseme_services.runtime.compute import apart
 from polyseme_services.topology.gad import KINDS, ByNeighbours
 
 _GROUP = gad_group("gad-default", [ByNeighbours(*GAD_NEIGHBOURS)], words_at_once=250)

@@ -17,13 +17,13 @@ from polyseme_services.clustering.search import Outcome, memory_for_search, sear
 from polyseme_services.clustering.selection import unknown_words
 from polyseme_services.clustering.stored import arranged, cluster_name, trial_fields
 from polyseme_services.index.queries import neighbours
-from polyseme_services.index.spaces.survey import apart
+from polyseme_services.polysemy.evaluation import pearson
 from polyseme_services.polysemy.study import plots
 from polyseme_services.polysemy.study.data import COUNTRIES
 from polyseme_services.polysemy.study.materials import Studied, Study
 from polyseme_services.polysemy.study.report import THESIS, Blocks, Need, Table
-from polyseme_services.polysemy.study.statistics import pearson
 from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.compute import apart
 
 _COMPARED = 2  # Times the study's sample, as is the next.
 _BACKGROUND = 6

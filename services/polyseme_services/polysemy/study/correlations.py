@@ -8,11 +8,11 @@ import numpy as np
 from polyseme.errors import MissingDataError, quoted
 from polyseme_services.dimension.estimators import ESTIMATORS
 from polyseme_services.index.spelling import folded
+from polyseme_services.polysemy.evaluation import pearson
 from polyseme_services.polysemy.study import plots
 from polyseme_services.polysemy.study.data import NEEDS_SEMEVAL
 from polyseme_services.polysemy.study.materials import Studied, Study
 from polyseme_services.polysemy.study.report import THESIS, Blocks, Need, Table
-from polyseme_services.polysemy.study.statistics import pearson
 from polyseme_services.polysemy.thesis.features import DIMENSION_SIZES
 from polyseme_services.runtime.arrays import Floats
 

@@ -39,8 +39,7 @@ class Studied:
         """Its predictor's, or else WordNet's. Raises `MissingDataError` if there are none."""
         if not self.predictor:
             return labels_for(self.model, None)[0]
-        with np.load(self.model.folder / PREDICTOR / "answers.npz") as stored:
-            return Labels(stored["senses"], stored["folds"])
+        return Labels.load(self.model.folder / PREDICTOR)
 
     @cached_property
     def rows(self) -> Ints:

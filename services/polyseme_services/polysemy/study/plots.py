@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
+from polyseme_services.polysemy.evaluation import pearson
 from polyseme_services.polysemy.study.report import Plot
-from polyseme_services.polysemy.study.statistics import pearson
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.gad import KINDS
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import MissingDataError
+from polyseme_services.polysemy.evaluation import pearson
 from polyseme_services.polysemy.families import FOLDS
 from polyseme_services.polysemy.study import plots
 from polyseme_services.polysemy.study.data import NEEDS_SEMEVAL
 from polyseme_services.polysemy.study.materials import Studied, Study
 from polyseme_services.polysemy.study.report import THESIS, Blocks, Plot, Table
-from polyseme_services.polysemy.study.statistics import gains, pearson, scores
+from polyseme_services.polysemy.study.statistics import gains, scores
 from polyseme_services.polysemy.thesis.features import GAD, is_gad_score
 from polyseme_services.polysemy.thesis.linear import LinearModels
 from polyseme_services.polysemy.thesis.preset import sampled

@@ -4,18 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme_services.polysemy.evaluation import auc
+from polyseme_services.polysemy.evaluation import auc, pearson
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _RESAMPLES = 1_000
-
-
-def pearson(x: Floats | Ints, y: Floats | Ints) -> float:
-    """Over the pairs that are known. NaN where it is undefined."""
-    known = np.isfinite(x) & np.isfinite(y)
-    if known.sum() < 3 or not (np.ptp(x[known]) and np.ptp(y[known])):
-        return np.nan
-    return float(np.corrcoef(x[known], y[known])[0, 1])
 
 
 def scores(predictions: Floats, senses: Ints) -> dict[str, float]:

@@ -12,8 +12,7 @@ from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.index.model import Model
-from polyseme_services.index.requests import open_model
-from polyseme_services.index.service import offer_file
+from polyseme_services.index.requests import open_model, optional
 from polyseme_services.index.spaces.words import Words
 from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.runtime import store
@@ -31,7 +30,7 @@ class ThesisHandlers(Service):
         file_format = request.format or settings.FEATURE_FORMATS[0]
         check_choice("features", chosen, settings.FEATURE_SETS)
         check_choice("format", file_format, settings.FEATURE_FORMATS)
-        top = request.top if request.HasField("top") else None
+        top = optional(request, "top", None)
         if top is not None:
             check_range("top", top, 1, 2**31 - 1)
             if request.words:
@@ -49,17 +48,20 @@ class ThesisHandlers(Service):
             columns, words = kept.of_set(chosen, rows), [model.words[row] for row in rows]
             progress("writing", 0)
             write_features(draft / "features", words, columns, file_format)
-            return Job(file=offer_file(self, draft / "features"))
+            return Job(file=self.files.offer(draft / "features"))
 
         return self.jobs.start(export)
 
+    def _preset_link(self, model: Model) -> Path:
+        return self.models.additions(model.name, model.folder) / THESIS
+
     def _fit_preset(self, request: pb.FitPredictorRequest, table: LabelTable | None) -> Job:
-        sample = request.sample if request.HasField("sample") else settings.PRESET_SAMPLE
+        sample = optional(request, "sample", settings.PRESET_SAMPLE)
         if sample:
             check_range("sample", sample, 200, 2**31 - 1, "or 0, for all the labelled words")
         opened = open_model(self.models, request.model)
         name, title = opened.name, "The thesis preset of this model"
-        link = self.models.additions(name, opened.folder) / THESIS
+        link = self._preset_link(opened)
         store.check_free(link, request.replace, title)
         measurer = feature_keeper(self, opened)
 

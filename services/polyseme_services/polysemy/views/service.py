@@ -7,7 +7,7 @@ from polyseme.settings import ATLAS_WORDS, MAX_ATLAS_WORDS, TPS_SIZE
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.views_pb2 import Atlas, Standing
 from polyseme_services.index.neighbourhood import neighbourhoods
-from polyseme_services.index.requests import open_model
+from polyseme_services.index.requests import open_model, optional
 from polyseme_services.polysemy.predictions import open_predictor, predictions
 from polyseme_services.polysemy.senses.inventory import inventory_if_any
 from polyseme_services.polysemy.views.surroundings import standing, surroundings
@@ -42,7 +42,7 @@ class ViewHandlers(Service):
     def map_vocabulary(self, request: pb.MapVocabularyRequest) -> Atlas:
         from polyseme_services.polysemy.views.vocabulary import vocabulary_map
 
-        top = request.top if request.HasField("top") else ATLAS_WORDS
+        top = optional(request, "top", ATLAS_WORDS)
         check_range("top", top, 2, MAX_ATLAS_WORDS)
         model = open_model(self.models, request.model)
         top = min(top, len(model))

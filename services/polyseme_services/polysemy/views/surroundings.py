@@ -12,6 +12,7 @@ from polyseme_services.polysemy.senses.space import NO_WORD, unit
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _WORDS = 60
+_BINS = 30
 
 
 def surroundings(model: Model, inventory: Inventory | None, row: int) -> list[dict[str, Any]]:
@@ -40,11 +41,11 @@ def surroundings(model: Model, inventory: Inventory | None, row: int) -> list[di
     ]
 
 
-def standing(value: float, typical: Floats, bins: int = 30) -> dict[str, Any]:
+def standing(value: float, typical: Floats) -> dict[str, Any]:
     """The fields of a `Standing` among the `typical` values."""
     typical = np.append(typical[np.isfinite(typical)], value)
     low, high = np.quantile(typical, [0.002, 0.998])
-    counts, edges = np.histogram(typical.clip(low, high), bins)
+    counts, edges = np.histogram(typical.clip(low, high), _BINS)
     return {
         "value": value,
         "share_below": (typical < value).mean(),

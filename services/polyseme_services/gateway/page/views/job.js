@@ -20,19 +20,35 @@ export const jobView = ({ id }) =>
   });
 
 function following(job) {
-  const [stage, figures, bar] = [el("p", { class: "figure", role: "status" }), el("p"), el("progress", { "aria-label": "Progress" })];
+  const [stage, figures, bar] = [
+    el("p", { class: "figure", role: "status" }),
+    el("p"),
+    el("progress", { "aria-label": "Progress" }),
+  ];
   const onclick = (event) =>
     post("job:cancel", { id: job.id }).then(
       () => (event.target.textContent = "Cancelling…"),
       (error) => card.append(problem(error)),
     );
-  const card = el("div", { class: "card" }, stage, bar, figures, el("button", { class: "plain", onclick }, "Cancel the job"));
+  const card = el(
+    "div",
+    { class: "card" },
+    stage,
+    bar,
+    figures,
+    el("button", { class: "plain", onclick }, "Cancel the job"),
+  );
   function show(now) {
     if (now.done) return go("job", { id: job.id, ...(now.model && { model: now.model.name }) });
     if (stage.textContent !== now.stage) fill(stage, now.stage);
     bar.value = now.progress;
-    const rate = now.words_per_second ? `, at ${count(Math.round(now.words_per_second))} words a second` : "";
-    fill(figures, `${percent(now.progress)} of this stage${rate}. The job goes on if you leave this page.`);
+    const rate = now.words_per_second
+      ? `, at ${count(Math.round(now.words_per_second))} words a second`
+      : "";
+    fill(
+      figures,
+      `${percent(now.progress)} of this stage${rate}. The job goes on if you leave this page.`,
+    );
   }
   const timer = setInterval(async () => {
     if (!card.isConnected) return clearInterval(timer);
@@ -51,12 +67,22 @@ function following(job) {
 function outcome({ error, model }) {
   if (error) return [problem(error), el("a", { href: address("models") }, "Back to the models")];
   if (!model) return el("p", { class: "card" }, "The job is done.");
-  const link = (view, label, kind) => el("a", { href: address(view, { model: model.name }), class: `button ${kind}` }, label);
+  const link = (view, label, kind) =>
+    el("a", { href: address(view, { model: model.name }), class: `button ${kind}` }, label);
   return el(
     "div",
     { class: "card" },
-    el("p", { class: "figure", role: "status" }, `${model.name} is ready, with ${count(model.words)} words`),
+    el(
+      "p",
+      { class: "figure", role: "status" },
+      `${model.name} is ready, with ${count(model.words)} words`,
+    ),
     model.notes.map((note) => el("p", { class: "quiet" }, note)),
-    el("div", { class: "row" }, link("terms", "See its ambiguous terms", ""), link("map", "Open its map", "plain")),
+    el(
+      "div",
+      { class: "row" },
+      link("terms", "See its ambiguous terms", ""),
+      link("map", "Open its map", "plain"),
+    ),
   );
 }

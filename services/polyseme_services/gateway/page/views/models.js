@@ -1,7 +1,7 @@
 import { address, go } from "../address.js";
 import { discard, get, post, upload } from "../api.js";
 import { count, el, fill } from "../dom.js";
-import { empty, pending, problem, row, table } from "../parts.js";
+import { empty, field, pending, problem, row, table } from "../parts.js";
 import { jobState, jobTitle } from "./job.js";
 
 const SHOWN_JOBS = 10;
@@ -17,21 +17,38 @@ export const modelsView = () => [
 
 async function models() {
   const model = ({ name, words, language, notes }) =>
-    row(el("a", { href: address("word", { model: name }) }, name), count(words), language || "unknown", notes.join(" "));
+    row(
+      el("a", { href: address("word", { model: name }) }, name),
+      count(words),
+      language || "unknown",
+      notes.join(" "),
+    );
   return table(["Name", "Words", "Language", "Notes"], (await get("models")).models.map(model));
 }
 
 async function jobs() {
   const found = (await get("jobs", { page_size: SHOWN_JOBS })).jobs;
   const job = (one) =>
-    row(el("a", { href: address("job", { id: one.id }) }, jobTitle(one)), jobState(one), one.started && new Date(one.started).toLocaleString());
-  return found.length ? table(["Job", "State", "Started"], found.map(job)) : empty("No job has run yet.");
+    row(
+      el("a", { href: address("job", { id: one.id }) }, jobTitle(one)),
+      jobState(one),
+      one.started && new Date(one.started).toLocaleString(),
+    );
+  return found.length
+    ? table(["Job", "State", "Started"], found.map(job))
+    : empty("No job has run yet.");
 }
 
 function newModelForm() {
-  const choice = (type, name, value, ...label) => el("label", { class: "choice" }, el("input", { type, name, value, checked: value === "text" }), el("span", {}, label));
-  const field = (name, label, attributes) =>
-    el("div", { class: "field" }, el("label", { for: name }, label), el("input", { name, id: name, ...attributes }));
+  const choice = (type, name, value, ...label) =>
+    el(
+      "label",
+      { class: "choice" },
+      el("input", { type, name, value, checked: value === "text" }),
+      el("span", {}, label),
+    );
+  const input = (name, label, attributes) =>
+    field(label, el("input", { name, id: name, ...attributes }));
   const [status, button] = [el("div", { class: "whole" }), el("button", {}, "Upload and start")];
   async function onsubmit(event) {
     event.preventDefault();
@@ -51,12 +68,37 @@ function newModelForm() {
       "fieldset",
       { class: "whole" },
       el("legend", {}, "From"),
-      choice("radio", "kind", "text", el("b", {}, "Text"), ": plain, Markdown, HTML, JSON Lines, CSV or Parquet. Senses need a few million words."),
-      choice("radio", "kind", "vectors", el("b", {}, "Vectors"), ": one file of word2vec, GloVe or fastText."),
+      choice(
+        "radio",
+        "kind",
+        "text",
+        el("b", {}, "Text"),
+        ": plain, Markdown, HTML, JSON Lines, CSV or Parquet. Senses need a few million words.",
+      ),
+      choice(
+        "radio",
+        "kind",
+        "vectors",
+        el("b", {}, "Vectors"),
+        ": one file of word2vec, GloVe or fastText.",
+      ),
     ),
-    field("files", "Files, which may be compressed", { type: "file", multiple: true, required: true }),
-    field("name", "Name", { required: true, pattern: "[\\p{L}\\p{N}_][\\p{L}\\p{N}_.\\-]{0,49}", title: "Letters, digits, dots, hyphens and underscores", autocapitalize: "none" }),
-    el("div", { class: "whole" }, choice("checkbox", "replace", "yes", "Replace a model of that name")),
+    input("files", "Files, which may be compressed", {
+      type: "file",
+      multiple: true,
+      required: true,
+    }),
+    input("name", "Name", {
+      required: true,
+      pattern: "[\\p{L}\\p{N}_][\\p{L}\\p{N}_.\\-]{0,49}",
+      title: "Letters, digits, dots, hyphens and underscores",
+      autocapitalize: "none",
+    }),
+    el(
+      "div",
+      { class: "whole" },
+      choice("checkbox", "replace", "yes", "Replace a model of that name"),
+    ),
     button,
     status,
   );
@@ -70,8 +112,16 @@ async function start(form, status) {
   if (!replace && (await get("models")).models.some((model) => model.name === name)) {
     throw new Error(`There is a model “${name}”. Choose another name, or tick Replace.`);
   }
-  const bar = el("progress", { max: files.reduce((sum, file) => sum + file.size, 1), value: 0, "aria-label": "Upload" });
-  fill(status, el("p", { role: "status" }, "Uploading. Keep this tab open until the job starts."), bar);
+  const bar = el("progress", {
+    max: files.reduce((sum, file) => sum + file.size, 1),
+    value: 0,
+    "aria-label": "Upload",
+  });
+  fill(
+    status,
+    el("p", { role: "status" }, "Uploading. Keep this tab open until the job starts."),
+    bar,
+  );
   const ids = [];
   try {
     for (const file of files) ids.push(await upload(file, (bytes) => (bar.value += bytes)));

@@ -1,14 +1,46 @@
 import { note } from "../address.js";
-import { get, save } from "../api.js";
-import { count, el, fill, spoken, tint } from "../dom.js";
-import { empty, example, meter, pending, problem, row, table, wordLink } from "../parts.js";
+import { get } from "../api.js";
+import { count, el, fill, save, spoken } from "../dom.js";
+import {
+  badge,
+  empty,
+  example,
+  field,
+  meter,
+  pending,
+  problem,
+  row,
+  table,
+  wordLink,
+} from "../parts.js";
 
 const PAGE = 50;
 
+let left = null; // The list as it was when one of its links was followed.
+
+/** Going back returns to the same row. */
 export function termsView(given) {
-  const asked = () => ({ model: given.model, contains: filter.value, only_ambiguous: true });
+  if (history.state?.left && left?.address === location.hash) {
+    requestAnimationFrame(() => (left.link.focus(), scrollTo(0, left.scroll)));
+    return left.view;
+  }
+  function onclick({ target }) {
+    if (!target.matches("a")) return;
+    left = { view, address: location.hash, link: target, scroll: scrollY };
+    history.replaceState({ left: true }, "");
+  }
+  const view = el("div", { onclick }, filteredList(given));
+  return view;
+}
+
+function filteredList(given) {
+  const asked = () => ({ model: given.model, contains: filter.value, only_terms: true });
   const [list, trouble] = [el("div"), el("div")];
-  const refresh = () => fill(list, pending(() => ranking(asked())));
+  const refresh = () =>
+    fill(
+      list,
+      pending(() => ranking(asked())),
+    );
   let typing;
   const filter = el("input", {
     id: "filter",
@@ -17,7 +49,10 @@ export function termsView(given) {
     autocapitalize: "none",
     oninput() {
       clearTimeout(typing);
-      typing = setTimeout(() => filter.isConnected && (note({ filter: filter.value }), refresh()), 200);
+      typing = setTimeout(
+        () => filter.isConnected && (note({ filter: filter.value }), refresh()),
+        200,
+      );
     },
   });
   async function download() {
@@ -33,7 +68,7 @@ export function termsView(given) {
     el(
       "div",
       { class: "question" },
-      el("div", { class: "field" }, el("label", { for: "filter" }, "Only terms that contain"), filter),
+      field("Only terms that contain", filter),
       el("button", { class: "plain", onclick: download }, "Download as CSV"),
     ),
     trouble,
@@ -44,7 +79,12 @@ export function termsView(given) {
 async function ranking(asked) {
   const page = (page_token) => get("ambiguous", { ...asked, page_size: PAGE, page_token });
   const first = await page("");
-  if (!first.total) return empty(asked.contains ? `No ambiguous term contains “${asked.contains}”.` : "This model has no ambiguous terms.");
+  if (!first.total)
+    return empty(
+      asked.contains
+        ? `No ambiguous term contains “${asked.contains}”.`
+        : "This model has no ambiguous terms.",
+    );
   const shown = table(["Term", "Ambiguity", "Senses"], [], "terms");
   const foot = el("div");
   function add({ words, next_page_token }) {
@@ -54,15 +94,30 @@ async function ranking(asked) {
       const [next] = add(await page(next_page_token));
       next?.querySelector("a").focus();
     };
-    fill(foot, next_page_token !== "" && el("button", { class: "plain", onclick: () => fill(foot, pending(more)) }, "Show more"));
+    fill(
+      foot,
+      next_page_token !== "" &&
+        el("button", { class: "plain", onclick: () => fill(foot, pending(more)) }, "Show more"),
+    );
     return rows;
   }
   add(first);
-  return [el("h1", {}, `${count(first.total)} ambiguous ${first.total > 1 ? "terms" : "term"}`), shown, foot];
+  return [
+    el("h1", {}, `${count(first.total)} ambiguous ${first.total > 1 ? "terms" : "term"}`),
+    shown,
+    foot,
+  ];
 }
 
 function termRow({ word, ambiguity, senses }) {
   const sense = ({ words, examples }, i) =>
-    el("li", { class: tint(i + 1) }, el("span", { class: "badge" }, i + 1), " ", words.map(spoken).join(", "), examples[0] && example(examples[0], word));
-  return row(wordLink(word), [meter(ambiguity, "Ambiguity"), ` ${ambiguity.toFixed(2)}`], el("ol", {}, senses.map(sense)));
+    el(
+      "li",
+      {},
+      badge(i + 1),
+      " ",
+      words.map(spoken).join(", "),
+      examples[0] && example(examples[0], word),
+    );
+  return row(wordLink(word), meter(ambiguity, "Ambiguity"), el("ol", {}, senses.map(sense)));
 }

@@ -1,20 +1,29 @@
 import { address } from "../address.js";
 import { post } from "../api.js";
 import { count, el, percent, spoken, tint } from "../dom.js";
-import { empty, pending, question, row, table, wordLink } from "../parts.js";
+import { badge, empty, field, pending, question, row, table, wordLink } from "../parts.js";
 
 const SAMPLE =
   "Dissolve the salt in water to make a weak solution. We have not found a solution to that problem.\n" +
   "He caught a bass in the lake. She plays bass in a jazz band.";
 
 export function textView(given) {
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit();
-  const field = el("textarea", { name: "text", id: "text", rows: 6, required: true, dir: "auto", onkeydown }, given.text);
+  const onkeydown = (event) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit();
+  const area = el(
+    "textarea",
+    { name: "text", id: "text", rows: 6, required: true, dir: "auto", onkeydown },
+    given.text,
+  );
   return [
-    question("text", el("div", { class: "field whole" }, el("label", { for: "text" }, "Text"), field), el("button", {}, "Mark the senses")),
+    question("text", field("Text", area, "whole"), el("button", {}, "Mark the senses")),
     given.text
       ? pending(() => marked(given))
-      : empty("Paste a text to see which sense each ambiguous word has in it, or ", el("a", { href: address("text", { text: SAMPLE }) }, "try a sample"), "."),
+      : empty(
+          "Paste a text to see which sense each ambiguous word has in it. ",
+          given.model === "starter" &&
+            el("a", { href: address("text", { text: SAMPLE }) }, "Try a sample."),
+        ),
   ];
 }
 
@@ -26,29 +35,51 @@ async function marked({ text, model }) {
   const senses = new Map();
   let done = 0;
   for (const use of results.filter((one, i) => !i || one.start >= results[i - 1].end)) {
-    pieces.push(characters.slice(done, use.start).join(""), mark(use, characters.slice(use.start, use.end).join("")));
+    pieces.push(
+      characters.slice(done, use.start).join(""),
+      mark(use, characters.slice(use.start, use.end).join("")),
+    );
     done = use.end;
     senses.set(use.sense.id, { ...use, uses: 1 + (senses.get(use.sense.id)?.uses ?? 0) });
   }
   const sorted = [...senses.values()].sort((a, b) => a.sense.id.localeCompare(b.sense.id));
   return [
-    el("h1", {}, `${count(results.length)} ${results.length > 1 ? "uses of ambiguous words" : "use of an ambiguous word"}`),
+    el(
+      "h1",
+      {},
+      `${count(results.length)} ${results.length > 1 ? "uses of ambiguous words" : "use of an ambiguous word"}`,
+    ),
     el("p", { class: "card passage", dir: "auto" }, pieces, characters.slice(done).join("")),
-    el("p", { class: "quiet" }, "After each stands a word that names its sense. A dashed outline is a guess: the context decides nothing."),
+    el(
+      "p",
+      { class: "quiet" },
+      "After each stands a word that names its sense. A dashed outline is a guess: the context decides nothing.",
+    ),
     table(
       ["Word", "Sense", "Uses"],
-      sorted.map(({ word, sense, uses }) => row(wordLink(word), [badge(sense), " ", sense.words.map(spoken).join(", ")], count(uses))),
+      sorted.map(({ word, sense, uses }) =>
+        row(
+          wordLink(word),
+          [badge(place(sense)), " ", sense.words.map(spoken).join(", ")],
+          count(uses),
+        ),
+      ),
     ),
   ];
 }
 
-const badge = (sense) => el("span", { class: `badge ${tint(sense.id)}` }, sense.id.split("#").pop());
+const place = (sense) => sense.id.split("#").pop();
 
 function mark({ word, sense, confidence, decided }, written) {
   const title = `${sense.words.map(spoken).join(", ")} (${percent(confidence)} sure)`;
   return el(
     "a",
-    { href: address("word", { word }), class: `use ${tint(sense.id)}${decided ? "" : " guess"}`, title, "data-sense": spoken(sense.words[0] ?? "") },
+    {
+      href: address("word", { word }),
+      class: `use ${tint(place(sense))}${decided ? "" : " guess"}`,
+      title,
+      "data-sense": spoken(sense.words[0] ?? ""),
+    },
     written,
   );
 }

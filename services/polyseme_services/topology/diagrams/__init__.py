@@ -1,0 +1,1 @@
+"""The calls about whole persistence diagrams."""

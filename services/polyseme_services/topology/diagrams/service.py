@@ -1,0 +1,126 @@
+"""Handlers of TopologyService that compute, compare and draw diagrams."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from polyseme import settings
+from polyseme.errors import InvalidArgumentError, check_range
+from polyseme.v1 import topology_pb2 as pb
+from polyseme.v1.geometry_pb2 import Diagram, Geometry
+from polyseme.v1.store_pb2 import Job
+from polyseme_services.index.requests import (
+    Fields,
+    optional,
+)
+from polyseme_services.index.spaces.service import Answers, results, start_survey
+from polyseme_services.index.spaces.space import Space
+from polyseme_services.index.spaces.survey import Survey
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.compute import apart, task_memory
+from polyseme_services.runtime.work import Progress
+from polyseme_services.topology import persistence
+
+_MOST_PIXELS = _MOST_DEATHS = 2_000_000
+_MOST_COMPARED_BARS = 6_000
+
+
+class DiagramHandlers(Service):
+    def compute_diagrams(self, request: pb.ComputeDiagramsRequest) -> Job:
+        degree = optional(request, "degree", settings.DEGREE)
+        check_range("degree", degree, 0, settings.MAX_DEGREE)
+        if request.subject.points and request.HasField("n"):
+            raise InvalidArgumentError("n is for words. A cloud's diagram is of all its points.")
+
+        def of_words(survey: Survey, heads: list[Fields]) -> Fields:
+            asked = [request.n] if request.HasField("n") else []
+            [n] = survey.sizes("n", asked, settings.TPS_SIZE, least=2)
+            check_deaths(len(survey.rows) * n)
+            persistence.check_memory(n, degree, task_memory(self.compute), "Lower n or the degree.")
+            work = partial(_word_diagrams, n, degree)
+            answers = survey.each(work, "measuring", persistence.bytes_needed(n, degree))
+            return {"diagrams": results(survey, heads, answers)}
+
+        def of_cloud(survey: Survey, _: list[Fields]) -> Fields:
+            points, remedy = survey.distinct_points(), "Take a sample, or lower the degree."
+            persistence.check_memory(len(points), degree, task_memory(self.compute), remedy)
+            return {"diagrams": [survey.apart(partial(_diagram, points, degree), "measuring")]}
+
+        return start_survey(self, request.subject, of_cloud if request.subject.points else of_words)
+
+    def compare_diagrams(self, request: pb.CompareDiagramsRequest) -> Job:
+        diagrams, order = _arrays(request.diagrams), optional(request, "order", 1)
+        check_range("order", order, 1, 10)
+        check_range("The number of diagrams", len(diagrams), 2, math.isqrt(settings.MAX_RESULTS))
+
+        check_range("A diagram's number of bars", max(map(len, diagrams)), 0, _MOST_COMPARED_BARS)
+
+        def distances() -> list[Fields]:
+            return [
+                {
+                    "first": i,
+                    "second": j,
+                    "wasserstein": persistence.wasserstein(first, second, order),
+                    "bottleneck": persistence.bottleneck(first, second),
+                }
+                for (i, first), (j, second) in combinations(enumerate(diagrams), 2)
+            ]
+
+        def compare(_: Path, progress: Progress) -> Job:
+            found = apart(distances, self.compute, "comparing", progress)
+            return Job(geometry=Geometry(distances=found))
+
+        return self.jobs.start(compare)
+
+    def image_diagrams(self, request: pb.ImageDiagramsRequest) -> Job:
+        diagrams = _arrays(request.diagrams)
+        resolution = optional(request, "resolution", settings.IMAGE_RESOLUTION)
+        check_range("resolution", resolution, 2, 200)
+        check_range("The number of pixels", len(diagrams) * resolution**2, 0, _MOST_PIXELS)
+        latest = max((bars.max(initial=0) for bars in diagrams), default=0)
+        extent = optional(request, "extent", latest or 1)
+        bandwidth = optional(request, "bandwidth", extent / (resolution - 1))
+        check_range("extent", extent, 1e-30, 1e40)
+        check_range("bandwidth", bandwidth, 1e-40, 1e40)
+
+        def draw(_: Path, progress: Progress) -> Job:
+            grid = {"resolution": resolution, "extent": extent, "bandwidth": bandwidth}
+            work = partial(persistence.persistence_images, diagrams, resolution, extent, bandwidth)
+            images = apart(work, self.compute, "drawing", progress)
+            return Job(geometry=Geometry(images=[{**grid, "pixels": row} for row in images]))
+
+        return self.jobs.start(draw)
+
+
+def check_deaths(count: int) -> None:
+    check_range("The number of points in all the diagrams", count, 0, _MOST_DEATHS)
+
+
+def _word_diagrams(n: int, degree: int, space: Space, rows: Ints) -> Iterator[Answers]:
+    for near in space.neighbourhoods(rows, n):
+        yield [near.lack(n) or _diagram(near.offsets / near.radii[:, None], degree)]
+
+
+def _diagram(points: Floats, degree: int) -> Fields:
+    bars = persistence.diagram(cdist(points, points), degree)
+    return {
+        "degree": degree,
+        "points": len(points),
+        "bars": [{"birth": birth, "death": death} for birth, death in bars.tolist()],
+    }
+
+
+def _arrays(diagrams: Sequence[Diagram]) -> list[Floats]:
+    arrays = [np.reshape([(b.birth, b.death) for b in one.bars], (-1, 2)) for one in diagrams]
+    for place, (births, deaths) in enumerate(bars.T for bars in arrays):
+        if not ((births >= 0) & (births <= deaths) & (deaths < 1e40)).all():
+            raise InvalidArgumentError(
+                f"In diagram {place}, each bar must have 0 ≤ birth ≤ death, and be finite."
+            )
+    return [bars[bars[:, 0] < bars[:, 1]] for bars in arrays]
