@@ -59,8 +59,7 @@ def test_terms_are_the_ambiguous_words_that_are_no_numbers_or_function_words(cli
     terms = [one.word for one in client.ambiguous(300, only_terms=True)]
     assert terms == [word for word in ranked if word in set(terms)]
     left_out = set(ranked) - {one.word for one in Client().ambiguous(16_000, only_terms=True)}
-    assert "we" in left_out
-    assert any(word.startswith(("nineteen", "twenty")) for word in left_out)
+    assert {"we", "zero", "007"} <= left_out
     assert len(left_out) < len(ranked) / 20
 
 

@@ -286,7 +286,7 @@ def test_a_file_that_decompresses_to_far_more_is_refused(tmp_path, name):
 def test_wrapped_sentences_stay_whole_when_no_line_ends_with_one(tmp_path):
     lines = [
         "Some opening words stand before all of them and",
-        *["end right here. The next one starts and runs on to"] * 30,
+        *["end right here! The next one starts and runs on to"] * 30,
     ]
     found = sentences_of(corpus_of(tmp_path, "\n".join(lines), phrase_passes=0))
     assert found.count("the next one starts and runs on to end right here") == 29

@@ -22,7 +22,7 @@ BLOCK = re.compile(r"(<!-- not run: .*? -->\n)?```(sh|python|js)\n(.*?)```", re.
 # Less of the same work.
 SMALLER = {
     "google-bert/bert-base-uncased": ENCODER,
-    "polyseme study": "polyseme study --section tps,dimension",
+    "polyseme study": "polyseme study --only tps,dimension",
     "fit --model mine --preset thesis": "fit --model mine --preset thesis --sample 200",
     "--top 10000": "--top 300",
     "--top 5000": "--top 50",

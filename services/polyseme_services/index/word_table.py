@@ -71,10 +71,19 @@ class TableRows(Mapping[str, int]):
         self._words, self._spelling = words, spelling
 
     def __getitem__(self, word: str) -> int:
+        if (row := self.get(word)) is None:
+            raise KeyError(word)
+        return row
+
+    def __contains__(self, word: Any) -> bool:
+        return self.get(word) is not None
+
+    def get(self, word: str, default: Any = None) -> Any:
+        """Most words that are asked for are absent, so this raises nothing."""
         for row in self._words.alike(word):
             if self._spelling(self._words[row]) == word:
                 return row
-        raise KeyError(word)
+        return default
 
     def __iter__(self) -> Iterator[str]:
         return iter(dict.fromkeys(map(self._spelling, self._words)))

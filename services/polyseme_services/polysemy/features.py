@@ -50,6 +50,8 @@ class Features:
         lower = self._rows([word.lower() for word in words])
         lower = np.where(lower >= 0, lower, rows)
         base, origin = self._base_forms(lower)
+        own = self._profile(lower)
+        of_base = own if np.array_equal(base, lower) else self._profile(base)
         columns = {
             **geometry,
             "frequency/own": self._own[rows],
@@ -59,8 +61,8 @@ class Features:
             "vector/length": self._lengths[rows],
             **self._neighbours(near),
             **origin,
-            **self._profile("word", lower),
-            **self._profile("base", base),
+            **{f"word/{name}": values for name, values in own.items()},
+            **{f"base/{name}": values for name, values in of_base.items()},
         }
         return Sample(
             names=list(columns),
@@ -90,7 +92,7 @@ class Features:
             "base/relative frequency": _at(self._general, base) - self._general[rows],
         }
 
-    def _profile(self, whose: str, rows: Ints) -> Columns:
+    def _profile(self, rows: Ints) -> Columns:
         """Of the words themselves, and of their longer forms."""
         words = [word.lower() for word in self._words(rows)]
         forms = self._forms(longer_form, rows)
@@ -117,7 +119,7 @@ class Features:
             columns[f"frequency, {change}"] = frequencies[:, i]
             columns[f"general, {change}"] = np.log(general)
             columns[f"similarity, {change}"] = similarities[:, i]
-        return {f"{whose}/{name}": values for name, values in columns.items()}
+        return columns
 
     def _forms(self, form: Callable[[str, Rule, Container[str]], str], rows: Ints) -> Ints:
         """The row of each word's form under each rule, or -1."""

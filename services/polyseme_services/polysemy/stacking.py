@@ -84,11 +84,8 @@ def stacked(
     columns = [sample.table, scaling.design(sample) @ weights]
     for n in _LABELLED_NEIGHBOURS:
         used = (visible & (visible.cumsum(axis=1) <= n))[..., None]
-        columns.append(
-            np.ma.masked_array(targets, np.broadcast_to(~used, targets.shape))
-            .mean(axis=1)
-            .filled(np.nan)
-        )
+        with np.errstate(invalid="ignore"):  # NaN for a word with no such neighbour.
+            columns.append((targets * used).sum(axis=1) / used.sum(axis=1))
     return np.hstack(columns, dtype=np.float32)
 
 
