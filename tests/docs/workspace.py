@@ -18,7 +18,7 @@ BANKS = ["The bank lent money.", "We sat on the bank of the river.", "A bass swa
 
 def lay_out(folder, starter):
     def write(name, lines):
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text("".join(f"{line}\n" for line in lines))
 
     random, client = np.random.default_rng(0), Client("")
@@ -60,4 +60,4 @@ def lay_out(folder, starter):
     )
     write("semeval2010/bank.n.xml", ["<bank.n.test>", *uses, "</bank.n.test>"])
     write("semeval2010/all.key", [f"bank.n bank.n.{n} {min(n, 1)}" for n in range(len(BANKS))])
-    write("data/countries.csv", (folder / "countries.csv").read_text().split())
+    write("data/word-groups/animals.txt", ["wolf", "fox", "trout"])

@@ -34,7 +34,7 @@ PUBLISHING = "publishing"
 
 R = TypeVar("R")
 
-_FOLLOWED: ContextVar[list[tuple[Path, Path]] | None] = ContextVar("followed", default=None)
+_FOLLOWED: ContextVar[list[tuple[Path, Path, bool]] | None] = ContextVar("followed", default=None)
 _MOST_READINGS = 3
 _LISTED = 20
 _VERSION = re.compile(r"\.(.+)\.[0-9a-f]{32}")
@@ -129,7 +129,7 @@ def followed(link: Path) -> Path:
     """The folder that a link stands for now, noted for `on_one_version`."""
     folder = link.resolve()
     if (links := _FOLLOWED.get()) is not None:
-        links.append((link, folder))
+        links.append((link, folder, folder.exists()))
     return folder
 
 
@@ -139,7 +139,7 @@ def on_one_version(read: Callable[[], R]) -> R:
     A link changes before its old folder goes, so a reader whose links stayed saw whole folders.
     """
     for _ in range(_MOST_READINGS):
-        links: list[tuple[Path, Path]] = []
+        links: list[tuple[Path, Path, bool]] = []
         token = _FOLLOWED.set(links)
         try:
             result = read()
@@ -154,8 +154,8 @@ def on_one_version(read: Callable[[], R]) -> R:
     raise UnavailableError("The model kept being replaced during the call. Try again.")
 
 
-def _unchanged(links: list[tuple[Path, Path]]) -> bool:
-    return all(link.resolve() == folder and folder.exists() for link, folder in links)
+def _unchanged(links: list[tuple[Path, Path, bool]]) -> bool:
+    return all(link.resolve() == folder and folder.exists() == was for link, folder, was in links)
 
 
 def check_free(link: Path, replace: bool, title: str) -> None:
