@@ -16,7 +16,7 @@ from polyseme import Client
 from polyseme_services.index.files.writing import write_vectors
 from polyseme_services.index.model import Model
 from polyseme_services.index.queries import neighbours
-from polyseme_services.polysemy.fitting import STORED_WORDS
+from polyseme_services.polysemy.predictor import STORED_WORDS
 from polyseme_services.runtime.work import silent
 
 WORDS, NAME = 1_000_000, "million"

@@ -8,7 +8,7 @@ import ssl
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -41,8 +41,7 @@ def serve_until_interrupted(
     [app] = config["applications"]
     print("Starting Ray Serve, which takes about half a minute.", flush=True)
     with _log_on_standard_error(), local_ray(), suppress(KeyboardInterrupt):
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, signal.default_int_handler)
+        _when_told_to_stop(signal.default_int_handler)
         from ray import serve
 
         from polyseme_services.gateway.app import with_options
@@ -57,13 +56,17 @@ def serve_until_interrupted(
         options = {one["name"]: _on_one_machine(one) for one in app["deployments"]}
         serve.run(with_options(port, options), name=app["name"])
         stop = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda *_: stop.set())
+        _when_told_to_stop(lambda *_: stop.set())
         urls = f"http{secure}://{authority(host, http_port)} and grpc{secure}://{port.address}"
         print(f"Serving {urls}", flush=True)
         stop.wait()
         print("Stopping. Any job that is still running ends as failed.", flush=True)
         serve.delete(app["name"])  # Lets calls under way finish.
+
+
+def _when_told_to_stop(handler: Callable[..., object]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, handler)
 
 
 def _on_one_machine(deployment: dict[str, Any]) -> dict[str, Any]:

@@ -15,12 +15,12 @@ from polyseme_services.polysemy.features import Features, suffix_rules
 from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.polysemy.labels import labels_for
 from polyseme_services.polysemy.measurements import Measure
+from polyseme_services.polysemy.predictor import STORED_WORDS
 from polyseme_services.polysemy.sample import Sample
 from polyseme_services.runtime.descriptions import ANSWERS
 from polyseme_services.runtime.manifest import write_manifest
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 
-STORED_WORDS = 50_000
 _MOST_RARE_LABELS = 50_000
 _WORDS_AT_ONCE = 256
 

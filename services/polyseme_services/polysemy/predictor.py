@@ -26,8 +26,9 @@ ANSWER_FIELDS = (
     "dimension",
     "frequency",
 )
+STORED_WORDS = 50_000
 _DECIMALS = 4
-_SAMPLE, _SAMPLED_FROM = 300, 50_000
+_SAMPLE = 300
 _UNMEASURED = (
     f"TPS needs {TPS_SIZE} other words with distinct vectors, and dimension {DIMENSION_SIZE}."
 )
@@ -64,7 +65,7 @@ class Predictor:
 
     @cached_property
     def _sample(self) -> Floats:
-        words = min(len(self._model), _SAMPLED_FROM)
+        words = min(len(self._model), STORED_WORDS)
         return self._compute(np.arange(0, words, words // _SAMPLE + 1))
 
     def _fields(self, answer: list[float], senses: int, computed: bool) -> dict[str, Any]:

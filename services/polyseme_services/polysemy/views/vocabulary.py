@@ -19,12 +19,13 @@ def vocabulary_map(model: Model, inventory: Inventory | None, top: int) -> dict[
     rows = Frequencies(model).order[:top]
     points, words = model.vectors.unit(rows), [model.words[row] for row in rows.tolist()]
     places, clusters = atlas(points)
-    names = []
+    names, middle = [], points.mean(axis=0)
     for cluster in range(clusters.max() + 1):
         # Of its frequent words, since the most central of all are obscure.
         members = np.flatnonzero(clusters == cluster)
-        centrality = points[members] @ (points[members].mean(axis=0) - points.mean(axis=0))
-        central_first = members[np.argsort(-centrality[:_NAMING_CANDIDATES], kind="stable")]
+        frequent = members[:_NAMING_CANDIDATES]
+        centrality = points[frequent] @ (points[members].mean(axis=0) - middle)
+        central_first = frequent[np.argsort(-centrality, kind="stable")]
         names.append(cluster_name([words[place] for place in central_first]))
     ambiguity = np.full(len(rows), -1.0)
     if inventory:
