@@ -5,21 +5,18 @@ import subprocess
 import sys
 
 import httpx
-import psutil
 import pytest
 
 from benchmarks.gateway_process import free_ports
 from polyseme.cli.main import main
 from tests.conftest import ROOT
-from tests.processes import is_loopback, listening_addresses
+from tests.processes import descendants, is_loopback, listening_addresses
 
 
 def test_each_service_has_a_process_of_its_own(gateway):
-    titles = [
-        " ".join(child.cmdline()) for child in psutil.Process(gateway.pid).children(recursive=True)
-    ]
     replicas = [
-        match[1] for title in titles if (match := re.search(r"ServeReplica:polyseme:(\w+)", title))
+        re.search(r"ServeReplica:polyseme:(\w+)", " ".join(replica.cmdline()))[1]
+        for replica in descendants(gateway.pid, "ServeReplica:polyseme:")
     ]
     assert sorted(replicas) == [
         "clustering",
