@@ -11,7 +11,7 @@ from polyseme_services.index.model import Embedding
 from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.work import Progress, silent
 
-_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n")
+_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})(?:[ \t\r]*\n|[ \t]*\r)")
 
 
 def read_vectors(source: Source, progress: Progress = silent) -> Embedding:
