@@ -181,7 +181,9 @@ def test_bytes_that_are_not_utf8_are_counted_and_leave_no_half_words(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "content"), [("a.png", PICTURE), ("a.json", '{\n"a": 1\n}')], ids=["png", "json"]
+    ("name", "content"),
+    [("a.png", PICTURE), ("a.json", '{\n"a": 1\n}'), ("a.index", "bank\tBx3\tKq\n")],
+    ids=["png", "json", "index"],
 )
 def test_other_files_among_documents_are_left_out_by_name(tmp_path, name, content):
     corpus = corpus_of(tmp_path, source_of(tmp_path, content, name), TEXT)
@@ -220,7 +222,7 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
     [
         ("a.txt", TEXT.encode("utf-16"), "not UTF-8"),
         ("a.txt", "Това е на български.".encode("cp1251"), "not UTF-8"),
-        ("a.png", PICTURE, "found no text.*not UTF-8"),
+        ("a.png", PICTURE, "found no text.*not prose"),
         ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-20], r"byte \d+: truncated"),
         ("a.xml", DUMP[:-50], r"line \d+: truncated or damaged XML"),
         ("a.json", json.dumps([{"text": TEXT}] * 999, indent=1), "is not JSON Lines"),

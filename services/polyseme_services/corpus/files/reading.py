@@ -24,7 +24,19 @@ _UNREADABLE = re.compile("[\0-\b\ufffd]")
 _JSON_LINE = re.compile(r'\{\s*"[^"]*"\s*:.*\}\s*(\n|$)')
 _DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
 # These are mostly readable characters, and still no prose.
-_NOT_PROSE = (".pdf", ".rtf", ".svg", ".eps", ".ipynb", ".css", ".js", ".zip", ".tar")
+_NOT_PROSE = (
+    ".pdf",
+    ".rtf",
+    ".svg",
+    ".eps",
+    ".ipynb",
+    ".css",
+    ".js",
+    ".zip",
+    ".tar",
+    ".index",
+    ".idx",
+)
 _FORMS = {
     "markdown": (".md", ".markdown", ".mdx"),
     "html": (".html", ".htm"),
