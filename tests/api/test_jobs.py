@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import os
 import time
 
 import numpy as np
@@ -10,6 +11,7 @@ from polyseme import (
     AlreadyExistsError,
     AsyncClient,
     BadFileError,
+    Client,
     InvalidArgumentError,
     JobCancelledError,
     MissingDataError,
@@ -91,6 +93,15 @@ def test_export_is_read_by_gensim(client, starter, tmp_path, home):
     assert not list(home.glob("files/*"))
     with pytest.raises(AlreadyExistsError):
         client.export(path)
+
+
+@pytest.mark.parametrize("target", ["-", "pipe"])
+def test_an_export_goes_to_a_file_or_nowhere(tmp_path, monkeypatch, target):
+    monkeypatch.chdir(tmp_path)
+    os.mkfifo("pipe")
+    with pytest.raises(BadFileError, match="standard output, a pipe"):
+        Client().export_ambiguous(target, top=1, replace=True)
+    assert [path.is_fifo() for path in tmp_path.iterdir()] == [True]
 
 
 def test_nothing_is_replaced_unasked(client, vectors, name, tmp_path, home):

@@ -108,6 +108,11 @@ def file_kind(path: Path, kinds: tuple[str, ...]) -> str:
 def check_free(path: Path, replace: bool) -> None:
     if path.is_dir():
         raise BadFileError(f"{path} is a folder. Name a file.")
+    # Saving renames a finished file into place, which would do away with a pipe or a device.
+    if path == Path("-") or (path.exists() and not path.is_file()):
+        raise BadFileError(
+            f"{path}: cannot save to standard output, a pipe or a device. Name a file."
+        )
     if path.exists() and not replace:
         raise AlreadyExistsError(
             f"{path} exists. Choose another path, or pass replace (--replace)."
