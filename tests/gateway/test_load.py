@@ -3,13 +3,18 @@
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import grpc
 import httpx
 import pytest
+from grpc_health.v1.health_pb2 import HealthCheckRequest
+from grpc_health.v1.health_pb2_grpc import HealthStub
+from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
+from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from polyseme import Client, DeadlineExceededError, OverloadedError
-from polyseme.settings import MAX_CALLS_AT_ONCE
+from polyseme.settings import MAX_CALLS_AT_ONCE, MAX_OPEN_STREAMS
 from polyseme.v1.topology_pb2 import MeasureTpsRequest
 from tests.processes import descendants, eventually
 
@@ -43,6 +48,30 @@ def test_a_flood_of_one_service_is_refused_and_spares_the_others(gateway, starte
                 call.cancel()
             assert patient.result().word == "bank"
     eventually(lambda: is_idle(gateway), 30)
+
+
+def test_open_streams_leave_room_for_calls(gateway):
+    def is_let_in(stream):
+        with suppress(grpc.RpcError):
+            return bool(next(stream))
+        assert stream.code().name == "RESOURCE_EXHAUSTED"
+        return False
+
+    def reflect():
+        asked = iter([ServerReflectionRequest(list_services="")])
+        return is_let_in(ServerReflectionStub(channel).ServerReflectionInfo(asked))
+
+    with grpc.insecure_channel(gateway.grpc.removeprefix("grpc://")) as channel:
+        watches = []
+        for _ in range(1100):  # More than the port takes.
+            if is_let_in(watch := HealthStub(channel).Watch(HealthCheckRequest())):
+                watches.append(watch)
+        assert 0 < len(watches) <= MAX_OPEN_STREAMS
+        assert not reflect()
+        assert Client(gateway.grpc, retry_seconds=0).predict_polysemy("bank").word == "bank"
+        for watch in watches:
+            watch.cancel()
+        eventually(reflect, 30)
 
 
 @pytest.mark.parametrize("front", ["grpc", "http"])

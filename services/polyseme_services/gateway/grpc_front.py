@@ -1,4 +1,4 @@
-"""The gateway's gRPC server, with reflection and standard health checks."""
+"""The gateway's gRPC server."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from polyseme.api import METHODS, REASON_TRAILER, REQUEST_ID_HEADER, SERVICES, Method
 from polyseme.errors import PolysemeError
 from polyseme.settings import MAX_REQUEST_BYTES
 from polyseme_services.gateway.access import Access
 from polyseme_services.gateway.dispatch import Dispatcher
+from polyseme_services.gateway.grpc_standard import add_standard_services
 from polyseme_services.gateway.metrics import Metrics, request_id
 
 _MOST_CALLS_AT_ONCE = 1_000  # Further ones get RESOURCE_EXHAUSTED before they are read.
@@ -57,14 +56,7 @@ async def serving_grpc(
         server.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler(service.full_name, handlers)]
         )
-    names = [service.full_name for service in SERVICES.values()]
-    checks = _Health(dispatcher)
-    for name in ["", *names]:
-        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
-    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    reflection.enable_server_reflection(
-        [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
-    )
+    await add_standard_services(server, [one.full_name for one in SERVICES.values()], dispatcher)
     if port.tls:
         chain, key = (path.read_bytes() for path in port.tls)
         server.add_secure_port(port.address, grpc.ssl_server_credentials([(key, chain)]))
@@ -73,18 +65,6 @@ async def serving_grpc(
     await server.start()
     yield
     await server.stop(_DRAIN_SECONDS)
-
-
-class _Health(health.aio.HealthServicer):
-    def __init__(self, dispatcher: Dispatcher) -> None:
-        super().__init__()
-        self._dispatcher = dispatcher
-
-    async def Check(self, request: Any, context: Any) -> Any:
-        """Or a new cluster whose services fail to start would be sent calls."""
-        if await self._dispatcher.is_ready():
-            return await super().Check(request, context)
-        return health_pb2.HealthCheckResponse(status=health_pb2.HealthCheckResponse.NOT_SERVING)
 
 
 def _handler(method: Method, dispatcher: Dispatcher, access: Access, metrics: Metrics) -> Any:
