@@ -57,6 +57,13 @@ def test_scann_finds_nearly_all_of_the_exact_neighbours(indexed):
 
 
 @needs_scann
+def test_a_word_has_the_same_neighbours_alone_as_in_a_batch(indexed):
+    rows = np.arange(100, 12_000, 500)
+    alone = [neighbours(indexed.vectors, indexed.search(), row[None], 50)[0] for row in rows]
+    assert np.array_equal(alone, neighbours(indexed.vectors, indexed.search(), rows, 50))
+
+
+@needs_scann
 @pytest.mark.parametrize("k", [2000, 11_999])
 def test_scann_gives_as_many_neighbours_as_are_asked_for(indexed, k):
     [found] = neighbours(indexed.vectors, indexed.search(), np.array([9]), k)

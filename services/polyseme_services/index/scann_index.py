@@ -4,6 +4,8 @@ So ScaNN holds only its codes, and the vectors stay in one mapping that processe
 """
 
 import math
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from polyseme.progress import check_abandoned
 from polyseme_services.index.search import ExactSearch
 from polyseme_services.index.vectors import Vectors
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, core_count
 
 MOST_WORDS_WITHOUT_INDEX = 50_000
 _MOST_APPROXIMATE_NEIGHBOURS = 2_500
@@ -70,7 +72,9 @@ class ScannSearch:
 
     def _candidates(self, queries: Floats, count: int) -> list[Ints]:
         each = count // min(len(self._parts), 2)
-        answers = [part.search_batched(queries, each, each) for part in self._parts]
+        # One query waits on memory, so cores share its parts. Jobs give each core its own batch.
+        spread = _threads().map if len(queries) == 1 < len(self._parts) else map
+        answers = list(spread(lambda part: part.search_batched(queries, each, each), self._parts))
         rows = np.hstack([r + first for (r, _), first in zip(answers, self._firsts, strict=True)])
         scores = np.hstack([scores for _, scores in answers])
         best = np.argpartition(-scores, count - 1)[:, :count]
@@ -85,3 +89,8 @@ class ScannSearch:
             np.einsum("ij,j->i", self._vectors.matrix[rows], query) / self._vectors.lengths[rows]
         )
         return rows[np.argsort(-scores, kind="stable")[:k]]
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(core_count(), _MOST_PARTS))
