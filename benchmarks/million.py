@@ -1,5 +1,6 @@
 """A model of a million words: the memory of its import and of serving it, and its delay."""
 
+import re
 import subprocess
 import sys
 import time
@@ -52,7 +53,7 @@ def measure_import(path: Path, home: Path, size: int) -> None:
     start, peak = time.perf_counter(), 0
     with subprocess.Popen([*command, path, "--name", NAME], stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            peak = max(peak, memory_of_tree(process.pid))
+            peak = max(peak, _peak_resident(process.pid))
             time.sleep(0.2)
     if process.returncode:
         raise RuntimeError("The import failed.")
@@ -60,6 +61,12 @@ def measure_import(path: Path, home: Path, size: int) -> None:
         "Import, with a predictor and senses",
         f"{time.perf_counter() - start:.0f} s; at most {_beside(peak, size)}",
     )
+
+
+def _peak_resident(pid: int) -> int:
+    """An import is one process. Its proportional size would halve the libraries that we share."""
+    found = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
+    return 1024 * int(found[1]) if found else 0
 
 
 def measure_recall(model: Model) -> None:

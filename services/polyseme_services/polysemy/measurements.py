@@ -43,15 +43,16 @@ def measure(model: Model, rows: Ints) -> tuple[Columns, Ints]:
 
 
 def remembering(model: Model) -> Measure:
-    """For a job in which senses and a predictor need the same words' neighbourhoods."""
+    """For a job that asks for many words twice: for a predictor, and then for senses."""
     known: dict[int, tuple[Floats, Ints]] = {}
 
     def recall(rows: Ints) -> tuple[Columns, Ints]:
-        new = [row for row in rows.tolist() if row not in known]
+        found = {row: known.pop(row) for row in rows.tolist() if row in known}
+        new = [row for row in rows.tolist() if row not in found]
         columns, near = measure(model, np.array(new, np.intp))
         table = np.column_stack(list(columns.values()))
-        known.update(zip(new, zip(table, near, strict=True), strict=True))
-        values, neighbours = zip(*map(known.__getitem__, rows.tolist()), strict=True)
+        known.update(fresh := dict(zip(new, zip(table, near, strict=True), strict=True)))
+        values, neighbours = zip(*map((found | fresh).__getitem__, rows.tolist()), strict=True)
         return dict(zip(columns, np.array(values).T, strict=True)), np.array(neighbours)
 
     return recall

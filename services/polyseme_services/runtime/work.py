@@ -9,6 +9,8 @@ from typing import Protocol, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
+_RESULTS_BETWEEN_RETURNS = 100
+
 
 class Progress(Protocol):
     def __call__(self, stage: str, fraction: float, /, **figures: float) -> None:
@@ -36,6 +38,14 @@ def return_free_memory() -> None:
     gc.collect()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
+
+
+def returning_memory(results: Iterable[R]) -> Iterator[R]:
+    """Now and then. Threads' scratch wanders over all that earlier work freed, and keeps it."""
+    for done, result in enumerate(results, 1):
+        if done % _RESULTS_BETWEEN_RETURNS == 0:
+            return_free_memory()
+        yield result
 
 
 def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int = 0) -> Iterator[R]:

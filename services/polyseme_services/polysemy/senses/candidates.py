@@ -17,7 +17,7 @@ from polyseme_services.polysemy.senses.pursuit import STEPS, field_map, gather, 
 from polyseme_services.polysemy.senses.space import NO_WORD, Space, best, products, unit
 from polyseme_services.polysemy.senses.topics import Topics, marks
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
-from polyseme_services.runtime.work import Progress, in_threads, tracked
+from polyseme_services.runtime.work import Progress, in_threads, returning_memory, tracked
 
 _WORDS_AT_ONCE = 64
 _OF_A_RUNNER_UP = 15
@@ -60,7 +60,7 @@ def find_candidates(
     with threadpool_limits(1, "blas"):
         finder = _Finder(model, rows, measure, progress, same)
         blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
-        found = in_threads(finder.parts, blocks)
+        found = returning_memory(in_threads(finder.parts, blocks))
         *arrays, figures = zip(
             *tracked(found, len(blocks), "finding senses", progress), strict=True
         )

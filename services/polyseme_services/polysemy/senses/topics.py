@@ -16,7 +16,8 @@ _TOPICS_OF_A_SMALL_MODEL = 50
 _FEWEST_MEMBERS = 3
 _ROUNDS = 10
 _NEARBY = 60
-_AT_ONCE = 500
+_POINTS_AT_ONCE = 500
+_CENTRES_AT_ONCE = 64  # Each takes 12 bytes for every point.
 
 
 def topic_count(words: int) -> int:
@@ -40,7 +41,8 @@ class Topics:
         self._members = vstack(list(tracked(runs, CLUSTERINGS, "finding topics", progress))).tocsr()
         self._sums, self._sizes = self._members @ points, self._members.sum(axis=1)
         self.centres = _centres(self._sums, self._sizes)
-        self.nearby = np.vstack(list(in_threads(self._nearest, _blocks(self.centres))))
+        blocks = _blocks(self.centres, _CENTRES_AT_ONCE)
+        self.nearby = np.vstack(list(in_threads(self._nearest, blocks)))
         """For each topic, the points nearest to it, nearest first."""
 
     def without(self, kin: csr_array) -> Corrections:
@@ -64,13 +66,14 @@ def marks(groups: Ints, count: int) -> csr_array:
 def _spherical_k_means(points: Floats, seed: int, progress: Progress) -> csr_array:
     count = topic_count(len(points))
     centres = points[np.random.default_rng(seed).choice(len(points), count, replace=False)]
+    blocks = _blocks(points, _POINTS_AT_ONCE)
 
     def nearest_centres(block: Floats) -> Ints:
         return (block @ centres.T).argmax(axis=1)
 
     for _ in range(_ROUNDS):
         progress("", 0)
-        members = marks(np.concatenate(list(in_threads(nearest_centres, _blocks(points)))), count)
+        members = marks(np.concatenate(list(in_threads(nearest_centres, blocks))), count)
         centres = unit(members @ points)
     return members
 
@@ -80,5 +83,5 @@ def _centres(sums: Floats, sizes: Floats) -> Floats:
     return unit(sums) * (sizes >= _FEWEST_MEMBERS)[:, None]
 
 
-def _blocks(points: Floats) -> list[Floats]:
-    return np.array_split(points, len(points) // _AT_ONCE + 1)
+def _blocks(points: Floats, size: int) -> list[Floats]:
+    return np.array_split(points, len(points) // size + 1)
