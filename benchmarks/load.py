@@ -17,7 +17,7 @@ from polyseme import Client, PolysemeError
 from polyseme.api import METHOD_OF_REQUEST
 from polyseme.v1.topology_pb2 import MeasureTpsRequest
 
-CLIENTS, SECONDS = 32, 300
+CLIENTS, SECONDS = 32, 900
 _BESIDE_SECONDS = 30
 _FLOOD, _FLOOD_SECONDS, _WORDS_IN_A_CALL = 10, 30, 10
 
