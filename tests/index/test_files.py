@@ -27,6 +27,8 @@ SAME = {
     "CRLF": TEXT.replace("\n", "\r\n"),
     "CR": TEXT.replace("\n", "\r"),
     "CR, no header": BODY.replace("\n", "\r"),
+    "CR, and a last LF": TEXT.replace("\n", "\r") + "\n",
+    "CR on some lines": BODY.replace("\n", "\r", 2),
     "CR after a word": TEXT.replace("king ", "king\r "),
     "gzip": gzip.compress(TEXT.encode()),
     "no header": BODY,
@@ -43,6 +45,7 @@ REFUSED = {
     "short row": (TEXT + "x 1 2 3\n", "line 8: 3 numbers where the header says 10"),
     "long row": (BODY + "x 0.5" + ONES, "line 7: 11 numbers where the other lines have 10"),
     "short first row": ("x 1 2 3\n" + BODY, "line 1: 3 numbers"),
+    "bare word, CR": (("x\n" + BODY).replace("\n", "\r"), "line 1: 0 numbers"),
     "wrong width": ("6 9\n" + BODY, "line 2: 10 numbers where the header says 9"),
     "not a number": (
         TEXT + "x" + ONES.replace("1.5", "1,5"),

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from io import BufferedReader, TextIOWrapper
+from io import TextIOWrapper
 from itertools import chain, islice, takewhile
 from statistics import mode
+from typing import BinaryIO
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def count_numbers(line: bytes) -> int:
     return len(list(takewhile(_NUMBER.fullmatch, reversed(line.split()[1:]))))
 
 
-def read_text_rows(source: Source, stream: BufferedReader, rows: Rows, width: int | None) -> None:
+def read_text_rows(source: Source, stream: BinaryIO, rows: Rows, width: int | None) -> None:
     """Read every line into `rows`. `width` is the header's, if the file has one."""
     lines = _lines(source, stream, 2 if width else 1)
     head = list(islice(lines, _LINES_THAT_SET_THE_WIDTH))
@@ -49,12 +50,14 @@ def read_text_rows(source: Source, stream: BufferedReader, rows: Rows, width: in
             rows.notes.append(f"No line break ends line {number}. Check that the file is whole.")
 
 
-def _lines(source: Source, stream: BufferedReader, first: int) -> Iterator[tuple[int, bytes]]:
-    # Not universal newlines: a word from a corpus with CRLF may itself end in a carriage return.
-    text = TextIOWrapper(stream, "latin-1", newline="\n" if b"\n" in stream.peek() else "\r")
-    for number, read in enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), first):
-        line = read.encode("latin-1")
-        if len(line) == _LONGEST_LINE:
+def _lines(source: Source, stream: BinaryIO, first: int) -> Iterator[tuple[int, bytes]]:
+    text = TextIOWrapper(stream, "latin-1", newline="")
+    pieces = (read.encode("latin-1") for read in iter(partial(text.readline, _LONGEST_LINE), ""))
+    for number, piece in enumerate(pieces, first):
+        # A word from a corpus with CRLF may itself hold a carriage return.
+        is_cut = piece.endswith(b"\r") and len(piece.split(None, 1)) == 1
+        line = piece + rest if is_cut and (rest := next(pieces, b"")).endswith(b"\n") else piece
+        if len(line) >= _LONGEST_LINE:
             raise source.error(f"line {number}", "over 1 MiB long. Put each word on its own line.")
         if line.strip():
             yield number, line
