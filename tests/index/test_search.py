@@ -1,3 +1,4 @@
+import multiprocessing
 import shutil
 
 import numpy as np
@@ -61,6 +62,19 @@ def test_a_word_has_the_same_neighbours_alone_as_in_a_batch(indexed):
     rows = np.arange(100, 12_000, 500)
     alone = [neighbours(indexed.vectors, indexed.search(), row[None], 50)[0] for row in rows]
     assert np.array_equal(alone, neighbours(indexed.vectors, indexed.search(), rows, 50))
+
+
+@needs_scann
+def test_a_forked_process_can_search(indexed):
+    search = indexed.search()
+    for row in range(50):  # So that every thread has started.
+        search.nearest(query := indexed.vectors.unit(np.array([row])), 5)
+    child = multiprocessing.get_context("fork").Process(target=search.nearest, args=(query, 5))
+    child.start()
+    child.join(30)
+    code = child.exitcode
+    child.kill()
+    assert code == 0
 
 
 @needs_scann

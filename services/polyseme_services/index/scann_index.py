@@ -4,6 +4,7 @@ So ScaNN holds only its codes, and the vectors stay in one mapping that processe
 """
 
 import math
+import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
@@ -73,7 +74,7 @@ class ScannSearch:
     def _candidates(self, queries: Floats, count: int) -> list[Ints]:
         each = count // min(len(self._parts), 2)
         # One query waits on memory, so cores share its parts. Jobs give each core its own batch.
-        spread = _threads().map if len(queries) == 1 < len(self._parts) else map
+        spread = _threads(os.getpid()).map if len(queries) == 1 < len(self._parts) else map
         answers = list(spread(lambda part: part.search_batched(queries, each, each), self._parts))
         rows = np.hstack([r + first for (r, _), first in zip(answers, self._firsts, strict=True)])
         scores = np.hstack([scores for _, scores in answers])
@@ -92,5 +93,6 @@ class ScannSearch:
 
 
 @cache
-def _threads() -> ThreadPoolExecutor:
+def _threads(_process: int) -> ThreadPoolExecutor:
+    """For each process, since a forked one would inherit the pool without its threads."""
     return ThreadPoolExecutor(min(core_count(), _MOST_PARTS))
