@@ -18,6 +18,7 @@ from polyseme import (
     NotFoundError,
 )
 from tests.made import TOPICS, invented_words, random_matrix, topical_text, write_vector_file
+from tests.processes import eventually
 
 SMALL = {"dimensions": 16, "sample": 0, "epochs": 3, "threads": 1}
 ENDLESS = {"dimensions": 2000, "sample": 0, "epochs": 1000, "negatives": 100}
@@ -104,6 +105,14 @@ def test_an_export_goes_to_a_file_or_nowhere(tmp_path, monkeypatch, target):
     assert [path.is_fifo() for path in tmp_path.iterdir()] == [True]
 
 
+def test_an_export_onto_a_link_replaces_what_it_points_to(tmp_path):
+    (file := tmp_path / "file.csv").write_text("old")
+    (link := tmp_path / "link.csv").symlink_to(file)
+    Client().export_ambiguous(link, top=1, replace=True)
+    assert link.is_symlink()
+    assert "word" in file.read_text()
+
+
 def test_nothing_is_replaced_unasked(client, vectors, name, tmp_path, home):
     client.import_vectors(vectors, name, vectors_only=True)
     assert client.neighbours(invented_words(1)[0], model=name)
@@ -180,7 +189,7 @@ def test_a_cancelled_job_publishes_nothing(client, text, name, home):
     assert not leftovers(home, name)
 
 
-def test_cancelling_the_coroutine_cancels_the_job(client, url, text, name):
+def test_cancelling_the_coroutine_cancels_the_job(client, url, text, name, home):
     job = client.start_train(text, name, **ENDLESS)
 
     async def give_up():
@@ -191,6 +200,7 @@ def test_cancelling_the_coroutine_cancels_the_job(client, url, text, name):
         asyncio.run(give_up())
     with pytest.raises(JobCancelledError):
         client.wait(job)
+    eventually(lambda: not leftovers(home, name))
 
 
 def test_an_unknown_job_is_not_found(client):

@@ -136,12 +136,13 @@ def fetch(send: Send, file_id: str, file: BinaryIO) -> None:
 def saving(path: Path, replace: bool) -> Iterator[BinaryIO]:
     """A file that appears whole or not at all, compressed if its name says so."""
     check_free(path, replace)
-    partial = path.parent / f".{uuid4().hex}.partial"
+    target = path.resolve()  # So that a link, such as /dev/stdout, stays one.
+    partial = target.parent / f".{uuid4().hex}.partial"
     with as_bad_file(path):
         try:
             with _COMPRESSORS.get(path.suffix, open)(partial, "wb") as file:
                 yield file
-            partial.replace(path)
+            partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
 
