@@ -1,6 +1,7 @@
 """A real `polyseme serve` on free loopback ports, for the tests and the benchmarks."""
 
 import os
+import random
 import re
 import signal
 import socket
@@ -8,11 +9,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 _START_SECONDS = 240
+_PORTS = cycle(random.SystemRandom().sample(range(20_000, 30_000), 10_000))
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,13 @@ class Gateway:
 
 
 def free_ports(count: int) -> list[int]:
-    servers = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [server.getsockname()[1] for server in servers]
-    for server in servers:
-        server.close()
-    return ports
+    """Below those that the system hands out, which Ray could take before these are bound."""
+    found: list[int] = []
+    while len(found) < count:
+        port = next(_PORTS)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            found.append(port)
+    return found
 
 
 @contextmanager

@@ -207,7 +207,8 @@ def test_cancelling_ends_a_job_that_hangs(cluster, files):
     worker.suspend()
     assert client.follow(client.cancel(job)).state == "cancelled"
     assert_nothing_is_left_over(cluster)
-    worker.resume()
+    with suppress(psutil.NoSuchProcess):
+        worker.resume()
     eventually(lambda: not worker.is_running())
 
 

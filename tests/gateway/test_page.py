@@ -11,7 +11,7 @@ from benchmarks.browser import chromium
 from benchmarks.gateway_process import running_gateway
 from polyseme import Client
 from tests.made import random_matrix, text_with_homonym, topical_text, write_vector_file
-from tests.processes import program
+from tests.processes import eventually, program
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
 PATIENCE = 240_000  # Milliseconds.
@@ -147,7 +147,7 @@ def test_the_map_finds_moves_and_keeps_its_view(page):
     expect(canvas).to_be_visible()
     by_cluster = picture()
     page.get_by_label("Colour by").select_option("ambiguity")
-    assert picture() != by_cluster
+    eventually(lambda: picture() != by_cluster, 30)
     page.get_by_role("combobox", name="Find a word").fill("Guitar")
     page.keyboard.press("Enter")
     page.wait_for_url(re.compile("zoom="))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 
 import numpy as np
 import psutil
@@ -92,7 +93,9 @@ def test_killing_the_command_ends_its_own_ray_and_publishes_nothing(text, name, 
         assert descendants(process.pid, "RayTrainWorker")
         process.send_signal(signal.SIGKILL)
         _, alive = psutil.wait_procs(started, timeout=20)
-    assert not [child for child in alive if child.status() != psutil.STATUS_ZOMBIE]
+    for child in alive:
+        with suppress(psutil.NoSuchProcess):
+            assert child.status() == psutil.STATUS_ZOMBIE
     assert not list(home.glob(f"models/*{name}*"))
 
 
