@@ -67,8 +67,8 @@ def _if_small(tokens: int, files: list[str]) -> Iterator[str]:
     if tokens < _ENOUGH_TOKENS:
         named = ", ".join(files[:_NAMED_FILES]) + ", …" * (len(files) > _NAMED_FILES)
         yield (
-            f"The text has {tokens:,} words, from {named}. Senses need a few million, so expect "
-            "noise among these, and another order after each training."
+            f"The text has {tokens:,} words (files given: {named}). Senses need a few million, "
+            "so expect noise among these, and another order after each training."
         )
 
 
