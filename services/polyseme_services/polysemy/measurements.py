@@ -47,12 +47,14 @@ def remembering(model: Model) -> Measure:
     known: dict[int, tuple[Floats, Ints]] = {}
 
     def recall(rows: Ints) -> tuple[Columns, Ints]:
-        found = {row: known.pop(row) for row in rows.tolist() if row in known}
-        new = [row for row in rows.tolist() if row not in found]
+        asked = rows.tolist()
+        new = [row for row in asked if row not in known]
         columns, near = measure(model, np.array(new, np.intp))
         table = np.column_stack(list(columns.values()))
-        known.update(fresh := dict(zip(new, zip(table, near, strict=True), strict=True)))
-        values, neighbours = zip(*map((found | fresh).__getitem__, rows.tolist()), strict=True)
+        known.update(zip(new, zip(table, near, strict=True), strict=True))
+        values, neighbours = zip(*map(known.__getitem__, asked), strict=True)
+        for row in set(asked).difference(new):  # No word is asked for a third time.
+            del known[row]
         return dict(zip(columns, np.array(values).T, strict=True)), np.array(neighbours)
 
     return recall
