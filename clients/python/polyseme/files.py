@@ -136,7 +136,7 @@ def fetch(send: Send, file_id: str, file: BinaryIO) -> None:
 def saving(path: Path, replace: bool) -> Iterator[BinaryIO]:
     """A file that appears whole or not at all, compressed if its name says so."""
     check_free(path, replace)
-    target = path.resolve()  # So that a link, such as /dev/stdout, stays one.
+    target = Path(os.path.realpath(path))  # So that a link, such as /dev/stdout, stays one.
     partial = target.parent / f".{uuid4().hex}.partial"
     with as_bad_file(path):
         try:
