@@ -7,6 +7,8 @@ from functools import lru_cache
 import regex
 from num2words import num2words
 
+from polyseme_services.index.spelling import composed
+
 _LETTERS = r"[\p{L}\p{M}\p{N}]+"
 _NUMBER = regex.compile(r"(0|[1-9][0-9]*)(st|nd|rd|th)?")
 _PUNCTUATION = '.,;:!?"()[]'
@@ -68,7 +70,7 @@ class Normaliser:
         bare = piece.strip(_PUNCTUATION)
         if bare.isalpha() and unicodedata.is_normalized("NFKC", bare):
             return [bare.lower()]
-        piece = unicodedata.normalize("NFC", piece).lower()
+        piece = composed(piece).lower()
         piece = piece if piece.isascii() else piece.translate(_TYPOGRAPHY)
         if "\ufffd" in piece:  # A byte was not UTF-8, and what is left of its word is no word.
             piece = _DAMAGED_WORD.sub(" ", piece)
