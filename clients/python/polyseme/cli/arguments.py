@@ -1,7 +1,8 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from collections.abc import Callable
+from typing import Any
 
 from polyseme import settings
 from polyseme.cli import clusters, commands, geometry, serve, store
@@ -11,8 +12,28 @@ from polyseme.client import Client
 _ALIASES = {"neighbours": ["neighbors"]}
 
 
+class _StoreOnce(Action):
+    """Refuses a second value for an option that takes one. argparse would drop the first."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        first_values = vars(namespace).setdefault("first_values", {})
+        if first_values.setdefault(self.dest, values) != values:
+            raise ArgumentError(self, "it is given twice with different values. Give it once.")
+        setattr(namespace, self.dest, values)
+
+
+class _Parser(ArgumentParser):
+    """Its options, and those of its commands, are `_StoreOnce` unless they name an action."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _StoreOnce)
+
+
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         prog="polyseme", description="Which words have several meanings, from word vectors."
     )
     parser.add_argument("--version", action="version", version=f"polyseme {settings.VERSION}")
