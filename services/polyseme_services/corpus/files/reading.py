@@ -10,15 +10,18 @@ from polyseme_services.corpus.files.passages import (
     LONGEST_PASSAGE,
     NOT_RECORDS,
     NOT_TEXT,
+    VECTORS,
     Faults,
     Passage,
     read_lines,
     unwrapped,
 )
+from polyseme_services.index.files.reading import holds_vectors
 from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.work import Progress
 
 _HEAD_BYTES = 1 << 14
+_VECTOR_HEAD_BYTES = 1 << 18  # Several rows of even the widest vectors.
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
 _UNREADABLE = re.compile("[\0-\b\ufffd]")
 _JSON_LINE = re.compile(r'\{\s*"[^"]*"\s*:.*\}\s*(\n|$)')
@@ -61,6 +64,8 @@ def read_passages(
             _UNREADABLE.sub("", head)
         ):  # XML may be in UTF-16, which its parser reads.
             yield from wiki.dump_pages(source, stream)
+        elif holds_vectors(stream.peek()[:_VECTOR_HEAD_BYTES]):
+            faults.add(VECTORS, source.name)
         elif suffix in _NOT_PROSE or len(_UNREADABLE.findall(head)) > len(head) / 3:
             if form:
                 raise source.error("at its start", "not UTF-8 text. Save it in UTF-8.")

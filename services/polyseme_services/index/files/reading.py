@@ -12,6 +12,8 @@ from polyseme_services.runtime.sources import Source
 from polyseme_services.runtime.work import Progress, silent
 
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})(?:[ \t\r]*\n|[ \t]*\r)")
+_LINES_THAT_SHOW_VECTORS = 25
+_FEWEST_NUMBERS_WITHOUT_HEADER = 8
 
 
 def read_vectors(source: Source, progress: Progress = silent) -> Embedding:
@@ -50,6 +52,21 @@ def read_vectors(source: Source, progress: Progress = silent) -> Embedding:
     if rows.seen != promised:
         rows.notes.append(mismatch)
     return rows.embedding()
+
+
+def holds_vectors(start: bytes) -> bool:
+    """Whether a file that starts with these bytes is one of word vectors, and so is not prose."""
+    if start.startswith(fasttext.MAGIC):
+        return True
+    start = start.removeprefix(codecs.BOM_UTF8)
+    header = _HEADER.match(start)
+    rows = start[header.end() :] if header else start
+    if header and _is_binary(rows):
+        return True
+    lines = [line for line in rows.splitlines() if line.strip()][:_LINES_THAT_SHOW_VECTORS]
+    # A table of figures may open a document, so without a header the rows must be long.
+    fewest = max(int(header[2]), 2) if header else _FEWEST_NUMBERS_WITHOUT_HEADER
+    return 2 * sum(count_numbers(line) >= fewest for line in lines) > len(lines)
 
 
 def _is_binary(start: bytes) -> bool:
