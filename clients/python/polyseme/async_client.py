@@ -1,6 +1,7 @@
 """The client for asyncio."""
 
 import asyncio
+import os
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -40,7 +41,17 @@ class AsyncClient:
     def __init__(self, url: str | None = None, **options: Any) -> None:
         """Takes the arguments of `Client`."""
         self._client = Client(url, **options)
-        self._threads = ThreadPoolExecutor(_MOST_CALLS_AT_ONCE)
+        self._pools: dict[int, ThreadPoolExecutor] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_pools": {}}
+
+    @property
+    def _threads(self) -> ThreadPoolExecutor:
+        """This process's own, since a forked child has none of its parent's."""
+        if (process := os.getpid()) not in self._pools:
+            self._pools[process] = ThreadPoolExecutor(_MOST_CALLS_AT_ONCE)
+        return self._pools[process]
 
     predict_polysemy = _awaitable(Client.predict_polysemy)
     predict_polysemy_batch = _awaitable(Client.predict_polysemy_batch)

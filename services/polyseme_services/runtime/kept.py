@@ -25,12 +25,15 @@ class Kept:
     def __init__(self, most: int) -> None:
         self._most, self._lock = most, threading.Lock()
         self._entries: dict[Hashable, _Entry] = {}
+        self._process = os.getpid()
 
     def __len__(self) -> int:
         return sum(entry.value is not None for entry in list(self._entries.values()))
 
     def __call__(self, load: Callable[..., T], *arguments: Hashable) -> T:
         """`load(*arguments)`, or what that gave before."""
+        if self._process != os.getpid():
+            self._after_fork()
         key = load, arguments
         with self._lock:
             entry = self._entries[key] = self._entries.pop(key, _Entry())
@@ -48,6 +51,11 @@ class Kept:
             before, since = len(self._entries), time.monotonic() - seconds
             self._entries = {key: one for key, one in self._entries.items() if one.used > since}
             return len(self._entries) < before
+
+    def _after_fork(self) -> None:
+        """Take new locks, since a thread that only the parent has may hold the old ones."""
+        entries = {key: _Entry(one.used, value=one.value) for key, one in self._entries.items()}
+        self._lock, self._entries, self._process = threading.Lock(), entries, os.getpid()
 
 
 def idle_seconds() -> int:

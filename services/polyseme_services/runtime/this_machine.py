@@ -1,5 +1,6 @@
 """Work in the caller's process and its children. Ray starts only for a team of workers."""
 
+import multiprocessing
 import os
 import shutil
 import signal
@@ -70,6 +71,8 @@ def _pool(size: int) -> Any:
     """Unlike multiprocessing, loky neither forks a threaded process nor reruns its script."""
     from loky import ProcessPoolExecutor
 
+    # A worker of multiprocessing.Pool may have no children, lest they outlive it. These never do.
+    multiprocessing.current_process().daemon = False
     # It would take the libraries that a process imports for a leak, and restart the process.
     no_leak_check = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
     return ProcessPoolExecutor(

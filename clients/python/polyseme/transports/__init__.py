@@ -29,10 +29,10 @@ def connect(remote: Remote) -> Transport:
     if remote.url.lower().startswith("grpc"):
         from polyseme.transports.grpc import GrpcWire
 
-        return Retrying(GrpcWire(remote), remote)
+        return Retrying(GrpcWire, remote)
     from polyseme.transports.http import HttpWire
 
-    return Retrying(HttpWire(remote), remote)
+    return Retrying(HttpWire, remote)
 
 
 def services_missing(remedy: str) -> UnavailableError:

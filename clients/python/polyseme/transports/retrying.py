@@ -1,8 +1,10 @@
 """Sending a call again, where that cannot do anything twice."""
 
+import os
 import random
 import time
-from typing import Protocol
+from collections.abc import Callable
+from typing import Any, Protocol
 
 from google.protobuf.message import Message
 
@@ -24,8 +26,19 @@ class Wire(Protocol):
 
 
 class Retrying:
-    def __init__(self, wire: Wire, remote: Remote) -> None:
-        self._wire, self._remote = wire, remote
+    def __init__(self, new_wire: Callable[[Remote], Wire], remote: Remote) -> None:
+        self._new_wire, self._remote = new_wire, remote
+        self._wires = {os.getpid(): new_wire(remote)}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Retrying, (self._new_wire, self._remote)
+
+    @property
+    def _wire(self) -> Wire:
+        """This process's own. On its parent's, a forked child could get the parent's answers."""
+        if (process := os.getpid()) not in self._wires:
+            self._wires[process] = self._new_wire(self._remote)
+        return self._wires[process]
 
     def call(self, method: Method, request: Message) -> Message:
         start, timeout = time.monotonic(), self._remote.timeout
