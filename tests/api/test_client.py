@@ -3,10 +3,11 @@ from dataclasses import fields, is_dataclass
 import pytest
 from google.protobuf import descriptor_pool
 
+import polyseme
 from benchmarks.gateway_process import free_ports
-from polyseme import AsyncClient, Client, InvalidArgumentError, UnavailableError, results
+from polyseme import AsyncClient, Client, InvalidArgumentError, UnavailableError
 from polyseme.api import METHODS
-from polyseme.settings import TrainingSettings
+from polyseme.results.tables import Result
 from polyseme_services.runtime.base import load_service
 
 
@@ -22,15 +23,17 @@ def test_every_call_of_the_protos_has_a_handler(home):
         assert callable(getattr(load_service(method.service, home, compute=None), method.handler))
 
 
+@pytest.mark.parametrize("kind", sorted(set(Result.__subclasses__()) - {polyseme.Failure}, key=str))
+def test_every_result_is_public(kind):
+    assert getattr(polyseme, kind.__name__) is kind
+
+
 @pytest.mark.parametrize(
     "kind",
     [
-        TrainingSettings,
-        *(
-            kind
-            for kind in vars(results).values()
-            if is_dataclass(kind) and kind is not results.Failure
-        ),
+        kind
+        for kind in vars(polyseme).values()
+        if is_dataclass(kind) and kind not in (polyseme.Failure, polyseme.TextSettings)
     ],
 )
 def test_dataclasses_have_the_fields_of_their_messages(kind):

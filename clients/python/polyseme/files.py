@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from uuid import uuid4
 
 from google.protobuf.message import Message
 
+from polyseme.arguments import as_path, items_of
 from polyseme.errors import (
     AlreadyExistsError,
     BadFileError,
@@ -31,17 +33,16 @@ _COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.ope
 
 
 def listed(paths: Paths) -> list[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    return list(items_of("paths", paths))
 
 
 def files_under(paths: Paths) -> list[Path]:
     """The paths, each once, with a folder replaced by the files in it that are not hidden."""
     found: dict[Path, Path] = {}
     for given in listed(paths):
-        path = Path(given).expanduser()
-        if not path.exists():
-            raise BadFileError(f"{path}: No such file or folder.")
-        with as_bad_file(path):
+        with as_bad_file(path := as_path("Each of paths", given)):
+            if not path.exists():
+                raise BadFileError(f"{path}: No such file or folder.")
             inside = list(_visible_files(path, set())) if path.is_dir() else []
         if path.is_dir() and not inside:
             raise BadFileError(f"{path}: the folder holds no files.")
@@ -67,7 +68,7 @@ def uploader(send: Send, show_progress: bool) -> Iterator[Callable[[PathLike | N
     def upload(given: PathLike | None) -> str:
         if given is None:
             return ""
-        path = Path(given).expanduser()
+        path = as_path("A file to read", given)
         with as_bad_file(path), path.open("rb") as file:
             name = os.fsencode(given).decode(errors="replace")
             size = max(path.stat().st_size, 1)
@@ -140,11 +141,26 @@ def saving(path: Path, replace: bool) -> Iterator[BinaryIO]:
     partial = target.parent / f".{uuid4().hex}.partial"
     with as_bad_file(path):
         try:
+            # Until it has the old file's permissions, nobody else may open the new one.
+            partial.touch(0o600 if target.exists() else 0o666)
             with _COMPRESSORS.get(path.suffix, open)(partial, "wb") as file:
                 yield file
+            if target.exists():
+                _copy_permissions(target, partial)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """Give a file the mode of the one that it replaces and, where allowed, its owner and group."""
+    wanted = old.stat()
+    for owner in (-1, wanted.st_uid):  # Anyone may set a group of theirs, and only root the owner.
+        with suppress(OSError, AttributeError):  # Windows has no owners of this kind.
+            os.chown(new, owner, wanted.st_gid)
+    mode = stat.S_IMODE(wanted.st_mode)
+    with suppress(PermissionError):  # A file system such as FAT has no modes.
+        new.chmod(mode if new.stat().st_gid == wanted.st_gid else mode & ~stat.S_IRWXG)
 
 
 @contextmanager

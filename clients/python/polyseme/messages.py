@@ -24,7 +24,7 @@ def to_message(kind: type[M], /, **values: Any) -> M:
             raise InvalidArgumentError(f"There is no setting {quoted(name)}. Choose from: {known}.")
         try:
             message.MergeFrom(kind(**{name: value}))
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, LookupError):
             raise InvalidArgumentError(
                 f"{name} has the wrong type or size; got {quoted(repr(value))}."
             ) from None

@@ -6,6 +6,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, cast
 
+from polyseme.arguments import as_path
 from polyseme.client.connection import Connection
 from polyseme.files import PathLike, Paths, download, export_format, files_under, listed, uploader
 from polyseme.messages import to_message
@@ -166,13 +167,13 @@ class Building(Connection):
         The default is word2vec: binary for a .bin file, and else text. With `senses`, there is a
         vector for each sense, named by its id.
         """
+        target = as_path("path", path)
         request = polysemy_pb2.ExportSensesRequest if senses else index_pb2.ExportVectorsRequest
 
         def write() -> str:
-            job = self._job(request, model=model, format=format or export_format(path))
+            job = self._job(request, model=model, format=format or export_format(target))
             return cast(File, self.wait(job).file).id
 
-        target = Path(path).expanduser()
         download(self._send, write, target, replace)
         return target
 

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from google.protobuf.message import Message
 
+from polyseme.arguments import as_path, items_of, wrong_type
 from polyseme.client.batches import Batches, only
 from polyseme.client.surveys import Sizes, several
 from polyseme.errors import InvalidArgumentError, printable, quoted
@@ -75,7 +76,7 @@ class Clusters(Batches):
         self, path: PathLike, clustering: Stored, *, model: str = MODEL, replace: bool = False
     ) -> list[Path]:
         """As .csv; or as .tsv for the Embedding Projector, with NAME.metadata.tsv beside it."""
-        target, named = Path(path).expanduser(), _named(clustering, model)
+        target, named = as_path("path", path), _named(clustering, model)
         members = self.clustering(named["clustering"], model=named["model"]).members
         rows = [("word", "cluster", "name"), *((m.word, m.cluster or "", m.name) for m in members)]
         if file_kind(target, ("csv", "tsv")) == "csv":
@@ -127,11 +128,7 @@ class Clusters(Batches):
             if isinstance(words, Clustering)
             else {"words": several(words), "model": model}
         )
-        marks = [
-            {"word": word, "group" if isinstance(value, str) else "score": value}
-            for word, value in (colour or {}).items()
-        ]
-        ends = list(map(_pair, pairs))
+        marks, ends = _marks(colour), list(map(_pair, items_of("pairs", pairs)))
         view = {"dimensions": dimensions, "method": method, "seed": seed, "top": top}
         return self._draw(
             pb.DrawMapRequest, path, replace, marks=marks, pairs=ends, **shown, **view
@@ -153,7 +150,7 @@ class Clusters(Batches):
     def _draw(
         self, request: type[Message], path: PathLike, replace: bool, **values: Any
     ) -> Picture:
-        target = Path(path).expanduser()
+        target = as_path("path", path)
         image_format = file_kind(target, IMAGE_FORMATS)
         with saving(target, replace) as file:
             job = self.wait(self._job(request, format=image_format, **values))
@@ -166,6 +163,15 @@ def _named(clustering: Stored, model: str) -> dict[str, Any]:
     if isinstance(clustering, Clustering):
         return {"clustering": clustering.name, "model": clustering.model}
     return {"clustering": clustering, "model": model}
+
+
+def _marks(colour: Any) -> list[dict[str, object]]:
+    if not (colour is None or hasattr(colour, "items")):
+        raise wrong_type("colour", "a mapping from words to their groups or scores", colour)
+    return [
+        {"word": word, "group" if isinstance(value, str) else "score": value}
+        for word, value in ({} if colour is None else colour).items()
+    ]
 
 
 def _pair(pair: object) -> dict[str, object]:

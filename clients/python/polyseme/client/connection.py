@@ -3,13 +3,19 @@
 import os
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Self
 
 from google.protobuf.message import Message
 
 from polyseme.api import METHOD_OF_REQUEST
-from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError, check_range
+from polyseme.arguments import as_path, check_number, wrong_type
+from polyseme.errors import (
+    InvalidArgumentError,
+    JobCancelledError,
+    PolysemeError,
+    UnavailableError,
+    check_range,
+)
 from polyseme.messages import to_message, to_result
 from polyseme.progress import ProgressBar
 from polyseme.results.store import Job
@@ -40,12 +46,11 @@ class Connection:
         again for up to `retry_seconds`, if that is safe.
         """
         self._progress = progress
-        if url := _setting(url, "POLYSEME_URL"):
-            key, trusted = (
-                _setting(api_key, "POLYSEME_API_KEY"),
-                _setting(ca_file, "POLYSEME_CA_FILE"),
-            )
-            path = Path(trusted).expanduser() if trusted else None
+        if url := _setting("url", url):
+            check_number("timeout", timeout)
+            check_number("retry_seconds", retry_seconds)
+            key, trusted = _setting("api_key", api_key), _setting("ca_file", ca_file)
+            path = as_path("ca_file", trusted) if trusted else None
             self._transport = connect(Remote(url, key, path, timeout, retry_seconds))
         else:
             self._transport = in_process()
@@ -55,11 +60,11 @@ class Connection:
 
     def cancel(self, job: Job) -> Job:
         """Ask a job to stop. A job that stops publishes nothing."""
-        return self._job(store_pb2.CancelJobRequest, id=job.id)
+        return self._job(store_pb2.CancelJobRequest, id=_checked(job).id)
 
     def follow(self, job: Job) -> Job:
         """The job at its end, however it ends. Interrupting this leaves the job running."""
-        start = time.monotonic()
+        job, start = _checked(job), time.monotonic()
         try:
             with ProgressBar(self._progress) as bar:
                 while not job.done:
@@ -104,5 +109,16 @@ class Connection:
         return to_result(self._call(request, **values))
 
 
-def _setting(given: str | os.PathLike[str] | None, variable: str) -> str:
-    return (os.environ.get(variable, "") if given is None else os.fspath(given)).strip()
+def _setting(name: str, given: object) -> str:
+    """An argument of `Client` or, if it is None, the variable that stands for it."""
+    if given is None:
+        return os.environ.get(f"POLYSEME_{name.upper()}", "").strip()
+    if not isinstance(given, str | os.PathLike):  # The message leaves out what may be a key.
+        raise InvalidArgumentError(f"{name} must be a string; got a {type(given).__name__}.")
+    return os.fsdecode(given).strip()
+
+
+def _checked(job: object) -> Job:
+    if not isinstance(job, Job):
+        raise wrong_type("job", "a Job, which client.job(id) gives for an id", job)
+    return job

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import cast
 
+from polyseme.arguments import as_path
 from polyseme.client.connection import Connection
 from polyseme.client.surveys import several
 from polyseme.errors import BadFileError, InvalidArgumentError
@@ -39,7 +40,7 @@ class Research(Connection):
         `features` is "cheap" (125 of TPS and dimension), "thesis" (194, with GAD's classes) or
         "full" (240, with its scores). What an earlier call measured is not measured again.
         """
-        target, listed = Path(path).expanduser(), several(words)
+        target, listed = as_path("path", path), several(words)
         if words is not None and not listed:
             raise InvalidArgumentError("words is empty. Leave it out for all the model's words.")
         values = {
@@ -71,7 +72,7 @@ class Research(Connection):
         `data` is a folder with henneberg.csv, all.key, countries.csv and word-groups/ in it.
         `sample` words (500 by default) get all of the thesis's settings of GAD.
         """
-        page = Path(path).expanduser()
+        page = as_path("path", path)
         if page.suffix.lower() not in (".html", ".htm"):
             raise InvalidArgumentError(f"The report's name must end in .html; got {page}.")
         files, numbers = _study_files(data), page.with_suffix(".json")

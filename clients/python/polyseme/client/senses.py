@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
-from polyseme.client.batches import Batches, only
+from polyseme.arguments import as_path, check_number, items_of
+from polyseme.client.batches import Batch, Batches, only
 from polyseme.errors import InvalidArgumentError, check_range, quoted
 from polyseme.files import PathLike, Paths, files_under, saving, uploader
 from polyseme.messages import to_result
@@ -34,7 +35,7 @@ class Senses(Batches):
         self, uses: Iterable[tuple[str, str]], *, model: str = MODEL
     ) -> Results[Disambiguation | Failure]:
         """`uses` are pairs of a word and a sentence."""
-        return self._batch(pb.DisambiguateRequest, map(_use, uses), model=model)
+        return self._batch(pb.DisambiguateRequest, map(_use, items_of("uses", uses)), model=model)
 
     def disambiguate_text(self, text: str, *, model: str = MODEL) -> Results[Disambiguation]:
         """The sense of every ambiguous word in the text, in order."""
@@ -48,7 +49,7 @@ class Senses(Batches):
 
         `only_terms` leaves out words with one sense, numbers, and the language's commonest words.
         """
-        check_range("top", top, 1, 2**31 - 1)
+        _check_top(top)
         words = Results[WordSenses]()
         token = ""
         while size := min(top - len(words), MAX_BATCH):
@@ -74,8 +75,8 @@ class Senses(Batches):
         replace: bool = False,
     ) -> Path:
         """Save that list as CSV."""
-        check_range("top", top, 1, 2**31 - 1)
-        with saving(target := Path(path).expanduser(), replace) as file:
+        _check_top(top)
+        with saving(target := as_path("path", path), replace) as file:
             table = self._call(
                 pb.TabulateAmbiguousRequest, model=model, top=top, only_terms=only_terms
             )
@@ -90,11 +91,11 @@ class Senses(Batches):
         `encoder` names a Hugging Face model such as "google-bert/bert-base-uncased", which groups
         better than the model's own vectors.
         """
-        given = [sentences] if isinstance(sentences, str) else list(sentences)
+        batch = Batch("sentences", sentences)
         response = self._call(
-            pb.InduceSensesRequest, word=word, sentences=given, model=model, encoder=encoder
+            pb.InduceSensesRequest, word=word, sentences=list(batch), model=model, encoder=encoder
         )
-        return Results(map(to_result, response.results))
+        return batch.in_order(map(to_result, response.results))
 
     def evaluate_planted(
         self, *, model: str, pairs: int | None = None, seed: int = 0
@@ -114,8 +115,13 @@ class Senses(Batches):
         return Results(cast(Evaluation, self.wait(job).evaluation).semeval)
 
 
-def _use(pair: tuple[str, str]) -> dict[str, str]:
-    match pair:
+def _check_top(top: int) -> None:
+    check_number("top", top)
+    check_range("top", top, 1, 2**31 - 1)
+
+
+def _use(pair: Any) -> dict[str, str]:
+    match pair.tolist() if hasattr(pair, "tolist") else pair:  # A row of an array is a pair too.
         case [word, sentence]:
             return {"word": word, "sentence": sentence}
     raise InvalidArgumentError(

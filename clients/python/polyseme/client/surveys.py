@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from google.protobuf.message import Message
 
-from polyseme.client.batches import Batches, parts
+from polyseme.client.batches import Batch, Batches, parts
 from polyseme.errors import InvalidArgumentError
 from polyseme.files import PathLike, uploader
 from polyseme.messages import to_message
@@ -38,11 +38,11 @@ class Surveys(Batches):
         **values: Any,
     ) -> Results[Any]:
         """That field of the jobs' `Geometry`."""
-        found = Results[Any]()
-        for part in parts(words, MAX_BATCH):
+        batch, found = Batch("words", words), []
+        for part in parts(batch, MAX_BATCH):
             subject = to_message(Subject, words=part, model=model, exact=exact)
             found += getattr(self._geometry(request, subject=subject, **values), field)
-        return found
+        return batch.in_order(found)
 
     def _of_points(self, request: type[Message], points: Points, **values: Any) -> Geometry:
         with _as_file(points) as path, uploader(self._send, self._progress) as upload:
@@ -51,7 +51,8 @@ class Surveys(Batches):
 
 
 def is_several(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)
+    is_scalar = isinstance(value, str | bytes) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not is_scalar
 
 
 def needs_job(sizes: Sizes) -> bool:
@@ -70,7 +71,7 @@ def _as_file(points: Points) -> Iterator[PathLike]:
         return
     try:
         lines = ["\t".join(repr(float(number)) for number in point) for point in points]
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise InvalidArgumentError("points must be a path, or rows of numbers.") from None
     with TemporaryDirectory() as folder:
         Path(folder, "points").write_text("\n".join(lines))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, Literal, TypedDict, Unpack
 
+from polyseme.arguments import items_of
 from polyseme.client.batches import only
 from polyseme.client.surveys import Points, Sizes, Surveys, is_several, needs_job, several
 from polyseme.errors import InvalidArgumentError
@@ -121,7 +122,7 @@ class Topology(Surveys):
         self, diagrams: Iterable[Bars], *, order: float | None = None
     ) -> Results[DiagramDistance]:
         """The Wasserstein (of order 1 by default) and bottleneck distances between every two."""
-        request, given = pb.CompareDiagramsRequest, list(map(_diagram, diagrams))
+        request, given = pb.CompareDiagramsRequest, _diagrams(diagrams)
         return Results(self._geometry(request, diagrams=given, order=order).distances)
 
     def persistence_images(
@@ -134,13 +135,18 @@ class Topology(Surveys):
     ) -> Results[PersistenceImage]:
         """One for each diagram, all on one grid (20 × 20 by default, up to the latest death)."""
         grid = {"resolution": resolution, "extent": extent, "bandwidth": bandwidth}
-        given = list(map(_diagram, diagrams))
+        given = _diagrams(diagrams)
         return Results(self._geometry(pb.ImageDiagramsRequest, diagrams=given, **grid).images)
 
 
 def _fields(annulus: Annulus) -> dict[str, Any]:
-    local = {"manifold_dimension": 0} if annulus.get("manifold_dimension") == "local" else {}
-    return {**annulus, **local}
+    dimension = annulus.get("manifold_dimension")
+    is_local = isinstance(dimension, str) and dimension == "local"
+    return {**annulus, "manifold_dimension": 0 if is_local else dimension}
+
+
+def _diagrams(diagrams: Iterable[Bars]) -> list[dict[str, Any]]:
+    return list(map(_diagram, items_of("diagrams", diagrams)))
 
 
 def _diagram(bars: Bars) -> dict[str, Any]:

@@ -1,0 +1,102 @@
+"""Arguments of the wrong type, as a notebook or a data frame produces them."""
+
+import inspect
+import math
+from contextlib import suppress
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from polyseme import Client, Failure, InvalidArgumentError, PolysemeError, predict_polysemy
+from polyseme.settings import MAX_REQUEST_BYTES
+
+WRONG = [None, math.nan, 7, True, "text", b"\xff", "\ud800", "a\0", object(), {"a": 1}, {1: 2}]
+WRONG += [[None], [math.nan, object()], [[1, {}]], [{"a": 1}], np.array([[1.5]]), np.array(1)]
+METHODS = [name for name in dir(Client) if not name.startswith("_") and name != "close"]
+SUFFIXES = {"study": "html", "export_features": "csv", "export_clustering": "csv"}
+
+
+class Sent(PolysemeError):
+    """The arguments were fit for a request."""
+
+
+def refuse_to_send(method, request):
+    raise Sent
+
+
+def right_arguments(method, folder):
+    (text := folder / "text.txt").write_text("Some text.")
+    reads = "import" in method or "train" in method
+    usual = {
+        "path": text if reads else folder / f"out.{SUFFIXES.get(method, 'png')}",
+        "paths": text,
+        "words": ["bank"],
+        "texts": ["bank"],
+        "sentences": ["A bank."],
+        "uses": [("bank", "A bank.")],
+        "points": [[0, 1], [1, 0]],
+        "diagrams": [[(0, 1)]],
+    }
+    parameters = inspect.signature(getattr(Client, method)).parameters.values()
+    return {
+        one.name: usual.get(one.name, "bank") if one.default is one.empty else one.default
+        for one in list(parameters)[1:]
+        if one.kind is not one.VAR_KEYWORD
+    }
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_argument_raises_anything_but_a_polyseme_error(method, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    client, right, raw = Client(progress=False), right_arguments(method, tmp_path), []
+    client._transport = SimpleNamespace(call=refuse_to_send)
+    further = ["neighbours", "manifold_dimension"] * ("gad" in method) + ["epochs"] * (
+        "train" in method
+    )
+    for name in [*right, *further]:
+        for value in WRONG:
+            try:
+                with suppress(PolysemeError):
+                    getattr(client, method)(**right | {name: value})
+            except Exception as error:
+                raw.append(f"{name}={value!r}: {error!r}")
+    assert raw == []
+
+
+@pytest.mark.parametrize("name", ["url", "api_key", "ca_file", "timeout", "retry_seconds"])
+def test_a_setting_of_the_wrong_type_is_named(name):
+    with pytest.raises(InvalidArgumentError, match=f"^{name} must"):
+        Client(**{"url": "grpc://127.0.0.1:9", name: [1]})
+
+
+def test_the_first_line_names_a_wrong_word():
+    with pytest.raises(InvalidArgumentError, match="word"):
+        predict_polysemy(math.nan)
+
+
+@pytest.mark.parametrize("bad", [math.nan, None, 2027, "\ud800", "x" * MAX_REQUEST_BYTES], ids=type)
+def test_a_bad_item_of_a_batch_fails_alone(bad):
+    client, sentences = Client(), ["He caught a bass.", "She plays bass."]
+    for ask, good in (
+        (lambda items: client.disambiguate_batch(("bass", one) for one in items), sentences),
+        (lambda items: client.disambiguate_batch((one, "A bass.") for one in items), ["bass"] * 2),
+        (lambda items: client.induce("bass", items), sentences),
+        (client.embed_batch, sentences),
+        (client.predict_polysemy_batch, ["bank", "bass"]),
+    ):
+        first, empty, failure, last = ask([good[0], "", bad, good[1]])
+        assert [first, last] == ask(good)
+        assert isinstance(failure, Failure)
+        assert isinstance(failure.error, InvalidArgumentError)
+        assert repr(bad)[:20].strip("'\\") in str(failure.error)
+        assert str(empty.error) == str(ask([""])[0].error)
+
+
+def test_a_bad_word_of_a_survey_fails_alone():
+    found = Client().tps_batch(np.array(["bank", math.nan, "bass"], object), [10, 20])
+    assert [(one.word, isinstance(one, Failure)) for one in found] == [
+        *[("bank", False)] * 2,
+        ("nan", True),
+        *[("bass", False)] * 2,
+    ]
