@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 os.environ["TRITON_INTERPRET"] = "1"
 
@@ -12,9 +13,13 @@ import torch
 import triton
 import triton.language as tl
 
-from polyseme import TrainingSettings
+from polyseme import InvalidArgumentError, TrainingSettings
+from polyseme_services.runtime.compute import Machine
+from polyseme_services.runtime.manifest import read_manifest
+from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from polyseme_services.training import gpu_kernel
+from polyseme_services.training.models import write_trained_model
 from polyseme_services.training.placement import GPU_NEGATIVES, GPU_WINDOW
 from polyseme_services.training.sampling import alias_table
 from polyseme_services.training.word2vec import train_alone
@@ -129,3 +134,52 @@ def test_it_compiles_for_sm_90_and_imports_on_its_own(tmp_path):
     ]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+class WithGpu(ThisMachine):
+    def machines(self):
+        return [Machine(2, 10**10, gpus=1)]
+
+
+def train_on(folder, **chosen):
+    corpus = corpus_of(folder, "Ship sail.\nCow barn.\n" * 12)
+    chosen |= {"batch_size": 2, "dimensions": 8, "epochs": 1, "sample": 0}
+    write_trained_model(folder, corpus, chosen, WithGpu(), silent)
+    manifest = read_manifest(folder)
+    return manifest["training"]["device"], manifest["notes"][-1]
+
+
+def test_a_gpu_that_runs_the_kernel_is_used(tmp_path):
+    assert train_on(tmp_path)[0] == "gpu"
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a PyTorch that cannot start CUDA")
+def test_a_gpu_that_pytorch_counts_and_cannot_start_is_not_used(tmp_path, monkeypatch):
+    monkeypatch.setattr(gpu_kernel, "DEVICE", "cuda")
+    device, note = train_on(tmp_path)
+    assert device == "cpu"
+    assert "trained on the CPU. The GPU cannot run the training kernel (" in note
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (triton.OutOfResources(114_688, 101_376, "shared memory"), "shared memory"),
+        (RuntimeError("Failed to find C compiler."), "C compiler"),
+    ],
+)
+def test_a_kernel_that_triton_cannot_launch_leaves_the_training_to_the_cpu(
+    tmp_path, monkeypatch, error, cause
+):
+    monkeypatch.setattr(gpu_kernel.windows, "run", Mock(side_effect=error))
+    device, note = train_on(tmp_path)
+    assert (device, cause in note) == ("cpu", True)
+    with pytest.raises(InvalidArgumentError, match=f"{cause}.*use device = cpu"):
+        train_on(tmp_path, device="gpu")
+
+
+def test_a_gpu_with_too_little_free_memory_is_not_used(tmp_path, monkeypatch):
+    monkeypatch.setattr(gpu_kernel, "DEVICE", "cuda")
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda: (5 * 10**8, 10**10))
+    device, note = train_on(tmp_path)
+    assert (device, "needs 1.1 GB on the GPU, which has 0.5 GB free" in note) == ("cpu", True)

@@ -12,13 +12,15 @@ import psutil
 import pytest
 import torch
 
-from polyseme import Client, JobCancelledError
+from polyseme import Client, JobCancelledError, TrainingSettings
 from polyseme_services.index.model import Model
-from polyseme_services.runtime.work import core_count
+from polyseme_services.runtime.compute import Team
+from polyseme_services.runtime.this_machine import ThisMachine
+from polyseme_services.runtime.work import core_count, silent
 from polyseme_services.training import distributed
 from polyseme_services.training.learners import Step
 from polyseme_services.training.word2vec import Meter
-from tests.made import topic_gap, topical_text
+from tests.made import corpus_of, topic_gap, topical_text
 from tests.processes import descendants, is_loopback, listening_addresses
 
 pytestmark = pytest.mark.skipif(core_count() < 2, reason="two workers need two cores")
@@ -154,3 +156,17 @@ def test_merging_adds_changes_and_keeps_equal_ones_under_twice(monkeypatch):
         [*weights, *shared], [[[6, 6], [6.9, 6.9], [7, 5], [5, 5]]] * 4, 1e-6
     )
     assert offered[-1].shape == (3, 2)  # The row that nobody changed is not sent.
+
+
+def test_one_workers_refusal_reaches_the_job_before_any_worker_connects(tmp_path):
+    corpus = corpus_of(tmp_path, topical_text(100))
+    settings = TrainingSettings(workers=2, threads=1, device="gpu")
+
+    def work(member):
+        from polyseme_services.training import models
+
+        models.why_gpu_cannot_train = lambda *_: "No memory." if member.rank == 1 else ""
+        member.connected = None  # Any attempt fails.
+        return models._as_member(member, corpus.folder, settings, tmp_path / "v.npy", silent)
+
+    assert ThisMachine().train(work, Team(2, 1, on_gpus=False), tmp_path, silent) == "No memory."

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -41,12 +41,18 @@ class Team:
 
 
 class Member(Protocol):
-    """One worker's view of its team, which shares a process group of PyTorch."""
+    """One worker's view of its team."""
 
     rank: int
     size: int
     checkpoint: Path | None
     """The last that was saved, if the team has been restarted."""
+
+    def gather(self, own: str) -> list[str]:
+        """Every member calls this once, and gets what each has given. It needs no GPU."""
+
+    def connected(self) -> AbstractContextManager[None]:
+        """Every member enters this, and within it they share a process group of PyTorch."""
 
     def save(self, write: Callable[[Path], None]) -> None:
         """Every member calls this at once, and the first writes a checkpoint into a folder."""

@@ -1,7 +1,8 @@
 """A team of workers on Ray Train, which restarts it from its last checkpoint if one is lost."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ _PATIENCE = timedelta(hours=2)  # For the slowest worker's round.
 def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
     """`scratch` is in the store, which every machine shares."""
     trainer = _Trainer(
-        lambda: _work_as_member(work, team, scratch),
+        lambda: work(_Member(team, scratch)),
         scaling_config=ScalingConfig(
             num_workers=team.workers,
             use_gpu=team.on_gpus,
@@ -61,11 +62,39 @@ class _Trainer(DataParallelTrainer):
 
 
 class _Member:
-    def __init__(self, scratch: Path) -> None:
+    """The members meet through a file, since TorchTrainer's port listens on every interface."""
+
+    def __init__(self, team: Team, scratch: Path) -> None:
+        import torch.distributed as dist
+
         context, saved = ray.train.get_context(), ray.train.get_checkpoint()
         self.rank, self.size = context.get_world_rank(), context.get_world_size()
         self.checkpoint = Path(saved.path) if saved else None
-        self._scratch = scratch
+        self._team, self._scratch = team, scratch
+        meeting = scratch / broadcast_from_rank_zero(uuid4().hex)
+        self._store = dist.FileStore(str(meeting), self.size)
+        self._store.set_timeout(_PATIENCE)
+
+    def gather(self, own: str) -> list[str]:
+        self._store.set(f"gathered/{self.rank}", own)
+        return [self._store.get(f"gathered/{rank}").decode() for rank in range(self.size)]
+
+    @contextmanager
+    def connected(self) -> Iterator[None]:
+        import torch.distributed as dist
+
+        if ray.util.get_node_ip_address() == LOOPBACK:
+            os.environ.update(GLOO_SOCKET_IFNAME="lo", NCCL_SOCKET_IFNAME="lo")
+        dist.init_process_group(
+            "nccl" if self._team.on_gpus else "gloo",
+            store=self._store,
+            rank=self.rank,
+            world_size=self.size,
+            timeout=_PATIENCE,
+        )
+        yield
+        # Not after an error: NCCL would wait here for the others, and Ray Train never hear of it.
+        dist.destroy_process_group()
 
     def save(self, write: Callable[[Path], None]) -> None:
         checkpoint = None
@@ -76,24 +105,3 @@ class _Member:
             checkpoint = ray.train.Checkpoint.from_directory(folder)
         in_place = ray.train.CheckpointUploadMode.NO_UPLOAD
         ray.train.report({}, checkpoint, checkpoint_upload_mode=in_place)
-
-
-def _work_as_member(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
-    """The members meet through a file, since TorchTrainer's port listens on every interface."""
-    import torch.distributed as dist
-
-    if ray.util.get_node_ip_address() == LOOPBACK:
-        os.environ.update(GLOO_SOCKET_IFNAME="lo", NCCL_SOCKET_IFNAME="lo")
-    member = _Member(scratch)
-    meeting = scratch / broadcast_from_rank_zero(uuid4().hex)
-    dist.init_process_group(
-        "nccl" if team.on_gpus else "gloo",
-        store=dist.FileStore(str(meeting), member.size),
-        rank=member.rank,
-        world_size=member.size,
-        timeout=_PATIENCE,
-    )
-    try:
-        return work(member)
-    finally:
-        dist.destroy_process_group()

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from polyseme.errors import InvalidArgumentError
 from polyseme.settings import TrainingSettings
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import in_threads
@@ -16,7 +15,6 @@ from polyseme_services.training.sampling import Sampling, draw_noise, subsample
 from polyseme_services.training.schedule import Chunk
 
 _ROWS_AT_ONCE = 1 << 14
-_GPU_WORKING_BYTES = 1 << 30
 _GPU_READERS = 4
 
 
@@ -93,14 +91,6 @@ class GpuLearner:
 
         from polyseme_services.training.gpu_kernel import DEVICE
 
-        need = weights.nbytes * (2 if settings.workers > 1 else 1) + _GPU_WORKING_BYTES
-        if DEVICE == "cuda":
-            torch.cuda.empty_cache()  # Of an earlier job in this process.
-            if need > (free := torch.cuda.mem_get_info()[0]):
-                raise InvalidArgumentError(
-                    f"Training needs {need / 1e9:.1f} GB on the GPU, which has {free / 1e9:.1f} GB "
-                    "free. Lower dimensions or max_words, or use device = cpu."
-                )
         self._settings = settings
         self.weights = torch.from_numpy(weights).to(DEVICE)
         self._sampling = Sampling(*(torch.from_numpy(a).to(DEVICE) for a in astuple(sampling)))

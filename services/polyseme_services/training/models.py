@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.errors import InvalidArgumentError, PolysemeError
+from polyseme.errors import InvalidArgumentError
 from polyseme.results.store import WAITING
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
@@ -18,6 +18,7 @@ from polyseme_services.index.vectors import Vectors
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.compute import Compute, Member, Team
 from polyseme_services.runtime.work import Progress
+from polyseme_services.training.gpu_trial import why_gpu_cannot_train
 from polyseme_services.training.placement import settle
 from polyseme_services.training.word2vec import Meter, train_alone
 
@@ -34,11 +35,15 @@ def write_trained_model(
     quantise: bool = False,
 ) -> None:
     """`chosen` holds the `TrainingSettings` that are not left to their defaults."""
-    settings = settle(corpus, chosen, compute)
-    if settings.workers:
-        matrix, meter = _train_on_workers(folder / "scratch", corpus, settings, compute, progress)
-    else:
-        matrix, meter = train_alone(corpus, settings, progress)
+    settings, remarks = settle(corpus, chosen, compute), []
+    while isinstance(
+        outcome := _train(folder / "scratch", corpus, settings, compute, progress), str
+    ):
+        if chosen.get("device") == "gpu":
+            raise InvalidArgumentError(f"{outcome} To train without it, use device = cpu.")
+        remarks.append(f"It was trained on the CPU. {outcome}")
+        settings = settle(corpus, chosen | {"device": "cpu"}, compute)
+    matrix, meter = outcome
     if not Vectors(matrix).lengths.max() < _DIVERGED_LENGTH:
         raise InvalidArgumentError(
             f"Training diverged at learning_rate = {settings.learning_rate}. Lower it."
@@ -49,7 +54,7 @@ def write_trained_model(
             "out, so there is nothing to learn. Give more running text, or set sample to 0."
         )
     kept, text = slice(len(matrix)), corpus.manifest
-    notes = [*text["notes"], *_if_small(text["tokens"], text["files"])]
+    notes = [*text["notes"], *_if_small(text["tokens"], text["files"]), *remarks]
     write_model(
         folder,
         Embedding(corpus.words[kept], matrix, corpus.counts[kept], text["tokens"], notes),
@@ -72,9 +77,12 @@ def _if_small(tokens: int, files: list[str]) -> Iterator[str]:
         )
 
 
-def _train_on_workers(
+def _train(
     scratch: Path, corpus: Corpus, settings: TrainingSettings, compute: Compute, progress: Progress
-) -> tuple[Floats, Meter]:
+) -> tuple[Floats, Meter] | str:
+    """Return the vectors and the meter, or else the reason why a GPU cannot do the training."""
+    if not settings.workers:
+        return _gpu_refusal(corpus, settings) or train_alone(corpus, settings, progress)
     scratch.mkdir()
     vectors = scratch / "vectors.npy"
     work = partial(
@@ -83,18 +91,28 @@ def _train_on_workers(
     progress(WAITING, 0)
     team = Team(settings.workers, settings.threads, on_gpus=settings.device == "gpu")
     outcome = compute.train(work, team, scratch, progress)
-    if isinstance(outcome, PolysemeError):
-        raise outcome
-    matrix = np.load(vectors)
+    trained = outcome if isinstance(outcome, str) else (np.load(vectors), outcome)
     shutil.rmtree(scratch)
-    return matrix, outcome
+    return trained
 
 
-def _as_member(member: Member, **arguments: Any) -> Meter | PolysemeError:
-    """Only the workers import PyTorch. An error that was raised would restart them in vain."""
+def _as_member(
+    member: Member, folder: Path, settings: TrainingSettings, vectors: Path, progress: Progress
+) -> Meter | str:
+    """Train as one worker of a team, unless any of its workers has a GPU that cannot.
+
+    They settle that before they connect, since NCCL would wait for ever for one that had left.
+    """
     from polyseme_services.training.distributed import train_as_member
 
-    try:
-        return train_as_member(member, **arguments)
-    except PolysemeError as error:
-        return error
+    if refusal := max(member.gather(_gpu_refusal(Corpus(folder), settings))):
+        return refusal
+    with member.connected():
+        return train_as_member(member, folder, settings, vectors, progress)
+
+
+def _gpu_refusal(corpus: Corpus, settings: TrainingSettings) -> str:
+    if settings.device != "gpu":
+        return ""
+    words = len(corpus.frequent(settings.min_count, settings.max_words))
+    return why_gpu_cannot_train(words, settings)
