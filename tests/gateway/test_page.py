@@ -110,6 +110,25 @@ def test_a_text_with_markup_is_marked_and_stays_text(page):
     assert page.locator("main img, main b").count() == 0
 
 
+def test_a_text_is_in_an_address_only_when_the_reader_shares_it(page, browser):
+    text, visited = "He caught a confidential bass & more.", []
+    page.on("framenavigated", lambda frame: visited.append(frame.url))
+    visit(page, "text")
+    page.get_by_label("Text").fill(text)
+    page.get_by_role("button", name="Mark the senses").click()
+    expect(page.locator(".passage")).to_have_text(text)
+    page.locator(".use", has_text="bass").click()
+    page.go_back()
+    page.get_by_role("button", name="Make a link").click()
+    assert visited
+    assert "confidential" not in repr(visited)
+
+    other = browser.new_page()
+    other.goto(page.get_by_label("Copy this link").input_value())
+    expect(other.locator(".passage")).to_have_text(text)
+    assert "confidential" not in other.url
+
+
 def test_terms_are_filtered_paged_and_saved(page):
     ranked = [one.word for one in Client().ambiguous(20_000, only_terms=True)]
     terms = page.locator(".terms td:first-child")

@@ -1,4 +1,5 @@
-// The address after "#" holds all that a view shows, so any view can be linked to.
+// The address after "#" holds what a view shows, so that it can be linked to. A pasted text is the
+// exception, since addresses stay in the browser's history: see views/text.js.
 
 export function here() {
   const [, view, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);

@@ -1,33 +1,61 @@
-import { address } from "../address.js";
+import { address, go, note } from "../address.js";
 import { post } from "../api.js";
-import { count, el, percent, spoken, tint } from "../dom.js";
-import { badge, empty, field, pending, question, row, table, wordLink } from "../parts.js";
+import { count, el, fill, percent, spoken, tint } from "../dom.js";
+import { badge, empty, field, pending, row, table, wordLink } from "../parts.js";
 
 const SAMPLE =
   "Dissolve the salt in water to make a weak solution. We have not found a solution to that problem.\n" +
   "He caught a bass in the lake. She plays bass in a jazz band.";
 
-export function textView(given) {
+/** The text is kept by the tab. It is in an address only when that is a link made for sharing. */
+export function textView({ model, text: shared }) {
+  if (shared) {
+    sessionStorage.setItem("text", shared);
+    note({ text: "" });
+  }
+  const text = sessionStorage.getItem("text");
+  const show = (event, chosen) => {
+    event.preventDefault();
+    sessionStorage.setItem("text", chosen);
+    go("text");
+  };
   const onkeydown = (event) =>
     event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit();
   const area = el(
     "textarea",
     { name: "text", id: "text", rows: 6, required: true, dir: "auto", onkeydown },
-    given.text,
+    text,
   );
+  const sample = { href: address("text"), onclick: (event) => show(event, SAMPLE) };
   return [
-    question("text", field("Text", area, "whole"), el("button", {}, "Mark the senses")),
-    given.text
-      ? pending(() => marked(given))
+    el(
+      "form",
+      { class: "question", onsubmit: (event) => show(event, area.value) },
+      field("Text", area, "whole"),
+      el("button", {}, "Mark the senses"),
+    ),
+    text
+      ? [pending(() => marked(text, model)), sharing(text)]
       : empty(
           "Paste a text to see which sense each ambiguous word has in it. ",
-          given.model === "starter" &&
-            el("a", { href: address("text", { text: SAMPLE }) }, "Try a sample."),
+          model === "starter" && el("a", sample, "Try a sample."),
         ),
   ];
 }
 
-async function marked({ text, model }) {
+function sharing(text) {
+  const part = el("div", { class: "question" });
+  function onclick() {
+    const value = new URL(address("text", { text }), location.href).href;
+    const link = el("input", { id: "link", readonly: true, value });
+    fill(part, field("Copy this link. It holds the whole text.", link, "whole"));
+    link.select();
+  }
+  fill(part, el("button", { class: "plain", onclick }, "Make a link to share this text"));
+  return part;
+}
+
+async function marked(text, model) {
   const { results } = await post("senses:disambiguateText", { text, model });
   if (!results.length) return empty("This model finds no ambiguous word in the text.");
   const characters = [...text]; // The API counts code points, and JavaScript's strings do not.
