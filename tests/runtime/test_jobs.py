@@ -67,6 +67,16 @@ def test_a_record_of_format_1_opens(jobs):
     assert [job.id for job in jobs.page("", 0)[0]] == [folder.name]
 
 
+def test_a_record_that_names_only_its_subject_goes_with_that_model(jobs, tmp_path):
+    for letter in "ab":
+        (folder := jobs.folder / (letter * 32)).mkdir(parents=True)
+        record = {"id": folder.name, "done": True, "subject": letter}
+        for name, text in (("lock", ""), ("uploads", ""), ("job.json", json.dumps(record))):
+            (folder / name).write_text(text)
+    jobs.forget(tmp_path / "models" / "a", cancel_readers=True)
+    assert [job.subject for job in jobs.page("", 0)[0]] == ["b"]
+
+
 def test_a_waiting_job_is_cancelled_at_once_and_never_runs(tmp_path):
     worker_free, ran = threading.Event(), []
     jobs = Jobs(
@@ -115,3 +125,22 @@ def test_a_job_ends_with_its_process_and_is_cleared(tmp_path, monkeypatch, kille
         *tmp_path.glob("files/*"),
         *tmp_path.glob("jobs/*/draft"),
     ] == []
+
+
+def test_abandoned_uploads_go_within_hours_and_a_waiting_jobs_stay(jobs, tmp_path):
+    def aged(file_id, hours):
+        os.utime(jobs.files.source(file_id).path, (time.time() - 3600 * hours,) * 2)
+        return file_id
+
+    def export(hours):
+        (tmp_path / "export").touch()
+        return aged(jobs.files.offer(tmp_path / "export").id, hours)
+
+    go, awaited = threading.Event(), aged(jobs.files.create("awaited"), 48)
+    jobs.start(lambda *_: go.wait() and Job(), [awaited])
+    kept = {awaited, aged(jobs.files.create("recent"), 5), export(6 * 24)}
+    gone = {aged(jobs.files.create("abandoned"), 7), export(8 * 24)}
+    jobs.tidy()
+    left = {path.name for path in jobs.files.folder.iterdir()}
+    go.set()
+    assert (left & gone, left) == (set(), kept)

@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 
 import pytest
@@ -18,14 +17,16 @@ def publish(shelf, folder, content, replace=False):
     folder.mkdir()
     (folder / "manifest.json").touch()
     (folder / "content").write_text(content)
-    return shelf.publish(folder, "m", replace, silent)
+    return shelf.destination("m", replace).publish(folder, silent)
 
 
 def test_of_two_jobs_with_one_name_the_second_loses(tmp_path):
     shelf = model_shelf(tmp_path)
+    second = shelf.destination("m", replace=False)
     publish(shelf, tmp_path / "draft", "first")
+    (tmp_path / "draft").mkdir()
     with pytest.raises(AlreadyExistsError):
-        publish(shelf, tmp_path / "draft", "second")
+        second.publish(tmp_path / "draft", silent)
     assert (shelf.find("m") / "content").read_text() == "first"
     assert len(list(shelf.folder.glob(".m.*"))) == 1
 
@@ -114,11 +115,3 @@ def test_a_repeated_chunk_is_not_added_twice(tmp_path):
     with pytest.raises(InvalidArgumentError, match="upload's size"):
         files.append(file_id, 2**64 - 1, b"e")
     assert files.read(file_id, 1) == b"bcd"
-
-
-def test_only_forgotten_files_are_cleared(tmp_path):
-    files = Files(tmp_path)
-    old, new = files.create("old"), files.create("new")
-    os.utime(files.source(old).path, (0, 0))
-    files.delete_forgotten()
-    assert [path.name for path in tmp_path.iterdir()] == [new]

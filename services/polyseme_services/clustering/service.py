@@ -50,8 +50,7 @@ class ClusteringService(DrawingHandlers):
         asked = settings.VERSION, grid, request.seed, chosen.unknown
         essence = chosen.rows.tobytes() + repr(asked).encode()
         name = request.name or hashlib.sha256(essence).hexdigest()[:10]
-        if request.name:
-            shelf.check_free(name, request.replace)
+        held = [shelf.destination(name, request.replace)] if request.name else []
         words, seed = Words(model.folder, model.name), request.seed
 
         def cluster(draft: Path, progress: Progress) -> Job:
@@ -63,13 +62,13 @@ class ClusteringService(DrawingHandlers):
                 )
                 read_manifest(words.folder)  # Fails if the model was replaced meanwhile.
                 try:
-                    shelf.publish(draft / "new", name, request.replace, progress)
+                    shelf.destination(name, request.replace).publish(draft / "new", progress)
                 except AlreadyExistsError:
                     if request.name:
                         raise
             return Job(clustering=self._described(words.model, name))
 
-        return self.jobs.start(cluster)
+        return self.jobs.start(cluster, destinations=held)
 
     def get_clustering(self, request: pb.GetClusteringRequest) -> Clustering:
         return self._described(open_model(self.models, request.model), request.name)

@@ -33,15 +33,15 @@ from polyseme_services.runtime.work import Progress
 
 class CorpusService(Service):
     def create_corpus(self, request: pb.CreateCorpusRequest) -> Job:
-        self.corpora.check_free(request.name, request.replace)
+        destination = self.corpora.destination(request.name, request.replace)
         build = corpus_builder(self, request.text)
 
         def create(draft: Path, progress: Progress) -> Job:
             build(draft, progress)
-            folder = self.corpora.publish(draft, request.name, request.replace, progress)
+            folder = destination.publish(draft, progress)
             return Job(corpus=describe_corpus(request.name, folder))
 
-        return self.jobs.start(create, request.text.files)
+        return self.jobs.start(create, request.text.files, [destination])
 
     def find_examples(self, request: pb.FindExamplesRequest) -> pb.FindExamplesResponse:
         k = _size(request, EXAMPLES)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.settings import DIMENSION_SIZE
 from polyseme_services.index.scann_index import (
     MOST_WORDS_WITHOUT_INDEX,
     ScannSearch,
@@ -63,6 +64,13 @@ def write_model(
         notes=embedding.notes,
         **manifest,
     )
+
+
+def too_few_words(folder: Path) -> str:
+    """Say so if the model in `folder` is too small for any word's prediction to be measured."""
+    if (words := read_manifest(folder)["words"]) > DIMENSION_SIZE:
+        return ""
+    return f"It has {words} words, and a prediction needs more than {DIMENSION_SIZE}."
 
 
 class Model:

@@ -10,9 +10,9 @@ from polyseme.v1.store_pb2 import Job, Study
 from polyseme_services.corpus.language import detect_language, language_code
 from polyseme_services.corpus.service import corpus_builder
 from polyseme_services.index.files.reading import read_vectors
-from polyseme_services.index.model import Model, write_model
+from polyseme_services.index.model import Model, too_few_words, write_model
 from polyseme_services.index.requests import open_model, optional
-from polyseme_services.polysemy.service import uploaded_table
+from polyseme_services.polysemy.label_table import read_label_table
 from polyseme_services.polysemy.thesis.service import feature_keeper
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.descriptions import (
@@ -84,17 +84,21 @@ class PipelinesService(Service):
         write_vectors: Callable[[Path, Progress], None],
         uploads: Iterable[str],
     ) -> Job:
-        self.models.check_free(request.name, request.replace)
+        destination = self.models.destination(request.name, request.replace)
         if request.labels and request.vectors_only:
             raise InvalidArgumentError(
                 "labels are for the predictor, which vectors_only leaves out. Drop one of them."
             )
-        table = uploaded_table(self.files, request.labels)
+        labels = self.files.source_if_any(request.labels)
 
         def build(draft: Path, progress: Progress) -> Job:
+            table = read_label_table(labels) if labels else None  # A bad one should fail early.
             write_vectors(draft, progress)
+            # An import of vectors alone has done all that was asked, however few they are.
+            if isinstance(request, pb.TrainModelRequest) or not request.vectors_only:
+                destination.check_usable(draft, too_few_words)
             if not request.vectors_only:
-                from polyseme_services.polysemy.artefacts import write_artefacts
+                from polyseme_services.polysemy.artefacts import no_senses_found, write_artefacts
 
                 return_free_memory()
                 # Without a predictor a model is worth keeping, but not at the price of another.
@@ -102,7 +106,8 @@ class PipelinesService(Service):
                 model, wanted = Model(draft, request.name), (PREDICTOR, SENSES)
                 if lack := write_artefacts(draft, model, wanted, table, needed, progress):
                     (draft / NO_PREDICTOR).write_text(lack, encoding="utf-8")
-            folder = self.models.publish(draft, request.name, request.replace, progress)
+                destination.check_usable(draft, no_senses_found)
+            folder = destination.publish(draft, progress)
             return Job(model=describe_model(request.name, folder))
 
-        return self.jobs.start(build, [*uploads, request.labels])
+        return self.jobs.start(build, [*uploads, request.labels], [destination])

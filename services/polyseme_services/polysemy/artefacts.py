@@ -9,7 +9,9 @@ from polyseme_services.polysemy.fitting import write_predictor
 from polyseme_services.polysemy.label_table import LabelTable
 from polyseme_services.polysemy.measurements import remembering
 from polyseme_services.polysemy.senses.building import write_senses
+from polyseme_services.polysemy.senses.inventory import FEWEST_USES, inventory_if_any
 from polyseme_services.runtime.descriptions import PREDICTOR, SENSES
+from polyseme_services.runtime.manifest import read_manifest
 from polyseme_services.runtime.work import Progress, return_free_memory
 
 
@@ -37,3 +39,16 @@ def write_artefacts(
         return_free_memory()
         write_senses(folder / SENSES, model, measure, progress)
     return lack
+
+
+def no_senses_found(folder: Path) -> str:
+    """Say so if senses were looked for in the model in `folder`, and no word has any."""
+    inventory = inventory_if_any(Model(folder, folder.name))
+    if not inventory or inventory.counts.any():
+        return ""
+    return f"It has no senses, since no word occurs {FEWEST_USES} times in its text."
+
+
+def no_better_than_chance(predictor: Path) -> str:
+    """Say so if the labels taught the predictor in that folder next to nothing."""
+    return read_manifest(predictor)["warning"]

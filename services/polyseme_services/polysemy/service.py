@@ -17,13 +17,12 @@ from polyseme.v1.store_pb2 import Job
 from polyseme_services.index.model import Model
 from polyseme_services.index.requests import Fields, for_each_word, open_model
 from polyseme_services.index.spaces.words import Words
-from polyseme_services.polysemy.label_table import LabelTable, read_label_table
+from polyseme_services.polysemy.label_table import read_label_table
 from polyseme_services.polysemy.predictions import predictions
 from polyseme_services.polysemy.senses.service import SenseHandlers
 from polyseme_services.polysemy.thesis.service import ThesisHandlers, is_thesis
 from polyseme_services.polysemy.views.service import ViewHandlers
 from polyseme_services.polysemy.wordnet.service import RelationHandlers
-from polyseme_services.runtime import store
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.descriptions import (
     PREDICTOR,
@@ -31,8 +30,8 @@ from polyseme_services.runtime.descriptions import (
     describe_model,
     why_no_predictor,
 )
-from polyseme_services.runtime.files import Files
 from polyseme_services.runtime.manifest import read_manifest
+from polyseme_services.runtime.store import Destination, followed
 from polyseme_services.runtime.work import Progress, silent
 
 
@@ -59,7 +58,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
         if is_thesis(request.preset):
             from polyseme_services.polysemy.thesis.preset import preset_scores
 
-            scores = preset_scores(store.followed(self._preset_link(model)), model.name)
+            scores = preset_scores(followed(self._preset_link(model)), model.name)
             return pb.EvaluatePredictorResponse(scores=scores)
         if not (model.folder / PREDICTOR).exists():
             raise MissingDataError(why_no_predictor(model.name, model.folder))
@@ -69,21 +68,27 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
 
     def fit_predictor(self, request: pb.FitPredictorRequest) -> Job:
         if is_thesis(request.preset):
-            return self._fit_preset(request, uploaded_table(self.files, request.labels))
+            return self._fit_preset(request)
         if request.HasField("sample"):
             raise InvalidArgumentError("sample is for the thesis preset. Drop it, or name that.")
         name = request.model or MODEL
-        self.models.check_free(name, replace=True)
-        folder, title = self.models.find(name), f"The predictor of model {quoted(name)}"
-        wanted = [part for part in (PREDICTOR, SENSES) if not (folder / part).exists()]
+        self.models.check_own(name)
+        folder, of_model = self.models.find(name), f"of model {quoted(name)}"
+        parts = {
+            PREDICTOR: Destination(
+                folder / PREDICTOR, f"The predictor {of_model}", request.replace
+            ),
+            SENSES: Destination(folder / SENSES, f"The list of senses {of_model}", replace=False),
+        }
+        wanted = [part for part in parts if not (folder / part).exists()]
         if request.labels or request.replace or not wanted:
-            store.check_free(folder / PREDICTOR, request.replace, title)
             wanted = list(dict.fromkeys([PREDICTOR, *wanted]))
-        table = uploaded_table(self.files, request.labels)
+        labels = self.files.source_if_any(request.labels)
 
         def fit(draft: Path, progress: Progress) -> Job:
-            from polyseme_services.polysemy.artefacts import write_artefacts
+            from polyseme_services.polysemy.artefacts import no_better_than_chance, write_artefacts
 
+            table = read_label_table(labels) if labels else None
             needed = bool(table) or SENSES not in wanted
             lack = write_artefacts(draft, Model(folder, name), wanted, table, needed, progress)
             if self.models.find(name) != folder:
@@ -91,16 +96,14 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
                     f"Model {quoted(name)} was replaced meanwhile. Fit it again."
                 )
             if PREDICTOR in wanted and not lack:
-                store.publish(
-                    draft / PREDICTOR, folder / PREDICTOR, request.replace, title, progress
-                )
+                parts[PREDICTOR].check_usable(draft / PREDICTOR, no_better_than_chance)
+                parts[PREDICTOR].publish(draft / PREDICTOR, progress)
                 progress = silent  # It is too late to cancel.
             if SENSES in wanted:
-                of_senses = f"The list of senses of model {quoted(name)}"
-                store.publish(draft / SENSES, folder / SENSES, False, of_senses, progress)
+                parts[SENSES].publish(draft / SENSES, progress)
             return Job(model=describe_model(name, folder, lack))
 
-        return self.jobs.start(fit, [request.labels])
+        return self.jobs.start(fit, [request.labels], [parts[part] for part in wanted])
 
     def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
         if not is_thesis(preset):
@@ -108,14 +111,6 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
         from polyseme_services.polysemy.thesis.preset import preset_predictions
 
         check_range("The number of words", len(rows), 0, MAX_PRESET_BATCH, "for this preset")
-        folder, words = (
-            store.followed(self._preset_link(model)),
-            Words(model.folder, model.name),
-        )
+        folder, words = followed(self._preset_link(model)), Words(model.folder, model.name)
         counts = preset_predictions(folder, words, rows)
         return [usual | own for usual, own in zip(predictions(model, rows), counts, strict=True)]
-
-
-def uploaded_table(files: Files, file_id: str) -> LabelTable | None:
-    """Read at once, so that a bad table is refused before any long work."""
-    return read_label_table(files.source(file_id)) if file_id else None

@@ -15,7 +15,8 @@ from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.errors import public
 from polyseme_services.runtime.files import Files
 from polyseme_services.runtime.jobs import Jobs
-from polyseme_services.runtime.store import corpus_shelf, model_shelf, on_one_version
+from polyseme_services.runtime.privacy import close_store, create_store
+from polyseme_services.runtime.store import corpus_shelf, model_shelf, noting_links, on_one_version
 
 _LONGEST_SUBJECT = 50
 
@@ -25,6 +26,8 @@ class Service:
 
     def __init__(self, home: Path, compute: Compute, is_local: bool = False) -> None:
         """`is_local` says that the caller is in this process, and not behind a gateway."""
+        close_store(home)
+        self.home = home
         self.is_local = is_local
         self.models = model_shelf(home)
         self.corpora = corpus_shelf(home)
@@ -43,7 +46,11 @@ class Service:
         )
         handler, token = partial(getattr(self, method.handler), request), CALL.set(call)
         try:
-            return on_one_version(handler) if method.only_reads else handler()
+            if method.only_reads:
+                return on_one_version(handler)
+            create_store(self.home)
+            with noting_links():
+                return handler()
         except PolysemeError:
             raise
         except Exception as error:

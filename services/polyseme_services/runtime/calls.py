@@ -10,6 +10,10 @@ class Call:
     method: str = ""
     subject: str = ""
     """The name or the model that the request gives."""
+    may_write: bool = True
+    """False if the caller has a read-only key."""
+    job: str = ""
+    """The id of the job that the call started, within that job."""
 
 
 CALL = ContextVar("call", default=Call())  # noqa: B039

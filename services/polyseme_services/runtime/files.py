@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +14,13 @@ from uuid import uuid4
 from polyseme.errors import InvalidArgumentError, NotFoundError, check_range, quoted
 from polyseme.settings import CHUNK_BYTES, MAX_UPLOAD_BYTES
 from polyseme.v1.store_pb2 import File
+from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.sources import Source
 
-_KEPT_SECONDS = 7 * 24 * 3600
+_UPLOAD_KEPT_SECONDS = 6 * 3600
+_EXPORT_KEPT_SECONDS = 7 * 24 * 3600
+_JOB = "job"
+"""In an export's folder: the id of the job that made it."""
 _LONGEST_NAME = 500
 
 
@@ -47,11 +52,15 @@ class Files:
     def offer(self, path: Path) -> File:
         """Move a job's finished file to where a client can download it."""
         file_id = self.create(path.name)
+        (self.folder / file_id / _JOB).write_text(CALL.get().job)
         return File(id=file_id, size=path.replace(self.source(file_id).path).stat().st_size)
 
     def source(self, file_id: str) -> Source:
         folder = find_by_id(self.folder, "file", file_id)
         return Source(folder / "data", (folder / "name").read_text(encoding="utf-8"))
+
+    def source_if_any(self, file_id: str) -> Source | None:
+        return self.source(file_id) if file_id else None
 
     def append(self, file_id: str, offset: int, data: bytes) -> int:
         """Returns the new size. A request that is repeated, whole or after a part, adds it once."""
@@ -75,8 +84,18 @@ class Files:
         with suppress(NotFoundError):
             shutil.rmtree(find_by_id(self.folder, "file", file_id), ignore_errors=True)
 
-    def delete_forgotten(self) -> None:
-        for data in self.folder.glob("*/data"):
+    def delete_exports(self, jobs: Collection[str]) -> None:
+        """Delete the files that the jobs with these ids have offered."""
+        for mark in self.folder.glob(f"*/{_JOB}"):
             with suppress(FileNotFoundError):
-                if data.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                if mark.read_text() in jobs:
+                    self.delete(mark.parent.name)
+
+    def delete_forgotten(self, in_use: Collection[str]) -> None:
+        """Delete the files that were last written too long ago, except those with these ids."""
+        for data in self.folder.glob("*/data"):
+            is_export = (data.parent / _JOB).exists()
+            oldest = time.time() - (_EXPORT_KEPT_SECONDS if is_export else _UPLOAD_KEPT_SECONDS)
+            with suppress(FileNotFoundError):
+                if data.parent.name not in in_use and data.stat().st_mtime < oldest:
                     self.delete(data.parent.name)

@@ -4,11 +4,11 @@ The process that sees a job through holds a lock there, so a job that died with 
 """
 
 import fcntl
+import json
 import os
 import shutil
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from google.protobuf import json_format
@@ -20,9 +20,18 @@ from polyseme_services.runtime.errors import error_message, public
 from polyseme_services.runtime.store import PUBLISHING
 
 CANCELLED = "The job was cancelled, and published nothing."
+ORPHANED = "The job was cancelled, since a model that it was reading has been deleted."
 LOST = "The process that ran the job ended before it did. Start the job again."
 
 _ROOM_FOR_THE_END = 16_000
+
+
+@dataclass(frozen=True)
+class Links:
+    """What a job has to do with. Each link is a path within the store, such as models/ours."""
+
+    reads: list[str] = field(default_factory=list)
+    publishes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -36,9 +45,19 @@ class JobRecord:
 
     @property
     def uploads(self) -> list[str]:
-        return (self.folder / "uploads").read_text().split()
+        with suppress(FileNotFoundError):  # The record is being made, or deleted.
+            return (self.folder / "uploads").read_text().split()
+        return []
 
-    def create(self, job: Job, uploads: Iterable[str]) -> int:
+    @property
+    def links(self) -> Links:
+        with suppress(FileNotFoundError, ValueError):
+            return Links(**json.loads((self.folder / "links.json").read_bytes()))
+        with suppress(FileNotFoundError):  # A record without that file names only its subject.
+            return Links(reads=[f"models/{self._read('job.json').subject}"])
+        return Links()
+
+    def create(self, job: Job, uploads: list[str], links: Links) -> int:
         """Returns the descriptor of the lock, which is to be closed when the job has ended."""
         self.folder.mkdir(parents=True)
         lock = os.open(self.folder / "lock", os.O_CREAT | os.O_RDWR, 0o666)
@@ -46,7 +65,9 @@ class JobRecord:
             fcntl.flock(lock, fcntl.LOCK_EX)
             # So that a job can say how it ended when the disk is full.
             (self.folder / "job.last").write_bytes(b" " * _ROOM_FOR_THE_END)
+            (self.folder / ".lock").touch()
             (self.folder / "uploads").write_text(" ".join(uploads))
+            (self.folder / "links.json").write_text(json.dumps(asdict(links)))
             self.update(job)
             self.draft.mkdir()
         except OSError:
@@ -80,6 +101,16 @@ class JobRecord:
             return ended(job, failure(JobCancelledError(CANCELLED)))
         return job if job.done or alive else ended(job, failure(PolysemeError(LOST)))
 
+    def without_result(self) -> Job:
+        job = self.summary()
+        if not job.HasField("error"):
+            job.ClearField("outcome")
+        return job
+
+    def has_ended(self) -> bool:
+        """Whether nothing more will be written. A cancelled job may still be on its way out."""
+        return not self.is_alive() or self._read("job.json").done
+
     def in_full(self) -> Job:
         job = self.summary()
         apart = job.done and not job.HasField("outcome") and (self.folder / "result.json").exists()
@@ -90,6 +121,14 @@ class JobRecord:
 
     def is_cancelled(self) -> bool:
         return (self.folder / "cancel").exists()
+
+    def orphan(self) -> None:
+        """Cancel the job because its model is gone. Whatever it still makes is thrown away."""
+        (self.folder / "orphaned").touch()
+        self.cancel()
+
+    def is_orphaned(self) -> bool:
+        return (self.folder / "orphaned").exists()
 
     def is_unwanted(self) -> bool:
         """Cancelled, and not too late for that."""

@@ -16,8 +16,16 @@ from polyseme.v1.store_pb2 import Job
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.errors import public, store_full
 from polyseme_services.runtime.files import Files
-from polyseme_services.runtime.job_records import CANCELLED, JobRecord, ended, failure
+from polyseme_services.runtime.job_records import (
+    CANCELLED,
+    ORPHANED,
+    JobRecord,
+    Links,
+    ended,
+    failure,
+)
 from polyseme_services.runtime.logs import note
+from polyseme_services.runtime.store import locked
 from polyseme_services.runtime.work import Progress
 
 Work = Callable[[Path, Progress], Job]
@@ -32,12 +40,13 @@ class Run:
     record: JobRecord
     job: Job
     uploads: list[str]
+    links: Links
     files: Files
     call: Call
 
     def keep(self, attempt: Callable[[], Job]) -> None:
         """Record the job, and see `attempt` through in the background."""
-        lock = self.record.create(self.job, self.uploads)
+        lock = self.record.create(self.job, self.uploads, self.links)
         threading.Thread(target=self._see_through, args=(attempt, lock)).start()
 
     def attempt(self, work: Work) -> Job:
@@ -68,7 +77,12 @@ class Run:
             job = ended(self.job, failure(public(error)))
         try:
             clear(self.record, self.files)  # First, since a large result may need the room.
-            self.record.finish(job)
+            with locked(self.record.folder):  # Against the deletion of a model that it has read.
+                if self.record.is_orphaned():
+                    job = ended(self.job, failure(JobCancelledError(ORPHANED)))
+                if job.HasField("error"):
+                    self.files.delete_exports([job.id])
+                self.record.finish(job)
         finally:
             os.close(lock)
         reason = job.error.reason

@@ -10,9 +10,11 @@ from ray import cloudpickle
 
 from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError
 from polyseme_services.runtime.compute import Keep, R
+from polyseme_services.runtime.files import new_id
 from polyseme_services.runtime.job_records import CANCELLED, LOST
 from polyseme_services.runtime.logs import log, start_logging
 from polyseme_services.runtime.ray_leftovers import keep_freeing_leftovers
+from polyseme_services.runtime.turns import Turns
 
 POOL_LABEL, GPU_POOL = "polyseme-pool", "gpu"
 OFF_THE_GPU_POOL = {POOL_LABEL: f"!{GPU_POOL}"}
@@ -51,13 +53,34 @@ class _Keeper:
     def __init__(self) -> None:
         start_logging()
         keep_freeing_leftovers()
+        self._turns = Turns()
+        self._handle = ray.get_runtime_context().current_actor
 
     def keep(self, keep: Keep[Any], attempt: bytes, unwanted: Callable[[], bool]) -> None:
-        keep(partial(_on_a_worker, attempt, unwanted))
+        self._turns.join(ticket := new_id())
+        try:
+            keep(partial(self._in_turn, ticket, attempt, unwanted))
+        except Exception:
+            self._turns.leave(ticket)
+            raise
+
+    def begun(self, ticket: str) -> None:
+        self._turns.leave(ticket)
+
+    def _in_turn(self, ticket: str, attempt: bytes, unwanted: Callable[[], bool]) -> Any:
+        """Ray runs waiting tasks in any order, so it gets a job only once the last has begun."""
+        try:
+            while not self._turns.wait(ticket, _GRACE_SECONDS):
+                if unwanted():
+                    raise JobCancelledError(CANCELLED)
+            return _outcome(_attempt.remote(attempt, self._handle, ticket), unwanted)
+        finally:
+            self._turns.leave(ticket)
 
 
-def _on_a_worker(attempt: bytes, unwanted: Callable[[], bool]) -> Any:
-    task, warned = _attempt.remote(attempt), False
+def _outcome(task: Any, unwanted: Callable[[], bool]) -> Any:
+    """Wait for a job's task, and kill it if it goes on for long after it is cancelled."""
+    warned = False
     while not ray.wait([task], timeout=_GRACE_SECONDS)[0]:
         if (now := unwanted()) and warned:
             ray.cancel(task, force=True)
@@ -82,6 +105,7 @@ def _on_a_worker(attempt: bytes, unwanted: Callable[[], bool]) -> Any:
     runtime_env=_AT_LOW_PRIORITY,
     label_selector=OFF_THE_GPU_POOL,
 )
-def _attempt(attempt: bytes) -> Any:
+def _attempt(attempt: bytes, keeper: Any, ticket: str) -> Any:
+    keeper.begun.remote(ticket)
     start_logging()
     return pickle.loads(attempt)()

@@ -8,6 +8,7 @@ from typing import TypeVar
 from polyseme.errors import NotFoundError
 from polyseme.v1 import store_pb2 as pb
 from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.descriptions import describe_corpus, describe_model
 from polyseme_services.runtime.store import Shelf
 
@@ -23,7 +24,7 @@ class StoreService(Service):
         )
 
     def delete_model(self, request: pb.DeleteModelRequest) -> pb.DeleteModelResponse:
-        self.models.delete(request.name)
+        self.jobs.forget(self.models.delete(request.name), cancel_readers=True)
         return pb.DeleteModelResponse()
 
     def list_corpora(self, request: pb.ListCorporaRequest) -> pb.ListCorporaResponse:
@@ -33,15 +34,18 @@ class StoreService(Service):
         )
 
     def delete_corpus(self, request: pb.DeleteCorpusRequest) -> pb.DeleteCorpusResponse:
-        self.corpora.delete(request.name)
+        # A training has its own copy of the corpus.
+        self.jobs.forget(self.corpora.delete(request.name), cancel_readers=False)
         return pb.DeleteCorpusResponse()
 
     def list_jobs(self, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
         page, token = self.jobs.page(request.page_token, request.page_size)
-        return pb.ListJobsResponse(jobs=page, next_page_token=token)
+        return pb.ListJobsResponse(jobs=map(_for_caller, page), next_page_token=token)
 
     def get_job(self, request: pb.GetJobRequest) -> pb.Job:
-        return self.jobs.get(request.id)
+        if CALL.get().may_write:
+            return self.jobs.get(request.id)
+        return _for_caller(self.jobs.get_without_result(request.id))
 
     def cancel_job(self, request: pb.CancelJobRequest) -> pb.Job:
         return self.jobs.cancel(request.id)
@@ -56,6 +60,13 @@ class StoreService(Service):
     def delete_file(self, request: pb.DeleteFileRequest) -> pb.DeleteFileResponse:
         self.files.delete(request.id)
         return pb.DeleteFileResponse()
+
+
+def _for_caller(job: pb.Job) -> pb.Job:
+    """An error's message can quote the job's files, so a read-only key gets only its reason."""
+    if job.HasField("error") and not CALL.get().may_write:
+        job.error.message = "The job did not succeed. A read-write key is needed to see why."
+    return job
 
 
 def _described(shelf: Shelf, names: list[str], describe: Callable[[str, Path], T]) -> Iterator[T]:

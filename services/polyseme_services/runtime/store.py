@@ -20,6 +20,7 @@ from uuid import uuid4
 from polyseme.errors import (
     AlreadyExistsError,
     InvalidArgumentError,
+    MissingDataError,
     NotFoundError,
     UnavailableError,
     quoted,
@@ -30,6 +31,7 @@ from polyseme_services.runtime.work import Progress
 
 STARTER = Path(__file__).resolve().parents[1] / "starter"
 
+DEFAULT_HOME = Path("~/.polyseme")
 PUBLISHING = "publishing"
 
 R = TypeVar("R")
@@ -42,7 +44,54 @@ _NAME = re.compile(r"\w[\w.-]{0,49}")
 
 
 def default_home() -> Path:
-    return Path(os.environ.get("POLYSEME_HOME") or "~/.polyseme").expanduser().resolve()
+    return Path(os.environ.get("POLYSEME_HOME") or DEFAULT_HOME).expanduser().resolve()
+
+
+@dataclass(frozen=True)
+class Destination:
+    """The link under which a job will publish a folder. One job at a time may hold it."""
+
+    link: Path
+    title: str
+    """What messages call it, such as: The model "ours"."""
+    replace: bool
+
+    def check_free(self) -> None:
+        if self.link.exists() and not self.replace:
+            raise AlreadyExistsError(
+                f"{self.title} exists. To overwrite it, pass replace (--replace)."
+            )
+
+    def check_usable(self, draft: Path, flaw: Callable[[Path], str]) -> None:
+        """Refuse to replace a usable folder with a draft that is not.
+
+        `flaw` says why a folder is unusable, and returns "" for a usable one.
+        """
+        if self.link.exists() and (why := flaw(draft)) and not flaw(self.link):
+            raise MissingDataError(
+                f"{self.title} was kept, since what should replace it is unusable. {why} "
+                "To have that all the same, make it under another name."
+            )
+
+    def publish(self, draft: Path, progress: Progress) -> Path:
+        """Move a finished folder behind the link, and return where it now lies."""
+        link = self.link
+        # Otherwise a power cut could leave a link to files that never reached the disk.
+        for path in (*draft.rglob("*"), draft):
+            _sync(path)
+        progress(PUBLISHING, 0)  # The last chance to cancel.
+        # Nothing is added to a model that was replaced or deleted, whose folder would come back.
+        if all(above.exists() for above in link.parents if _VERSION.fullmatch(above.name)):
+            link.parent.mkdir(parents=True, exist_ok=True)
+        with _changing(link):
+            self.check_free()
+            version, pointer = draft.rename(_hidden_beside(link)), _hidden_beside(link)
+            pointer.symlink_to(version.name)
+            if link.is_dir() and not link.is_symlink():
+                # A model's first predictor, or part of a store that was copied without its links.
+                link.rename(_hidden_beside(link))
+            pointer.replace(link)
+        return version
 
 
 @dataclass(frozen=True)
@@ -78,28 +127,27 @@ class Shelf:
         release = zlib.crc32((self.bundled[name] / MANIFEST).read_bytes())
         return self.folder / f".{name}.{release:08x}"
 
-    def check_free(self, name: str, replace: bool) -> None:
-        self._check_own(name)
-        check_free(self._link(name), replace, self._title(name))
+    def destination(self, name: str, replace: bool) -> Destination:
+        """Where a job can publish under that name. Raises if the name is malformed or taken."""
+        self.check_own(name)
+        destination = Destination(self._link(name), f"The {self.kind} {quoted(name)}", replace)
+        destination.check_free()
+        return destination
 
-    def publish(self, draft: Path, name: str, replace: bool, progress: Progress) -> Path:
-        return publish(draft, self._link(name), replace, self._title(name), progress)
-
-    def delete(self, name: str) -> None:
-        self._check_own(name)
+    def delete(self, name: str) -> Path:
+        """Delete the folder of that name, and return the link that stood for it."""
+        self.check_own(name)
         self.find(name)
         with _changing(link := self._link(name)):
             link.rename(_hidden_beside(link))
+        return link
 
-    def _check_own(self, name: str) -> None:
+    def check_own(self, name: str) -> None:
         if name in self.bundled:
             raise InvalidArgumentError(
                 f"The {self.kind} {quoted(name)} comes with Polyseme, and cannot be changed. "
                 f"Name a {self.kind} of your own."
             )
-
-    def _title(self, name: str) -> str:
-        return f"The {self.kind} {quoted(name)}"
 
     def _link(self, name: str) -> Path:
         if not _NAME.fullmatch(name):
@@ -133,24 +181,37 @@ def followed(link: Path) -> Path:
     return folder
 
 
+@contextmanager
+def noting_links() -> Iterator[list[tuple[Path, Path, bool]]]:
+    """Collect each link that the block follows, with its folder and whether that existed."""
+    links: list[tuple[Path, Path, bool]] = []
+    token = _FOLLOWED.set(links)
+    try:
+        yield links
+    finally:
+        _FOLLOWED.reset(token)
+
+
+def links_followed() -> list[Path]:
+    """The links that were followed so far within `noting_links`: what a call has opened."""
+    return [link for link, _, _ in _FOLLOWED.get() or ()]
+
+
 def on_one_version(read: Callable[[], R]) -> R:
     """Call `read`, and again if something that it found was replaced or deleted meanwhile.
 
     A link changes before its old folder goes, so a reader whose links stayed saw whole folders.
     """
     for _ in range(_MOST_READINGS):
-        links: list[tuple[Path, Path, bool]] = []
-        token = _FOLLOWED.set(links)
         try:
-            result = read()
+            with noting_links() as links:
+                result = read()
         except Exception:
             if _unchanged(links):
                 raise
         else:
             if _unchanged(links):
                 return result
-        finally:
-            _FOLLOWED.reset(token)
     raise UnavailableError("The model kept being replaced during the call. Try again.")
 
 
@@ -158,36 +219,18 @@ def _unchanged(links: list[tuple[Path, Path, bool]]) -> bool:
     return all(link.resolve() == folder and folder.exists() == was for link, folder, was in links)
 
 
-def check_free(link: Path, replace: bool, title: str) -> None:
-    if link.exists() and not replace:
-        raise AlreadyExistsError(f"{title} exists. To overwrite it, pass replace (--replace).")
-
-
-def publish(draft: Path, link: Path, replace: bool, title: str, progress: Progress) -> Path:
-    """Move a finished folder behind `link`, and return where it now lies."""
-    # Otherwise a power cut could leave a link to files that never reached the disk.
-    for path in (*draft.rglob("*"), draft):
-        _sync(path)
-    progress(PUBLISHING, 0)  # The last chance to cancel.
-    # Nothing is added to a model that was replaced or deleted, whose folder would so come back.
-    if all(above.exists() for above in link.parents if _VERSION.fullmatch(above.name)):
-        link.parent.mkdir(parents=True, exist_ok=True)
-    with _changing(link):
-        check_free(link, replace, title)
-        version, pointer = draft.rename(_hidden_beside(link)), _hidden_beside(link)
-        pointer.symlink_to(version.name)
-        if link.is_dir() and not link.is_symlink():
-            # A model's first predictor, or part of a store that was copied without its links.
-            link.rename(_hidden_beside(link))
-        pointer.replace(link)
-    return version
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Wait until no other thread or process on the store is in such a block for the folder."""
+    with (folder / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 @contextmanager
 def _changing(link: Path) -> Iterator[None]:
     """Once the block has changed a link, its other versions go, with any that a crash left."""
-    with (link.parent / ".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(link.parent):
         before = link.resolve().name
         yield
         _sync(link.parent)

@@ -9,6 +9,7 @@ from polyseme.settings import TrainingSettings
 from polyseme.v1 import training_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.corpus.shards import Corpus
+from polyseme_services.index.model import too_few_words
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.descriptions import CORPUS, describe_model
@@ -18,7 +19,7 @@ from polyseme_services.training.placement import place, settle
 
 class TrainingService(Service):
     def train_vectors(self, request: pb.TrainVectorsRequest) -> Job:
-        self.models.check_free(request.name, request.replace)
+        destination = self.models.destination(request.name, request.replace)
         corpus = self.corpora.find(request.corpus)
         chosen = chosen_settings(request.settings, self.compute)
         settle(Corpus(corpus), chosen, self.compute)
@@ -29,10 +30,11 @@ class TrainingService(Service):
             # Hard links cost no space, and keep the model's examples if the corpus is replaced.
             shutil.copytree(corpus, draft / CORPUS, copy_function=os.link)
             write_trained_model(draft, Corpus(draft / CORPUS), chosen, self.compute, progress)
-            folder = self.models.publish(draft, request.name, request.replace, progress)
+            destination.check_usable(draft, too_few_words)
+            folder = destination.publish(draft, progress)
             return Job(model=describe_model(request.name, folder))
 
-        return self.jobs.start(train)
+        return self.jobs.start(train, destinations=[destination])
 
 
 def chosen_settings(message: pb.TrainingSettings, compute: Compute) -> dict[str, Any]:

@@ -14,10 +14,10 @@ from polyseme_services.corpus.frequency import Frequencies
 from polyseme_services.index.model import Model
 from polyseme_services.index.requests import open_model, optional
 from polyseme_services.index.spaces.words import Words
-from polyseme_services.polysemy.label_table import LabelTable
-from polyseme_services.runtime import store
+from polyseme_services.polysemy.label_table import read_label_table
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.descriptions import THESIS, describe_model
+from polyseme_services.runtime.store import Destination
 from polyseme_services.runtime.work import Progress
 
 if TYPE_CHECKING:
@@ -55,27 +55,28 @@ class ThesisHandlers(Service):
     def _preset_link(self, model: Model) -> Path:
         return self.models.additions(model.name, model.folder) / THESIS
 
-    def _fit_preset(self, request: pb.FitPredictorRequest, table: LabelTable | None) -> Job:
+    def _fit_preset(self, request: pb.FitPredictorRequest) -> Job:
+        labels = self.files.source_if_any(request.labels)
         sample = optional(request, "sample", settings.PRESET_SAMPLE)
         if sample:
             check_range("sample", sample, 200, 2**31 - 1, "or 0, for all the labelled words")
         opened = open_model(self.models, request.model)
         name, title = opened.name, "The thesis preset of this model"
-        link = self._preset_link(opened)
-        store.check_free(link, request.replace, title)
+        destination = Destination(self._preset_link(opened), title, request.replace)
         measurer = feature_keeper(self, opened)
 
         def fit(draft: Path, progress: Progress) -> Job:
             from polyseme_services.polysemy.thesis.preset import write_preset
 
+            table = read_label_table(labels) if labels else None
             kept = measurer(progress)
             outcome = write_preset(draft / THESIS, kept, table, sample)
             model = describe_model(name, kept.words.folder)  # Fails if it was replaced meanwhile.
             model.notes.append(outcome)
-            store.publish(draft / THESIS, link, request.replace, title, progress)
+            destination.publish(draft / THESIS, progress)
             return Job(model=model)
 
-        return self.jobs.start(fit, [request.labels])
+        return self.jobs.start(fit, [request.labels], [destination])
 
 
 def feature_keeper(

@@ -1,0 +1,133 @@
+"""No slip costs a model, or the work of a job."""
+
+import gzip
+
+import numpy as np
+import pytest
+
+from polyseme import AlreadyExistsError, BadFileError, Client, MissingDataError
+from polyseme_services.runtime.work import core_count
+from tests.made import invented_words, random_matrix, topical_text, write_vector_file
+from tests.processes import eventually
+
+WORDS = invented_words(300)
+ENDLESS = {"sample": 0, "epochs": 1000, "negatives": 100, "threads": 1, "language": "en"}
+QUICK = {"sample": 0, "epochs": 1, "dimensions": 8, "language": "en", "replace": True}
+
+
+@pytest.fixture
+def vectors(tmp_path):
+    return write_vector_file(tmp_path / "v.vec", WORDS, random_matrix(len(WORDS)))
+
+
+@pytest.fixture
+def text(tmp_path):
+    (tmp_path / "text.txt").write_text(topical_text())
+    return tmp_path / "text.txt"
+
+
+@pytest.fixture
+def model(vectors, name):
+    return Client().import_vectors(vectors, name, vectors_only=True)
+
+
+@pytest.mark.parametrize("form", ["word2vec", "word2vec-binary", "glove", "fasttext"])
+def test_vectors_are_not_trained_on_as_prose(model, tmp_path, form):
+    file = (client := Client()).export(tmp_path / "file.txt", model=model.name, format=form)
+    (packed := tmp_path / "file.gz").write_bytes(gzip.compress(file.read_bytes()))
+    for path in (file, packed):
+        with pytest.raises(BadFileError, match="polyseme import"):
+            client.train(path, model.name, replace=True)
+    assert model in client.models()
+
+
+def test_no_other_tools_vectors_are_read_as_prose(data, name):
+    for path in (data / "vector-files").iterdir():
+        with pytest.raises(BadFileError, match="polyseme import"):
+            Client().create_corpus(path, name)
+
+
+def test_vectors_among_documents_are_left_out_and_figures_are_not(text, vectors, name):
+    text.write_text("2026 12\nNorth 1 2 3\nSouth 4 5 6\nEast 7 8 9\n")
+    corpus = Client().create_corpus([text, vectors], name, language="en", phrase_passes=0)
+    assert corpus.sentences == 4
+    assert [vectors.name in note and "polyseme import" in note for note in corpus.notes] == [True]
+
+
+def test_a_model_of_a_few_words_replaces_no_usable_one(model, text, tmp_path):
+    client = Client()
+    few = write_vector_file(tmp_path / "few.vec", WORDS[:14], random_matrix(14))
+    client.create_corpus(text, model.name)
+    for replace in (
+        lambda: client.train(text, model.name, **QUICK),
+        lambda: client.train(text, model.name, vectors_only=True, **QUICK),
+        lambda: client.train_vectors(model.name, model.name, epochs=1, sample=0, replace=True),
+        lambda: client.import_vectors(few, model.name, replace=True),
+    ):
+        with pytest.raises(MissingDataError, match=r"was kept.* It has [12]4 words"):
+            replace()
+    assert model in client.models()
+    for _ in range(2):  # It may be made, and may replace its like.
+        assert client.train(text, f"{model.name}-small", **QUICK).words == 24
+
+
+def test_a_model_without_senses_replaces_no_usable_one(model, text):
+    text.write_text("".join(f"{' '.join(row)}.\n" for row in np.reshape(WORDS, (-1, 10))) * 6)
+    with pytest.raises(MissingDataError, match=r"was kept.* no word occurs 20 times"):
+        Client().train(text, model.name, phrase_passes=0, **QUICK)
+    assert model in Client().models()
+
+
+def test_a_predictor_that_guesses_replaces_none_that_works(model, tmp_path):
+    def table(several):
+        lines = (f"{word},{1 + 3 * x}\n" for word, x in zip(WORDS, several, strict=True))
+        (tmp_path / "labels.csv").write_text("".join(lines))
+        return tmp_path / "labels.csv"
+
+    client = Client()
+    client.fit(model.name, labels=table(random_matrix(300)[:, 0] > 0))
+    scores = client.evaluate(model=model.name)
+    with pytest.raises(MissingDataError, match=r"was kept.* little better than chance"):
+        client.fit(model.name, labels=table(random_matrix(300, seed=1)[:, 0] > 0), replace=True)
+    assert client.evaluate(model=model.name) == scores
+
+
+def test_a_name_that_a_job_holds_is_refused_at_once(client, text, vectors, name):
+    first = client.start_train(text, name, **ENDLESS)
+    try:
+        for replace in (False, True):
+            with pytest.raises(AlreadyExistsError, match=f"being made by job {first.id}"):
+                client.start_import(vectors, name, replace=replace)
+    finally:
+        client.cancel(first)
+    assert client.import_vectors(vectors, name, vectors_only=True).words == len(WORDS)
+    assert client.follow(first).state == "cancelled"
+
+
+def test_a_bad_label_table_is_read_by_the_job_and_before_its_long_work(text, name, tmp_path):
+    (tmp_path / "labels.csv").write_text("bank,many\nbass,few\n")
+    job = Client().start_train(text, name, labels=tmp_path / "labels.csv", **ENDLESS)
+    with pytest.raises(BadFileError, match=r"labels\.csv, line 2"):
+        Client().wait(job)
+
+
+def test_waiting_jobs_start_in_the_order_in_which_they_were_asked_for(
+    gateway, text, vectors, name, home
+):
+    client, busy = Client(gateway.grpc), []
+
+    def training(job):
+        return eventually(lambda: (now := client.job(job.id)).stage == "training" and now)
+
+    try:
+        for core in range(core_count()):
+            busy.append(training(client.start_train(text, f"{name}-busy-{core}", **ENDLESS)))
+        waiting = [client.start_import(vectors, f"{name}-{n}", vectors_only=True) for n in range(6)]
+        client.cancel(waiting.pop(2))
+        assert {client.job(job.id).state for job in waiting} == {"waiting"}
+        client.cancel(busy[0])
+        ends = [(home / "jobs" / client.wait(job).id / "job.json") for job in waiting]
+    finally:
+        for job in busy:
+            client.follow(client.cancel(job))
+    assert ends == sorted(ends, key=lambda path: path.stat().st_mtime_ns)
