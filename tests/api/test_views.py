@@ -81,3 +81,8 @@ def test_a_notebook_gets_users_text_as_text():
         assert "<script" not in shown
         assert "&lt;script&gt;" in shown
     assert "50 of 80 rows" in Client().neighbours("bank", 80)._repr_html_()
+
+
+def test_maps_of_nearly_one_size_share_their_layout():
+    larger, smaller = Client().atlas(3000), Client().atlas(2999)
+    assert (smaller.words, smaller.x) == (larger.words[:-1], larger.x[:-1])

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from benchmarks.gateway_process import free_ports
-from polyseme.api import SERVICES
+from polyseme_services.gateway.lanes import DEPLOYMENTS
 from polyseme_services.runtime.local_ray import SWITCHES
 from tests.conftest import ROOT
 from tests.deployment import manifests
@@ -106,7 +106,7 @@ def test_rays_autoscaler_finds_room_for_every_replica_and_for_the_gpu_pool():
     def room(resource, size):
         return sum(kind["resources"].get(resource, 0) * kind[size] for kind in kinds.values())
 
-    assert {one["name"] for one in services} == set(SERVICES) - {"store", "pipelines"}
+    assert {one["name"] for one in services} == set(DEPLOYMENTS)
     assert (
         room("gateway", "min_workers") == room("gateway", "max_workers") == gateway["num_replicas"]
     )

@@ -20,8 +20,8 @@ from tests.processes import descendants, eventually, kill_tree, program, running
 
 KEY = "key-of-two-nodes"
 
-# Serve places replicas as it likes, so each node has room for only some of the seven services.
-_HEAD = ["--num-cpus=0", "--resources", json.dumps({"gateway": 1, "service": 4})]
+# Serve places replicas as it likes, so each node has room for only some of the services.
+_HEAD = ["--num-cpus=0", "--resources", json.dumps({"gateway": 1, "service": 5})]
 # `ray start` joins no cluster under the switch that keeps Ray on loopback.
 _WORKER = """
 import signal, sys
@@ -73,7 +73,7 @@ class TwoNodes(ExitStack):
             assert self.worker.poll() is None, (self.folder / "ray.log").read_text()
             app = self.applications().get("polyseme", {"status": ""})
             assert app["status"] != "DEPLOY_FAILED", app
-            return app["status"] == "RUNNING" and len(self.replicas("")) == 8
+            return app["status"] == "RUNNING" and len(self.replicas("")) == 9
 
         eventually(is_whole, 400, [httpx.HTTPError])
 

@@ -88,6 +88,20 @@ def test_http_errors_have_a_status_and_a_reason(gateway, path, status, reason):
 
 
 @pytest.mark.parametrize(
+    ("verb", "path", "allowed"),
+    [
+        ("GET", "/v1/models:delete", "POST"),
+        ("DELETE", "/v1/polysemy", "GET, POST"),
+        ("POST", "/healthz", "GET"),
+    ],
+)
+def test_a_wrong_verb_is_told_the_right_ones(gateway, verb, path, allowed):
+    reply = httpx.request(verb, gateway.http + path)
+    assert (reply.status_code, reply.headers["allow"]) == (405, allowed)
+    assert reply.json()["error"]["reason"] == "INVALID_ARGUMENT"
+
+
+@pytest.mark.parametrize(
     "body",
     [
         b"{",

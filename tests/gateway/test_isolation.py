@@ -23,6 +23,7 @@ def test_each_service_has_a_process_of_its_own(gateway):
         "corpus",
         "dimension",
         "gateway",
+        "heavy",
         "index",
         "polysemy",
         "topology",

@@ -15,6 +15,7 @@ from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from polyseme import Client, DeadlineExceededError, OverloadedError
 from polyseme.settings import MAX_CALLS_AT_ONCE, MAX_OPEN_STREAMS
+from polyseme.v1.polysemy_pb2 import MapVocabularyRequest
 from polyseme.v1.topology_pb2 import MeasureTpsRequest
 from tests.processes import descendants, eventually
 
@@ -48,6 +49,23 @@ def test_a_flood_of_one_service_is_refused_and_spares_the_others(gateway, starte
                 call.cancel()
             assert patient.result().word == "bank"
     eventually(lambda: is_idle(gateway), 30)
+
+
+def test_a_flood_of_maps_spares_predictions_and_stops_when_its_caller_leaves(gateway):
+    [heavy] = descendants(gateway.pid, "ServeReplica:polyseme:heavy")
+    with grpc.insecure_channel(gateway.grpc.removeprefix("grpc://")) as channel:
+        send = channel.unary_unary("/polyseme.v1.PolysemyService/MapVocabulary").future
+        tops = range(60_000, 60_000 + MAX_CALLS_AT_ONCE + 1)
+        calls = [send(MapVocabularyRequest(top=top).SerializeToString()) for top in tops]
+        eventually(lambda: any(call.done() for call in calls))
+        eventually(lambda: descendants(heavy.pid, "LokyProcess"))
+        client = Client(gateway.grpc, retry_seconds=0)
+        assert client.predict_polysemy("bank").word == "bank"
+        assert len(client.predict_polysemy_batch(["bank"] * 1000)) == 1000
+        assert client.models()
+        for child in descendants(heavy.pid, "LokyProcess"):
+            child.suspend()  # So the layout cannot end by finishing.
+    eventually(lambda: not descendants(heavy.pid, "LokyProcess"), 30)
 
 
 def test_open_streams_leave_room_for_calls(gateway):

@@ -69,7 +69,7 @@ def metric(secured, name, **labels):
 
 
 def test_models_and_jobs_outlive_a_restart(secured):
-    client = secured.client("secret-read")
+    client = secured.client("secret-own")
     assert client.neighbours("a", model="earlier")
     assert client.job(secured.done.id) == secured.done
     assert client.job(secured.cut.id).state == "failed"
@@ -100,8 +100,29 @@ def test_a_read_only_key_starts_no_job_and_changes_no_file(secured):
     starting = {m.descriptor.name for m in METHODS if m.response.DESCRIPTOR.name == "Job"} - {
         "GetJob"
     }
-    assert refused == starting | {"UploadFile", "DeleteFile", "DeleteModel", "DeleteCorpus"}
+    assert refused == starting | {
+        "UploadFile",
+        "DownloadFile",
+        "DeleteFile",
+        "DeleteModel",
+        "DeleteCorpus",
+    }
     assert [secured.web.get(path).status_code for path in ("/healthz", "/metrics")] == [200, 401]
+    assert {status(method, "secret-metrics") for method in METHODS} == {403}
+
+
+@pytest.mark.parametrize("front", ["grpc", "http"])
+def test_a_read_only_key_sees_how_a_job_ended_but_nothing_of_its_files(secured, front, tmp_path):
+    writer, reader = (
+        secured.client(f"secret-{k}", getattr(secured, front)) for k in ("own", "read")
+    )
+    (tmp_path / "file").write_text("confidential text\n")
+    failed = writer.follow(writer.start_import(tmp_path / "file", "failed"))
+    assert "confidential" in str(failed.error)
+    assert reader.job(failed.id).state == "failed"
+    assert "confidential" not in repr([reader.job(failed.id), reader.jobs()])
+    seen = reader.job(secured.done.id)
+    assert (seen.state, seen.model) == ("succeeded", None)
 
 
 @pytest.mark.parametrize("front", ["grpc", "http"])
@@ -222,6 +243,6 @@ def test_prometheus_scrapes_all_that_the_dashboard_and_the_alerts_ask_for(secure
         )
         assert values('polyseme_jobs{kind="TrainModel",state="running"}') == [1]
         client.cancel(job)
-        eventually(lambda: values("polyseme_replicas") == [1] * 7)
+        eventually(lambda: values("polyseme_replicas") == [1] * 8)
         for query in queries:
             eventually(lambda query=query: values(query), 30)

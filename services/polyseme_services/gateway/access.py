@@ -4,7 +4,9 @@ import hmac
 import ipaddress
 import os
 from dataclasses import dataclass, field
+from enum import IntEnum
 
+from polyseme.api import Method
 from polyseme.errors import (
     InvalidArgumentError,
     PermissionDeniedError,
@@ -13,36 +15,56 @@ from polyseme.errors import (
 )
 
 
+class Right(IntEnum):
+    """What a key may do. Each right includes those before it."""
+
+    METRICS = 1
+    READ = 2
+    WRITE = 3
+
+    @classmethod
+    def needed_for(cls, method: Method) -> "Right":
+        return cls.READ if method.only_reads else cls.WRITE
+
+
+_VARIABLES = {
+    Right.METRICS: ("POLYSEME_METRICS_KEY", ""),
+    Right.READ: ("", "POLYSEME_READ_KEYS"),
+    Right.WRITE: ("POLYSEME_API_KEY", "POLYSEME_WRITE_KEYS"),
+}
+"""For each right, the variable that holds one key, and the variable that holds several."""
+_REFUSALS = {
+    Right.METRICS: "The key may only read /metrics. Calls need a read-only or a read-write key.",
+    Right.READ: "The key is read-only. Files, jobs and deletions need a read-write key.",
+}
+
+
 @dataclass(frozen=True)
 class Access:
-    write_keys: list[str] = field(repr=False)
-    read_keys: list[str] = field(repr=False)
+    keys: dict[Right, list[str]] = field(repr=False)
 
     @classmethod
     def from_environment(cls) -> "Access":
-        return cls(
-            _keys("POLYSEME_API_KEY", "POLYSEME_WRITE_KEYS"),
-            _keys("POLYSEME_METRICS_KEY", "POLYSEME_READ_KEYS"),
-        )
+        return cls({right: _keys(*names) for right, names in _VARIABLES.items()})
 
     @property
     def is_open(self) -> bool:
-        return not (self.write_keys or self.read_keys)
+        return not any(self.keys.values())
 
-    def check_key(self, authorization: str, only_reads: bool) -> None:
+    def check_key(self, authorization: str, needed: Right) -> Right:
+        """Return the right of the key in an Authorization header, if that is enough."""
+        if self.is_open:
+            return Right.WRITE
         scheme, _, key = authorization.partition(" ")
         key = key.strip() if scheme.lower() == "bearer" else ""
-        if self.is_open or _is_among(key, self.write_keys):
-            return
-        if not _is_among(key, self.read_keys):
+        if not (rights := [right for right, keys in self.keys.items() if _is_among(key, keys)]):
             raise UnauthenticatedError(
                 f"The key is {'wrong' if key else 'missing'}. Send Authorization: Bearer <key>. "
                 "The SDK sends the one in POLYSEME_API_KEY."
             )
-        if not only_reads:
-            raise PermissionDeniedError(
-                "The key is read-only. Uploads, jobs and deletions need a read-write key."
-            )
+        if (right := max(rights)) < needed:
+            raise PermissionDeniedError(_REFUSALS[right])
+        return right
 
     def check_host(self, host: str) -> None:
         """Without a key, refuse to listen on, or answer to, anything but loopback.

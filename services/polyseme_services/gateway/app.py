@@ -1,4 +1,4 @@
-"""The Ray Serve application: one deployment for each service, behind the gateway."""
+"""The Ray Serve application: the deployments that answer calls, behind the gateway."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -9,13 +9,17 @@ from ray import serve
 from ray.serve.handle import DeploymentHandle
 from starlette.applications import Starlette
 
-from polyseme.api import SERVICES
 from polyseme_services.gateway.access import Access
-from polyseme_services.gateway.dispatch import IN_THE_GATEWAY, Dispatcher
+from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.grpc_front import GrpcPort, serving_grpc
 from polyseme_services.gateway.http_front import http_app
+from polyseme_services.gateway.lanes import DEPLOYMENTS
 from polyseme_services.gateway.metrics import Metrics
-from polyseme_services.runtime.deployments import ServiceHost
+from polyseme_services.runtime.base import Service
+from polyseme_services.runtime.deployments import ServiceHost, prepare_replica
+from polyseme_services.runtime.privacy import create_store
+from polyseme_services.runtime.ray_cluster import RayCluster
+from polyseme_services.runtime.store import default_home
 
 _TIDY_SECONDS = 300
 
@@ -25,11 +29,14 @@ class Gateway:
     """HTTP comes through Serve's proxy; gRPC has its own server here, for a tenth of the delay."""
 
     def __init__(self, port: GrpcPort, handles: dict[str, DeploymentHandle[Any]]) -> None:
+        prepare_replica()
+        with suppress(OSError):  # A store that is read-only can still be served.
+            create_store(default_home())
         self._port, self._access = port, Access.from_environment()
         self._access.check_host(port.host)
         self._dispatcher = Dispatcher(handles)
-        self._metrics = Metrics(self._dispatcher)
-        self._dispatcher.jobs.folder.parent.mkdir(parents=True, exist_ok=True)
+        self._jobs = Service(default_home(), RayCluster()).jobs
+        self._metrics = Metrics(self._dispatcher, self._jobs)
 
     def __serve_build_asgi_app__(self) -> Starlette:
         return http_app(self._dispatcher, self._access, self._metrics, self._running)
@@ -45,7 +52,7 @@ class Gateway:
         """Or what a lost job left could fill the disk, and let no upload start another."""
         while True:
             with suppress(OSError):
-                await asyncio.to_thread(self._dispatcher.jobs.tidy)
+                await asyncio.to_thread(self._jobs.tidy)
             await asyncio.sleep(_TIDY_SECONDS)
 
 
@@ -59,8 +66,6 @@ def with_options(port: GrpcPort, options: dict[str, dict[str, Any]]) -> serve.Ap
         return serve.deployment(kind, name=name).options(**options.get(name, {}))
 
     handles = {
-        name: deployment(ServiceHost, name).bind(name)
-        for name in SERVICES
-        if name not in IN_THE_GATEWAY
+        name: deployment(ServiceHost, name).bind(lanes) for name, lanes in DEPLOYMENTS.items()
     }
     return deployment(Gateway, "gateway").bind(port, handles)

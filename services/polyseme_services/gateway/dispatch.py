@@ -14,13 +14,10 @@ from polyseme.errors import (
     UnavailableError,
 )
 from polyseme.settings import MAX_CALL_SECONDS, MAX_CALLS_AT_ONCE
+from polyseme_services.gateway.access import Right
+from polyseme_services.gateway.lanes import DEPLOYMENT_OF_LANE, lane_of
 from polyseme_services.runtime.calls import CALL
-from polyseme_services.runtime.deployments import ServiceHost
-from polyseme_services.runtime.jobs import Jobs
 from polyseme_services.runtime.logs import log
-
-IN_THE_GATEWAY = ("store", "pipelines")
-"""These only touch the store and start jobs, which is not worth a process or a hop."""
 
 _CENSUS_SECONDS = 3
 
@@ -28,37 +25,34 @@ _CENSUS_SECONDS = 3
 class Dispatcher:
     def __init__(self, handles: dict[str, DeploymentHandle[Any]]) -> None:
         self.under_way: Counter[str] = Counter()
-        """Calls, by service. Each has its own limit, so a flood of one starves no other."""
+        """Calls, by lane. Each has its own limit, so a flood of one starves no other."""
         self._handles, self._was_whole = handles, False
-        self._hosts = {name: ServiceHost(name) for name in IN_THE_GATEWAY}
 
-    @property
-    def jobs(self) -> Jobs:
-        return self._hosts["store"].service.jobs
-
-    async def forward(self, method: Method, payload: bytes) -> bytes:
-        """Cancelling this stops the work."""
-        if self.under_way[method.service] >= MAX_CALLS_AT_ONCE:
+    async def forward(self, method: Method, payload: bytes, right: Right, as_json: bool) -> bytes:
+        """Return the response, encoded as the request is. Cancelling this stops the work."""
+        lane = lane_of(method, payload, as_json)
+        if self.under_way[lane] >= MAX_CALLS_AT_ONCE:
             raise OverloadedError(
-                f"The {method.service} service has {MAX_CALLS_AT_ONCE} calls under way, which is "
-                "the limit. Try again later, or send fewer and larger batches."
+                f"The {method.service} service has {MAX_CALLS_AT_ONCE} such calls under way, which "
+                "is the limit. Try again later, or send fewer and larger batches."
             )
-        self.under_way[method.service] += 1
+        caller = CALL.get().request_id, right is Right.WRITE
+        self.under_way[lane] += 1
         try:
             async with asyncio.timeout(MAX_CALL_SECONDS):
-                reply = await self._call(method, payload)
+                reply = await self._call(lane, method, payload, as_json, *caller)
         except TimeoutError:
             raise DeadlineExceededError(
                 f"A call may take {MAX_CALL_SECONDS} seconds. Ask for less at once."
             ) from None
         finally:
-            self.under_way[method.service] -= 1
+            self.under_way[lane] -= 1
         if isinstance(reply, PolysemeError):
             raise reply
         return reply
 
     async def loaded_models(self) -> dict[str, list[int]]:
-        """For each service, how many each replica that answers has loaded."""
+        """For each deployment, how many each replica that answers has loaded."""
         counts = await asyncio.gather(*map(_census, self._handles.values()))
         return dict(zip(self._handles, counts, strict=True))
 
@@ -67,11 +61,9 @@ class Dispatcher:
         self._was_whole = self._was_whole or all((await self.loaded_models()).values())
         return self._was_whole
 
-    async def _call(self, method: Method, payload: bytes) -> Any:
-        arguments = method.grpc_path, payload, CALL.get().request_id
-        if method.service in self._hosts:
-            return await self._hosts[method.service].call(*arguments)
-        pending: Any = self._handles[method.service].call.remote(*arguments)
+    async def _call(self, lane: str, method: Method, *arguments: Any) -> Any:
+        host = self._handles[DEPLOYMENT_OF_LANE[lane]]
+        pending: Any = host.call.remote(lane, method.grpc_path, *arguments)
         try:
             return await pending
         except asyncio.CancelledError:

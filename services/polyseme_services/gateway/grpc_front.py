@@ -8,21 +8,29 @@ from typing import Any
 
 import grpc
 
-from polyseme.api import METHODS, REASON_TRAILER, REQUEST_ID_HEADER, SERVICES, Method
-from polyseme.errors import PolysemeError
-from polyseme.settings import MAX_REQUEST_BYTES
-from polyseme_services.gateway.access import Access
+from polyseme.api import METHODS, REQUEST_ID_HEADER, SERVICES, Method
+from polyseme.settings import (
+    MAX_CONNECTION_SECONDS,
+    MAX_HEADER_SECONDS,
+    MAX_REQUEST_BYTES,
+    MAX_SENDING_SECONDS,
+)
+from polyseme_services.gateway.access import Access, Right
 from polyseme_services.gateway.dispatch import Dispatcher
+from polyseme_services.gateway.grpc_calls import aborting_on_error, read_request
 from polyseme_services.gateway.grpc_standard import add_standard_services
 from polyseme_services.gateway.metrics import Metrics, request_id
+from polyseme_services.gateway.waiting import WaitingRoom
 
 _MOST_CALLS_AT_ONCE = 1_000  # Further ones get RESOURCE_EXHAUSTED before they are read.
+_MOST_UNSENT_REQUESTS = 200
 _DRAIN_SECONDS = 5
 _OPTIONS = [
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
+    ("grpc.server_handshake_timeout_ms", 1000 * MAX_HEADER_SECONDS),
     # Clients then connect anew, and so spread over gateways that have started since.
-    ("grpc.max_connection_age_ms", 600_000),
+    ("grpc.max_connection_age_ms", 1000 * MAX_CONNECTION_SECONDS),
 ]
 
 
@@ -47,16 +55,17 @@ async def serving_grpc(
     port: GrpcPort, dispatcher: Dispatcher, access: Access, metrics: Metrics
 ) -> AsyncIterator[None]:
     server = grpc.aio.server(options=_OPTIONS, maximum_concurrent_rpcs=_MOST_CALLS_AT_ONCE)
+    room = WaitingRoom(_MOST_UNSENT_REQUESTS, MAX_SENDING_SECONDS)
     for name, service in SERVICES.items():
         handlers = {
-            method.descriptor.name: _handler(method, dispatcher, access, metrics)
+            method.descriptor.name: _handler(method, dispatcher, access, metrics, room)
             for method in METHODS
             if method.service == name
         }
         server.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler(service.full_name, handlers)]
         )
-    await add_standard_services(server, [one.full_name for one in SERVICES.values()], dispatcher)
+    add_standard_services(server, [one.full_name for one in SERVICES.values()], dispatcher)
     if port.tls:
         chain, key = (path.read_bytes() for path in port.tls)
         server.add_secure_port(port.address, grpc.ssl_server_credentials([(key, chain)]))
@@ -67,22 +76,19 @@ async def serving_grpc(
     await server.stop(_DRAIN_SECONDS)
 
 
-def _handler(method: Method, dispatcher: Dispatcher, access: Access, metrics: Metrics) -> Any:
-    async def handle(payload: bytes, context: Any) -> bytes:
+def _handler(
+    method: Method, dispatcher: Dispatcher, access: Access, metrics: Metrics, room: WaitingRoom
+) -> Any:
+    async def handle(_: Any, context: Any) -> bytes:
         headers = dict(context.invocation_metadata())
         request = request_id(headers.get(REQUEST_ID_HEADER, ""))
         trailers = [(REQUEST_ID_HEADER, request)]
-        try:
+        async with aborting_on_error(context, trailers):
             with metrics.observing(method, "grpc", request):
-                access.check_key(headers.get("authorization", ""), method.only_reads)
-                reply = await dispatcher.forward(method, payload)
-        except PolysemeError as error:
-            status = grpc.StatusCode[error.codes.grpc_status]
-            await context.abort(
-                status, str(error), (*trailers, (REASON_TRAILER, error.codes.reason))
-            )
-            raise
+                right = access.check_key(headers.get("authorization", ""), Right.needed_for(method))
+                payload = await read_request(context, room)
+                reply = await dispatcher.forward(method, payload, right, as_json=False)
         context.set_trailing_metadata(trailers)
         return reply
 
-    return grpc.unary_unary_rpc_method_handler(handle)
+    return grpc.stream_unary_rpc_method_handler(handle)

@@ -1,42 +1,55 @@
 """gRPC's standard services, which need no key: health checks and reflection."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
-from polyseme.settings import MAX_OPEN_STREAMS
+from polyseme.errors import InvalidArgumentError, NotFoundError, OverloadedError, quoted
+from polyseme.settings import MAX_HEADER_SECONDS, MAX_OPEN_STREAMS
 from polyseme_services.gateway.dispatch import Dispatcher
+from polyseme_services.gateway.grpc_calls import aborting_on_error, read_request
+from polyseme_services.gateway.waiting import WaitingRoom
+
+_MOST_UNSENT_REQUESTS = 100
+_SECONDS_BETWEEN_LOOKS = 1
 
 
-async def add_standard_services(
+def add_standard_services(
     server: grpc.aio.Server, names: list[str], dispatcher: Dispatcher
 ) -> None:
-    streams = _Streams()
-    checks = _Health(dispatcher, streams)
-    for name in ["", *names]:
-        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
-    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    streams, room = _Streams(), WaitingRoom(_MOST_UNSENT_REQUESTS, MAX_HEADER_SECONDS)
+    checks = _Health(names, dispatcher, streams, room)
+    handlers: dict[str, Any] = {
+        name: grpc.stream_stream_rpc_method_handler(
+            handle, HealthCheckRequest.FromString, HealthCheckResponse.SerializeToString
+        )
+        for name, handle in (("Check", checks.check), ("Watch", checks.watch))
+    }
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler(health.SERVICE_NAME, handlers)]
+    )
     reflection_pb2_grpc.add_ServerReflectionServicer_to_server(
-        _Reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], streams), server
+        _Reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], streams, room), server
     )
 
 
 class _Streams:
-    """These stay open as long as their clients like, and so could leave no room for calls."""
+    """Counts the streams that are open, which could otherwise leave no room for calls."""
 
     def __init__(self) -> None:
         self._open = 0
 
     @asynccontextmanager
-    async def place(self, context: Any) -> AsyncIterator[None]:
+    async def place(self) -> AsyncIterator[None]:
         if self._open >= MAX_OPEN_STREAMS:
-            await context.abort(
-                grpc.StatusCode.RESOURCE_EXHAUSTED,
-                f"{MAX_OPEN_STREAMS} streams are open, which is the limit. Try again later.",
+            raise OverloadedError(
+                f"{MAX_OPEN_STREAMS} streams are open, which is the limit. Try again later."
             )
         self._open += 1
         try:
@@ -45,28 +58,51 @@ class _Streams:
             self._open -= 1
 
 
-class _Health(health.aio.HealthServicer):
-    def __init__(self, dispatcher: Dispatcher, streams: _Streams) -> None:
-        super().__init__()
-        self._dispatcher, self._streams = dispatcher, streams
+class _Health:
+    """Serving means that every service has started, so a cluster that fails to gets no calls."""
 
-    async def Check(self, request: Any, context: Any) -> Any:
-        """Or a new cluster whose services fail to start would be sent calls."""
-        if await self._dispatcher.is_ready():
-            return await super().Check(request, context)
-        return health_pb2.HealthCheckResponse(status=health_pb2.HealthCheckResponse.NOT_SERVING)
+    def __init__(
+        self, names: list[str], dispatcher: Dispatcher, streams: _Streams, room: WaitingRoom
+    ) -> None:
+        self._names, self._dispatcher = {"", *names}, dispatcher
+        self._streams, self._room = streams, room
 
-    async def Watch(self, request: Any, context: Any) -> None:
-        async with self._streams.place(context):
-            await super().Watch(request, context)
+    async def check(self, _: Any, context: Any) -> None:
+        async with aborting_on_error(context):
+            name = (await read_request(context, self._room)).service
+            if name not in self._names:
+                raise NotFoundError(f"There is no service {quoted(name)}.")
+            async with self._room.waiting():  # A caller can also leave the answer unread.
+                await context.write(HealthCheckResponse(status=await self._status(name)))
+
+    async def watch(self, _: Any, context: Any) -> None:
+        async with aborting_on_error(context):
+            name, last = (await read_request(context, self._room)).service, None
+            async with self._streams.place():
+                while last in (None, HealthCheckResponse.NOT_SERVING):
+                    if (status := await self._status(name)) != last:
+                        await context.write(HealthCheckResponse(status=(last := status)))
+                    await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+                await asyncio.Event().wait()  # No other status changes, so wait for the caller.
+
+    async def _status(self, name: str) -> Any:
+        if name not in self._names:
+            return HealthCheckResponse.SERVICE_UNKNOWN
+        is_ready = await self._dispatcher.is_ready()
+        return HealthCheckResponse.SERVING if is_ready else HealthCheckResponse.NOT_SERVING
 
 
 class _Reflection(reflection.aio.ReflectionServicer):
-    def __init__(self, names: list[str], streams: _Streams) -> None:
+    def __init__(self, names: list[str], streams: _Streams, room: WaitingRoom) -> None:
         super().__init__(names)
-        self._streams = streams
+        self._streams, self._room = streams, room
 
-    async def ServerReflectionInfo(self, requests: Any, context: Any) -> None:
-        async with self._streams.place(context):
-            async for reply in super().ServerReflectionInfo(requests, context):
+    async def ServerReflectionInfo(self, _: Any, context: Any) -> None:
+        async with aborting_on_error(context), self._streams.place():
+            async for reply in super().ServerReflectionInfo(self._requests(context), context):
                 await context.write(reply)
+
+    async def _requests(self, context: Any) -> AsyncIterator[Any]:
+        with suppress(InvalidArgumentError):  # The caller has no more to ask.
+            while True:
+                yield await read_request(context, self._room)

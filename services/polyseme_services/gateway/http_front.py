@@ -1,11 +1,9 @@
 """The gateway's HTTP routes: each call of the protos, as JSON."""
 
-import asyncio
+import json
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from google.protobuf import json_format
-from google.protobuf.message import Message
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
@@ -25,14 +23,13 @@ from polyseme.errors import (
     quoted,
 )
 from polyseme.settings import MAX_REQUEST_BYTES
-from polyseme_services.gateway.access import Access
+from polyseme_services.gateway.access import Access, Right
 from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.metrics import Metrics, request_id
 from polyseme_services.gateway.openapi import openapi_document
 from polyseme_services.gateway.page_files import page_routes
 from polyseme_services.runtime.errors import error_message
 
-_BYTES_WORTH_A_THREAD = 1 << 15
 _ERROR_HEADERS: dict[type, dict[str, str]] = {
     UnauthenticatedError: {"WWW-Authenticate": "Bearer"},
     OverloadedError: {"Retry-After": "1"},
@@ -42,22 +39,20 @@ _ERROR_HEADERS: dict[type, dict[str, str]] = {
 def http_app(
     dispatcher: Dispatcher, access: Access, metrics: Metrics, lifespan: Lifespan[Starlette]
 ) -> Starlette:
-    def admit(request: Request, only_reads: bool) -> None:
+    def admit(request: Request, needed: Right) -> Right:
         access.check_host(request.url.hostname or "")
         access.check_site(request.headers.get("sec-fetch-site", ""))
-        access.check_key(request.headers.get("authorization", ""), only_reads)
+        return access.check_key(request.headers.get("authorization", ""), needed)
 
     def endpoint(method: Method) -> Callable[[Request], Awaitable[Response]]:
         async def answer(request: Request) -> Response:
             # Serve's proxy gives each request an id, and returns it with the response.
             given = request.headers.get(REQUEST_ID_HEADER, "")
             with metrics.observing(method, "http", request_id(given)):
-                admit(request, method.only_reads)
-                payload = (await _message(method, request)).SerializeToString()
-                reply = await dispatcher.forward(method, payload)
-                if len(reply) < _BYTES_WORTH_A_THREAD:
-                    return _response(method, reply)
-                return await asyncio.to_thread(_response, method, reply)
+                right = admit(request, Right.needed_for(method))
+                payload = await _payload(method, request)
+                reply = await dispatcher.forward(method, payload, right, as_json=True)
+                return Response(reply, media_type=JSONResponse.media_type)
 
         return answer
 
@@ -67,7 +62,7 @@ def http_app(
         raise UnavailableError("The services are starting.")
 
     async def scrape(request: Request) -> Response:
-        admit(request, only_reads=True)
+        admit(request, Right.METRICS)
         return Response(await metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return Starlette(
@@ -79,26 +74,18 @@ def http_app(
             *page_routes(),
             Route("/healthz", health),
             Route("/metrics", scrape),
-            Route("/openapi.json", JSONResponse(openapi_document())),
+            Route("/openapi.json", JSONResponse(openapi_document()), methods=["GET"]),
         ],
         lifespan=lifespan,
-        exception_handlers={PolysemeError: _failure, 404: _no_such_call, 405: _no_such_call},
+        exception_handlers={PolysemeError: _failure, 404: _no_such_call, 405: _wrong_verb},
     )
 
 
-def _response(method: Method, reply: bytes) -> Response:
-    return JSONResponse(to_json(method.response.FromString(reply)))
-
-
-async def _message(method: Method, request: Request) -> Message:
-    try:
-        if method.http_verb == "POST":
-            return json_format.Parse(await _body(request) or "{}", method.request())
-        return json_format.ParseDict(_query(method, request), method.request())
-    except (json_format.ParseError, UnicodeDecodeError) as error:
-        problem = str(error).partition("\n")[0][:300].rstrip(".")
-        known = ", ".join(method.descriptor.input_type.fields_by_name)
-        raise InvalidArgumentError(f"{problem}. This call takes: {known}.") from None
+async def _payload(method: Method, request: Request) -> bytes:
+    """The request's message as JSON, which is read where the call is answered."""
+    if method.http_verb == "POST":
+        return await _body(request) or b"{}"
+    return json.dumps(_query(method, request)).encode()
 
 
 def _query(method: Method, request: Request) -> dict[str, Any]:
@@ -139,6 +126,15 @@ async def _failure(_: Request, error: Any) -> Response:
 
 async def _no_such_call(request: Request, _: Exception) -> Response:
     call = quoted(f"{request.method} {request.url.path}")
-    verbs = [method.http_verb for method in METHODS if method.http_path == request.url.path]
-    remedy = f"Use {verbs[0]}; see /openapi.json." if verbs else "See /openapi.json."
-    return await _failure(request, NotFoundError(f"There is no call {call}. {remedy}"))
+    return await _failure(request, NotFoundError(f"There is no call {call}. See /openapi.json."))
+
+
+async def _wrong_verb(request: Request, _: Exception) -> Response:
+    path = request.url.path
+    verbs = [method.http_verb for method in METHODS if method.http_path == path] or ["GET"]
+    error = InvalidArgumentError(
+        f"{quoted(path)} takes {' or '.join(verbs)}; got {quoted(request.method)}."
+    )
+    response = await _failure(request, error)
+    response.status_code, response.headers["Allow"] = 405, ", ".join(verbs)
+    return response

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import ssl
+import stat
 import sys
 import tempfile
 import threading
@@ -101,7 +102,7 @@ def _check_settings() -> None:
     """Here, since a replica that fails to start tells only Ray's log why."""
     idle_seconds()
     with as_bad_file(f"POLYSEME_HOME, {default_home()}"):
-        default_home().mkdir(parents=True, exist_ok=True)
+        default_home().mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
     if file := os.environ.get(LOG_VARIABLE):
         with as_bad_file(f"{LOG_VARIABLE}, {file}"):
             Path(file).open("a").close()

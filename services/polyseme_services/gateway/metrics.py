@@ -18,9 +18,10 @@ from prometheus_client import (
     generate_latest,
 )
 
-from polyseme.api import SERVICES, Method
+from polyseme.api import Method
 from polyseme.results.store import job_state
 from polyseme_services.gateway.dispatch import Dispatcher
+from polyseme_services.gateway.lanes import DEPLOYMENT_OF_LANE
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.errors import public
 from polyseme_services.runtime.files import new_id
@@ -38,9 +39,9 @@ def request_id(given: str) -> str:
 
 
 class Metrics:
-    def __init__(self, dispatcher: Dispatcher) -> None:
+    def __init__(self, dispatcher: Dispatcher, jobs: Jobs) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
-        self._dispatcher, self._registry = dispatcher, CollectorRegistry()
+        self._dispatcher, self._jobs, self._registry = dispatcher, jobs, CollectorRegistry()
         ProcessCollector(registry=self._registry)
         # Serve's proxy may hand a scrape to another gateway, whose counts must stay apart.
         self._replica = new_id()[:8]
@@ -82,7 +83,7 @@ class Metrics:
     async def exposition(self) -> bytes:
         now = CollectorRegistry()
         _gauge_services(now, await self._dispatcher.loaded_models(), self._dispatcher.under_way)
-        await asyncio.to_thread(_gauge_store, now, self._dispatcher.jobs)
+        await asyncio.to_thread(_gauge_store, now, self._jobs)
         return generate_latest(self._registry) + generate_latest(now)
 
 
@@ -97,8 +98,8 @@ def _gauge_services(
             ("loaded_models", "The models in memory, added up over the replicas."),
         )
     )
-    for service in SERVICES:
-        calls.labels(service).set(under_way[service])
+    for lane in DEPLOYMENT_OF_LANE:
+        calls.labels(lane).set(under_way[lane])
     for service, counts in loaded.items():
         replicas.labels(service).set(len(counts))
         models.labels(service).set(sum(counts))

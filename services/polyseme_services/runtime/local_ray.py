@@ -4,6 +4,7 @@ import logging
 import os
 import secrets
 import site
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ SWITCHES = {
     "RAY_SERVE_THROUGHPUT_OPTIMIZED": "1",
     "RAY_SERVE_ENABLE_DIRECT_INGRESS": "0",  # That mode's default; it opens further HTTP ports.
     "RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH": str(MAX_RESPONSE_BYTES),
+    "RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH": "polyseme_services.gateway.proxy.limit_waiting",
     "RAY_worker_niceness": "0",
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.3",  # Also how long a checkpoint waits to be noted.
 }
@@ -49,7 +51,7 @@ def local_ray() -> Iterator[None]:
     with private_environment():
         import ray
 
-        ray.init(
+        started: Any = ray.init(
             address="local",
             num_cpus=core_count(),
             include_dashboard=False,
@@ -59,6 +61,8 @@ def local_ray() -> Iterator[None]:
             _node_ip_address=LOOPBACK,
         )
         try:
+            # Its logs and the objects that it spills to disk can hold words of users' text.
+            Path(started.address_info["session_dir"]).chmod(stat.S_IRWXU)
             yield
         finally:
             ray.shutdown()

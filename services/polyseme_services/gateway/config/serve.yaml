@@ -31,6 +31,11 @@ applications:
         health_check_period_s: 2
         graceful_shutdown_wait_loop_s: 0.2
         autoscaling_config: {min_replicas: 2, max_replicas: 12, target_ongoing_requests: 2}
+      # Costly questions about senses, the store's calls, and the start of pipelines.
+      - <<: *service
+        name: heavy
+        max_ongoing_requests: 1024
+        autoscaling_config: {min_replicas: 2, max_replicas: 6, target_ongoing_requests: 2}
       - <<: *service
         name: index
         autoscaling_config: {min_replicas: 1, max_replicas: 8, target_ongoing_requests: 2}

@@ -45,5 +45,4 @@ class ViewHandlers(Service):
         top = optional(request, "top", ATLAS_WORDS)
         check_range("top", top, 2, MAX_ATLAS_WORDS)
         model = open_model(self.models, request.model)
-        top = min(top, len(model))
-        return Atlas(**model.derived(vocabulary_map, model, inventory_if_any(model), top))
+        return Atlas(**vocabulary_map(model, inventory_if_any(model), top))
