@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks import (
     additions,
     clustering,
+    isolation,
     limits,
     load,
     million,
@@ -31,7 +32,7 @@ from polyseme_services.runtime.work import silent
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
 PARTS += ("gad", "dimension", "preset", "study", "additions", "ward", "vocabulary")
-PARTS += ("load", "beside-jobs", "overload", "search", "million", "explorer")
+PARTS += ("load", "beside-jobs", "overload", "isolation", "search", "million", "explorer")
 _SMALL_WORDS = 2_000_000
 
 
@@ -56,6 +57,9 @@ class Run:
 
     def overload(self) -> None:
         load.overload(self._starter.words, self._scratch)
+
+    def isolation(self) -> None:
+        isolation.compare(self._starter.words, self._scratch)
 
     def million(self) -> None:
         million.measure(self._starter, self._scratch)

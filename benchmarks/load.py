@@ -27,9 +27,9 @@ Call = Callable[[Client], object]
 def hold_load(words: Sequence[str], home: Path) -> None:
     """Each client sends a call as soon as it has an answer, and never retries."""
     with running_gateway(home) as gateway, ThreadPoolExecutor(CLIENTS) as clients:
-        _calling(gateway, _predicting(words), 3)
+        calling(gateway, predicting(words), 3)
         runs = [
-            clients.submit(_calling, gateway, _predicting(words), SECONDS) for _ in range(CLIENTS)
+            clients.submit(calling, gateway, predicting(words), SECONDS) for _ in range(CLIENTS)
         ]
         memory = []
         for _ in range(SECONDS // 30 - 1):
@@ -38,7 +38,7 @@ def hold_load(words: Sequence[str], home: Path) -> None:
         times = np.concatenate([run.result() for run in runs])
     report(
         f"{CLIENTS} clients for {SECONDS} s",
-        f"{len(times) / SECONDS:.0f} calls a second; {_spread(times)}",
+        f"{len(times) / SECONDS:.0f} calls a second; {spread(times)}",
     )
     report("Memory, every 30 s", " ".join(f"{one:.0f}" for one in memory) + " MB")
 
@@ -47,7 +47,7 @@ def compare_beside_jobs(words: Sequence[str], text: Path, home: Path) -> None:
     with running_gateway(home) as gateway, Client(gateway.grpc, progress=False) as client:
 
         def delays() -> np.ndarray:
-            return _calling(gateway, _predicting(words), _BESIDE_SECONDS, pause=0.005)
+            return calling(gateway, predicting(words), _BESIDE_SECONDS, pause=0.005)
 
         def train() -> None:
             client.train(text, "busy", epochs=1000)
@@ -55,9 +55,9 @@ def compare_beside_jobs(words: Sequence[str], text: Path, home: Path) -> None:
         def detect() -> None:
             client.gad_batch(words[:20_000])
 
-        _calling(gateway, _predicting(words), 3)
+        calling(gateway, predicting(words), 3)
         for name, work, stage in (("training", train, "training"), ("GAD", detect, "")):
-            report("Predictions, idle", _spread(idle := delays()))
+            report("Predictions, idle", spread(idle := delays()))
             with ThreadPoolExecutor(1) as waiter:
                 waiter.submit(work)
                 while not any(
@@ -69,7 +69,7 @@ def compare_beside_jobs(words: Sequence[str], text: Path, home: Path) -> None:
                     raise RuntimeError(f"The job ended too soon: {job}")
                 client.cancel(job)
             ratio = np.percentile(busy, 99) / np.percentile(idle, 99)
-            report(f"Predictions, beside {name}", f"{_spread(busy)}; p99 {ratio:.2f} times idle")
+            report(f"Predictions, beside {name}", f"{spread(busy)}; p99 {ratio:.2f} times idle")
 
 
 def overload(words: Sequence[str], home: Path) -> None:
@@ -79,15 +79,15 @@ def overload(words: Sequence[str], home: Path) -> None:
         return client.tps_batch(random.sample(words, _WORDS_IN_A_CALL))
 
     with running_gateway(home) as gateway:
-        _calling(gateway, tps, 5)
-        report("TPS of 10 words, idle", _spread(_calling(gateway, tps, 10)))
+        calling(gateway, tps, 5)
+        report("TPS of 10 words, idle", spread(calling(gateway, tps, 10)))
         with ThreadPoolExecutor(9) as clients:
-            served = clients.map(lambda _: len(_calling(gateway, tps, 10)), range(8))
+            served = clients.map(lambda _: len(calling(gateway, tps, 10)), range(8))
             report("Capacity", f"{(capacity := sum(served) / 10):.0f} calls a second")
-            others = clients.submit(_calling, gateway, _predicting(words), _FLOOD_SECONDS, 0.05)
+            others = clients.submit(calling, gateway, predicting(words), _FLOOD_SECONDS, 0.05)
             asyncio.run(_flood(gateway, words, _FLOOD * capacity))
-        report("Predictions meanwhile", _spread(others.result()))
-        report("TPS of 10 words, straight after", _spread(_calling(gateway, tps, 10)))
+        report("Predictions meanwhile", spread(others.result()))
+        report("TPS of 10 words, straight after", spread(calling(gateway, tps, 10)))
 
 
 async def _flood(gateway: Gateway, words: Sequence[str], rate: float) -> None:
@@ -113,14 +113,16 @@ async def _flood(gateway: Gateway, words: Sequence[str], rate: float) -> None:
     report("The last answer came after", f"{time.perf_counter() - start - sending:.1f} s")
 
 
-def _predicting(words: Sequence[str]) -> Call:
+def predicting(words: Sequence[str]) -> Call:
     return lambda client: client.predict_polysemy(random.choice(words))
 
 
-def _calling(gateway: Gateway, call: Call, seconds: float, pause: float = 0) -> np.ndarray:
+def calling(
+    gateway: Gateway, call: Call, seconds: float, pause: float = 0, key: str = ""
+) -> np.ndarray:
     """The time of each call of one client; NaN for one that failed."""
     times, end = [], time.perf_counter() + seconds
-    with Client(gateway.grpc, retry_seconds=0) as client:
+    with Client(gateway.grpc, api_key=key, retry_seconds=0) as client:
         while (start := time.perf_counter()) < end:
             try:
                 call(client)
@@ -131,7 +133,7 @@ def _calling(gateway: Gateway, call: Call, seconds: float, pause: float = 0) -> 
     return np.array(times)
 
 
-def _spread(times: np.ndarray) -> str:
+def spread(times: np.ndarray) -> str:
     return f"{np.isnan(times).sum()} errors in {len(times):,}; {_percentiles(times)}"
 
 
