@@ -28,6 +28,8 @@ class Machine:
     gpus: int
     only_for_gpus: bool = False
     """Whether it is started for work on its GPUs, and for no other."""
+    is_running: bool = True
+    """If it is not, an autoscaler starts it when work has to wait for it."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Work on the Ray cluster to which this process belongs."""
 
 import json
+import math
 import os
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -9,11 +11,15 @@ from pathlib import Path
 from typing import Any
 
 import ray
+from ray.autoscaler._private.kuberay.utils import parse_quantity
 
 from polyseme_services.runtime import ray_jobs
 from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, Member, R, T, Tasks, Team
 from polyseme_services.runtime.ray_leftovers import keep_freeing_leftovers
 from polyseme_services.runtime.work import Progress
+
+# The keys are the values of a node's pool label.
+_POOL_SETTINGS = {"jobs": "POLYSEME_JOBS_POOL", ray_jobs.GPU_POOL: "POLYSEME_GPU_POOL"}
 
 
 class RayCluster:
@@ -23,10 +29,16 @@ class RayCluster:
         ray_jobs.launch(keep, attempt, unwanted)
 
     def tasks(self) -> Tasks:
-        return _RayTasks(max(sum(machine.cores for machine in _running_machines()), 1))
+        cores = sum(m.cores for m in self.machines() if m.is_running and not m.only_for_gpus)
+        return _RayTasks(max(cores, 1))
 
     def machines(self) -> list[Machine]:
-        return _running_machines() + _gpu_pool()
+        nodes = [node for node in ray.nodes() if node["Alive"]]
+        running = Counter(node["Labels"].get(ray_jobs.POOL_LABEL) for node in nodes)
+        machines = [_machine(node) for node in nodes]
+        for pool in _POOL_SETTINGS:
+            machines += _not_yet_started(pool, running[pool])
+        return machines
 
     def train(
         self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
@@ -37,26 +49,33 @@ class RayCluster:
             return tasks.call(partial(_train, work, team), scratch, progress)
 
 
-def _running_machines() -> list[Machine]:
-    nodes = [
-        node["Resources"]
-        for node in ray.nodes()
-        if node["Alive"] and node["Labels"].get(ray_jobs.POOL_LABEL) != ray_jobs.GPU_POOL
-    ]
-    return [
-        Machine(int(has.get("CPU", 0)), int(has.get("memory", 0)), int(has.get("GPU", 0)))
-        for has in nodes
-    ]
-
-
-def _gpu_pool() -> list[Machine]:
-    """The nodes that an autoscaler starts on demand, of which Ray knows nothing until then."""
-    pool = json.loads(os.environ.get("POLYSEME_GPU_POOL") or "null")
-    return (
-        [Machine(pool["cores"], pool["gib"] << 30, pool["gpus"], True)] * pool["nodes"]
-        if pool
-        else []
+def _machine(node: dict[str, Any]) -> Machine:
+    has = node["Resources"]
+    return Machine(
+        cores=int(has.get("CPU", 0)),
+        memory=int(has.get("memory", 0)),
+        gpus=int(has.get("GPU", 0)),
+        only_for_gpus=node["Labels"].get(ray_jobs.POOL_LABEL) == ray_jobs.GPU_POOL,
     )
+
+
+def _not_yet_started(pool: str, running: int) -> list[Machine]:
+    """The further nodes that an autoscaler may start in a pool, of which Ray knows nothing.
+
+    The pool's setting gives its largest number of `nodes`, and each node's `cores`, `gpus` and
+    memory, the last as `memory` or as `gib`. A figure may be a Kubernetes quantity, such as "16Gi".
+    """
+    if not (setting := os.environ.get(_POOL_SETTINGS[pool])):
+        return []
+    size = {name: math.ceil(parse_quantity(value)) for name, value in json.loads(setting).items()}
+    machine = Machine(
+        cores=size["cores"],
+        memory=size["gib"] << 30 if "gib" in size else size["memory"],
+        gpus=size.get("gpus", 0),
+        only_for_gpus=pool == ray_jobs.GPU_POOL,
+        is_running=False,
+    )
+    return [machine] * (size["nodes"] - running)
 
 
 def _train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:

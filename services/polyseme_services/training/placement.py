@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
@@ -35,13 +36,43 @@ def place(
     """The settings with nothing left automatic. Ray would wait for ever for what is not there.
 
     `words` is 0 while the vocabulary is unknown. On a cluster, it takes a worker to hold a GPU,
-    or to choose among machines.
+    or to choose among machines. Training on the CPU waits for further machines only if those that
+    are running cannot hold it.
     """
-    on_gpu = _takes_gpus(settings, sum(machine.gpus for machine in machines))
-    machines = [machine for machine in machines if on_gpu or not machine.only_for_gpus]
+    if _takes_gpus(settings, sum(machine.gpus for machine in machines)):
+        return _fit(replace(settings, device="gpu"), machines, is_cluster, words)
+    settings = replace(settings, device="cpu")
+    machines = [machine for machine in machines if not machine.only_for_gpus]
+    running = [machine for machine in machines if machine.is_running]
+    if running == machines:
+        return _fit(settings, machines, is_cluster, words)
+    with suppress(InvalidArgumentError):
+        return _fit(settings, running, is_cluster, words)
+    settings = _fit(settings, machines, is_cluster, words)
+    _check_sharing(settings, machines, words)
+    return settings
+
+
+def _check_sharing(settings: TrainingSettings, machines: Sequence[Machine], words: int) -> None:
+    """Ray fills a machine's cores before it starts another, whatever memory the workers need."""
+    need = bytes_needed(words, settings)
+    for machine in machines:
+        sharing = min(machine.cores // settings.threads, settings.workers)
+        if sharing * need > machine.memory:
+            raise InvalidArgumentError(
+                f"With threads = {settings.threads}, a machine of {machine.memory / 1e9:.1f} GB "
+                f"would take {sharing} of the workers, and each needs {need / 1e9:.1f} GB. Raise "
+                "threads, or lower dimensions or max_words."
+            )
+
+
+def _fit(
+    settings: TrainingSettings, machines: Sequence[Machine], is_cluster: bool, words: int
+) -> TrainingSettings:
+    """Settle the workers and threads on these machines, once the device is chosen."""
+    on_gpu = settings.device == "gpu"
     settings = replace(
         settings,
-        device="gpu" if on_gpu else "cpu",
         workers=settings.workers or int(is_cluster and (on_gpu or len(machines) > 1)),
         batch_size=settings.batch_size or (GPU_BATCH if on_gpu else 1),
     )
