@@ -5,7 +5,19 @@ metadata:
 spec:
   serveConfigV2: Kustomize puts the gateway's config/serve.yaml here.
   excludeHeadPodFromServeSvc: true
+  # After an upgrade, the old cluster has six hours to finish its jobs.
+  rayClusterDeletionDelaySeconds: 21600
+  # KubeRay points this Service at all the workers of the active cluster. A target port that is
+  # given by name leaves out the pods without that name, and only the gateways' pods have these.
+  serveService:
+    metadata: {name: polyseme-serve-svc}
+    spec:
+      ports:
+        - {name: serve-http, port: 8000, targetPort: gateway-http, appProtocol: http}
+        - {name: serve-grpc, port: 9000, targetPort: gateway-grpc, appProtocol: kubernetes.io/h2c}
   rayClusterConfig:
+    # k8s/derived makes this name change with every part of rayClusterConfig.
+    headServiceAnnotations: {fingerprint: cluster-fingerprint}
     rayVersion: 2.61.0
     # KubeRay makes a token, which each of Ray's ports then asks for.
     authOptions: {mode: token}
@@ -47,7 +59,9 @@ spec:
               ports:
                 - {name: gcs-server, containerPort: 6379}
                 - {name: dashboard, containerPort: 8265}
-                - {name: serve, containerPort: 8000}
+                # KubeRay keeps only those ports of serveService whose names are also here.
+                - {name: serve-http, containerPort: 8000}
+                - {name: serve-grpc, containerPort: 9000}
               resources:
                 requests: {cpu: "1", memory: 4Gi}
                 limits: {cpu: "2", memory: 4Gi}
@@ -90,8 +104,8 @@ spec:
                   - secretRef: {name: polyseme-keys}
                 volumeMounts: *mounts
                 ports:
-                  - {name: serve, containerPort: 8000}
-                  - {name: grpc, containerPort: 9000}
+                  - {name: gateway-http, containerPort: 8000}
+                  - {name: gateway-grpc, containerPort: 9000}
                 resources:
                   requests: {cpu: "1", memory: 3Gi}
                   limits: {cpu: "2", memory: 3Gi}
@@ -133,6 +147,7 @@ spec:
         replicas: 1
         minReplicas: 1
         maxReplicas: 4
+        labels: {polyseme-pool: jobs}
         template:
           metadata:
             labels: {polyseme/role: jobs}

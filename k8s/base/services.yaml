@@ -1,23 +1,28 @@
-# KubeRay's own Service, polyseme-serve-svc, would also reach pods that have no gateway.
+# Clients use these two names for KubeRay's Service, which alone follows the active cluster.
+# Their selectors and ports serve `kubectl port-forward`, and route no other traffic.
 apiVersion: v1
 kind: Service
 metadata:
   name: polyseme-http
 spec:
+  type: ExternalName
+  externalName: polyseme-serve-svc.polyseme.svc.cluster.local
   selector: {polyseme/role: gateway}
   ports:
-    - {name: http, port: 8000, targetPort: serve, appProtocol: http}
+    - {name: http, port: 8000, targetPort: gateway-http}
 ---
 apiVersion: v1
 kind: Service
 metadata:
   name: polyseme-grpc
 spec:
+  type: ExternalName
+  externalName: polyseme-serve-svc.polyseme.svc.cluster.local
   selector: {polyseme/role: gateway}
   ports:
-    - {name: grpc, port: 9000, targetPort: grpc, appProtocol: kubernetes.io/h2c}
+    - {name: grpc, port: 9000, targetPort: gateway-grpc}
 ---
-# The address of each gateway, for Prometheus.
+# Prometheus finds the address of each gateway here, in both clusters during an upgrade.
 apiVersion: v1
 kind: Service
 metadata:
@@ -26,4 +31,4 @@ spec:
   clusterIP: None
   selector: {polyseme/role: gateway}
   ports:
-    - {name: http, port: 8000, targetPort: serve}
+    - {name: http, port: 8000}

@@ -1,5 +1,6 @@
 """The Kubernetes overlays, as `kubectl apply -k` would send them."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -23,16 +24,29 @@ def copy_with_keys(target):
     )
 
 
+def build(folder):
+    command = [program("kubectl"), "kustomize", folder]
+    return list(yaml.safe_load_all(subprocess.check_output(command)))
+
+
 @cache
 def rendered(overlay):
     with tempfile.TemporaryDirectory() as scratch:
         copy_with_keys(Path(scratch))
-        command = [program("kubectl"), "kustomize", f"{scratch}/k8s/overlays/{overlay}"]
-        return list(yaml.safe_load_all(subprocess.check_output(command)))
+        return build(f"{scratch}/k8s/overlays/{overlay}")
+
+
+def by_name(objects, kind):
+    """The objects of one kind, by their names without the hash that Kustomize appends."""
+    return {
+        re.sub(r"-[2456789bcdfghkmt]{10}$", "", one["metadata"]["name"]): one
+        for one in objects
+        if one["kind"] == kind
+    }
 
 
 def of_kind(overlay, kind):
-    return {one["metadata"]["name"]: one for one in rendered(overlay) if one["kind"] == kind}
+    return by_name(rendered(overlay), kind)
 
 
 def ray_service(overlay):

@@ -21,8 +21,8 @@ pytestmark = pytest.mark.xdist_group("kubernetes")
 
 
 @pytest.fixture(scope="module")
-def apply(data, tmp_path_factory):
-    """Has a real API server, with KubeRay's definitions, check some objects."""
+def kubectl(data, tmp_path_factory):
+    """Calls a real API server, which has KubeRay's definitions and finds Services' endpoints."""
     folder, (etcd, peers, api) = tmp_path_factory.mktemp("kubernetes"), free_ports(3)
     certificate, key = write_certificate(folder)
     (folder / "tokens").write_text("secret,admin,1,system:masters\n")
@@ -38,32 +38,48 @@ def apply(data, tmp_path_factory):
         *("--service-account-issuer=test", f"--token-auth-file={folder}/tokens"),
         *("--disable-admission-plugins=ServiceAccount", "--endpoint-reconciler-type=none"),
     ]
+    address = {"server": f"https://127.0.0.1:{api}", "certificate-authority": str(certificate)}
+    context = {"cluster": "test", "user": "test", "namespace": "polyseme"}
+    access = {
+        "clusters": [{"name": "test", "cluster": address}],
+        "users": [{"name": "test", "user": {"token": "secret"}}],
+        "contexts": [{"name": "test", "context": context}],
+        "current-context": "test",
+    }
+    (folder / "access").write_text(json.dumps(access))
+    controller = [program("kube-controller-manager"), f"--kubeconfig={folder}/access"]
+    controller += ["--controllers=endpointslice", "--leader-elect=false", "--secure-port=0"]
 
-    def kubectl(*arguments, text=None):
-        access = [f"--server=https://127.0.0.1:{api}", f"--certificate-authority={certificate}"]
-        access += ["--token=secret", "--kubeconfig=/dev/null", f"--cache-dir={folder}/cache"]
-        command = [program("kubectl"), *access, *arguments]
-        return subprocess.run(command, input=text, text=True, capture_output=True)
-
-    def apply(objects, dry_run="server"):
-        options = "--server-side", "--validate=strict", f"--dry-run={dry_run}"
-        return kubectl("apply", *options, "-f", "-", text=yaml.safe_dump_all(objects))
+    def kubectl(*arguments, objects=()):
+        options = f"--kubeconfig={folder}/access", f"--cache-dir={folder}/cache"
+        command, text = [program("kubectl"), *options, *arguments], yaml.safe_dump_all(objects)
+        return subprocess.run(command, input=text, text=True, capture_output=True, timeout=120)
 
     with ExitStack() as stack:
         for command in (store, server):
             stack.enter_context(running(command, folder / "log"))
         eventually(lambda: kubectl("get", "--raw=/readyz").returncode == 0)
+        stack.enter_context(running(controller, folder / "log"))
         kubectl("apply", "--server-side", "-f", data / "kuberay-crds").check_returncode()
         kubectl("wait", "--for=condition=established", "crd", "--all").check_returncode()
-        apply(of_kind("cpu", "Namespace").values(), dry_run="none").check_returncode()
-        yield apply
+        kubectl("create", "-f-", objects=of_kind("cpu", "Namespace").values()).check_returncode()
+        yield kubectl
+
+
+@pytest.fixture
+def apply(kubectl):
+    """Has the API server check some objects, without keeping them."""
+    options = "--server-side", "--validate=strict", "--dry-run=server"
+    return lambda objects: kubectl("apply", *options, "-f-", objects=objects)
 
 
 @pytest.mark.parametrize("overlay", OVERLAYS)
 def test_the_api_server_accepts_every_overlay(apply, overlay):
-    outcome = apply(rendered(overlay))
+    """This server lacks the Gateway API, whose objects test_gateway_api.py checks."""
+    objects = [one for one in rendered(overlay) if not one["apiVersion"].startswith("gateway.")]
+    outcome = apply(objects)
     assert (outcome.returncode, outcome.stderr) == (0, "")
-    assert outcome.stdout.count("serverside-applied") == len(rendered(overlay))
+    assert outcome.stdout.count("serverside-applied") == len(objects)
 
 
 def test_the_api_server_refuses_a_misspelt_field(apply):
@@ -72,19 +88,97 @@ def test_the_api_server_refuses_a_misspelt_field(apply):
     assert "maxReplica: field not declared" in apply([service]).stderr
 
 
+def pod(name, template, labels=None):
+    labels = template["metadata"]["labels"] | (labels or {})
+    metadata = template["metadata"] | {"name": name, "labels": labels}
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]}
+
+
 def test_each_groups_pods_meet_the_restricted_standard(apply):
     """KubeRay's definition checks a template's types alone, so it is sent as a pod."""
-
-    def pod(name, template):
-        metadata = template["metadata"] | {"name": name, "namespace": "polyseme"}
-        return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]}
-
     pods = [pod(name, group["template"]) for name, group in groups("gpu").items()]
     outcome = apply(pods)
     assert (outcome.returncode, outcome.stderr) == (0, "")
     as_root = copy.deepcopy(pods[0])
     del as_root["spec"]["securityContext"]
     assert "violates PodSecurity" in apply([as_root]).stderr
+
+
+def kuberays_service(active):
+    """The Service that KubeRay's BuildServeService makes when the cluster `active` serves."""
+    wanted = manifests.ray_service("gpu")["serveService"]
+    on_head = groups("gpu")["head"]["template"]["spec"]["containers"][0]["ports"]
+    kept = {port["name"] for port in on_head if port["name"].startswith("serve-")}
+    spec = {
+        "selector": {"ray.io/cluster": active, "ray.io/serve": "true"},
+        "ports": [port for port in wanted["spec"]["ports"] if port["name"] in kept],
+    }
+    return {"apiVersion": "v1", "kind": "Service", "metadata": wanted["metadata"], "spec": spec}
+
+
+@pytest.fixture(scope="module")
+def upgrade(kubectl):
+    """An old and a new cluster's pods, labelled as by KubeRay, with Services for the new one.
+
+    The pods are only records, which say that they are ready. Nothing runs or calls them.
+    """
+    pods = []
+    for cluster in ("old", "new"):
+        for name, group in groups("gpu").items():
+            labels = {"ray.io/cluster": cluster, "ray.io/serve": str(name != "head").lower()}
+            pods.append(pod(f"{cluster}-{name}", group["template"], labels))
+            pods[-1]["spec"] = pods[-1]["spec"] | {"nodeName": "node"}
+    node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node"}}
+    objects = [node, *pods, kuberays_service("new"), *of_kind("gpu", "Service").values()]
+    kubectl("apply", "--server-side", "-f-", objects=objects).check_returncode()
+    for number, one in enumerate(pods, 1):
+        ready = {"podIP": f"192.0.2.{number}", "conditions": [{"type": "Ready", "status": "True"}]}
+        patch = "--subresource=status", "--patch", json.dumps({"status": ready})
+        kubectl("patch", "pod", one["metadata"]["name"], *patch).check_returncode()
+
+
+def endpoints(kubectl, service):
+    """The pods and ports to which Kubernetes' own controller sends a Service's traffic."""
+    label = f"--selector=kubernetes.io/service-name={service}"
+    return {
+        (endpoint["targetRef"]["name"], port["port"])
+        for piece in json.loads(kubectl("get", "endpointslices", label, "-ojson").stdout)["items"]
+        for endpoint in piece["endpoints"] or ()
+        for port in piece["ports"] or ()
+    }
+
+
+@pytest.mark.usefixtures("upgrade")
+@pytest.mark.parametrize("name", ["polyseme-http", "polyseme-grpc"])
+def test_during_an_upgrade_clients_reach_only_the_active_clusters_gateways(kubectl, name):
+    alias = of_kind("gpu", "Service")[name]["spec"]
+    service, domain = alias["externalName"].split(".", 1)
+    assert (alias["type"], domain) == ("ExternalName", "polyseme.svc.cluster.local")
+    # The last pod to become ready is new-gpu, so the controller has seen them all by then.
+    listed = "get", "endpointslices", f"--selector=kubernetes.io/service-name={service}", "-ojson"
+    eventually(lambda: "new-gpu" in kubectl(*listed).stdout)
+    assert endpoints(kubectl, service) == {("new-gateway", 8000), ("new-gateway", 9000)}
+
+
+@pytest.mark.usefixtures("upgrade")
+def test_during_an_upgrade_prometheus_finds_the_gateways_of_both_clusters(kubectl):
+    config = yaml.safe_load((ROOT / "monitoring" / "prometheus.yml").read_text())
+    [lookup] = config["scrape_configs"][0]["dns_sd_configs"]
+    expected = {("old-gateway", lookup["port"]), ("new-gateway", lookup["port"])}
+    eventually(lambda: endpoints(kubectl, *lookup["names"]) == expected)
+
+
+@pytest.mark.usefixtures("upgrade")
+@pytest.mark.parametrize(("name", "port"), [("polyseme-http", "8000"), ("polyseme-grpc", "9000")])
+def test_port_forward_finds_a_pod_and_its_port_behind_each_name(kubectl, name, port):
+    """That the pod is not running is the last thing that kubectl checks before it connects."""
+    assert "pod is not running" in kubectl("port-forward", f"service/{name}", port).stderr
+
+
+def test_every_pod_opens_the_store_as_one_user_and_group():
+    for group in groups("gpu").values():
+        context = group["template"]["spec"]["securityContext"]
+        assert [context[field] for field in ("runAsUser", "runAsGroup", "fsGroup")] == [10001] * 3
 
 
 NODE_TYPES = """
@@ -115,14 +209,17 @@ def test_rays_autoscaler_finds_room_for_every_replica_and_for_the_gpu_pool():
         assert room("service", f"{end}_workers") >= wanted
     assert {name for name, kind in kinds.items() if kind["resources"]["CPU"]} == {"jobs", "gpu"}
 
-    gpu, settings = kinds["gpu"], of_kind("gpu", "ConfigMap")["polyseme-settings"]["data"]
-    assert (gpu["min_workers"], gpu["labels"]) == (0, {"polyseme-pool": "gpu"})
-    assert json.loads(settings["POLYSEME_GPU_POOL"]) == {
-        "nodes": gpu["max_workers"],
-        "gpus": gpu["resources"]["GPU"],
-        "cores": gpu["resources"]["CPU"],
-        "gib": gpu["resources"]["memory"] >> 30,
-    }
+    settings = of_kind("gpu", "ConfigMap")["polyseme-settings"]["data"]
+    assert kinds["gpu"]["min_workers"] == 0
+    for pool in ("jobs", "gpu"):
+        has = kinds[pool]["resources"]
+        assert kinds[pool]["labels"] == {"polyseme-pool": pool}
+        assert json.loads(settings[f"POLYSEME_{pool.upper()}_POOL"]) == {
+            "nodes": str(kinds[pool]["max_workers"]),
+            "gpus": str(has.get("GPU", 0)),
+            "cores": str(has["CPU"]),
+            "memory": f"{has['memory'] >> 30}Gi",
+        }
 
 
 def chosen(selector):

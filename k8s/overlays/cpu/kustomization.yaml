@@ -6,3 +6,4 @@ images:
     # Where you pushed the image. Each build needs a new tag, or pods would run different code.
     newName: registry.example.com/polyseme
     newTag: 0.1.0-cpu
+transformers: [../../derived/cpu]

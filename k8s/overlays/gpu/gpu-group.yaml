@@ -7,7 +7,7 @@
 - {op: replace, path: /spec/rayClusterConfig/workerGroupSpecs/3/minReplicas, value: 0}
 - {op: replace, path: /spec/rayClusterConfig/workerGroupSpecs/3/maxReplicas, value: 4}
 # Ray keeps all other work off the nodes with this label.
-- op: add
+- op: replace
   path: /spec/rayClusterConfig/workerGroupSpecs/3/labels
   value: {polyseme-pool: gpu}
 - op: replace

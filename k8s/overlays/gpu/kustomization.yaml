@@ -10,10 +10,4 @@ images:
 patches:
   - path: gpu-group.yaml
     target: {kind: RayService}
-configMapGenerator:
-  - name: polyseme-settings
-    namespace: polyseme
-    behavior: merge
-    literals:
-      # The group at its largest. Ray knows nothing of nodes that have not started.
-      - 'POLYSEME_GPU_POOL={"nodes": 4, "gpus": 1, "cores": 4, "gib": 32}'
+transformers: [../../derived/gpu]
