@@ -1,9 +1,12 @@
 """A word in its sentence as a Hugging Face encoder sees it. This needs the `encoders` extra."""
 
+import copy
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +16,7 @@ from polyseme_services.polysemy.senses.mentions import Mention
 from polyseme_services.polysemy.senses.space import unit
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.kept import ENCODERS
+from polyseme_services.runtime.logs import log
 
 _REACH = 240  # Characters on each side, which keeps a text within 512 tokens.
 _LAYERS = 4
@@ -48,23 +52,28 @@ class TransformerEncoder:
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
+        # Otherwise transformers posts the name of a model without safetensors to a web service.
+        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
         options = {"trust_remote_code": False}
-        try:
+        with _loading(name):
+            config = transformers.AutoConfig.from_pretrained(name, **options)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
-            model = transformers.AutoModel.from_pretrained(
-                name, use_safetensors=True, dtype=torch.float32, **options
-            )
-        except (OSError, ValueError) as error:
-            why = " ".join(str(error).split())[:400]
-            raise NotFoundError(
-                f"The encoder {quoted(name)} cannot be loaded. Name a model on Hugging Face, or a "
-                f"folder that holds one. transformers says: {why}"
-            ) from None
-        if not self._tokenizer.mask_token or model.config.is_encoder_decoder:
+        # These checks come before the weights, which are nearly all of the download.
+        if not self._tokenizer.mask_token or config.is_encoder_decoder:
             raise InvalidArgumentError(
                 f"{quoted(name)} is no masked language model. Name one like BERT or RoBERTa."
             )
-        self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        if not getattr(self._tokenizer, "is_fast", False):
+            raise InvalidArgumentError(
+                f"The encoder {quoted(name)} has no fast tokenizer, and only those tell which "
+                "tokens belong to a word. Name another, such as FacebookAI/xlm-roberta-base."
+            )
+        with _loading(name):
+            model = transformers.AutoModel.from_pretrained(
+                name, use_safetensors=True, dtype=torch.float32, **options
+            )
+        trial = self._tokenizer(self._tokenizer.mask_token, return_tensors="pt")
+        self._model = _on_gpu_if_it_runs(model.eval(), trial)
         self._lock = threading.Lock()  # A tokenizer serves one thread at a time.
 
     def encode(self, mentions: Sequence[Mention]) -> Floats:
@@ -108,6 +117,34 @@ class TransformerEncoder:
 
 def load_encoder(name: str) -> TransformerEncoder:
     return ENCODERS(TransformerEncoder, name)
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (ImportError, OSError, ValueError) as error:
+        why = " ".join(str(error).split())[:400]
+        raise NotFoundError(
+            f"The encoder {quoted(name)} cannot be loaded. Name a model on Hugging Face, or a "
+            f"folder that holds one. transformers says: {why}"
+        ) from None
+
+
+def _on_gpu_if_it_runs(model: Any, inputs: Any) -> Any:
+    """PyTorch also calls a GPU available when it is full, or too old for PyTorch's kernels."""
+    import torch
+
+    if not torch.cuda.is_available():
+        return model
+    try:
+        moved = copy.deepcopy(model).to("cuda")  # A failed GPU may not give the weights back.
+        with torch.inference_mode():
+            moved(**inputs.to(moved.device))[0].cpu()  # CUDA reports errors when a result is read.
+    except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
+        log.warning("The encoder runs on the CPU, since it fails on the GPU: %s", error)
+        return model
+    return moved
 
 
 def _marked(mention: Mention) -> Marked:
