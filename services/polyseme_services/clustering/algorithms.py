@@ -1,7 +1,7 @@
 """The algorithms that build no tree, each from its library, under cosine geometry."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from polyseme_services.clustering.distances import SharedPoints
 from polyseme_services.clustering.trees import LINKAGES
 from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.libraries import missing_library
 
 COUNTLESS = ("hdbscan", "tomato")
 """These find their own number of clusters."""
@@ -18,6 +19,7 @@ NEED_DISTANCES = (*LINKAGES, "kmedoids", "spectral", *COUNTLESS)
 _MOST_FOR_CAREFUL_START = 15_000  # k-means++ passes over the points once for each cluster.
 _MOST_FOR_RESTARTS = 100_000  # Points × clusters.
 _SPECTRAL_NEIGHBOURS = 10
+_OPTIONAL_LIBRARIES = {"kmedoids": "kmedoids", "hdbscan": "hdbscan", "tomato": "gudhi"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,16 @@ def fit(setting: Setting, shared: SharedPoints, seed: int) -> Ints:
     with warnings.catch_warnings(action="ignore"):
         found = _FITS[setting.algorithm](shared, setting.clusters, seed, **setting.options)
     return np.asarray(found).astype(np.intp)
+
+
+def unavailable(algorithms: Iterable[str]) -> dict[str, str]:
+    """The algorithms whose library is not installed, each with a message that says so."""
+    return {
+        name: message
+        for name in algorithms
+        if name in _OPTIONAL_LIBRARIES
+        and (message := missing_library(_OPTIONAL_LIBRARIES[name], name))
+    }
 
 
 def bytes_needed(algorithm: str, points: int, dimensions: int, clusters: int) -> int:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from itertools import product
 
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, MissingDataError, check_choice, check_range
 from polyseme.settings import CLUSTERING_ALGORITHMS, PRESETS
-from polyseme_services.clustering.algorithms import COUNTLESS, Setting, bytes_needed
+from polyseme_services.clustering.algorithms import COUNTLESS, Setting, bytes_needed, unavailable
 from polyseme_services.clustering.trees import LINKAGES
 
 THESIS_COUNTS = (
@@ -128,10 +127,9 @@ class Grid:
             raise InvalidArgumentError("hdbscan finds its own number of clusters. Give none (-k).")
         if len(self.asked) > 1 and not self.is_thesis and "tomato" in self.algorithms:
             raise InvalidArgumentError("tomato takes one number of clusters (-k), or none.")
-        if "kmedoids" in self.algorithms and not find_spec("kmedoids"):
+        if missing := unavailable(self.algorithms):
             raise MissingDataError(
-                "k-medoids is an extra, for its licence (GPL). Run: pip install kmedoids. "
-                "Or else name other algorithms, such as kmeans."
+                f"{' '.join(missing.values())} Or else name other algorithms, such as kmeans."
             )
         for name in self.algorithms:
             needed = bytes_needed(name, self.words, dimensions, self.counts(name)[-1])

@@ -11,14 +11,21 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from polyseme.errors import InvalidArgumentError
+from polyseme.errors import InvalidArgumentError, MissingDataError
 from polyseme_services.index.spaces.survey import bytes_for_pairs
 from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.libraries import missing_library
 from polyseme_services.topology.loops import Loops
 
 _BYTES_FOR_A_SIMPLEX = 8
 _RELATIVE_ERROR = 1e-4
 _BARS_AT_ONCE = 100
+
+
+def check_gudhi(needed_by: str) -> None:
+    """Diagrams in any degree but 1, the bottleneck distance and the images all need GUDHI."""
+    if message := missing_library("gudhi", needed_by):
+        raise MissingDataError(message)
 
 
 def diagram(distances: Floats, degree: int) -> Floats:

@@ -27,6 +27,7 @@ from polyseme_services.runtime.arrays import Ints
 from polyseme_services.topology.detection import detect_anomalies
 from polyseme_services.topology.diagrams.service import DiagramHandlers, check_deaths
 from polyseme_services.topology.gad import ByNeighbours, ByRadii, Verdict
+from polyseme_services.topology.persistence import check_gudhi
 from polyseme_services.topology.tps import STATISTICS, death_statistics, degree_zero_deaths
 
 
@@ -68,6 +69,8 @@ class TopologyService(DiagramHandlers):
     def detect_anomalies(self, request: pb.DetectAnomaliesRequest) -> Job:
         given = optional(request, "manifold_dimension", settings.MANIFOLD_DIMENSION)
         check_range("manifold_dimension", given, 0, settings.MAX_DEGREE, "0 is the local estimate")
+        if given != 2:
+            check_gudhi("A manifold_dimension other than 2")
         radii = _radii(request)
 
         def measure(survey: Survey, heads: list[Fields]) -> Fields:

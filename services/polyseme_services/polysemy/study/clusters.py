@@ -1,7 +1,6 @@
 """The thesis's clustering studies (section 3.2)."""
 
 from functools import partial
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from scipy.stats import rankdata
 from sklearn.metrics import adjusted_mutual_info_score
 
 from polyseme.errors import MissingDataError
+from polyseme_services.clustering.algorithms import unavailable
 from polyseme_services.clustering.drawing import plots as maps
 from polyseme_services.clustering.drawing.projection import project, usual_method
 from polyseme_services.clustering.grids import THESIS_ALGORITHMS, Grid
@@ -40,9 +40,10 @@ def comparison_section(study: Study) -> Blocks:
         "thesis found that Ward's linkage wins and k-medoids loses, that Davies–Bouldin prefers "
         "the most clusters, and Caliński–Harabasz the fewest."
     )
-    if not find_spec("kmedoids"):
-        yield Need("k-medoids is an extra, and is left out. Run: pip install kmedoids")
-    yield from study.for_each_model(partial(_comparison, study))
+    missing = unavailable(THESIS_ALGORITHMS)
+    yield from (Need(f"{name} is left out. {message}") for name, message in missing.items())
+    names = [name for name in THESIS_ALGORITHMS if name not in missing]
+    yield from study.for_each_model(partial(_comparison, study, names))
 
 
 def groups_section(study: Study) -> Blocks:
@@ -95,8 +96,7 @@ def _known(studied: Studied, words: list[str]) -> tuple[Ints, Ints]:
     return rows[rows >= 0], places[rows >= 0]
 
 
-def _comparison(study: Study, studied: Studied) -> Blocks:
-    names = [name for name in THESIS_ALGORITHMS if name != "kmedoids" or find_spec(name)]
+def _comparison(study: Study, names: list[str], studied: Studied) -> Blocks:
     rows = studied.frequencies.order[: _COMPARED * study.sample]
     outcome = _search(study, studied, rows, names, (), "thesis")
     ranked = [trial_fields(t) for t in sorted(outcome.trials, key=lambda t: t.merit, reverse=True)]

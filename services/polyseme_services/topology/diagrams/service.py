@@ -35,6 +35,8 @@ class DiagramHandlers(Service):
     def compute_diagrams(self, request: pb.ComputeDiagramsRequest) -> Job:
         degree = optional(request, "degree", settings.DEGREE)
         check_range("degree", degree, 0, settings.MAX_DEGREE)
+        if degree != 1:
+            persistence.check_gudhi("A degree other than 1")
         if request.subject.points and request.HasField("n"):
             raise InvalidArgumentError("n is for words. A cloud's diagram is of all its points.")
 
@@ -55,6 +57,7 @@ class DiagramHandlers(Service):
         return start_survey(self, request.subject, of_cloud if request.subject.points else of_words)
 
     def compare_diagrams(self, request: pb.CompareDiagramsRequest) -> Job:
+        persistence.check_gudhi("Comparing diagrams")
         diagrams, order = _arrays(request.diagrams), optional(request, "order", 1)
         check_range("order", order, 1, 10)
         check_range("The number of diagrams", len(diagrams), 2, math.isqrt(settings.MAX_RESULTS))
@@ -79,6 +82,7 @@ class DiagramHandlers(Service):
         return self.jobs.start(compare)
 
     def image_diagrams(self, request: pb.ImageDiagramsRequest) -> Job:
+        persistence.check_gudhi("A persistence image")
         diagrams = _arrays(request.diagrams)
         resolution = optional(request, "resolution", settings.IMAGE_RESOLUTION)
         check_range("resolution", resolution, 2, 200)
