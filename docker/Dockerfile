@@ -33,9 +33,13 @@ RUN install="/opt/polyseme/bin/pip install --constraint constraints.txt"; \
     else $install --no-deps $CPU_TORCH_FROM torch && $install ".[encoders]" "ray[train]"; fi
 
 FROM system-${DEVICE}
-# Kernels are compiled for this processor: by default any with AVX2. x86-64-v4 adds AVX-512.
-ARG PROCESSOR=x86-64-v3
 COPY --from=packages /opt/polyseme /opt/polyseme
+# Kernels are compiled for this processor: by default any x86-64 with AVX2, or any arm64.
+# ENV cannot depend on the architecture, so Python sets the variable each time that it starts.
+ARG PROCESSOR
+RUN case "$(uname -m)" in x86_64) usual=x86-64-v3 ;; *) usual=generic ;; esac \
+    && cd /opt/polyseme/lib/python3*/site-packages \
+    && echo "import os; os.environ.setdefault('NUMBA_CPU_NAME', '${PROCESSOR:-$usual}')" > processor.pth
 COPY docker/compile_kernels.py /opt/polyseme/
 # KubeRay may start Ray from a login shell, which has a PATH of its own.
 # Ray asks cloud metadata addresses who hosts it, unless its home holds ray_bootstrap_config.yaml.
@@ -47,7 +51,6 @@ ENV PATH=/opt/polyseme/bin:$PATH \
     HOME=/home/polyseme \
     POLYSEME_HOME=/store \
     NUMBA_CACHE_DIR=/home/polyseme/kernels \
-    NUMBA_CPU_NAME=${PROCESSOR} \
     NUMBA_CPU_FEATURES="" \
     RAY_USAGE_STATS_ENABLED=0 \
     RAY_USAGE_STATS_REPORT_URL=http://127.0.0.1:9 \
