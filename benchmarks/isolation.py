@@ -55,8 +55,13 @@ def compare(words: Sequence[str], home: Path) -> None:
             idle = delays(_SECONDS)
             busy = _beside(nuisance, gateway, partial(delays, _SECONDS))
             ratio = np.nanpercentile(busy, 99) / np.percentile(idle, 99)
-            report("Predictions, idle", spread(idle))
-            report(f"Predictions, beside {name}", f"{spread(busy)}; p99 {ratio:.2f} times idle")
+            report("Predictions, idle", _figures(idle))
+            report(f"Predictions, beside {name}", f"{_figures(busy)}; p99 {ratio:.2f} times idle")
+
+
+def _figures(times: np.ndarray) -> str:
+    """With the slowest call, since one long stall is a single call and escapes the p99."""
+    return f"{spread(times)}; slowest {1000 * np.nanmax(times):.0f} ms"
 
 
 def _beside(nuisance: Nuisance, gateway: Gateway, measure: Callable[[], np.ndarray]) -> np.ndarray:

@@ -115,7 +115,7 @@ spec:
                   timeoutSeconds: 2
                 livenessProbe: *raylet-lives
 
-      # The seven services, at up to eight replicas in a pod.
+      # The seven services and `heavy`, at up to eight replicas in a pod.
       - groupName: services
         replicas: 2
         minReplicas: 2
