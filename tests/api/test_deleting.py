@@ -7,6 +7,7 @@ import pytest
 from polyseme import Client, JobCancelledError, NotFoundError
 from polyseme.v1 import clustering_pb2, index_pb2, store_pb2
 from polyseme_services.index import service
+from polyseme_services.runtime.store import model_shelf
 from tests.made import random_matrix, topical_text, write_vector_file
 
 WORDS = [f"confidential{number}" for number in range(120)]
@@ -80,3 +81,12 @@ def test_a_job_that_makes_the_model_anew_outlives_the_deletion(vectors, name, tm
     client.delete_model(name)
     assert not client.job(job.id).done
     assert client.follow(client.cancel(job)).state == "cancelled"
+
+
+def test_a_deletion_that_was_cut_off_is_finished_by_the_next(vectors, name, home):
+    (client := Client()).import_vectors(vectors, name, vectors_only=True)
+    export = client.wait(start_export(client, name))
+    model_shelf(home).delete(name)
+    for call in (lambda: client.delete_model(name), lambda: download(client, export.file)):
+        with pytest.raises(NotFoundError):
+            call()

@@ -65,3 +65,20 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 
 def test_a_forked_child_computes_what_its_parent_has_used_threads_for():
     run(COMPUTING)
+
+
+LOCKING = """
+import fcntl, os, pathlib, sys
+from polyseme_services.runtime.store import locked
+
+folder, (waiting, release) = pathlib.Path(sys.argv[1]), os.pipe()
+with locked(folder):
+    if not os.fork():
+        os.close(release)
+        os._exit(len(os.read(waiting, 1)))
+fcntl.flock((folder / ".lock").open(), fcntl.LOCK_EX | fcntl.LOCK_NB)
+"""
+
+
+def test_a_child_that_is_forked_during_a_lock_does_not_keep_it(tmp_path):
+    run(LOCKING, tmp_path)

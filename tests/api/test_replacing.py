@@ -1,6 +1,7 @@
 """No slip costs a model, or the work of a job."""
 
 import gzip
+from functools import partial
 
 import numpy as np
 import pytest
@@ -54,6 +55,12 @@ def test_vectors_among_documents_are_left_out_and_figures_are_not(text, vectors,
     assert [vectors.name in note and "polyseme import" in note for note in corpus.notes] == [True]
 
 
+def test_a_table_of_texts_with_many_labels_is_not_taken_for_vectors(tmp_path, name):
+    rows = [f"{line}\t" + "\t".join("01101001") for line in topical_text(50).splitlines()]
+    (tmp_path / "labelled.tsv").write_text("\n".join(["text\t" + "\t".join("abcdefgh"), *rows]))
+    assert Client().create_corpus(tmp_path / "labelled.tsv", name).sentences == 50
+
+
 def test_a_model_of_a_few_words_replaces_no_usable_one(model, text, tmp_path):
     client = Client()
     few = write_vector_file(tmp_path / "few.vec", WORDS[:14], random_matrix(14))
@@ -78,7 +85,7 @@ def test_a_model_without_senses_replaces_no_usable_one(model, text):
     assert model in Client().models()
 
 
-def test_a_predictor_that_guesses_replaces_none_that_works(model, tmp_path):
+def test_a_predictor_that_guesses_replaces_none_that_works(model, vectors, tmp_path):
     def table(several):
         lines = (f"{word},{1 + 3 * x}\n" for word, x in zip(WORDS, several, strict=True))
         (tmp_path / "labels.csv").write_text("".join(lines))
@@ -87,8 +94,10 @@ def test_a_predictor_that_guesses_replaces_none_that_works(model, tmp_path):
     client = Client()
     client.fit(model.name, labels=table(random_matrix(300)[:, 0] > 0))
     scores = client.evaluate(model=model.name)
-    with pytest.raises(MissingDataError, match=r"was kept.* little better than chance"):
-        client.fit(model.name, labels=table(random_matrix(300, seed=1)[:, 0] > 0), replace=True)
+    junk = {"labels": table(random_matrix(300, seed=1)[:, 0] > 0), "replace": True}
+    for replace in (client.fit, partial(client.import_vectors, vectors)):
+        with pytest.raises(MissingDataError, match=r"was kept.* little better than chance"):
+            replace(model.name, **junk)
     assert client.evaluate(model=model.name) == scores
 
 

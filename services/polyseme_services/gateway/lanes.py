@@ -1,4 +1,4 @@
-"""Which calls wait for which. A look-up never shares a process or a limit with a costly call.
+"""Which calls wait for which. A prediction never shares a process or a limit with a costly call.
 
 A lane has its own threads, and its own limit on calls under way. Each of the seven services is a
 lane in a deployment of its own. The further lanes share the deployment `heavy`.

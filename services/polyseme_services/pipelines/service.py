@@ -98,7 +98,11 @@ class PipelinesService(Service):
             if isinstance(request, pb.TrainModelRequest) or not request.vectors_only:
                 destination.check_usable(draft, too_few_words)
             if not request.vectors_only:
-                from polyseme_services.polysemy.artefacts import no_senses_found, write_artefacts
+                from polyseme_services.polysemy.artefacts import (
+                    no_better_than_chance,
+                    no_senses_found,
+                    write_artefacts,
+                )
 
                 return_free_memory()
                 # Without a predictor a model is worth keeping, but not at the price of another.
@@ -107,6 +111,10 @@ class PipelinesService(Service):
                 if lack := write_artefacts(draft, model, wanted, table, needed, progress):
                     (draft / NO_PREDICTOR).write_text(lack, encoding="utf-8")
                 destination.check_usable(draft, no_senses_found)
+                if table and (destination.link / PREDICTOR).exists():
+                    destination.check_usable(
+                        draft, lambda at: no_better_than_chance(at / PREDICTOR)
+                    )
             folder = destination.publish(draft, progress)
             return Job(model=describe_model(request.name, folder))
 

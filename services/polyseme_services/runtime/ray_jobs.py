@@ -21,6 +21,7 @@ OFF_THE_GPU_POOL = {POOL_LABEL: f"!{GPU_POOL}"}
 """Otherwise work that needs no GPU would keep such nodes running."""
 
 _GRACE_SECONDS = 3
+_KEEPER_SECONDS = 120
 # A job's tasks and workers inherit this. They get only the time that calls leave over.
 _AT_LOW_PRIORITY = {"env_vars": {"RAY_worker_niceness": "19"}}
 
@@ -42,7 +43,12 @@ def launch(keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]
     )
     try:
         # As bytes, so that the keeper need not import what the work does.
-        ray.get(keeper.keep.remote(keep, cloudpickle.dumps(attempt), unwanted))
+        kept = keeper.keep.remote(keep, cloudpickle.dumps(attempt), unwanted)
+        ray.get(kept, timeout=_KEEPER_SECONDS)  # The caller holds a lock that all jobs need.
+    except ray.exceptions.GetTimeoutError:
+        raise UnavailableError(
+            "The keeper of jobs does not answer. Look at `polyseme jobs` before you try again."
+        ) from None
     except ray.exceptions.RayTaskError as error:
         raise error.cause from None
     except ray.exceptions.RayActorError:

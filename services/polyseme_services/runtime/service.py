@@ -24,7 +24,7 @@ class StoreService(Service):
         )
 
     def delete_model(self, request: pb.DeleteModelRequest) -> pb.DeleteModelResponse:
-        self.jobs.forget(self.models.delete(request.name), cancel_readers=True)
+        self._delete(self.models, request.name, cancel_readers=True)
         return pb.DeleteModelResponse()
 
     def list_corpora(self, request: pb.ListCorporaRequest) -> pb.ListCorporaResponse:
@@ -34,8 +34,8 @@ class StoreService(Service):
         )
 
     def delete_corpus(self, request: pb.DeleteCorpusRequest) -> pb.DeleteCorpusResponse:
-        # A training has its own copy of the corpus.
-        self.jobs.forget(self.corpora.delete(request.name), cancel_readers=False)
+        # A training that has begun has its own copy of the corpus, and can go on.
+        self._delete(self.corpora, request.name, cancel_readers=False)
         return pb.DeleteCorpusResponse()
 
     def list_jobs(self, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
@@ -60,6 +60,15 @@ class StoreService(Service):
     def delete_file(self, request: pb.DeleteFileRequest) -> pb.DeleteFileResponse:
         self.files.delete(request.id)
         return pb.DeleteFileResponse()
+
+    def _delete(self, shelf: Shelf, name: str, cancel_readers: bool) -> None:
+        link = shelf.link(name)
+        try:
+            shelf.delete(name)
+        except NotFoundError:  # An earlier deletion may have been cut off halfway.
+            self.jobs.forget(link, cancel_readers)
+            raise
+        self.jobs.forget(link, cancel_readers)
 
 
 def _for_caller(job: pb.Job) -> pb.Job:

@@ -113,7 +113,7 @@ class Shelf:
         """The folder that the name stands for now. A later replacement gets another folder."""
         if name in self.bundled:
             return self.bundled[name]
-        if not ((link := self._link(name)) / MANIFEST).exists():
+        if not ((link := self.link(name)) / MANIFEST).exists():
             names = self.names()
             known = ", ".join(names[:_LISTED]) or "none"
             known += f", and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
@@ -130,17 +130,15 @@ class Shelf:
     def destination(self, name: str, replace: bool) -> Destination:
         """Where a job can publish under that name. Raises if the name is malformed or taken."""
         self.check_own(name)
-        destination = Destination(self._link(name), f"The {self.kind} {quoted(name)}", replace)
+        destination = Destination(self.link(name), f"The {self.kind} {quoted(name)}", replace)
         destination.check_free()
         return destination
 
-    def delete(self, name: str) -> Path:
-        """Delete the folder of that name, and return the link that stood for it."""
+    def delete(self, name: str) -> None:
         self.check_own(name)
         self.find(name)
-        with _changing(link := self._link(name)):
+        with _changing(link := self.link(name)):
             link.rename(_hidden_beside(link))
-        return link
 
     def check_own(self, name: str) -> None:
         if name in self.bundled:
@@ -149,7 +147,7 @@ class Shelf:
                 f"Name a {self.kind} of your own."
             )
 
-    def _link(self, name: str) -> Path:
+    def link(self, name: str) -> Path:
         if not _NAME.fullmatch(name):
             raise InvalidArgumentError(
                 f"A {self.kind}'s name is 1 to 50 letters, digits, dots, hyphens or underscores, "
@@ -224,7 +222,10 @@ def locked(folder: Path) -> Iterator[None]:
     """Wait until no other thread or process on the store is in such a block for the folder."""
     with (folder / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+        try:
+            yield
+        finally:  # Closing would not free it, if a child was forked meanwhile.
+            fcntl.flock(lock, fcntl.LOCK_UN)
 
 
 @contextmanager

@@ -66,7 +66,9 @@ def holds_vectors(start: bytes) -> bool:
     lines = [line for line in rows.splitlines() if line.strip()][:_LINES_THAT_SHOW_VECTORS]
     # A table of figures may open a document, so without a header the rows must be long.
     fewest = max(int(header[2]), 2) if header else _FEWEST_NUMBERS_WITHOUT_HEADER
-    return 2 * sum(count_numbers(line) >= fewest for line in lines) > len(lines)
+    # A row is one word and its numbers, where a table of texts and labels has several words.
+    vectors = sum(count_numbers(line) == len(line.split()) - 1 >= fewest for line in lines)
+    return 2 * vectors > len(lines)
 
 
 def _is_binary(start: bytes) -> bool:
