@@ -154,7 +154,7 @@ def test_a_bad_file_leaves_nothing(client, vectors, name, home):
         ({"epochs": 0}, "epochs must be between 1 and 1000; got 0"),
         ({"sample": float("nan")}, "sample must be between"),
         ({"epoch": 3}, 'no setting "epoch"'),
-        ({"window": 2.5}, "window has the wrong type"),
+        ({"window": 2.5}, "window must be a whole number"),
         ({"language": "English"}, "code such as en"),
         ({"normalisation": "none"}, "default, thesis"),
         ({"algorithm": "glove"}, "sgns, cbow"),

@@ -64,12 +64,16 @@ def test_a_table_of_texts_with_many_labels_is_not_taken_for_vectors(tmp_path, na
 def test_a_model_of_a_few_words_replaces_no_usable_one(model, text, tmp_path):
     client = Client()
     few = write_vector_file(tmp_path / "few.vec", WORDS[:14], random_matrix(14))
+    alike = write_vector_file(
+        tmp_path / "alike.vec", WORDS, np.resize(random_matrix(14), (300, 16))
+    )
     client.create_corpus(text, model.name)
     for replace in (
         lambda: client.train(text, model.name, **QUICK),
         lambda: client.train(text, model.name, vectors_only=True, **QUICK),
         lambda: client.train_vectors(model.name, model.name, epochs=1, sample=0, replace=True),
         lambda: client.import_vectors(few, model.name, replace=True),
+        lambda: client.import_vectors(alike, model.name, replace=True),
     ):
         with pytest.raises(MissingDataError, match=r"was kept.* It has [12]4 words"):
             replace()

@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 import pytest
@@ -35,6 +36,13 @@ def test_every_port_listens_on_loopback(gateway):
     listening = listening_addresses(gateway.pid)
     assert len(listening) > 7
     assert all(map(is_loopback, listening))
+
+
+def test_rays_logs_and_spilled_objects_are_in_a_private_folder(gateway):
+    [raylet] = descendants(gateway.pid, "raylet/raylet")
+    session = Path(re.search(r"--session_dir=(\S+)", " ".join(raylet.cmdline()))[1])
+    assert (session / "logs").is_dir()
+    assert session.parents[1].stat().st_mode & 0o777 == 0o700
 
 
 def test_a_web_page_cannot_drive_the_gateway(gateway):

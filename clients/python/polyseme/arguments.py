@@ -11,7 +11,10 @@ from polyseme.errors import InvalidArgumentError, quoted
 
 
 def wrong_type(field: str, expected: str, value: object) -> InvalidArgumentError:
-    return InvalidArgumentError(f"{field} must be {expected}; got {quoted(repr(value))}.")
+    shown = quoted(value if isinstance(value, str) else repr(value))
+    return InvalidArgumentError(
+        f"{field} must be {expected}; got {shown} ({type(value).__name__})."
+    )
 
 
 def as_path(field: str, value: Any) -> Path:
@@ -30,6 +33,6 @@ def items_of(field: str, value: Any) -> Iterator[Any]:
         raise wrong_type(field, "a list, or another iterable", value) from None
 
 
-def check_number(field: str, value: object) -> None:
-    if not isinstance(value, Real) or value != value:
-        raise wrong_type(field, "a number", value)
+def check_seconds(field: str, value: object) -> None:
+    if not (isinstance(value, Real) and float(value) >= 0):
+        raise wrong_type(field, "a number of seconds, 0 or more", value)

@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from google.protobuf.message import Message
 
-from polyseme.arguments import as_path, items_of
+from polyseme.arguments import as_path, items_of, wrong_type
 from polyseme.errors import (
     AlreadyExistsError,
     BadFileError,
@@ -107,6 +107,8 @@ def file_kind(path: Path, kinds: tuple[str, ...]) -> str:
 
 
 def check_free(path: Path, replace: bool) -> None:
+    if replace not in (True, False, None):  # Or the string "no" would overwrite the file.
+        raise wrong_type("replace", "True or False", replace)
     if path.is_dir():
         raise BadFileError(f"{path} is a folder. Name a file.")
     # Saving renames a finished file into place, which would do away with a pipe or a device.

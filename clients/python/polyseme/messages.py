@@ -3,8 +3,10 @@
 from dataclasses import fields
 from typing import Any, TypeVar
 
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
+from polyseme.arguments import wrong_type
 from polyseme.errors import InvalidArgumentError, error_from, quoted
 from polyseme.results import clusters, geometry, scores, senses, store, views, words
 from polyseme.results.failure import Failure
@@ -13,6 +15,13 @@ M = TypeVar("M", bound=Message)
 
 _MODULES = (clusters, geometry, scores, senses, store, views, words)
 _RESULTS = {name: kind for module in _MODULES for name, kind in vars(module).items()}
+_EXPECTED = {
+    FieldDescriptor.CPPTYPE_BOOL: "True or False",
+    FieldDescriptor.CPPTYPE_DOUBLE: "a number",
+    FieldDescriptor.CPPTYPE_INT32: "a whole number below 2**31",
+    FieldDescriptor.CPPTYPE_UINT32: "a whole number from 0 to 2**32 - 1",
+    FieldDescriptor.CPPTYPE_STRING: "a string of valid Unicode",
+}
 
 
 def to_message(kind: type[M], /, **values: Any) -> M:
@@ -22,13 +31,28 @@ def to_message(kind: type[M], /, **values: Any) -> M:
         if name not in kind.DESCRIPTOR.fields_by_name:
             known = ", ".join(kind.DESCRIPTOR.fields_by_name)
             raise InvalidArgumentError(f"There is no setting {quoted(name)}. Choose from: {known}.")
-        try:
-            message.MergeFrom(kind(**{name: value}))
-        except (TypeError, ValueError, LookupError):
-            raise InvalidArgumentError(
-                f"{name} has the wrong type or size; got {quoted(repr(value))}."
-            ) from None
+        if (part := _with_field(kind, name, value)) is None:
+            raise _unfit(kind, name, value)
+        message.MergeFrom(part)
     return message
+
+
+def _with_field(kind: type[M], name: str, value: Any) -> M | None:
+    """A message with that one field set, or None if the value cannot go into it."""
+    try:
+        return kind(**{name: value})
+    except (TypeError, ValueError, LookupError):
+        return None
+
+
+def _unfit(kind: type[Message], name: str, value: Any) -> InvalidArgumentError:
+    field: Any = kind.DESCRIPTOR.fields_by_name[name]
+    expected = _EXPECTED.get(field.cpp_type, "made of strings and numbers, as its method describes")
+    if field.is_repeated and isinstance(value, list):
+        for index, item in enumerate(value):
+            if _with_field(kind, name, [item]) is None:
+                return wrong_type(f"{name}[{index}]", expected, item)
+    return wrong_type(name, expected, value)
 
 
 def to_result(message: Any) -> Any:

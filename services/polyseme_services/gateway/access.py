@@ -35,7 +35,10 @@ _VARIABLES = {
 """For each right, the variable that holds one key, and the variable that holds several."""
 _REFUSALS = {
     Right.METRICS: "The key may only read /metrics. Calls need a read-only or a read-write key.",
-    Right.READ: "The key is read-only. Files, jobs and deletions need a read-write key.",
+    Right.READ: (
+        "The key is read-only. This call uploads, downloads, deletes, or starts or cancels a job, "
+        "which needs a read-write key."
+    ),
 }
 
 

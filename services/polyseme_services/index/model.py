@@ -26,6 +26,7 @@ from polyseme_services.runtime.manifest import read_manifest, write_manifest
 from polyseme_services.runtime.work import Progress
 
 _MOST_DERIVED = 24
+_ROWS_THAT_SHOW_VARIETY = 2_000
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,15 @@ def write_model(
 
 
 def too_few_words(folder: Path) -> str:
-    """Say so if the model in `folder` is too small for any word's prediction to be measured."""
-    if (words := read_manifest(folder)["words"]) > DIMENSION_SIZE:
+    """Say so if the model in `folder` has too few distinct vectors to measure any word."""
+    vectors = Vectors.load(folder)
+    first_rows = vectors.unit(np.arange(min(len(vectors), _ROWS_THAT_SHOW_VARIETY)))
+    if (distinct := len({row.tobytes() for row in first_rows})) > DIMENSION_SIZE:
         return ""
-    return f"It has {words} words, and a prediction needs more than {DIMENSION_SIZE}."
+    return (
+        f"It has {distinct} words with distinct vectors, and a prediction needs more than "
+        f"{DIMENSION_SIZE}. Check the files, or choose another name."
+    )
 
 
 class Model:

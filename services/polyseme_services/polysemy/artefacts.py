@@ -46,7 +46,10 @@ def no_senses_found(folder: Path) -> str:
     inventory = inventory_if_any(Model(folder, folder.name))
     if not inventory or inventory.counts.any():
         return ""
-    return f"It has no senses, since no word occurs {FEWEST_USES} times in its text."
+    return (
+        f"It has no senses, since no word occurs {FEWEST_USES} times in its text. "
+        "Give more text, or choose another name."
+    )
 
 
 def no_better_than_chance(predictor: Path) -> str:

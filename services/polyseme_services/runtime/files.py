@@ -30,7 +30,9 @@ def new_id() -> str:
 
 def find_by_id(folder: Path, kind: str, given: str) -> Path:
     if not (re.fullmatch("[0-9a-f]{32}", given) and (folder / given).is_dir()):
-        raise NotFoundError(f"There is no {kind} with id {quoted(given)}. Ids have 32 characters.")
+        why = "It may have expired, or been deleted with its model."
+        hint = why if len(given) == 32 else "Ids have 32 characters."
+        raise NotFoundError(f"There is no {kind} with id {quoted(given)}. {hint}")
     return folder / given
 
 

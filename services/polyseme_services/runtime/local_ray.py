@@ -4,7 +4,6 @@ import logging
 import os
 import secrets
 import site
-import stat
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -49,9 +48,11 @@ def private_environment() -> Iterator[None]:
 def local_ray() -> Iterator[None]:
     """Run Ray for the length of the block."""
     with private_environment():
+        # Ray opens its folders to every user, and spills objects with users' words into them.
+        os.environ["RAY_TMPDIR"] = tempfile.mkdtemp(prefix="ray-", dir=os.environ.get("RAY_TMPDIR"))
         import ray
 
-        started: Any = ray.init(
+        ray.init(
             address="local",
             num_cpus=core_count(),
             include_dashboard=False,
@@ -61,8 +62,6 @@ def local_ray() -> Iterator[None]:
             _node_ip_address=LOOPBACK,
         )
         try:
-            # Its logs and the objects that it spills to disk can hold words of users' text.
-            Path(started.address_info["session_dir"]).chmod(stat.S_IRWXU)
             yield
         finally:
             ray.shutdown()

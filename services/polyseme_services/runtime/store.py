@@ -69,8 +69,7 @@ class Destination:
         """
         if self.link.exists() and (why := flaw(draft)) and not flaw(self.link):
             raise MissingDataError(
-                f"{self.title} was kept, since what should replace it is unusable. {why} "
-                "To have that all the same, make it under another name."
+                f"{self.title} was kept, since what should replace it is unusable. {why}"
             )
 
     def publish(self, draft: Path, progress: Progress) -> Path:

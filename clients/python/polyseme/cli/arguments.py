@@ -20,7 +20,11 @@ class _StoreOnce(Action):
     ) -> None:
         first_values = vars(namespace).setdefault("first_values", {})
         if first_values.setdefault(self.dest, values) != values:
-            raise ArgumentError(self, "it is given twice with different values. Give it once.")
+            raise ArgumentError(
+                self,
+                "it is given twice with different values. Give it once, "
+                "and if it takes several values, put commas between them.",
+            )
         setattr(namespace, self.dest, values)
 
 

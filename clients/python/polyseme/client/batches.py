@@ -57,7 +57,8 @@ class Batch:
         for item in self._items:
             texts = list(item.values()) if self._has_parts else [item]
             if unfit := [text for text in texts if not _is_sendable(text)]:
-                expected = f"text of under {MAX_REQUEST_BYTES >> 20} MiB"
+                limit = f"valid Unicode, of under {MAX_REQUEST_BYTES >> 20} MiB"
+                expected = limit if isinstance(unfit[0], str) else "a string"
                 error = wrong_type(f"Each of {self._field}", expected, unfit[0])
                 self._failures.append(Failure(str(texts[0]), error))
                 yield {} if self._has_parts else ""

@@ -8,7 +8,7 @@ from typing import Any, Self
 from google.protobuf.message import Message
 
 from polyseme.api import METHOD_OF_REQUEST
-from polyseme.arguments import as_path, check_number, wrong_type
+from polyseme.arguments import as_path, check_seconds, wrong_type
 from polyseme.errors import (
     InvalidArgumentError,
     JobCancelledError,
@@ -47,8 +47,8 @@ class Connection:
         """
         self._progress = progress
         if url := _setting("url", url):
-            check_number("timeout", timeout)
-            check_number("retry_seconds", retry_seconds)
+            check_seconds("timeout", timeout)
+            check_seconds("retry_seconds", retry_seconds)
             key, trusted = _setting("api_key", api_key), _setting("ca_file", ca_file)
             path = as_path("ca_file", trusted) if trusted else None
             self._transport = connect(Remote(url, key, path, timeout, retry_seconds))
@@ -114,7 +114,7 @@ def _setting(name: str, given: object) -> str:
     if given is None:
         return os.environ.get(f"POLYSEME_{name.upper()}", "").strip()
     if not isinstance(given, str | os.PathLike):  # The message leaves out what may be a key.
-        raise InvalidArgumentError(f"{name} must be a string; got a {type(given).__name__}.")
+        raise InvalidArgumentError(f"{name} must be a string; got {type(given).__name__}.")
     return os.fsdecode(given).strip()
 
 

@@ -1,10 +1,11 @@
 """The calls about a word's meanings."""
 
 from collections.abc import Iterable
+from numbers import Integral
 from pathlib import Path
 from typing import Any, cast
 
-from polyseme.arguments import as_path, check_number, items_of
+from polyseme.arguments import as_path, items_of, wrong_type
 from polyseme.client.batches import Batch, Batches, only
 from polyseme.errors import InvalidArgumentError, check_range, quoted
 from polyseme.files import PathLike, Paths, files_under, saving, uploader
@@ -115,15 +116,18 @@ class Senses(Batches):
         return Results(cast(Evaluation, self.wait(job).evaluation).semeval)
 
 
-def _check_top(top: int) -> None:
-    check_number("top", top)
-    check_range("top", top, 1, 2**31 - 1)
+def _check_top(top: Any) -> None:
+    if not isinstance(top, Integral):
+        raise wrong_type("top", "a whole number", top)
+    check_range("top", int(top), 1, 2**31 - 1)
 
 
-def _use(pair: Any) -> dict[str, str]:
+def _use(pair: Any) -> dict[str, Any]:
     match pair.tolist() if hasattr(pair, "tolist") else pair:  # A row of an array is a pair too.
         case [word, sentence]:
             return {"word": word, "sentence": sentence}
+        case None | float():  # A missing value, which fails alone.
+            return {"word": pair}
     raise InvalidArgumentError(
         f"uses must hold pairs of a word and a sentence; got {quoted(str(pair))}."
     )

@@ -73,6 +73,9 @@ def _as_file(points: Points) -> Iterator[PathLike]:
         lines = ["\t".join(repr(float(number)) for number in point) for point in points]
     except (TypeError, ValueError, OverflowError):
         raise InvalidArgumentError("points must be a path, or rows of numbers.") from None
+    for index, line in enumerate(lines):
+        if "nan" in line or "inf" in line:
+            raise InvalidArgumentError(f"points must be finite numbers, and point {index} is not.")
     with TemporaryDirectory() as folder:
         Path(folder, "points").write_text("\n".join(lines))
         yield Path(folder, "points")

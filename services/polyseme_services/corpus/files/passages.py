@@ -11,7 +11,7 @@ UNDECODED = "Lines that are not UTF-8 (save them in UTF-8), whose damaged words 
 BROKEN = "Broken records, left out"
 NOT_RECORDS = "Files that are not JSON Lines with the text_field (--text-field), left out"
 NOT_TEXT = "Files that are not prose in UTF-8 (unpack archives; save documents as text), left out"
-VECTORS = "Files of word vectors (`polyseme import` makes a model of one), left out"
+VECTORS = "Files that hold word vectors and no prose (use `polyseme import` for these), left out"
 
 LONGEST_PASSAGE = 1 << 20
 _PLACES_SHOWN = 5

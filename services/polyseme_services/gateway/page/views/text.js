@@ -48,7 +48,7 @@ function sharing(text) {
   function onclick() {
     const value = new URL(address("text", { text }), location.href).href;
     const link = el("input", { id: "link", readonly: true, value });
-    fill(part, field("Copy this link. It holds the whole text.", link, "whole"));
+    fill(part, field("Copy this link. It holds the whole of the marked text.", link, "whole"));
     link.select();
   }
   fill(part, el("button", { class: "plain", onclick }, "Make a link to share this text"));
@@ -81,7 +81,7 @@ async function marked(text, model) {
     el(
       "p",
       { class: "quiet" },
-      "After each stands a word that names its sense. A dashed outline is a guess: the context decides nothing.",
+      "The small word after each mark names its sense. A dashed outline is a guess: the context decides nothing.",
     ),
     table(
       ["Word", "Sense", "Uses"],
