@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from polyseme import AlreadyExistsError, BadFileError, Client, MissingDataError
+from polyseme.v1.index_pb2 import ExportVectorsRequest
 from polyseme_services.runtime.work import core_count
 from tests.made import invented_words, random_matrix, topical_text, write_vector_file
 from tests.processes import eventually
@@ -124,23 +125,36 @@ def test_a_bad_label_table_is_read_by_the_job_and_before_its_long_work(text, nam
         Client().wait(job)
 
 
-def test_waiting_jobs_start_in_the_order_in_which_they_were_asked_for(
-    gateway, text, vectors, name, home
-):
-    client, busy = Client(gateway.grpc), []
+def test_waiting_jobs_start_in_the_order_in_which_they_were_asked_for(gateway, text, model, home):
+    client, busy, started = Client(gateway.grpc), [], []
 
-    def training(job):
-        return eventually(lambda: (now := client.job(job.id)).stage == "training" and now)
+    def start(number):
+        """Jobs of two kinds, which Ray would run in an order of its own."""
+        if number % 2:
+            return client.start_import(text, f"{model.name}-{number}")
+        return client._job(ExportVectorsRequest, model=model.name)
+
+    def have_all_started():
+        """It looks at the last first, so it never sees a later job start before an earlier one."""
+        now = [job for job in reversed(waiting) if not is_waiting(job) and job not in started]
+        started.extend(reversed(now))
+        return len(started) == len(waiting)
+
+    def is_waiting(job):
+        return '"waiting"' in (home / "jobs" / job.id / "job.json").read_text()
 
     try:
         for core in range(core_count()):
-            busy.append(training(client.start_train(text, f"{name}-busy-{core}", **ENDLESS)))
-        waiting = [client.start_import(vectors, f"{name}-{n}", vectors_only=True) for n in range(6)]
+            busy.append(client.start_train(text, f"{model.name}-busy-{core}", **ENDLESS))
+        eventually(lambda: all(client.job(job.id).stage == "training" for job in busy), 240)
+        waiting = list(map(start, range(8)))
         client.cancel(waiting.pop(2))
-        assert {client.job(job.id).state for job in waiting} == {"waiting"}
-        client.cancel(busy[0])
-        ends = [(home / "jobs" / client.wait(job).id / "job.json") for job in waiting]
+        assert all(map(is_waiting, waiting))
     finally:
         for job in busy:
-            client.follow(client.cancel(job))
-    assert ends == sorted(ends, key=lambda path: path.stat().st_mtime_ns)
+            client.cancel(job)
+    eventually(have_all_started, 240)
+    for job in [*busy, *waiting]:
+        client.follow(job)
+    client.delete_model(model.name)  # With its exports.
+    assert started == waiting

@@ -112,6 +112,7 @@ def _outcome(task: Any, unwanted: Callable[[], bool]) -> Any:
     label_selector=OFF_THE_GPU_POOL,
 )
 def _attempt(attempt: bytes, keeper: Any, ticket: str) -> Any:
-    keeper.begun.remote(ticket)
     start_logging()
-    return pickle.loads(attempt)()
+    work = pickle.loads(attempt)  # This imports the job's libraries, which can take seconds.
+    keeper.begun.remote(ticket)
+    return work()
