@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from polyseme import AsyncClient
+from tests.made import ENCODER
 
 
 def test_a_client_that_was_used_can_be_pickled(client, url):
@@ -47,24 +48,24 @@ def test_forked_children_get_their_own_answers_from_their_parents_client(url):
 
 
 COMPUTING = """
-import multiprocessing, os
+import multiprocessing, os, sys
 os.environ["OMP_NUM_THREADS"] = "2"
 from polyseme import Client
 
 client = Client()
 
 def compute(top):
-    found = client.cluster(top=top, algorithm="kmeans", clusters=3, replace=True)
-    return len(client.atlas(top).words), len(found.members)
+    groups = client.induce("bank", ["The bank lent them money."] * 40, encoder=sys.argv[1])
+    return len(client.atlas(top).words), len(groups)
 
-assert compute(600) == (600, 600)
+assert compute(600) == (600, 40)
 with multiprocessing.get_context("fork").Pool(1) as pool:
-    assert pool.apply_async(compute, [2100]).get(120) == (2100, 2100)
+    assert pool.apply_async(compute, [2100]).get(120) == (2100, 40)
 """
 
 
 def test_a_forked_child_computes_what_its_parent_has_used_threads_for():
-    run(COMPUTING)
+    run(COMPUTING, ENCODER)
 
 
 LOCKING = """
