@@ -119,7 +119,7 @@ spec:
       - groupName: services
         replicas: 2
         minReplicas: 2
-        maxReplicas: 6
+        maxReplicas: 7
         resources: {CPU: "0", service: "8"}
         template:
           metadata:

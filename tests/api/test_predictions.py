@@ -138,4 +138,4 @@ def test_async_calls_run_together_and_agree(client, url):
 
 def test_a_request_past_the_size_limit_is_refused(client):
     with pytest.raises(InvalidArgumentError, match="size in bytes"):
-        client.predict_polysemy_batch(["x" * 5_000_000])
+        client.predict_polysemy("x" * 5_000_000)

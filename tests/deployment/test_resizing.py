@@ -49,7 +49,7 @@ def own_overlay(k8s, changes):
 @pytest.mark.parametrize(
     ("overlay", "file", "old", "new"),
     [
-        *((name, "base/ray-service.yaml", "maxReplicas: 6", "maxReplicas: 7") for name in OVERLAYS),
+        *((name, "base/ray-service.yaml", "maxReplicas: 7", "maxReplicas: 8") for name in OVERLAYS),
         ("cpu", "base/ray-service.yaml", "minReplicas: 1", "minReplicas: 2"),
         ("gpu", "overlays/gpu/gpu-group.yaml", "maxReplicas, value: 4", "maxReplicas, value: 8"),
         ("gpu", "overlays/gpu/gpu-group.yaml", "key: nvidia.com/gpu", "key: accelerator"),

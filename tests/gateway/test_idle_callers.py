@@ -57,11 +57,11 @@ def front(monkeypatch):
 
 
 async def idle_calls(channel, path, count, metadata=None):
+    """Open them no faster than they are dismissed, or gRPC itself would drop some unseen."""
     calls = []
-    for number in range(count):
+    for _ in range(count):
         calls.append(channel.stream_stream(path)(metadata=metadata))
-        if number % 50 == 0:  # The calls so far have arrived once this one is answered.
-            await channel.unary_unary(PREDICT)(b"", metadata=KEY)
+        await codes(calls[-301:-300])
     return calls
 
 
