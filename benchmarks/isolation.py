@@ -44,7 +44,7 @@ def compare(words: Sequence[str], home: Path) -> None:
         "maps of changing sizes": _map,
         "maps over HTTP": _map_over_http,
         "label tables": partial(_fit, labels),
-        "the longest text": partial(_send, pb.DisambiguateTextRequest(text=prose)),
+        "55,000 words of text": partial(_send, pb.DisambiguateTextRequest(text=prose)),
         "5,000 sentences": partial(_send, pb.InduceSensesRequest(word="bank", sentences=sentences)),
         "1,000 words": partial(_send, pb.BatchPredictPolysemyRequest(words=words[:1000])),
     }
