@@ -42,6 +42,7 @@ class ImpatientProtocol(HttpToolsProtocol):
         super().on_headers_complete()
         if self.cycle and time.monotonic() > self._last_moment:
             self.cycle.keep_alive = False  # The client connects anew, perhaps to a newer gateway.
+            self.headers.append((b"connection", b"close"))  # Or an older uvicorn would not say so.
 
     def on_message_complete(self) -> None:
         # After an early refusal, uvicorn's timer has been stopped by the rest of the body.
