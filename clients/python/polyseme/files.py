@@ -32,14 +32,10 @@ Send = Callable[[Message], Any]
 _COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
-def listed(paths: Paths) -> list[PathLike]:
-    return list(items_of("paths", paths))
-
-
 def files_under(paths: Paths) -> list[Path]:
     """The paths, each once, with a folder replaced by the files in it that are not hidden."""
     found: dict[Path, Path] = {}
-    for given in listed(paths):
+    for given in items_of("paths", paths):
         with as_bad_file(path := as_path("Each of paths", given)):
             if not path.exists():
                 raise BadFileError(f"{path}: No such file or folder.")

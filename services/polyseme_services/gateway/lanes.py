@@ -1,8 +1,10 @@
-"""Which calls wait for which. A prediction never shares a process or a limit with a costly call.
+"""Which calls wait for which. A small prediction shares no process or limit with a costly call.
 
 A lane has its own threads, and its own limit on calls under way. Each of the seven services is a
 lane in a deployment of its own. The further lanes share the deployment `heavy`.
 """
+
+from typing import Any
 
 from polyseme.api import SERVICES, Method
 from polyseme_services.runtime.wire import decode_request
@@ -45,5 +47,8 @@ def lane_of(method: Method, payload: bytes, as_json: bool) -> str:
     if len(payload) > _LARGEST_LOOK_UP_BYTES:
         return BULK
     # The thesis's predictor takes a second for each word.
-    request = decode_request(method, payload, as_json)
-    return SLOW if getattr(request, "preset", "") == "thesis" else method.service
+    if "preset" in method.descriptor.input_type.fields_by_name:
+        request: Any = decode_request(method, payload, as_json)
+        if request.preset == "thesis":
+            return SLOW
+    return method.service

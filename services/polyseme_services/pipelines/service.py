@@ -10,7 +10,7 @@ from polyseme.v1.store_pb2 import Job, Study
 from polyseme_services.corpus.language import detect_language, language_code
 from polyseme_services.corpus.service import corpus_builder
 from polyseme_services.index.files.reading import read_vectors
-from polyseme_services.index.model import Model, too_few_words, write_model
+from polyseme_services.index.model import Model, too_few_vectors, write_model
 from polyseme_services.index.requests import open_model, optional
 from polyseme_services.polysemy.label_table import read_label_table
 from polyseme_services.polysemy.thesis.service import feature_keeper
@@ -96,7 +96,7 @@ class PipelinesService(Service):
             write_vectors(draft, progress)
             # An import of vectors alone has done all that was asked, however few they are.
             if isinstance(request, pb.TrainModelRequest) or not request.vectors_only:
-                destination.check_usable(draft, too_few_words)
+                destination.check_usable(draft, too_few_vectors)
             if not request.vectors_only:
                 from polyseme_services.polysemy.artefacts import (
                     no_better_than_chance,

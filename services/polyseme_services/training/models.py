@@ -36,9 +36,8 @@ def write_trained_model(
 ) -> None:
     """`chosen` holds the `TrainingSettings` that are not left to their defaults."""
     settings, remarks = settle(corpus, chosen, compute), []
-    while isinstance(
-        outcome := _train(folder / "scratch", corpus, settings, compute, progress), str
-    ):
+    train = partial(_train, folder / "scratch", corpus, compute=compute, progress=progress)
+    while isinstance(outcome := train(settings), str):  # At most once, as the CPU never refuses.
         if chosen.get("device") == "gpu":
             raise InvalidArgumentError(f"{outcome} To train without it, use device = cpu.")
         remarks.append(f"It was trained on the CPU. {outcome}")

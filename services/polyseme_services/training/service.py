@@ -9,7 +9,7 @@ from polyseme.settings import TrainingSettings
 from polyseme.v1 import training_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.index.model import too_few_words
+from polyseme_services.index.model import too_few_vectors
 from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.descriptions import CORPUS, describe_model
@@ -30,7 +30,7 @@ class TrainingService(Service):
             # Hard links cost no space, and keep the model's examples if the corpus is replaced.
             shutil.copytree(corpus, draft / CORPUS, copy_function=os.link)
             write_trained_model(draft, Corpus(draft / CORPUS), chosen, self.compute, progress)
-            destination.check_usable(draft, too_few_words)
+            destination.check_usable(draft, too_few_vectors)
             folder = destination.publish(draft, progress)
             return Job(model=describe_model(request.name, folder))
 

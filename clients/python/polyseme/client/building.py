@@ -6,9 +6,9 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, cast
 
-from polyseme.arguments import as_path
+from polyseme.arguments import as_path, items_of
 from polyseme.client.connection import Connection
-from polyseme.files import PathLike, Paths, download, export_format, files_under, listed, uploader
+from polyseme.files import PathLike, Paths, download, export_format, files_under, uploader
 from polyseme.messages import to_message
 from polyseme.results.store import Corpus, File, Job, Model
 from polyseme.settings import (
@@ -183,7 +183,8 @@ def _text(
 ) -> corpus_pb2.Text:
     text = to_message(corpus_pb2.Text, **settings)
     if from_data:
-        text.MergeFrom(to_message(corpus_pb2.Text, data_paths=[str(p) for p in listed(paths)]))
+        data_paths = list(map(str, items_of("paths", paths)))
+        text.MergeFrom(to_message(corpus_pb2.Text, data_paths=data_paths))
     else:
         text.files.extend(map(upload, files_under(paths)))
     return text

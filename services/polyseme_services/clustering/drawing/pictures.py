@@ -60,10 +60,12 @@ def validation_image(trials: Sequence[dict[str, Any]], image_format: str) -> byt
 
 def _check_legible(words: list[str], image_format: str) -> None:
     """Refuse a PNG in which most words would be empty boxes. An SVG uses its viewer's fonts."""
+    if image_format != "png":
+        return
     font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
     letters = set(map(chr, font.get_charmap()))
     illegible = [word for word in words if not letters.issuperset(word)]
-    if image_format == "png" and 2 * len(illegible) > len(words):
+    if 2 * len(illegible) > len(words):
         raise InvalidArgumentError(
             f"The font for .png lacks the letters of most of these words, such as "
             f"{quoted(illegible[0])}. Save the picture as .svg."
