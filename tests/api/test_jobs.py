@@ -116,11 +116,12 @@ def test_an_export_onto_a_link_replaces_what_it_points_to(tmp_path):
 def test_nothing_is_replaced_unasked(client, vectors, name, tmp_path, home):
     client.import_vectors(vectors, name, vectors_only=True)
     assert client.neighbours(invented_words(1)[0], model=name)
-    other = write_vector_file(tmp_path / "other.txt", ["x", "y"], random_matrix(2))
+    others = [f"other{number}" for number in range(120)]
+    other = write_vector_file(tmp_path / "other.txt", others, random_matrix(len(others)))
     with pytest.raises(AlreadyExistsError, match="replace"):
         client.import_vectors(other, name)
     client.import_vectors(other, name, vectors_only=True, replace=True)
-    assert client.neighbours("x", model=name)[0].word == "y"
+    assert client.neighbours("other0", model=name)[0].word in others
     assert len(leftovers(home, name)) == 2  # The link and one folder.
 
 

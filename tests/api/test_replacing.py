@@ -74,6 +74,7 @@ def test_a_model_of_a_few_words_replaces_no_usable_one(model, text, tmp_path):
         lambda: client.train(text, model.name, vectors_only=True, **QUICK),
         lambda: client.train_vectors(model.name, model.name, epochs=1, sample=0, replace=True),
         lambda: client.import_vectors(few, model.name, replace=True),
+        lambda: client.import_vectors(few, model.name, vectors_only=True, replace=True),
         lambda: client.import_vectors(alike, model.name, replace=True),
     ):
         with pytest.raises(MissingDataError, match=r"was kept.* It has [12]4 words"):

@@ -94,9 +94,7 @@ class PipelinesService(Service):
         def build(draft: Path, progress: Progress) -> Job:
             table = read_label_table(labels) if labels else None  # A bad one should fail early.
             write_vectors(draft, progress)
-            # An import of vectors alone has done all that was asked, however few they are.
-            if isinstance(request, pb.TrainModelRequest) or not request.vectors_only:
-                destination.check_usable(draft, too_few_vectors)
+            destination.check_usable(draft, too_few_vectors)
             if not request.vectors_only:
                 from polyseme_services.polysemy.artefacts import (
                     no_better_than_chance,
