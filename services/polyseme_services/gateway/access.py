@@ -13,6 +13,9 @@ from polyseme.errors import (
     UnauthenticatedError,
     quoted,
 )
+from polyseme_services.gateway.local_users import Address, calling_user, can_tell_users_apart
+
+_ROOT = 0
 
 
 class Right(IntEnum):
@@ -68,6 +71,27 @@ class Access:
         if (right := max(rights)) < needed:
             raise PermissionDeniedError(_REFUSALS[right])
         return right
+
+    def check_user(self, client: Address, server: Address, needed: Right) -> None:
+        """Without a key, let other users of this machine read the metrics alone.
+
+        The store's files are closed to them, and loopback is not.
+        """
+        is_private = self.is_open and needed > Right.METRICS
+        if is_private and calling_user(client, server) not in (os.geteuid(), _ROOT):
+            raise PermissionDeniedError(
+                "A gateway without a key answers only the user who started it. "
+                "To share it, start it with POLYSEME_API_KEY set, and send that key."
+            )
+
+    def check_can_serve(self, host: str) -> None:
+        """Refuse to start a gateway that has no key, unless it can keep others out without one."""
+        self.check_host(host)
+        if self.is_open and not can_tell_users_apart():
+            raise InvalidArgumentError(
+                "This system does not tell the gateway which user is calling, so it needs a key. "
+                "Start it with POLYSEME_API_KEY set."
+            )
 
     def check_host(self, host: str) -> None:
         """Without a key, refuse to listen on, or answer to, anything but loopback.

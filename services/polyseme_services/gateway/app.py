@@ -33,7 +33,7 @@ class Gateway:
         with suppress(OSError):  # A store that is read-only can still be served.
             create_store(default_home())
         self._port, self._access = port, Access.from_environment()
-        self._access.check_host(port.host)
+        self._access.check_can_serve(port.host)
         self._dispatcher = Dispatcher(handles)
         self._jobs = Service(default_home(), RayCluster()).jobs
         self._metrics = Metrics(self._dispatcher, self._jobs)

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import grpc
 
@@ -19,6 +20,7 @@ from polyseme_services.gateway.access import Access, Right
 from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.grpc_calls import aborting_on_error, read_request
 from polyseme_services.gateway.grpc_standard import add_standard_services
+from polyseme_services.gateway.local_users import Address
 from polyseme_services.gateway.metrics import Metrics, request_id
 from polyseme_services.gateway.waiting import WaitingRoom
 
@@ -45,6 +47,13 @@ class GrpcPort:
     def address(self) -> str:
         return authority(self.host, self.port)
 
+    def connection(self, peer: str) -> tuple[Address, Address]:
+        """The client's address and the server's, from a peer such as "ipv4:127.0.0.1:40312"."""
+        host, _, port = unquote(peer).partition(":")[2].rpartition(":")
+        host = host.strip("[]")
+        # "localhost" stands for two addresses, and a client calls each of them from itself.
+        return (host, int(port)), (host if self.host == "localhost" else self.host, self.port)
+
 
 def authority(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
@@ -58,7 +67,7 @@ async def serving_grpc(
     room = WaitingRoom(_MOST_UNSENT_REQUESTS, MAX_SENDING_SECONDS)
     for name, service in SERVICES.items():
         handlers = {
-            method.descriptor.name: _handler(method, dispatcher, access, metrics, room)
+            method.descriptor.name: _handler(method, port, dispatcher, access, metrics, room)
             for method in METHODS
             if method.service == name
         }
@@ -77,15 +86,23 @@ async def serving_grpc(
 
 
 def _handler(
-    method: Method, dispatcher: Dispatcher, access: Access, metrics: Metrics, room: WaitingRoom
+    method: Method,
+    port: GrpcPort,
+    dispatcher: Dispatcher,
+    access: Access,
+    metrics: Metrics,
+    room: WaitingRoom,
 ) -> Any:
+    needed = Right.needed_for(method)
+
     async def handle(_: Any, context: Any) -> bytes:
         headers = dict(context.invocation_metadata())
         request = request_id(headers.get(REQUEST_ID_HEADER, ""))
         trailers = [(REQUEST_ID_HEADER, request)]
         async with aborting_on_error(context, trailers):
             with metrics.observing(method, "grpc", request):
-                right = access.check_key(headers.get("authorization", ""), Right.needed_for(method))
+                access.check_user(*port.connection(context.peer()), needed)
+                right = access.check_key(headers.get("authorization", ""), needed)
                 payload = await read_request(context, room)
                 reply = await dispatcher.forward(method, payload, right, as_json=False)
         context.set_trailing_metadata(trailers)

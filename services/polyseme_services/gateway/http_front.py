@@ -42,6 +42,7 @@ def http_app(
     def admit(request: Request, needed: Right) -> Right:
         access.check_host(request.url.hostname or "")
         access.check_site(request.headers.get("sec-fetch-site", ""))
+        access.check_user(request.scope["client"], request.scope["server"], needed)
         return access.check_key(request.headers.get("authorization", ""), needed)
 
     def endpoint(method: Method) -> Callable[[Request], Awaitable[Response]]:

@@ -33,7 +33,7 @@ _CORES_FOR_A_REPLICA = 4
 def serve_until_interrupted(
     host: str, http_port: int, grpc_port: int, certificate: Path | None, key: Path | None
 ) -> None:
-    Access.from_environment().check_host(host)
+    Access.from_environment().check_can_serve(host)
     _check_free(host, {"--http-port": http_port, "--grpc-port": grpc_port})
     tls = _checked_tls(certificate, key)
     _check_settings()

@@ -41,6 +41,8 @@ def private_environment() -> Iterator[None]:
         os.environ.update(SWITCHES, HOME=home, PYTHONUSERBASE=site.getuserbase())
         # Without the first, Ray replaces the loopback address with the machine's own.
         os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_AUTH_TOKEN=secrets.token_hex())
+        # Otherwise Serve's proxy lets a caller on loopback name its own address, and so its user.
+        os.environ["FORWARDED_ALLOW_IPS"] = ""
         yield
 
 
