@@ -58,7 +58,7 @@ ENV PATH=/opt/polyseme/bin:$PATH \
     RAY_SERVE_THROUGHPUT_OPTIMIZED=1 \
     RAY_SERVE_ENABLE_DIRECT_INGRESS=0 \
     RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH=1073741824 \
-    RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH=polyseme_services.gateway.proxy.limit_waiting \
+    RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH=polyseme_services.gateway.proxy.prepare_proxy \
     RAY_worker_niceness=0 \
     RAY_TRAIN_HEALTH_CHECK_INTERVAL_S=0.3
 USER 10001:10001

@@ -3,12 +3,15 @@
 import os
 import socket
 import subprocess
+from contextlib import nullcontext
 
 import httpx
 import pytest
 
 from polyseme.cli.main import main
-from polyseme_services.gateway import local_users
+from polyseme.errors import PermissionDeniedError
+from polyseme_services.gateway import access, local_users
+from polyseme_services.gateway.access import Access, Right
 from polyseme_services.gateway.grpc_front import GrpcPort
 from polyseme_services.gateway.local_users import calling_user
 from tests.processes import program
@@ -70,6 +73,17 @@ def test_a_listener_on_the_callers_port_is_not_the_caller(server):
 )
 def test_the_ends_of_a_grpc_connection(host, peer, client, called):
     assert GrpcPort(host, 9000).connection(peer) == ((client, 40312), (called, 9000))
+
+
+@pytest.mark.parametrize(
+    ("caller", "refusal"),
+    [(1000, None), (0, None), (1001, "from user 1001"), (None, "could not identify")],
+)
+def test_the_owner_and_root_alone_are_answered(monkeypatch, caller, refusal):
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(access, "calling_user", lambda *_: caller)
+    with pytest.raises(PermissionDeniedError, match=refusal) if refusal else nullcontext():
+        Access({}).check_user(("127.0.0.1", 40312), ("127.0.0.1", 8000), Right.READ)
 
 
 def test_another_user_gets_no_sentence_over_http(gateway, jargon, other_user):

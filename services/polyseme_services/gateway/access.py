@@ -54,12 +54,12 @@ class Access:
         return cls({right: _keys(*names) for right, names in _VARIABLES.items()})
 
     @property
-    def is_open(self) -> bool:
+    def is_keyless(self) -> bool:
         return not any(self.keys.values())
 
     def check_key(self, authorization: str, needed: Right) -> Right:
         """Return the right of the key in an Authorization header, if that is enough."""
-        if self.is_open:
+        if self.is_keyless:
             return Right.WRITE
         scheme, _, key = authorization.partition(" ")
         key = key.strip() if scheme.lower() == "bearer" else ""
@@ -72,22 +72,26 @@ class Access:
             raise PermissionDeniedError(_REFUSALS[right])
         return right
 
-    def check_user(self, client: Address, server: Address, needed: Right) -> None:
+    def check_user(self, client: Address | None, server: Address, needed: Right) -> None:
         """Without a key, let other users of this machine read the metrics alone.
 
         The store's files are closed to them, and loopback is not.
         """
-        is_private = self.is_open and needed > Right.METRICS
-        if is_private and calling_user(client, server) not in (os.geteuid(), _ROOT):
+        if not self.is_keyless or needed == Right.METRICS:
+            return
+        user = calling_user(client, server) if client else None
+        if user not in (os.geteuid(), _ROOT):
+            caller = "a user whom it could not identify" if user is None else f"user {user}"
             raise PermissionDeniedError(
-                "A gateway without a key answers only the user who started it. "
-                "To share it, start it with POLYSEME_API_KEY set, and send that key."
+                "A gateway without a key answers only the user who started it, and this call is "
+                f"from {caller}. To share it, start it with POLYSEME_API_KEY set, "
+                "and send that key."
             )
 
     def check_can_serve(self, host: str) -> None:
         """Refuse to start a gateway that has no key, unless it can keep others out without one."""
         self.check_host(host)
-        if self.is_open and not can_tell_users_apart():
+        if self.is_keyless and not can_tell_users_apart():
             raise InvalidArgumentError(
                 "This system does not tell the gateway which user is calling, so it needs a key. "
                 "Start it with POLYSEME_API_KEY set."
@@ -98,7 +102,7 @@ class Access:
 
         The latter stops a web page that points its own domain name at 127.0.0.1.
         """
-        if self.is_open and not _is_loopback(host):
+        if self.is_keyless and not _is_loopback(host):
             raise InvalidArgumentError(
                 f"host must be loopback unless the gateway has a key; got {quoted(host)}. "
                 "Start it with POLYSEME_API_KEY set."
@@ -106,7 +110,7 @@ class Access:
 
     def check_site(self, fetch_site: str) -> None:
         """A browser says in Sec-Fetch-Site whose page makes the call. Programs send none."""
-        if self.is_open and fetch_site not in ("", "none", "same-origin"):
+        if self.is_keyless and fetch_site not in ("", "none", "same-origin"):
             raise PermissionDeniedError(
                 "A page of another site may not call a gateway that has no key. "
                 "Type the address yourself, or start the gateway with POLYSEME_API_KEY set."

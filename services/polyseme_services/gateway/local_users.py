@@ -8,6 +8,7 @@ import os
 import socket
 import struct
 import sys
+from contextlib import suppress
 
 Address = tuple[str, int]
 
@@ -42,10 +43,12 @@ def calling_user(client: Address, server: Address) -> int | None:
 def can_tell_users_apart() -> bool:
     """Whether this system answers `calling_user`, as tried on a connection of our own."""
     with (
+        suppress(OSError),
         socket.create_server(("127.0.0.1", 0)) as server,
         socket.create_connection(server.getsockname()) as client,
     ):
         return calling_user(client.getsockname(), server.getsockname()) == os.geteuid()
+    return False
 
 
 def _describe_socket(own: Address, peer: Address) -> bytes:

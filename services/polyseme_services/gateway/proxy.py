@@ -1,9 +1,11 @@
-"""Closing the HTTP connections whose requests stay unfinished. This runs in Serve's proxy.
+"""How Serve's proxy treats HTTP connections. This runs in the proxy's process.
 
-Neither Serve nor its server, uvicorn, limits how long a request may take to arrive.
+Neither Serve nor its server, uvicorn, limits how long a request may take to arrive, so the
+connections whose requests stay unfinished are closed here.
 """
 
 import asyncio
+import os
 import time
 
 import uvicorn.config
@@ -18,9 +20,11 @@ _SENDERS = WaitingRoom(500, MAX_SENDING_SECONDS)
 """Those whose body has not come. Each holds one of the gateway's 1,000 places for requests."""
 
 
-def limit_waiting() -> None:
+def prepare_proxy() -> None:
     """The proxy calls this before it starts uvicorn; see `runtime.local_ray.SWITCHES`."""
     uvicorn.config.HTTP_PROTOCOLS["auto"] = f"{__name__}:{ImpatientProtocol.__name__}"
+    # Otherwise a caller on loopback could name another's address, and so pass for that user.
+    os.environ["FORWARDED_ALLOW_IPS"] = ""
 
 
 class ImpatientProtocol(HttpToolsProtocol):

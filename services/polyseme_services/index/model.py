@@ -75,7 +75,7 @@ def too_few_vectors(folder: Path) -> str:
         return ""
     return (
         f"It has {distinct} words with distinct vectors, and a prediction needs more than "
-        f"{DIMENSION_SIZE}. Check the files, or choose another name."
+        f"{DIMENSION_SIZE}. Check the files, choose another name, or delete the old model first."
     )
 
 

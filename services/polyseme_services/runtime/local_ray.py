@@ -22,7 +22,7 @@ SWITCHES = {
     "RAY_SERVE_THROUGHPUT_OPTIMIZED": "1",
     "RAY_SERVE_ENABLE_DIRECT_INGRESS": "0",  # That mode's default; it opens further HTTP ports.
     "RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH": str(MAX_RESPONSE_BYTES),
-    "RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH": "polyseme_services.gateway.proxy.limit_waiting",
+    "RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH": "polyseme_services.gateway.proxy.prepare_proxy",
     "RAY_worker_niceness": "0",
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.3",  # Also how long a checkpoint waits to be noted.
 }
@@ -41,8 +41,6 @@ def private_environment() -> Iterator[None]:
         os.environ.update(SWITCHES, HOME=home, PYTHONUSERBASE=site.getuserbase())
         # Without the first, Ray replaces the loopback address with the machine's own.
         os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_AUTH_TOKEN=secrets.token_hex())
-        # Otherwise Serve's proxy lets a caller on loopback name its own address, and so its user.
-        os.environ["FORWARDED_ALLOW_IPS"] = ""
         yield
 
 

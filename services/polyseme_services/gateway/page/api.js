@@ -34,7 +34,7 @@ async function send(url, options) {
   }
   const why = {
     UNAUTHENTICATED: key ? "That key is wrong." : "This gateway answers only to a key.",
-    PERMISSION_DENIED: body.error.message,
+    PERMISSION_DENIED: key && body.error.message, // Only a keyless gateway denies a keyless call.
   }[body.error.reason];
   if (!why) throw new Failure(body.error);
   if (key !== sessionStorage.getItem("key") || (await askForKey(why))) return send(url, options);
