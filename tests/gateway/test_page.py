@@ -235,6 +235,14 @@ def test_every_view_fits_a_phone(page):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, view
 
 
+def test_another_user_is_asked_for_no_key_since_none_would_help(page):
+    refusal = {"error": {"reason": "PERMISSION_DENIED", "message": "It answers only its owner."}}
+    page.route("**/v1/**", lambda route: route.fulfill(status=403, json=refusal))
+    visit(page, "word", word="bank")
+    expect(page.get_by_text("It answers only its owner.").first).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_the_page_asks_for_a_key_and_for_a_better_one(browser, tmp_path):
     def answer(reason, key):
         expect(page.get_by_role("dialog")).to_contain_text(reason)
