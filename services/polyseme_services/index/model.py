@@ -74,8 +74,9 @@ def too_few_vectors(folder: Path) -> str:
     if (distinct := len({row.tobytes() for row in first_rows})) > DIMENSION_SIZE:
         return ""
     return (
-        f"It has {distinct} words with distinct vectors, and a prediction needs more than "
-        f"{DIMENSION_SIZE}. Check the files, choose another name, or delete the old model first."
+        f"It has {distinct} words with distinct vectors, and measuring a word's neighbourhood "
+        f"needs more than {DIMENSION_SIZE}. Check the files, choose another name, or delete the "
+        "old model first."
     )
 
 
