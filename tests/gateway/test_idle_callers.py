@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from contextlib import ExitStack, asynccontextmanager
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -145,7 +146,19 @@ def test_an_http_request_that_stops_halfway_is_closed_and_a_finished_one_is_not(
         assert not any(is_closed(finished) for _ in range(3))
 
 
-def test_half_sent_bodies_make_room_for_others(gateway):
+def stays_unchanged(file, seconds):
+    size = file.stat().st_size
+    time.sleep(seconds)
+    return file.stat().st_size == size
+
+
+def internal_errors(gateway):
+    metrics = httpx.get(f"{gateway.http}/metrics", timeout=120).text
+    return [line for line in metrics.splitlines() if 'reason="INTERNAL"' in line]
+
+
+def test_half_sent_bodies_make_room_for_others_and_are_no_failures_of_ours(gateway):
+    before = internal_errors(gateway)
     with ExitStack() as stack:
         half = HALF_A_BODY % b"application/json"
         for number in range(MORE_THAN_THE_PORT_TAKES):
@@ -153,6 +166,9 @@ def test_half_sent_bodies_make_room_for_others(gateway):
             if number % 100 == 0:
                 httpx.get(f"{gateway.http}/healthz", timeout=60).raise_for_status()
         assert Client(gateway.http, retry_seconds=0).predict_polysemy("bank").word == "bank"
+    # The log grows until the gateway has dealt with every caller who hung up.
+    eventually(lambda: stays_unchanged(gateway.log, seconds=2))
+    assert internal_errors(gateway) == before
 
 
 @pytest.mark.parametrize(("seconds", "header"), [(600, None), (0, "close")])

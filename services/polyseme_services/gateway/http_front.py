@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from ray.exceptions import TaskCancelledError
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -115,7 +116,7 @@ async def _body(request: Request) -> bytes:
                 raise InvalidArgumentError(
                     f"A request must be at most {MAX_REQUEST_BYTES:,} bytes."
                 )
-    except ClientDisconnect:
+    except (ClientDisconnect, TaskCancelledError):  # Serve's proxy reports a hang-up as either.
         raise JobCancelledError("The caller left.") from None
     return bytes(body)
 
