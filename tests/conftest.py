@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 from uuid import uuid4
 
+import httpx
 import pytest
 
 from benchmarks.gateway_process import running_gateway
@@ -48,6 +49,13 @@ def data():
 def gateway(home):
     with running_gateway(home) as running:
         yield running
+
+
+@pytest.fixture
+def web(gateway):
+    """A plain HTTP client of the gateway. httpx's own 5 seconds are too few on a busy machine."""
+    with httpx.Client(base_url=gateway.http, timeout=120) as connected:
+        yield connected
 
 
 @pytest.fixture(params=["in-process", "grpc", "http"])

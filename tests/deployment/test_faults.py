@@ -113,7 +113,8 @@ def test_both_nodes_run_services_and_answer_the_manifests_probes(cluster):
     assert [len(cluster.replicas("", [node])) for node in (cluster.head, cluster.worker)] == [6, 3]
     head = manifests.groups("cpu")["head"]["template"]["spec"]["containers"][0]
     for probe, port in (("readinessProbe", cluster.dashboard), ("livenessProbe", cluster.agent)):
-        assert httpx.get(f"http://127.0.0.1:{port}{head[probe]['httpGet']['path']}").is_success
+        path = head[probe]["httpGet"]["path"]
+        assert httpx.get(f"http://127.0.0.1:{port}{path}", timeout=60).is_success
     listening = [*listening_addresses(cluster.head.pid), *listening_addresses(cluster.worker.pid)]
     assert all(map(is_loopback, listening))
 
@@ -148,7 +149,8 @@ def test_rays_http_ports_take_no_work_without_the_token(cluster):
         ("POST", cluster.agent, "/api/job_agent/jobs/"),
         ("POST", cluster.http, "/v1/file:upload"),
     ):
-        assert httpx.request(verb, f"http://127.0.0.1:{port}{path}", json={}).status_code == 401
+        reply = httpx.request(verb, f"http://127.0.0.1:{port}{path}", json={}, timeout=60)
+        assert reply.status_code == 401
 
 
 def test_a_job_for_the_gpu_pool_waits_for_a_node(cluster, files):

@@ -4,7 +4,6 @@ import subprocess
 from dataclasses import asdict
 
 import grpc
-import httpx
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
@@ -50,8 +49,8 @@ def test_grpcurl_gives_the_sdks_answer(gateway):
     assert answer == {**prediction_as_json(), "error": None}
 
 
-def test_health_is_reported_on_both_fronts(gateway, channel):
-    assert httpx.get(f"{gateway.http}/healthz").status_code == 200
+def test_health_is_reported_on_both_fronts(web, channel):
+    assert web.get("/healthz").status_code == 200
     for service in ("", "polyseme.v1.PolysemyService"):
         reply = health_pb2_grpc.HealthStub(channel).Check(
             health_pb2.HealthCheckRequest(service=service)
@@ -64,8 +63,8 @@ def test_reflection_lists_the_services(channel):
     assert {"polyseme.v1.PolysemyService", "polyseme.v1.IndexService"} <= set(listed)
 
 
-def test_openapi_is_valid_and_describes_every_call(gateway):
-    document = httpx.get(f"{gateway.http}/openapi.json").json()
+def test_openapi_is_valid_and_describes_every_call(web):
+    document = web.get("/openapi.json").json()
     validate(document)
     for method in METHODS:
         assert document["paths"][method.http_path][method.http_verb.lower()]["description"]
@@ -82,8 +81,8 @@ def test_openapi_is_valid_and_describes_every_call(gateway):
         ("/v1/nothing", 404, "NOT_FOUND"),
     ],
 )
-def test_http_errors_have_a_status_and_a_reason(gateway, path, status, reason):
-    reply = httpx.get(gateway.http + path)
+def test_http_errors_have_a_status_and_a_reason(web, path, status, reason):
+    reply = web.get(path)
     assert (reply.status_code, reply.json()["error"]["reason"]) == (status, reason)
 
 
@@ -95,8 +94,8 @@ def test_http_errors_have_a_status_and_a_reason(gateway, path, status, reason):
         ("POST", "/healthz", "GET"),
     ],
 )
-def test_a_wrong_verb_is_told_the_right_ones(gateway, verb, path, allowed):
-    reply = httpx.request(verb, gateway.http + path)
+def test_a_wrong_verb_is_told_the_right_ones(web, verb, path, allowed):
+    reply = web.request(verb, path)
     assert (reply.status_code, reply.headers["allow"]) == (405, allowed)
     assert reply.json()["error"]["reason"] == "INVALID_ARGUMENT"
 
@@ -115,10 +114,8 @@ def test_a_wrong_verb_is_told_the_right_ones(gateway, verb, path, allowed):
     ],
     ids=lambda body: repr(body[:12]),
 )
-def test_a_bad_body_is_refused(gateway, body):
-    reply = httpx.post(
-        f"{gateway.http}/v1/polysemy", content=body, headers={"content-type": "application/json"}
-    )
+def test_a_bad_body_is_refused(web, body):
+    reply = web.post("/v1/polysemy", content=body, headers={"content-type": "application/json"})
     assert (reply.status_code, reply.json()["error"]["reason"]) == (400, "INVALID_ARGUMENT")
 
 

@@ -152,23 +152,22 @@ def stays_unchanged(file, seconds):
     return file.stat().st_size == size
 
 
-def internal_errors(gateway):
-    metrics = httpx.get(f"{gateway.http}/metrics", timeout=120).text
-    return [line for line in metrics.splitlines() if 'reason="INTERNAL"' in line]
+def internal_errors(web):
+    return [line for line in web.get("/metrics").text.splitlines() if 'reason="INTERNAL"' in line]
 
 
-def test_half_sent_bodies_make_room_for_others_and_are_no_failures_of_ours(gateway):
-    before = internal_errors(gateway)
+def test_half_sent_bodies_make_room_for_others_and_are_no_failures_of_ours(gateway, web):
+    before = internal_errors(web)
     with ExitStack() as stack:
         half = HALF_A_BODY % b"application/json"
         for number in range(MORE_THAN_THE_PORT_TAKES):
             sending(stack, gateway, half)
             if number % 100 == 0:
-                httpx.get(f"{gateway.http}/healthz", timeout=60).raise_for_status()
+                web.get("/healthz").raise_for_status()
         assert Client(gateway.http, retry_seconds=0).predict_polysemy("bank").word == "bank"
     # The log grows until the gateway has dealt with every caller who hung up.
     eventually(lambda: stays_unchanged(gateway.log, seconds=2))
-    assert internal_errors(gateway) == before
+    assert internal_errors(web) == before
 
 
 @pytest.mark.parametrize(("seconds", "header"), [(600, None), (0, "close")])

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx
 import pytest
 
 from benchmarks.gateway_process import free_ports
@@ -45,12 +44,10 @@ def test_rays_logs_and_spilled_objects_are_in_a_private_folder(gateway):
     assert session.parents[1].stat().st_mode & 0o777 == 0o700
 
 
-def test_a_web_page_cannot_drive_the_gateway(gateway):
-    form = httpx.post(
-        f"{gateway.http}/v1/file:upload", content="{}", headers={"content-type": "text/plain"}
-    )
-    rebound = httpx.get(f"{gateway.http}/v1/models", headers={"host": "site.example"})
-    image = httpx.get(f"{gateway.http}/v1/models", headers={"sec-fetch-site": "cross-site"})
+def test_a_web_page_cannot_drive_the_gateway(web):
+    form = web.post("/v1/file:upload", content="{}", headers={"content-type": "text/plain"})
+    rebound = web.get("/v1/models", headers={"host": "site.example"})
+    image = web.get("/v1/models", headers={"sec-fetch-site": "cross-site"})
     assert (form.status_code, rebound.status_code, image.status_code) == (400, 400, 403)
 
 

@@ -88,7 +88,7 @@ def test_the_owner_and_root_alone_are_answered(monkeypatch, caller, refusal):
 
 def test_another_user_gets_no_sentence_over_http(gateway, jargon, other_user):
     url = f"{gateway.http}/v1/examples?word=crane&model={jargon[0]}"
-    with httpx.Client() as owner:
+    with httpx.Client(timeout=120) as owner:
         reply = owner.get(url)
         assert "crane" in reply.json()["examples"][0]["text"]
         owners = "{}:{}".format(*reply.extensions["network_stream"].get_extra_info("client_addr"))

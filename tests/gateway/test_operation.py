@@ -229,7 +229,9 @@ def test_prometheus_scrapes_all_that_the_dashboard_and_the_alerts_ask_for(secure
         client.predict_polysemy("bank")
         secured.web.get("/v1/polysemy")
         query = query.replace("$__rate_interval", "1m")
-        found = httpx.get(f"http://127.0.0.1:{port}/api/v1/query", params={"query": query}).json()
+        found = httpx.get(
+            f"http://127.0.0.1:{port}/api/v1/query", params={"query": query}, timeout=60
+        ).json()
         return [float(series["value"][1]) for series in found["data"]["result"]]
 
     panels = json.loads((MONITORING / "dashboard.json").read_bytes())["panels"]
