@@ -3,11 +3,13 @@
 import asyncio
 import multiprocessing
 import random
+import socket
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import grpc
 import httpx
@@ -40,6 +42,7 @@ def compare(words: Sequence[str], home: Path) -> None:
     cases: dict[str, Nuisance] = {
         "1,100 idle calls": partial(_idle_calls, _path(pb.PredictPolysemyRequest())),
         "1,100 idle health checks": partial(_idle_calls, "/grpc.health.v1.Health/Check"),
+        "1,100 idle HTTP calls": _idle_http_calls,
         "150,000 combining marks": partial(_send, pb.DisambiguateTextRequest(text=marks)),
         "maps of changing sizes": _map,
         "maps over HTTP": _map_over_http,
@@ -99,6 +102,17 @@ def _idle_calls(path: str, gateway: Gateway) -> None:
             del calls
 
     asyncio.run(hold())
+
+
+def _idle_http_calls(gateway: Gateway) -> None:
+    """The same over HTTP: the headers come without a key, and the body never does."""
+    address = urlsplit(gateway.http)
+    headers = b"POST /v1/polysemy HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 99\r\n\r\n"
+    with ExitStack() as connections:
+        for _ in range(_IDLE_CALLS):
+            connection = socket.create_connection((address.hostname, address.port))
+            connections.enter_context(connection).sendall(headers)
+        time.sleep(10)
 
 
 def _path(request: Message) -> str:

@@ -12,29 +12,22 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Lifespan
 
-from polyseme.api import METHODS, REQUEST_ID_HEADER, Method, to_json
+from polyseme.api import METHODS, REQUEST_ID_HEADER, Method
 from polyseme.errors import (
     InvalidArgumentError,
     JobCancelledError,
     NotFoundError,
-    OverloadedError,
     PolysemeError,
-    UnauthenticatedError,
     UnavailableError,
     quoted,
 )
 from polyseme.settings import MAX_REQUEST_BYTES
 from polyseme_services.gateway.access import Access, Right
 from polyseme_services.gateway.dispatch import Dispatcher
+from polyseme_services.gateway.http_errors import error_response
 from polyseme_services.gateway.metrics import Metrics, request_id
 from polyseme_services.gateway.openapi import openapi_document
 from polyseme_services.gateway.page_files import page_routes
-from polyseme_services.runtime.errors import error_message
-
-_ERROR_HEADERS: dict[type, dict[str, str]] = {
-    UnauthenticatedError: {"WWW-Authenticate": "Bearer"},
-    OverloadedError: {"Retry-After": "1"},
-}
 
 
 def http_app(
@@ -122,13 +115,12 @@ async def _body(request: Request) -> bytes:
 
 
 async def _failure(_: Request, error: Any) -> Response:
-    headers = _ERROR_HEADERS.get(type(error))
-    return JSONResponse({"error": to_json(error_message(error))}, error.codes.http_status, headers)
+    return error_response(error)
 
 
 async def _no_such_call(request: Request, _: Exception) -> Response:
     call = quoted(f"{request.method} {request.url.path}")
-    return await _failure(request, NotFoundError(f"There is no call {call}. See /openapi.json."))
+    return error_response(NotFoundError(f"There is no call {call}. See /openapi.json."))
 
 
 async def _wrong_verb(request: Request, _: Exception) -> Response:
@@ -137,6 +129,6 @@ async def _wrong_verb(request: Request, _: Exception) -> Response:
     error = InvalidArgumentError(
         f"{quoted(path)} takes {' or '.join(verbs)}; got {quoted(request.method)}."
     )
-    response = await _failure(request, error)
+    response = error_response(error)
     response.status_code, response.headers["Allow"] = 405, ", ".join(verbs)
     return response

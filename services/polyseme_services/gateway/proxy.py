@@ -9,9 +9,11 @@ import os
 import time
 
 import uvicorn.config
+from starlette.middleware import Middleware
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from polyseme.settings import MAX_CONNECTION_SECONDS, MAX_HEADER_SECONDS, MAX_SENDING_SECONDS
+from polyseme_services.gateway.unknown_keys import UnknownKeysTakeTurns
 from polyseme_services.gateway.waiting import WaitingRoom
 
 _UNKNOWN_CALLERS = WaitingRoom(2_000, MAX_HEADER_SECONDS)
@@ -20,11 +22,12 @@ _SENDERS = WaitingRoom(500, MAX_SENDING_SECONDS)
 """Those whose body has not come. Each holds one of the gateway's 1,000 places for requests."""
 
 
-def prepare_proxy() -> None:
+def prepare_proxy() -> list[Middleware]:
     """The proxy calls this before it starts uvicorn; see `runtime.local_ray.SWITCHES`."""
     uvicorn.config.HTTP_PROTOCOLS["auto"] = f"{__name__}:{ImpatientProtocol.__name__}"
     # Otherwise a caller on loopback could name another's address, and so pass for that user.
     os.environ["FORWARDED_ALLOW_IPS"] = ""
+    return [Middleware(UnknownKeysTakeTurns)]
 
 
 class ImpatientProtocol(HttpToolsProtocol):

@@ -1,0 +1,79 @@
+"""Pacing the HTTP requests of callers who may have no key. This runs in Serve's proxy.
+
+Serve spends milliseconds of the gateway's one thread on a request before the key can be checked,
+so a burst of refused requests would delay every call. The proxy may be on a node that does not
+hold the keys, so it learns from the gateway's answers which ones are accepted.
+"""
+
+import asyncio
+from contextlib import ExitStack
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from polyseme.errors import OverloadedError
+from polyseme.settings import MAX_CALLS_AT_ONCE, MAX_SENDING_SECONDS
+from polyseme_services.gateway.http_errors import error_response
+from polyseme_services.gateway.waiting import WaitingRoom
+
+_PROXYS_OWN_PATHS = ("/-/healthz", "/-/routes")
+"""KubeRay probes these, and they never reach the gateway."""
+_PATHS_THAT_CHECK_THE_KEY = ("/v1/", "/metrics")
+_SHORTEST_TURN_SECONDS = 0.01
+"""About what a refusal takes. The gateway does that work even for a caller who hangs up."""
+_LONGEST_TURN_SECONDS = 0.1
+"""A request that takes longer goes on, and holds up no other."""
+_MOST_KEYS_REMEMBERED = 1_000
+
+
+class UnknownKeysTakeTurns:
+    """Passes on requests one at a time, unless the gateway has already accepted their key.
+
+    It grants nothing, since the gateway checks every request's key again.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._accepted: set[str] = set()
+        self._turn = asyncio.Lock()
+        self._room = WaitingRoom(MAX_CALLS_AT_ONCE, MAX_SENDING_SECONDS)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        authorization = Headers(scope=scope).get("authorization", "")
+        if authorization in self._accepted or scope["path"] in _PROXYS_OWN_PATHS:
+            await self._app(scope, receive, send)
+        elif await self._wait_for_turn():
+            await self._take_turn(authorization, scope, receive, send)
+        else:
+            refusal = OverloadedError(
+                "Too many requests wait for their key to be checked. Try again."
+            )
+            await error_response(refusal)(scope, receive, send)
+
+    async def _wait_for_turn(self) -> bool:
+        """Whether the turn came before later requests pushed this one out."""
+        try:
+            async with self._room.waiting():
+                return await self._turn.acquire()
+        except OverloadedError:
+            return False
+
+    async def _take_turn(
+        self, authorization: str, scope: Scope, receive: Receive, send: Send
+    ) -> None:
+        async def send_and_learn(message: Message) -> None:
+            if message.get("status") == 200 and scope["path"].startswith(_PATHS_THAT_CHECK_THE_KEY):
+                if len(self._accepted) >= _MOST_KEYS_REMEMBERED:
+                    self._accepted.clear()
+                self._accepted.add(authorization)
+            await send(message)
+
+        loop, turn = asyncio.get_running_loop(), ExitStack()  # Closing it again does nothing.
+        turn.callback(self._turn.release)
+        earliest_end = loop.time() + _SHORTEST_TURN_SECONDS
+        # A request that waited behind another with the same key needs no turn any more.
+        loop.call_later(0 if authorization in self._accepted else _LONGEST_TURN_SECONDS, turn.close)
+        try:
+            await self._app(scope, receive, send_and_learn)
+        finally:
+            loop.call_at(earliest_end, turn.close)
