@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
+from urllib.parse import urlsplit
 
 _START_SECONDS = 240
 _PORTS = cycle(random.SystemRandom().sample(range(20_000, 30_000), 10_000))
@@ -24,6 +25,11 @@ class Gateway:
     grpc: str
     pid: int
     log: Path
+
+    def http_socket(self, timeout: float | None = None) -> socket.socket:
+        """A new connection to the HTTP port, for sending bytes that an HTTP client would not."""
+        address = urlsplit(self.http)
+        return socket.create_connection((address.hostname, address.port), timeout)
 
 
 def free_ports(count: int) -> list[int]:

@@ -3,13 +3,11 @@
 import asyncio
 import multiprocessing
 import random
-import socket
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import grpc
 import httpx
@@ -105,13 +103,11 @@ def _idle_calls(path: str, gateway: Gateway) -> None:
 
 
 def _idle_http_calls(gateway: Gateway) -> None:
-    """The same over HTTP: the headers come without a key, and the body never does."""
-    address = urlsplit(gateway.http)
+    """Hold HTTP requests open for ten seconds, with no key and with their bodies unsent."""
     headers = b"POST /v1/polysemy HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 99\r\n\r\n"
     with ExitStack() as connections:
         for _ in range(_IDLE_CALLS):
-            connection = socket.create_connection((address.hostname, address.port))
-            connections.enter_context(connection).sendall(headers)
+            connections.enter_context(gateway.http_socket()).sendall(headers)
         time.sleep(10)
 
 

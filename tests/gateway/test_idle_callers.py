@@ -5,7 +5,6 @@ import socket
 import time
 from contextlib import ExitStack, asynccontextmanager
 from types import SimpleNamespace
-from urllib.parse import urlsplit
 
 import grpc
 import httpx
@@ -120,8 +119,7 @@ HALF_A_BODY = (
 
 
 def sending(stack, gateway, data):
-    address = urlsplit(gateway.http)
-    connection = stack.enter_context(socket.create_connection((address.hostname, address.port)))
+    connection = stack.enter_context(gateway.http_socket())
     connection.sendall(data)
     return connection
 

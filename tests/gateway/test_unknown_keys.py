@@ -1,9 +1,7 @@
 """A burst of HTTP requests without a valid key reaches the gateway one at a time."""
 
 import asyncio
-import socket
 from contextlib import ExitStack
-from urllib.parse import urlsplit
 
 import httpx
 import pytest
@@ -61,7 +59,7 @@ def test_only_an_accepted_key_lets_requests_through_together(monkeypatch, key, p
 
 
 def test_a_turn_does_not_end_early_with_its_request(monkeypatch):
-    """Or callers who hang up at once would not be paced."""
+    """A turn has a shortest length, so that callers who hang up at once are paced too."""
     monkeypatch.setattr(unknown_keys, "_SHORTEST_TURN_SECONDS", 60)
     monkeypatch.setattr(unknown_keys, "_LONGEST_TURN_SECONDS", 60)
 
@@ -88,11 +86,10 @@ def test_a_slow_first_request_holds_up_no_other():
 
 
 def test_the_proxy_sheds_a_burst_of_unknown_keys_and_answers_the_latest(gateway):
-    address = urlsplit(gateway.http)
     request = b"GET /healthz HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer guess\r\n\r\n"
     with ExitStack() as stack:
         connections = [
-            stack.enter_context(socket.create_connection((address.hostname, address.port), 120))
+            stack.enter_context(gateway.http_socket(timeout=120))
             for _ in range(4 * MAX_CALLS_AT_ONCE)
         ]
         for connection in connections:
