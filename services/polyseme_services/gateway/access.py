@@ -73,9 +73,10 @@ class Access:
         return right
 
     def check_user(self, client: Address | None, server: Address, needed: Right) -> None:
-        """Without a key, let other users of this machine read the metrics alone.
+        """On a gateway without a key, refuse all users but its own and root, except for metrics.
 
-        The store's files are closed to them, and loopback is not.
+        Any user of the machine can connect to loopback, and could otherwise read through the
+        gateway what the store's file permissions keep from them.
         """
         if not self.is_keyless or needed == Right.METRICS:
             return
@@ -89,7 +90,7 @@ class Access:
             )
 
     def check_can_serve(self, host: str) -> None:
-        """Refuse to start a gateway that has no key, unless it can keep others out without one."""
+        """Refuse to start without a key, unless on loopback and able to identify the caller."""
         self.check_host(host)
         if self.is_keyless and not can_tell_users_apart():
             raise InvalidArgumentError(

@@ -51,7 +51,7 @@ class GrpcPort:
         """The client's address and the server's, from a peer such as "ipv4:127.0.0.1:40312"."""
         host, _, port = unquote(peer).partition(":")[2].rpartition(":")
         host = host.strip("[]")
-        # "localhost" stands for two addresses, and a client calls each of them from itself.
+        # "localhost" listens on both 127.0.0.1 and ::1. The client's address says which it called.
         return (host, int(port)), (host if self.host == "localhost" else self.host, self.port)
 
 

@@ -41,7 +41,7 @@ def calling_user(client: Address, server: Address) -> int | None:
 
 
 def can_tell_users_apart() -> bool:
-    """Whether this system answers `calling_user`, as tried on a connection of our own."""
+    """Whether this system says which user owns a socket, as tried on a loopback connection."""
     with (
         suppress(OSError),
         socket.create_server(("127.0.0.1", 0)) as server,

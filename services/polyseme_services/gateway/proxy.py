@@ -23,9 +23,13 @@ _SENDERS = WaitingRoom(500, MAX_SENDING_SECONDS)
 
 
 def prepare_proxy() -> list[Middleware]:
-    """The proxy calls this before it starts uvicorn; see `runtime.local_ray.SWITCHES`."""
+    """Make Serve's proxy close stalled connections, and pace requests with an unknown key.
+
+    The proxy calls this before it starts uvicorn, and installs the middleware that it returns.
+    `runtime.local_ray.SWITCHES` names it to Serve.
+    """
     uvicorn.config.HTTP_PROTOCOLS["auto"] = f"{__name__}:{ImpatientProtocol.__name__}"
-    # Otherwise a caller on loopback could name another's address, and so pass for that user.
+    # Ignore X-Forwarded-For, in which a local caller could name another user's connection.
     os.environ["FORWARDED_ALLOW_IPS"] = ""
     return [Middleware(UnknownKeysTakeTurns)]
 

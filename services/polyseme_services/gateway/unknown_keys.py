@@ -17,12 +17,12 @@ from polyseme_services.gateway.http_errors import error_response
 from polyseme_services.gateway.waiting import WaitingRoom
 
 _PROXYS_OWN_PATHS = ("/-/healthz", "/-/routes")
-"""KubeRay probes these, and they never reach the gateway."""
+"""Serve's proxy answers these paths itself. KubeRay probes them, so they never wait."""
 _PATHS_THAT_CHECK_THE_KEY = ("/v1/", "/metrics")
 _SHORTEST_TURN_SECONDS = 0.01
-"""About what a refusal takes. The gateway does that work even for a caller who hangs up."""
+"""Roughly the gateway's time to refuse a request, which it spends even if the caller hangs up."""
 _LONGEST_TURN_SECONDS = 0.1
-"""A request that takes longer goes on, and holds up no other."""
+"""After this time the next request gets its turn, while the slow one keeps running."""
 _MOST_KEYS_REMEMBERED = 1_000
 
 
@@ -51,7 +51,7 @@ class UnknownKeysTakeTurns:
             await error_response(refusal)(scope, receive, send)
 
     async def _wait_for_turn(self) -> bool:
-        """Whether the turn came before later requests pushed this one out."""
+        """Wait for this request's turn. Return False if it waits too long, or too many wait."""
         try:
             async with self._room.waiting():
                 return await self._turn.acquire()

@@ -34,7 +34,8 @@ async function send(url, options) {
   }
   const why = {
     UNAUTHENTICATED: key ? "That key is wrong." : "This gateway answers only to a key.",
-    PERMISSION_DENIED: key && body.error.message, // Only a keyless gateway denies a keyless call.
+    // If no key was sent, the denial is from a gateway without keys, so asking for one cannot help.
+    PERMISSION_DENIED: key && body.error.message,
   }[body.error.reason];
   if (!why) throw new Failure(body.error);
   if (key !== sessionStorage.getItem("key") || (await askForKey(why))) return send(url, options);
