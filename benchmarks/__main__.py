@@ -23,11 +23,11 @@ from benchmarks import (
 from benchmarks.measuring import report
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.index.files.reading import read_vectors
-from polyseme_services.index.model import Model, write_model
-from polyseme_services.runtime.sources import Source
-from polyseme_services.runtime.store import STARTER
+from polyseme_services.runtime.store.shelves import STARTER
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
+from polyseme_services.vectors.files.reading import read_vectors
+from polyseme_services.vectors.model import Model, write_model
 
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")

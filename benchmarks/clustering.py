@@ -18,8 +18,8 @@ from benchmarks.measuring import report, timed
 from polyseme_services.clustering.distances import cosine_distances
 from polyseme_services.clustering.grids import THESIS_COUNTS
 from polyseme_services.clustering.trees import cut, grow_tree, score_cuts
-from polyseme_services.corpus.frequency import Frequencies
-from polyseme_services.index.model import Model
+from polyseme_services.vectors.frequency import Frequencies
+from polyseme_services.vectors.model import Model
 
 _WORDS = 10_000
 

@@ -13,12 +13,12 @@ from scipy.stats import ks_2samp
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import median_seconds, report, timed
-from polyseme_services.index.model import Model
-from polyseme_services.index.neighbourhood import neighbourhood_of
-from polyseme_services.index.queries import neighbours
-from polyseme_services.polysemy.thesis.features import DIMENSION_SIZES, dimensions
+from polyseme_services.geometry.neighbourhood import neighbourhood_of
+from polyseme_services.research.thesis.features import DIMENSION_SIZES, dimensions
 from polyseme_services.topology.gad import THESIS_ANNULI, surface_verdicts
 from polyseme_services.topology.tps import topological_polysemy
+from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.queries import neighbours
 
 SIZES = np.arange(10, 251, 10)
 

@@ -14,11 +14,11 @@ import numpy as np
 from benchmarks.gateway_process import running_gateway
 from benchmarks.measuring import median_seconds, memory_of_tree, report
 from polyseme import Client
-from polyseme_services.index.files.writing import write_vectors
-from polyseme_services.index.model import Model
-from polyseme_services.index.queries import neighbours
-from polyseme_services.polysemy.predictor import STORED_WORDS
+from polyseme_services.polysemy.counts.predictor import STORED_WORDS
 from polyseme_services.runtime.work import silent
+from polyseme_services.vectors.files.writing import write_vectors
+from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.queries import neighbours
 
 WORDS, NAME = 1_000_000, "million"
 

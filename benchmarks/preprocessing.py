@@ -15,7 +15,7 @@ from benchmarks.measuring import report, timed
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.building import build_corpus
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import core_count, silent
 

@@ -7,10 +7,10 @@ from gensim.models import KeyedVectors
 from benchmarks.measuring import report, timed
 from polyseme_services.index.evaluation.questions import read_questions
 from polyseme_services.index.evaluation.scoring import score_vectors
-from polyseme_services.index.model import Model
 from polyseme_services.runtime.arrays import Floats
-from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
+from polyseme_services.vectors.model import Model
 
 TOP = 30_000
 

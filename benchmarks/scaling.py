@@ -7,11 +7,11 @@ from benchmarks.measuring import report
 from benchmarks.quality import keyed, quality
 from benchmarks.training import THESIS, measure
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.index.model import Model
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from polyseme_services.training.models import write_trained_model
 from polyseme_services.training.placement import GPU_BATCH, place
+from polyseme_services.vectors.model import Model
 
 
 def compare_workers(corpus: Corpus, data: Path, scratch: Path) -> None:

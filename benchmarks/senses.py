@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import median_seconds, report, timed
 from polyseme import Client
-from polyseme_services.index.model import Model
-from polyseme_services.polysemy import wordnet
-from polyseme_services.polysemy.measurements import remembering
-from polyseme_services.polysemy.senses.building import write_senses
 from polyseme_services.runtime.work import silent
+from polyseme_services.senses.dictionary import wordnet
+from polyseme_services.senses.static.building import write_senses
+from polyseme_services.topology.measurements import remembering
+from polyseme_services.vectors.model import Model
 
 _FREQUENT = 10_000
 _SEEDS = 3

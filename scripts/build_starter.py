@@ -11,19 +11,19 @@ from pathlib import Path
 from polyseme.files import files_under
 from polyseme.progress import ProgressBar
 from polyseme.settings import MODEL, TextSettings
+from polyseme_services.catalogue.descriptions import PREDICTOR, SENSES
 from polyseme_services.corpus.building import build_corpus
 from polyseme_services.corpus.occurrences import Sentence
-from polyseme_services.index.model import Model
-from polyseme_services.polysemy.fitting import write_predictor
-from polyseme_services.polysemy.measurements import remembering
-from polyseme_services.polysemy.senses.building import write_senses
-from polyseme_services.polysemy.senses.inventory import Inventory
-from polyseme_services.polysemy.senses.usage import Usage, find_usage, write_usage
-from polyseme_services.runtime.descriptions import PREDICTOR, SENSES
-from polyseme_services.runtime.sources import Source
-from polyseme_services.runtime.store import STARTER
+from polyseme_services.polysemy.counts.fitting import write_predictor
+from polyseme_services.runtime.store.shelves import STARTER
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.this_machine import ThisMachine
+from polyseme_services.senses.inventory.stored import Inventory
+from polyseme_services.senses.static.building import write_senses
+from polyseme_services.senses.static.usage import Usage, find_usage, write_usage
+from polyseme_services.topology.measurements import remembering
 from polyseme_services.training.models import write_trained_model
+from polyseme_services.vectors.model import Model
 
 # Twice the usual threshold, so that phrases leave most of the few rows to single words.
 TEXT = TextSettings(language="en", normalisation="thesis", phrase_threshold=400)

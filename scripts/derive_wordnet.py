@@ -7,7 +7,7 @@ import re
 import zipfile
 from pathlib import Path
 
-from polyseme_services.polysemy.wordnet import SUFFIX_RULES, TABLE, relations
+from polyseme_services.senses.dictionary.wordnet import SUFFIX_RULES, TABLE, relations
 
 
 def entries(file: zipfile.Path) -> list[list[str]]:

@@ -8,14 +8,14 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from polyseme.progress import ProgressBar
-from polyseme_services.index.requests import open_model
-from polyseme_services.polysemy.senses import evidence
-from polyseme_services.polysemy.senses.candidates import Candidates
-from polyseme_services.polysemy.senses.evaluation.planted import Sources
-from polyseme_services.polysemy.senses.evaluation.planting import Planting, plant
+from polyseme_services.handlers.requests import open_model
 from polyseme_services.runtime.arrays import Floats, Mask
-from polyseme_services.runtime.store import default_home, model_shelf
+from polyseme_services.runtime.store.shelves import default_home, model_shelf
 from polyseme_services.runtime.this_machine import ThisMachine
+from polyseme_services.senses.evaluation.planted import Sources
+from polyseme_services.senses.evaluation.planting import Planting, plant
+from polyseme_services.senses.static import evidence
+from polyseme_services.senses.static.candidates import Candidates
 
 # Model, pairs, seed and ratios of frequency. A real homonym's second sense is often much the rarer.
 PLANTINGS = [

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.gateway_process import running_gateway
 from polyseme import Client
-from polyseme_services.index.model import Model
-from polyseme_services.runtime.store import STARTER
+from polyseme_services.runtime.store.shelves import STARTER
+from polyseme_services.vectors.model import Model
 from tests.made import ENCODER, GERMAN, random_matrix, text_with_homonym, write_vector_file
 
 ROOT = Path(__file__).resolve().parents[1]

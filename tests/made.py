@@ -7,11 +7,11 @@ import numpy as np
 
 from polyseme import TextSettings
 from polyseme_services.corpus.building import build_corpus
-from polyseme_services.index.model import Embedding, Model, write_model
-from polyseme_services.index.neighbourhood import Neighbourhood
-from polyseme_services.runtime.sources import Source
+from polyseme_services.geometry.neighbourhood import Neighbourhood
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
+from polyseme_services.vectors.model import Embedding, Model, write_model
 from tests.processes import program
 
 ENCODER = "distilbert/distilbert-base-uncased"

@@ -7,7 +7,7 @@ import pytest
 from polyseme import Client, JobCancelledError, NotFoundError
 from polyseme.v1 import clustering_pb2, index_pb2, store_pb2
 from polyseme_services.index import service
-from polyseme_services.runtime.store import model_shelf
+from polyseme_services.runtime.store.shelves import model_shelf
 from tests.made import random_matrix, topical_text, write_vector_file
 
 WORDS = [f"confidential{number}" for number in range(120)]

@@ -16,7 +16,7 @@ from polyseme import (
     UnknownWordError,
 )
 from polyseme.v1.polysemy_pb2 import ExportFeaturesRequest
-from polyseme_services.polysemy.study.shapes import touching_spheres
+from polyseme_services.research.study.shapes import touching_spheres
 from tests.made import crossing_planes, invented_words, random_matrix, write_vector_file
 
 

@@ -5,13 +5,14 @@ import pytest
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 from polyseme import BadFileError
-from polyseme_services.corpus import batches, pieces
-from polyseme_services.corpus.files import reading
-from polyseme_services.corpus.files.passages import Faults
+from polyseme_services.corpus import batches
 from polyseme_services.corpus.occurrences import sentences_with
-from polyseme_services.corpus.sentences import SentenceSplitter
-from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
+from polyseme_services.text import pieces
+from polyseme_services.text.documents import reading
+from polyseme_services.text.documents.passages import Faults
+from polyseme_services.text.sentences import SentenceSplitter
 from tests.made import corpus_of, invented_words, sentences_of, source_of, topical_text
 
 

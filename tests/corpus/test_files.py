@@ -12,11 +12,11 @@ from pyarrow import parquet
 
 from polyseme import BadFileError
 from polyseme.files import files_under
-from polyseme_services.corpus.files.passages import Faults
-from polyseme_services.corpus.files.reading import read_passages
 from polyseme_services.corpus.occurrences import sentences_with
-from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
+from polyseme_services.text.documents.passages import Faults
+from polyseme_services.text.documents.reading import read_passages
 from tests.made import corpus_of, damaged_copies, sentences_of, source_of
 
 FIRST, SECOND = 'The bank was closed. We sat by the "river", then.', "A café stood on the bank."

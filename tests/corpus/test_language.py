@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from wordfreq import top_n_list
 
-from polyseme_services.corpus.language import detect_language, in_frequency_order
+from polyseme_services.text.language import detect_language, in_frequency_order
 from tests.made import GERMAN, invented_words
 
 

@@ -10,7 +10,7 @@ import yaml
 
 from benchmarks.gateway_process import free_ports
 from polyseme_services.gateway.lanes import DEPLOYMENTS
-from polyseme_services.runtime.local_ray import SWITCHES
+from polyseme_services.runtime.ray.local import SWITCHES
 from tests.conftest import ROOT
 from tests.deployment import manifests
 from tests.deployment.manifests import OVERLAYS, groups, of_kind, rendered

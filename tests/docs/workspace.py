@@ -6,7 +6,7 @@ import json
 import numpy as np
 
 from polyseme import Client
-from polyseme_services.polysemy import wordnet
+from polyseme_services.senses.dictionary import wordnet
 from tests.made import write_vector_file
 
 TOPICS = (

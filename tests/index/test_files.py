@@ -7,9 +7,9 @@ from gensim.models.fasttext import load_facebook_vectors, save_facebook_model
 
 from polyseme import BadFileError
 from polyseme.settings import EXPORT_FORMATS
-from polyseme_services.index.files.reading import read_vectors
-from polyseme_services.index.files.writing import write_vectors
-from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.vectors.files.reading import read_vectors
+from polyseme_services.vectors.files.writing import write_vectors
 from tests.made import damaged_copies, random_matrix, source_of, vector_lines
 
 WORDS = ["1999", "king", "Größe", "a\xa0b", "nan", "#"]

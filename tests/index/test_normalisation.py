@@ -5,8 +5,8 @@ import pytest
 from num2words import CONVERTER_CLASSES
 
 from polyseme import Client
-from polyseme_services.index import spelling
-from polyseme_services.index.normalisation import Normaliser
+from polyseme_services.text import spelling
+from polyseme_services.text.normalisation import Normaliser
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from polyseme import BadFileError
-from polyseme_services.index.spaces.cloud import Cloud
-from polyseme_services.index.spaces.point_files import read_points
+from polyseme_services.geometry.cloud import Cloud
+from polyseme_services.geometry.point_files import read_points
 from tests.made import source_of
 
 POINTS = [[1.5, -2.0, 3.0], [0.25, 5.0, 1e-3]]

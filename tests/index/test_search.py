@@ -6,15 +6,15 @@ import pytest
 from gensim.models import KeyedVectors
 
 from polyseme import UnknownWordError
-from polyseme_services.index import model as model_module
-from polyseme_services.index import scann_index
-from polyseme_services.index.model import Model
-from polyseme_services.index.neighbourhood import neighbourhoods
-from polyseme_services.index.queries import analogy, neighbours
-from polyseme_services.index.scann_index import scann_available
-from polyseme_services.index.search import ExactSearch
-from polyseme_services.index.vectors import Vectors
-from polyseme_services.index.vocabulary import Vocabulary
+from polyseme_services.geometry.neighbourhood import neighbourhoods
+from polyseme_services.vectors import model as model_module
+from polyseme_services.vectors import scann_index
+from polyseme_services.vectors.matrix import Vectors
+from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.queries import analogy, neighbours
+from polyseme_services.vectors.scann_index import scann_available
+from polyseme_services.vectors.search import ExactSearch
+from polyseme_services.vectors.vocabulary import Vocabulary
 from tests.made import model_of, random_matrix
 
 needs_scann = pytest.mark.skipif(not scann_available(), reason="ScaNN has no wheel here")

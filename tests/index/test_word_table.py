@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from polyseme_services.index import word_table
-from polyseme_services.index.vocabulary import Vocabulary
+from polyseme_services.vectors import mapped_words as word_table
+from polyseme_services.vectors.vocabulary import Vocabulary
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -9,7 +9,7 @@ import pytest
 
 from polyseme import Client
 from polyseme.errors import MissingDataError
-from polyseme_services.runtime.jobs import Jobs
+from polyseme_services.runtime.jobs.queue import Jobs
 
 MISSING = ("gudhi", "hdbscan")
 WORDS = ["red", "green", "blue", "monday", "tuesday", "friday"]

@@ -53,7 +53,7 @@ def test_the_wheel_predicts_without_heavy_imports(tmp_path):
     senses, modules = predict_from(site)
     assert senses == 5
     assert not modules & HEAVY
-    assert (site / "polyseme_services/polysemy/wordnet/LICENSE").exists()
+    assert (site / "polyseme_services/senses/dictionary/wordnet/LICENSE").exists()
 
 
 def test_the_sdk_alone_calls_a_gateway_or_says_that_it_needs_one(tmp_path, gateway):

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from polyseme_services.polysemy import wordnet
-from polyseme_services.polysemy.families import family_folds
-from polyseme_services.polysemy.fitting import write_predictor
-from polyseme_services.polysemy.label_table import LabelTable
-from polyseme_services.polysemy.measurements import remembering
-from polyseme_services.polysemy.predictor import ANSWER_FIELDS, Predictor
-from polyseme_services.runtime.manifest import read_manifest
+from polyseme_services.polysemy.counts.fitting import write_predictor
+from polyseme_services.polysemy.counts.label_table import LabelTable
+from polyseme_services.polysemy.counts.predictor import ANSWER_FIELDS, Predictor
+from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import silent
+from polyseme_services.senses.dictionary import wordnet
+from polyseme_services.senses.dictionary.families import family_folds
+from polyseme_services.topology.measurements import remembering
 from tests.made import invented_words, model_of, random_matrix
 
 

@@ -3,9 +3,9 @@ import pytest
 from scipy.stats import pearsonr
 from sklearn.metrics import roc_auc_score
 
-from polyseme_services.polysemy.distribution import SenseDistribution, likeliest_shape
-from polyseme_services.polysemy.evaluation import score
-from polyseme_services.polysemy.morphology import learn_rules, longer_form, shorter_form
+from polyseme_services.polysemy.counts.distribution import SenseDistribution, likeliest_shape
+from polyseme_services.polysemy.counts.morphology import learn_rules, longer_form, shorter_form
+from polyseme_services.polysemy.counts.scores import score
 
 
 @pytest.mark.parametrize("shape", [1, 4])

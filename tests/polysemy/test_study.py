@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from polyseme_services.polysemy.study.report import Need, Section, Table, as_html, as_json
-from polyseme_services.polysemy.study.shapes import spheres_section
-from polyseme_services.polysemy.study.statistics import gains
+from polyseme_services.research.study.report import Need, Section, Table, as_html, as_json
+from polyseme_services.research.study.shapes import spheres_section
+from polyseme_services.research.study.statistics import gains
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 

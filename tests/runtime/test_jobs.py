@@ -11,8 +11,8 @@ import pytest
 from polyseme import Client, OverloadedError, PolysemeError
 from polyseme.settings import MAX_JOBS
 from polyseme.v1.store_pb2 import Job
-from polyseme_services.runtime.files import Files
-from polyseme_services.runtime.jobs import Jobs
+from polyseme_services.runtime.jobs.queue import Jobs
+from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.this_machine import ThisMachine
 from tests.made import topical_text
 from tests.processes import eventually

@@ -1,7 +1,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from polyseme_services.runtime.kept import Kept
+from polyseme_services.runtime.cache import Kept
 
 
 def test_callers_who_come_together_load_once():

@@ -15,7 +15,7 @@ import triton.language as tl
 
 from polyseme import InvalidArgumentError, TrainingSettings
 from polyseme_services.runtime.compute import Machine
-from polyseme_services.runtime.manifest import read_manifest
+from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from polyseme_services.training import gpu_kernel

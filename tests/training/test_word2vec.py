@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from polyseme import InvalidArgumentError, TrainingSettings
-from polyseme_services.index.model import Model
 from polyseme_services.runtime.compute import Machine
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
@@ -14,6 +13,7 @@ from polyseme_services.training.placement import GPU_BATCH, place
 from polyseme_services.training.schedule import Schedule
 from polyseme_services.training.text import TrainingText
 from polyseme_services.training.word2vec import train_alone
+from polyseme_services.vectors.model import Model
 from tests.made import corpus_of, topic_gap, topical_text
 
 SMALL = {"dimensions": 20, "sample": 0, "epochs": 2, "threads": 1}

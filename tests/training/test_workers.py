@@ -13,13 +13,13 @@ import pytest
 import torch
 
 from polyseme import Client, JobCancelledError, TrainingSettings
-from polyseme_services.index.model import Model
 from polyseme_services.runtime.compute import Team
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import core_count, silent
 from polyseme_services.training import distributed
 from polyseme_services.training.learners import Step
 from polyseme_services.training.word2vec import Meter
+from polyseme_services.vectors.model import Model
 from tests.made import corpus_of, topic_gap, topical_text
 from tests.processes import descendants, is_loopback, listening_addresses
 

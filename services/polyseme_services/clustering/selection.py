@@ -8,10 +8,10 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range, quoted
 from polyseme.settings import MAX_CLUSTERED_WORDS, MAX_WORD_LENGTH
-from polyseme_services.corpus.frequency import Frequencies
-from polyseme_services.index.model import Model
-from polyseme_services.index.requests import optional
+from polyseme_services.handlers.requests import optional
 from polyseme_services.runtime.arrays import Ints
+from polyseme_services.vectors.frequency import Frequencies
+from polyseme_services.vectors.model import Model
 
 _SHOWN = 5
 

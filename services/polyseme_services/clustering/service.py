@@ -27,11 +27,11 @@ from polyseme_services.clustering.stored import (
     shelf_of,
     write_clustering,
 )
-from polyseme_services.index.model import Model
-from polyseme_services.index.requests import Fields, for_each_word, open_model
-from polyseme_services.index.spaces.words import Words
-from polyseme_services.runtime.manifest import read_manifest
+from polyseme_services.geometry.words import Words
+from polyseme_services.handlers.requests import Fields, for_each_word, open_model
+from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import Progress
+from polyseme_services.vectors.model import Model
 
 
 class ClusteringService(DrawingHandlers):

@@ -10,10 +10,10 @@ import numpy as np
 
 from polyseme_services.clustering.search import Outcome, Trial
 from polyseme_services.clustering.validation import NOISE, centroids
-from polyseme_services.index.model import Model
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.manifest import read_manifest, write_manifest
-from polyseme_services.runtime.store import Shelf
+from polyseme_services.runtime.store.manifest import read_manifest, write_manifest
+from polyseme_services.runtime.store.shelves import Shelf
+from polyseme_services.vectors.model import Model
 
 _NAMING_WORDS = 3
 

@@ -1,1 +1,1 @@
-"""Text in, token shards out."""
+"""The corpus service: text as shards of token ids, with its phrases, examples and collocations."""

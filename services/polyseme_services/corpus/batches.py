@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme_services.corpus.files.passages import Faults, Passage
-from polyseme_services.corpus.files.reading import read_passages
-from polyseme_services.corpus.files.wiki import Page, page_prose
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
+from polyseme_services.text.documents.passages import Faults, Passage
+from polyseme_services.text.documents.reading import read_passages
+from polyseme_services.text.documents.wiki import Page, page_prose
 
 BATCH_BYTES = 1 << 25
 _GROUP_BYTES = 1 << 22

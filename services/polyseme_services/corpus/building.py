@@ -12,17 +12,17 @@ from pathlib import Path
 from polyseme.errors import BadFileError
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.batches import Reading, file_groups, write_batches
-from polyseme_services.corpus.language import detect_language, lacks_spaces
 from polyseme_services.corpus.phrases import join_phrases
-from polyseme_services.corpus.sentences import SentenceSplitter
 from polyseme_services.corpus.shards import Corpus, Shard
 from polyseme_services.corpus.tokenising import tokenise
 from polyseme_services.corpus.word_counts import WordCounts
-from polyseme_services.index.normalisation import Normaliser
 from polyseme_services.runtime.compute import Compute, Tasks
-from polyseme_services.runtime.manifest import write_manifest
-from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store.manifest import write_manifest
+from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
+from polyseme_services.text.language import detect_language, lacks_spaces
+from polyseme_services.text.normalisation import Normaliser
+from polyseme_services.text.sentences import SentenceSplitter
 
 _SAMPLE_CHARACTERS = 1_500_000
 _MOST_SAMPLED_GROUPS = 100

@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme_services.corpus.shards import END, Corpus, Shard
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.manifest import write_manifest
+from polyseme_services.runtime.store.manifest import write_manifest
 
 
 def merge_words(folder: Path, corpus: Corpus, pairs: Ints) -> tuple[Corpus, Ints]:

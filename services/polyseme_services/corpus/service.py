@@ -17,18 +17,18 @@ from polyseme.progress import check_abandoned
 from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH, MAX_WORD_LENGTH, TextSettings
 from polyseme.v1 import corpus_pb2 as pb
 from polyseme.v1.store_pb2 import Job
+from polyseme_services.catalogue.descriptions import CORPUS, describe_corpus
 from polyseme_services.corpus.collocations import collocations
-from polyseme_services.corpus.language import language_code
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.corpus.text_vectors import TextVectors
-from polyseme_services.index.model import Model
-from polyseme_services.index.requests import open_model, optional
-from polyseme_services.runtime.base import Service
-from polyseme_services.runtime.data_folder import data_sources
-from polyseme_services.runtime.descriptions import CORPUS, describe_corpus
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import open_model, optional
 from polyseme_services.runtime.errors import error_message
+from polyseme_services.runtime.store.data_folder import data_sources
 from polyseme_services.runtime.work import Progress
+from polyseme_services.text.language import language_code
+from polyseme_services.vectors.model import Model
 
 
 class CorpusService(Service):

@@ -14,7 +14,7 @@ import numpy as np
 
 from polyseme_services.corpus.phrase_tree import PhraseTree
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.manifest import read_manifest
+from polyseme_services.runtime.store.manifest import read_manifest
 
 END = -1
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from polyseme_services.corpus.frequency import Frequencies
-from polyseme_services.index.model import Model
 from polyseme_services.runtime.arrays import Floats
+from polyseme_services.vectors.frequency import Frequencies
+from polyseme_services.vectors.model import Model
 
 _LONGEST_PHRASE = 4
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from polyseme_services.corpus.batches import Batch
-from polyseme_services.corpus.pieces import Pieces, cut
-from polyseme_services.corpus.sentences import SentenceSplitter
 from polyseme_services.corpus.shards import END, Shard
-from polyseme_services.index.normalisation import Normaliser
 from polyseme_services.runtime.arrays import Ints, Mask
+from polyseme_services.text.normalisation import Normaliser
+from polyseme_services.text.pieces import Pieces, cut
+from polyseme_services.text.sentences import SentenceSplitter
 
 LONGEST_SENTENCE = 1_000
 

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numba import njit
 
-from polyseme_services.index.neighbourhood import Neighbourhood
+from polyseme_services.geometry.neighbourhood import Neighbourhood
 from polyseme_services.runtime.arrays import Floats
 
 Estimator = Callable[[Neighbourhood], float | None]

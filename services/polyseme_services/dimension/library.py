@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme_services.index.neighbourhood import Neighbourhood
+from polyseme_services.geometry.neighbourhood import Neighbourhood
 from polyseme_services.runtime.arrays import Floats
 
 MOST_POINTS = 10_000

@@ -13,8 +13,11 @@ from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.dimension import library
 from polyseme_services.dimension.estimators import ESTIMATORS
-from polyseme_services.index.neighbourhood import Neighbourhood, neighbourhoods
-from polyseme_services.index.requests import (
+from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods
+from polyseme_services.geometry.space import Space
+from polyseme_services.geometry.survey import Survey, bytes_for_pairs
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import (
     Fields,
     check_call_size,
     checked_sizes,
@@ -22,11 +25,8 @@ from polyseme_services.index.requests import (
     open_model,
     size_asked,
 )
-from polyseme_services.index.spaces.service import Answers, check_results, results, start_survey
-from polyseme_services.index.spaces.space import Space
-from polyseme_services.index.spaces.survey import Survey, bytes_for_pairs
+from polyseme_services.handlers.surveys import Answers, check_results, results, start_survey
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.base import Service
 
 _FEWEST_NEIGHBOURS = 3
 _MOST_GLOBAL_NEIGHBOURS = 1_000

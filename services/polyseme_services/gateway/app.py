@@ -10,16 +10,16 @@ from ray.serve.handle import DeploymentHandle
 from starlette.applications import Starlette
 
 from polyseme_services.gateway.access import Access
+from polyseme_services.gateway.deployments import ServiceHost, prepare_replica
 from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.grpc_front import GrpcPort, serving_grpc
 from polyseme_services.gateway.http_front import http_app
 from polyseme_services.gateway.lanes import DEPLOYMENTS
 from polyseme_services.gateway.metrics import Metrics
-from polyseme_services.runtime.base import Service
-from polyseme_services.runtime.deployments import ServiceHost, prepare_replica
-from polyseme_services.runtime.privacy import create_store
-from polyseme_services.runtime.ray_cluster import RayCluster
-from polyseme_services.runtime.store import default_home
+from polyseme_services.handlers.base import Service
+from polyseme_services.runtime.ray.cluster import RayCluster
+from polyseme_services.runtime.store.privacy import create_store
+from polyseme_services.runtime.store.shelves import default_home
 
 _TIDY_SECONDS = 300
 

@@ -7,7 +7,7 @@ lane in a deployment of its own. The further lanes share the deployment `heavy`.
 from typing import Any
 
 from polyseme.api import SERVICES, Method
-from polyseme_services.runtime.wire import decode_request
+from polyseme_services.gateway.wire import decode_request
 
 HEAVY = "heavy"
 BULK, SLOW = "polysemy-bulk", "polysemy-slow"

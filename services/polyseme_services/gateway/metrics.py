@@ -24,9 +24,9 @@ from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.lanes import DEPLOYMENT_OF_LANE
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.errors import public
-from polyseme_services.runtime.files import new_id
-from polyseme_services.runtime.jobs import Jobs
+from polyseme_services.runtime.jobs.queue import Jobs
 from polyseme_services.runtime.logs import note
+from polyseme_services.runtime.store.files import new_id
 
 _REQUEST_ID = re.compile("[ -~]{1,128}")
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)

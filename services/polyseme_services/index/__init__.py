@@ -1,1 +1,1 @@
-"""Word vectors: their files, their storage and their neighbours."""
+"""The index service: neighbours, similarity, analogies, and the evaluation of vectors."""

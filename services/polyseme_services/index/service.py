@@ -19,14 +19,20 @@ from polyseme.settings import (
 )
 from polyseme.v1 import index_pb2 as pb
 from polyseme.v1.store_pb2 import Evaluation, Job
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import (
+    Fields,
+    for_each_word,
+    open_model,
+    optional,
+    size_asked,
+)
 from polyseme_services.index.evaluation.questions import read_questions
-from polyseme_services.index.files.writing import write_vectors
-from polyseme_services.index.model import Model
-from polyseme_services.index.queries import analogy, cosine, neighbours
-from polyseme_services.index.requests import Fields, for_each_word, open_model, optional, size_asked
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.work import Progress
+from polyseme_services.vectors.files.writing import write_vectors
+from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.queries import analogy, cosine, neighbours
 
 
 class IndexService(Service):

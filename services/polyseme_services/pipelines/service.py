@@ -7,23 +7,23 @@ from polyseme import settings
 from polyseme.errors import InvalidArgumentError, check_choice, check_range
 from polyseme.v1 import pipelines_pb2 as pb
 from polyseme.v1.store_pb2 import Job, Study
-from polyseme_services.corpus.language import detect_language, language_code
-from polyseme_services.corpus.service import corpus_builder
-from polyseme_services.index.files.reading import read_vectors
-from polyseme_services.index.model import Model, too_few_vectors, write_model
-from polyseme_services.index.requests import open_model, optional
-from polyseme_services.polysemy.label_table import read_label_table
-from polyseme_services.polysemy.thesis.service import feature_keeper
-from polyseme_services.runtime.base import Service
-from polyseme_services.runtime.descriptions import (
+from polyseme_services.catalogue.descriptions import (
     CORPUS,
     NO_PREDICTOR,
     PREDICTOR,
     SENSES,
     describe_model,
 )
+from polyseme_services.corpus.service import corpus_builder
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import open_model, optional
+from polyseme_services.polysemy.counts.label_table import read_label_table
+from polyseme_services.research.service import feature_keeper
 from polyseme_services.runtime.work import Progress, return_free_memory
+from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.service import chosen_settings
+from polyseme_services.vectors.files.reading import read_vectors
+from polyseme_services.vectors.model import Model, too_few_vectors, write_model
 
 
 class PipelinesService(Service):
@@ -62,9 +62,9 @@ class PipelinesService(Service):
         sources = list(map(self.files.source, request.files))
 
         def run(draft: Path, progress: Progress) -> Job:
-            from polyseme_services.polysemy.study import materials, report
-            from polyseme_services.polysemy.study.data import Data
-            from polyseme_services.polysemy.study.sections import run_study
+            from polyseme_services.research.study import materials, report
+            from polyseme_services.research.study.data import Data
+            from polyseme_services.research.study.sections import run_study
 
             data = Data.read(sources)
             models = [materials.Studied(keeper(progress)) for keeper in keepers]

@@ -1,1 +1,1 @@
-"""Predicting how many senses a dictionary would list."""
+"""The polysemy service, whose prediction joins a word's number of senses and the senses found."""

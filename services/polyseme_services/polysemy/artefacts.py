@@ -4,15 +4,15 @@ from collections.abc import Collection
 from pathlib import Path
 
 from polyseme.errors import MissingDataError
-from polyseme_services.index.model import Model
-from polyseme_services.polysemy.fitting import write_predictor
-from polyseme_services.polysemy.label_table import LabelTable
-from polyseme_services.polysemy.measurements import remembering
-from polyseme_services.polysemy.senses.building import write_senses
-from polyseme_services.polysemy.senses.inventory import FEWEST_USES, inventory_if_any
-from polyseme_services.runtime.descriptions import PREDICTOR, SENSES
-from polyseme_services.runtime.manifest import read_manifest
+from polyseme_services.catalogue.descriptions import PREDICTOR, SENSES
+from polyseme_services.polysemy.counts.fitting import write_predictor
+from polyseme_services.polysemy.counts.label_table import LabelTable
+from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import Progress, return_free_memory
+from polyseme_services.senses.inventory.stored import FEWEST_USES, inventory_if_any
+from polyseme_services.senses.static.building import write_senses
+from polyseme_services.topology.measurements import remembering
+from polyseme_services.vectors.model import Model
 
 
 def write_artefacts(

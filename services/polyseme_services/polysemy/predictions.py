@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from polyseme_services.index.model import Model
-from polyseme_services.polysemy.predictor import Predictor
-from polyseme_services.polysemy.senses.inventory import inventory_if_any
+from polyseme_services.catalogue.descriptions import PREDICTOR, why_no_senses
+from polyseme_services.polysemy.counts.predictor import Predictor
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.descriptions import PREDICTOR, why_no_senses
-from polyseme_services.runtime.store import followed
+from polyseme_services.runtime.store.shelves import followed
+from polyseme_services.senses.inventory.stored import inventory_if_any
+from polyseme_services.vectors.model import Model
 
 
 def predictions(model: Model, rows: Ints) -> list[dict[str, Any]]:

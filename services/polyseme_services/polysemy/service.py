@@ -14,25 +14,25 @@ from polyseme.errors import (
 from polyseme.settings import MAX_PRESET_BATCH, MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
-from polyseme_services.index.model import Model
-from polyseme_services.index.requests import Fields, for_each_word, open_model
-from polyseme_services.index.spaces.words import Words
-from polyseme_services.polysemy.label_table import read_label_table
-from polyseme_services.polysemy.predictions import predictions
-from polyseme_services.polysemy.senses.service import SenseHandlers
-from polyseme_services.polysemy.thesis.service import ThesisHandlers, is_thesis
-from polyseme_services.polysemy.views.service import ViewHandlers
-from polyseme_services.polysemy.wordnet.service import RelationHandlers
-from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.descriptions import (
+from polyseme_services.catalogue.descriptions import (
     PREDICTOR,
     SENSES,
     describe_model,
     why_no_predictor,
 )
-from polyseme_services.runtime.manifest import read_manifest
-from polyseme_services.runtime.store import Destination, followed
+from polyseme_services.geometry.words import Words
+from polyseme_services.handlers.requests import Fields, for_each_word, open_model
+from polyseme_services.polysemy.counts.label_table import read_label_table
+from polyseme_services.polysemy.predictions import predictions
+from polyseme_services.polysemy.views.service import ViewHandlers
+from polyseme_services.research.service import ThesisHandlers, is_thesis
+from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.store.manifest import read_manifest
+from polyseme_services.runtime.store.shelves import Destination, followed
 from polyseme_services.runtime.work import Progress, silent
+from polyseme_services.senses.dictionary.service import RelationHandlers
+from polyseme_services.senses.service import SenseHandlers
+from polyseme_services.vectors.model import Model
 
 
 class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandlers):
@@ -56,7 +56,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
     ) -> pb.EvaluatePredictorResponse:
         model = open_model(self.models, request.model)
         if is_thesis(request.preset):
-            from polyseme_services.polysemy.thesis.preset import preset_scores
+            from polyseme_services.research.thesis.preset import preset_scores
 
             scores = preset_scores(followed(self._preset_link(model)), model.name)
             return pb.EvaluatePredictorResponse(scores=scores)
@@ -108,7 +108,7 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
     def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
         if not is_thesis(preset):
             return predictions(model, rows)
-        from polyseme_services.polysemy.thesis.preset import preset_predictions
+        from polyseme_services.research.thesis.preset import preset_predictions
 
         check_range("The number of words", len(rows), 0, MAX_PRESET_BATCH, "for this preset")
         folder, words = followed(self._preset_link(model)), Words(model.folder, model.name)

@@ -1,1 +1,1 @@
-"""The store, jobs, and the wiring that runs services in-process or on Ray Serve."""
+"""What every service runs on: the store, jobs, and Ray. It knows nothing of words or models."""

@@ -93,10 +93,10 @@ def _end_with(parent: int) -> None:
 
 
 def _train_on_own_ray(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
-    from polyseme_services.runtime.local_ray import local_ray
+    from polyseme_services.runtime.ray.local import local_ray
 
     with local_ray():
-        from polyseme_services.runtime.ray_train import train
+        from polyseme_services.runtime.ray.train import train
 
         return train(work, team, scratch)
 

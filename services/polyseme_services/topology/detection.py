@@ -7,8 +7,8 @@ import numpy as np
 from polyseme.errors import PolysemeError
 from polyseme.settings import DIMENSION_SIZE
 from polyseme_services.dimension.estimators import mle
-from polyseme_services.index.spaces.space import Space
-from polyseme_services.index.spaces.survey import Survey, bytes_for_pairs
+from polyseme_services.geometry.space import Space
+from polyseme_services.geometry.survey import Survey, bytes_for_pairs
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.compute import task_memory
 from polyseme_services.topology.gad import ByNeighbours, ByRadii, Verdict

@@ -12,8 +12,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from polyseme.errors import PolysemeError
-from polyseme_services.index.neighbourhood import Neighbourhood
-from polyseme_services.index.spaces.space import Space
+from polyseme_services.geometry.neighbourhood import Neighbourhood
+from polyseme_services.geometry.space import Space
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.loops import Loops
 from polyseme_services.topology.persistence import diagram

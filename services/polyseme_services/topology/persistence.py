@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from polyseme.errors import InvalidArgumentError, MissingDataError
-from polyseme_services.index.spaces.survey import bytes_for_pairs
+from polyseme_services.geometry.survey import bytes_for_pairs
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.libraries import missing_library
 from polyseme_services.topology.loops import Loops

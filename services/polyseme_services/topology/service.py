@@ -11,8 +11,10 @@ from polyseme import settings
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range
 from polyseme.v1 import topology_pb2 as pb
 from polyseme.v1.store_pb2 import Job
-from polyseme_services.index.neighbourhood import Neighbourhood, neighbourhoods
-from polyseme_services.index.requests import (
+from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods
+from polyseme_services.geometry.space import Space
+from polyseme_services.geometry.survey import Survey, bytes_for_pairs
+from polyseme_services.handlers.requests import (
     Fields,
     check_call_size,
     for_each_word,
@@ -20,9 +22,7 @@ from polyseme_services.index.requests import (
     optional,
     size_asked,
 )
-from polyseme_services.index.spaces.service import Answers, check_results, results, start_survey
-from polyseme_services.index.spaces.space import Space
-from polyseme_services.index.spaces.survey import Survey, bytes_for_pairs
+from polyseme_services.handlers.surveys import Answers, check_results, results, start_survey
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.topology.detection import detect_anomalies
 from polyseme_services.topology.diagrams.service import DiagramHandlers, check_deaths

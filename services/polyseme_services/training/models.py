@@ -13,14 +13,14 @@ from polyseme.errors import InvalidArgumentError
 from polyseme.results.store import WAITING
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.index.model import Embedding, write_model
-from polyseme_services.index.vectors import Vectors
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.compute import Compute, Member, Team
 from polyseme_services.runtime.work import Progress
 from polyseme_services.training.gpu_trial import why_gpu_cannot_train
 from polyseme_services.training.placement import settle
 from polyseme_services.training.word2vec import Meter, train_alone
+from polyseme_services.vectors.matrix import Vectors
+from polyseme_services.vectors.model import Embedding, write_model
 
 _ENOUGH_TOKENS, _NAMED_FILES = 3_000_000, 6
 _DIVERGED_LENGTH = 1_000  # A healthy vector is shorter than 100.

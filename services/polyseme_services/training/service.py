@@ -8,13 +8,13 @@ from typing import Any
 from polyseme.settings import TrainingSettings
 from polyseme.v1 import training_pb2 as pb
 from polyseme.v1.store_pb2 import Job
+from polyseme_services.catalogue.descriptions import CORPUS, describe_model
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.index.model import too_few_vectors
-from polyseme_services.runtime.base import Service
+from polyseme_services.handlers.base import Service
 from polyseme_services.runtime.compute import Compute
-from polyseme_services.runtime.descriptions import CORPUS, describe_model
 from polyseme_services.runtime.work import Progress
 from polyseme_services.training.placement import place, settle
+from polyseme_services.vectors.model import too_few_vectors
 
 
 class TrainingService(Service):

@@ -11,8 +11,8 @@ from polyseme import (
     NotFoundError,
 )
 from polyseme.spreadsheet import save_table
-from polyseme_services.polysemy import wordnet
-from polyseme_services.polysemy.senses.forms import base_forms
+from polyseme_services.senses.dictionary import wordnet
+from polyseme_services.senses.static.forms import base_forms
 from tests.made import invented_words, random_matrix, topical_text, write_vector_file
 
 

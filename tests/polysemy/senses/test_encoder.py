@@ -11,7 +11,7 @@ import transformers
 from transformers import safetensors_conversion
 
 from polyseme.errors import InvalidArgumentError, NotFoundError
-from polyseme_services.polysemy.senses.encoder import TransformerEncoder
+from polyseme_services.encoders.transformer import TransformerEncoder
 
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "bass"]
 COMMIT = "0" * 40

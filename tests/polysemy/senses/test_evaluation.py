@@ -4,11 +4,11 @@ from sklearn.metrics import v_measure_score
 
 from polyseme import BadFileError
 from polyseme_services.corpus.merging import merge_words
-from polyseme_services.polysemy import wordnet
-from polyseme_services.polysemy.senses.evaluation.agreement import paired_f, v_measure
-from polyseme_services.polysemy.senses.evaluation.planting import choose_pairs
-from polyseme_services.polysemy.senses.evaluation.semeval import read_instances, read_key, score_key
-from polyseme_services.runtime.sources import Source
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.senses.dictionary import wordnet
+from polyseme_services.senses.evaluation.agreement import paired_f, v_measure
+from polyseme_services.senses.evaluation.planting import choose_pairs
+from polyseme_services.senses.evaluation.semeval import read_instances, read_key, score_key
 from tests.made import corpus_of, sentences_of, source_of
 
 

@@ -3,12 +3,12 @@ import pytest
 from scipy.optimize import nnls
 from sklearn.metrics import adjusted_rand_score
 
-from polyseme_services.polysemy.senses.contexts import OFFSETS, windows
-from polyseme_services.polysemy.senses.induction import group
-from polyseme_services.polysemy.senses.pursuit import gather, matching_pursuit
-from polyseme_services.polysemy.senses.space import unit
-from polyseme_services.polysemy.senses.topics import Corrections, Topics, marks, topic_count
 from polyseme_services.runtime.work import silent
+from polyseme_services.senses.induction.grouping import group
+from polyseme_services.senses.static.contexts import OFFSETS, windows
+from polyseme_services.senses.static.pursuit import gather, matching_pursuit
+from polyseme_services.senses.static.topics import Corrections, Topics, marks, topic_count
+from polyseme_services.vectors.centred import unit
 from tests.made import random_matrix
 
 UNCORRECTED = Corrections(np.empty(0, int), np.empty(0, int), np.empty((0, 64), np.float32))

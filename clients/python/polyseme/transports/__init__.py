@@ -19,7 +19,7 @@ class Transport(Protocol):
 
 def in_process() -> Transport:
     try:
-        from polyseme_services.runtime.in_process import InProcess
+        from polyseme_services.in_process import InProcess
     except ModuleNotFoundError as error:
         raise services_missing("Set POLYSEME_URL to a gateway") from error
     return InProcess()

@@ -28,10 +28,10 @@ from polyseme_services.clustering.stored import (
     StoredClustering,
     open_clustering,
 )
-from polyseme_services.index.requests import Fields, open_model, optional
-from polyseme_services.index.spaces.words import Words
+from polyseme_services.geometry.words import Words
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import Fields, open_model, optional
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.compute import apart
 from polyseme_services.runtime.work import Progress
 

@@ -7,9 +7,9 @@ question's scores are then two additions for each word, and not a product of vec
 import numpy as np
 from numba import njit
 
-from polyseme_services.index.vectors import Vectors
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress
+from polyseme_services.vectors.matrix import Vectors
 
 _WORDS_AT_ONCE = 512
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from polyseme.errors import BadFileError, quoted
-from polyseme_services.runtime.sources import Source
-from polyseme_services.runtime.tables import MOST_HEADING_LINES, Row, read_rows
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.tables import MOST_HEADING_LINES, Row, read_rows
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _WORD_HEADING = re.compile(r"(word|term)[ _]?[1-4a-d]|w[1-4]|target|answer")

@@ -9,11 +9,11 @@ from scipy.stats import spearmanr
 
 from polyseme_services.index.evaluation.analogies import best_answers
 from polyseme_services.index.evaluation.questions import Analogy, Pair, Questions
-from polyseme_services.index.model import Model
-from polyseme_services.index.queries import cosine
-from polyseme_services.index.spelling import folded
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress
+from polyseme_services.text.spelling import folded
+from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.queries import cosine
 
 Score = dict[str, Any]
 """The fields of a `VectorScore`."""

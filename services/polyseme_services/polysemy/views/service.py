@@ -6,12 +6,12 @@ from polyseme.errors import check_range
 from polyseme.settings import ATLAS_WORDS, MAX_ATLAS_WORDS, TPS_SIZE
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.views_pb2 import Atlas, Standing
-from polyseme_services.index.neighbourhood import neighbourhoods
-from polyseme_services.index.requests import open_model, optional
+from polyseme_services.geometry.neighbourhood import neighbourhoods
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import open_model, optional
 from polyseme_services.polysemy.predictions import open_predictor, predictions
-from polyseme_services.polysemy.senses.inventory import inventory_if_any
 from polyseme_services.polysemy.views.surroundings import standing, surroundings
-from polyseme_services.runtime.base import Service
+from polyseme_services.senses.inventory.stored import inventory_if_any
 
 
 class ViewHandlers(Service):

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from polyseme_services.clustering.drawing.projection import plane
-from polyseme_services.index.model import Model
-from polyseme_services.index.queries import cosine
-from polyseme_services.polysemy.senses.inventory import NAMES, Inventory
-from polyseme_services.polysemy.senses.space import NO_WORD, unit
 from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.senses.inventory.stored import NAMES, Inventory
+from polyseme_services.vectors.centred import NO_WORD, unit
+from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.queries import cosine
 
 _WORDS = 60
 _BINS = 30

@@ -10,13 +10,13 @@ from polyseme.progress import check_abandoned
 from polyseme.settings import ATLAS_WORDS, MAX_ATLAS_WORDS
 from polyseme_services.clustering.drawing.projection import MOST_WORDS_FOR_PCA
 from polyseme_services.clustering.stored import cluster_name
-from polyseme_services.corpus.frequency import Frequencies
-from polyseme_services.index.model import Model
-from polyseme_services.index.spaces.words import Words
-from polyseme_services.polysemy.senses.inventory import Inventory
+from polyseme_services.geometry.words import Words
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import apart
 from polyseme_services.runtime.this_machine import ThisMachine
+from polyseme_services.senses.inventory.stored import Inventory
+from polyseme_services.vectors.frequency import Frequencies
+from polyseme_services.vectors.model import Model
 
 _NAMING_CANDIDATES = 100
 _LAYOUT_SIZES = (2_000, 10_000, ATLAS_WORDS, MAX_ATLAS_WORDS)

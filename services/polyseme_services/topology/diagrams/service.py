@@ -14,15 +14,12 @@ from polyseme.errors import InvalidArgumentError, check_range
 from polyseme.v1 import topology_pb2 as pb
 from polyseme.v1.geometry_pb2 import Diagram, Geometry
 from polyseme.v1.store_pb2 import Job
-from polyseme_services.index.requests import (
-    Fields,
-    optional,
-)
-from polyseme_services.index.spaces.service import Answers, results, start_survey
-from polyseme_services.index.spaces.space import Space
-from polyseme_services.index.spaces.survey import Survey
+from polyseme_services.geometry.space import Space
+from polyseme_services.geometry.survey import Survey
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import Fields, optional
+from polyseme_services.handlers.surveys import Answers, results, start_survey
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.base import Service
 from polyseme_services.runtime.compute import apart, task_memory
 from polyseme_services.runtime.work import Progress
 from polyseme_services.topology import persistence

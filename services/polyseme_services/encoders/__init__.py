@@ -1,0 +1,1 @@
+"""Encoders, which turn a word in its sentence into a vector."""

@@ -1,0 +1,152 @@
+"""A word in its sentence as a Hugging Face encoder sees it. This needs the `encoders` extra."""
+
+import copy
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
+from polyseme.progress import check_abandoned
+from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.cache import ENCODERS
+from polyseme_services.runtime.logs import log
+from polyseme_services.senses.mentions import Mention
+from polyseme_services.vectors.centred import unit
+
+_REACH = 240  # Characters on each side, which keeps a text within 512 tokens.
+_LAYERS = 4
+_AT_ONCE = 32
+
+Marked = tuple[str, str, str]
+"""A text in three parts, of which the middle one is the word."""
+
+
+def check_encoder(name: str, is_local: bool) -> None:
+    """A gateway neither downloads nor opens what a client names, unless its operator lists it."""
+    offered = os.environ.get("POLYSEME_ENCODERS", "").replace(",", " ").split()
+    if not (is_local or name in offered):
+        raise InvalidArgumentError(
+            f"The gateway does not offer the encoder {quoted(name)}. "
+            f"Its POLYSEME_ENCODERS lists: {', '.join(offered) or 'none'}."
+        )
+    if not (find_spec("transformers") and find_spec("torch")):
+        raise InvalidArgumentError(
+            "encoder needs PyTorch and transformers. In a clone of Polyseme, run: "
+            'pip install ".[encoders]"'
+        )
+
+
+class TransformerEncoder:
+    """The word's own states, and the state of a mask in its place: what could be said instead."""
+
+    closest_cut = 0.51
+
+    def __init__(self, name: str) -> None:
+        import torch
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        # Otherwise transformers posts the name of a model without safetensors to a web service.
+        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+        options = {"trust_remote_code": False}
+        with _loading(name):
+            config = transformers.AutoConfig.from_pretrained(name, **options)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+        # These checks come before the weights, which are nearly all of the download.
+        if not self._tokenizer.mask_token or config.is_encoder_decoder:
+            raise InvalidArgumentError(
+                f"{quoted(name)} is no masked language model. Name one like BERT or RoBERTa."
+            )
+        if not getattr(self._tokenizer, "is_fast", False):
+            raise InvalidArgumentError(
+                f"The encoder {quoted(name)} has no fast tokenizer, and only those tell which "
+                "tokens belong to a word. Name another, such as FacebookAI/xlm-roberta-base."
+            )
+        with _loading(name):
+            model = transformers.AutoModel.from_pretrained(
+                name, use_safetensors=True, dtype=torch.float32, **options
+            )
+        trial = self._tokenizer(self._tokenizer.mask_token, return_tensors="pt")
+        self._model = _on_gpu_if_it_runs(model.eval(), trial)
+        self._lock = threading.Lock()  # A tokenizer serves one thread at a time.
+
+    def encode(self, mentions: Sequence[Mention]) -> Floats:
+        texts = list(map(_marked, mentions))
+        masked = [(before, self._tokenizer.mask_token, after) for before, _, after in texts]
+        (own, centre), (instead, _) = self._states(texts), self._states(masked)
+        # All of an encoder's states share a direction, which would hide their differences.
+        halves = [(own - centre).sum(axis=1), instead[:, -1] - centre[-1]]
+        return np.hstack(list(map(unit, halves))) * own[:, -1].any(axis=1, keepdims=True)
+
+    def _states(self, texts: Sequence[Marked]) -> tuple[Floats, Floats]:
+        """In the last layers: the mean of each word's tokens, and the mean of all tokens."""
+        import torch
+
+        order = np.argsort([len("".join(text)) for text in texts], kind="stable")
+        states, sums, tokens = [], [], 0
+        for start in range(0, len(texts), _AT_ONCE):
+            check_abandoned()
+            batch = [texts[number] for number in order[start : start + _AT_ONCE]]
+            with self._lock:
+                inputs = self._tokenizer(
+                    list(map("".join, batch)),
+                    padding=True,
+                    truncation=True,
+                    max_length=min(self._tokenizer.model_max_length, 512),
+                    return_offsets_mapping=True,
+                    return_tensors="pt",
+                )
+            begins, ends = inputs.pop("offset_mapping").numpy().transpose(2, 0, 1)
+            edges = np.cumsum([list(map(len, text[:2])) for text in batch], axis=1)
+            of_word = (ends > edges[:, :1]) & (begins < edges[:, 1:])
+            with torch.inference_mode():
+                output = self._model(**inputs.to(self._model.device), output_hidden_states=True)
+            hidden = torch.stack(output.hidden_states[-_LAYERS:], dim=2).cpu().numpy()
+            shares = of_word / np.maximum(of_word.sum(axis=1, keepdims=True), 1)
+            states.append(np.einsum("bt,btld->bld", shares.astype(np.float32), hidden))
+            sums.append(hidden[ends > begins].sum(axis=0))
+            tokens += (ends > begins).sum()
+        return np.concatenate(states)[np.argsort(order)], np.sum(sums, axis=0) / max(int(tokens), 1)
+
+
+def load_encoder(name: str) -> TransformerEncoder:
+    return ENCODERS(TransformerEncoder, name)
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (ImportError, OSError, ValueError) as error:
+        why = " ".join(str(error).split())[:400]
+        raise NotFoundError(
+            f"The encoder {quoted(name)} cannot be loaded. Name a model on Hugging Face, or a "
+            f"folder that holds one. transformers says: {why}"
+        ) from None
+
+
+def _on_gpu_if_it_runs(model: Any, inputs: Any) -> Any:
+    """PyTorch also calls a GPU available when it is full, or too old for PyTorch's kernels."""
+    import torch
+
+    if not torch.cuda.is_available():
+        return model
+    try:
+        moved = copy.deepcopy(model).to("cuda")  # A failed GPU may not give the weights back.
+        with torch.inference_mode():
+            moved(**inputs.to(moved.device))[0].cpu()  # CUDA reports errors when a result is read.
+    except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
+        log.warning("The encoder runs on the CPU, since it fails on the GPU: %s", error)
+        return model
+    return moved
+
+
+def _marked(mention: Mention) -> Marked:
+    text, (start, end) = mention.passage.text, mention.span()
+    return text[max(start - _REACH, 0) : start], text[start:end], text[end : end + _REACH]

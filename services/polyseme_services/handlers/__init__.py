@@ -1,0 +1,1 @@
+"""What the handlers of all services share: their base class, and the reading of requests."""

@@ -1,0 +1,72 @@
+"""What every service is given, and how a call finds its handler."""
+
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.message import Message
+
+from polyseme.api import SERVICES, Method
+from polyseme.errors import PolysemeError
+from polyseme_services.runtime.calls import CALL
+from polyseme_services.runtime.compute import Compute
+from polyseme_services.runtime.errors import public
+from polyseme_services.runtime.jobs.queue import Jobs
+from polyseme_services.runtime.store.files import Files
+from polyseme_services.runtime.store.privacy import close_store, create_store
+from polyseme_services.runtime.store.shelves import (
+    corpus_shelf,
+    model_shelf,
+    noting_links,
+    on_one_version,
+)
+
+_LONGEST_SUBJECT = 50
+
+
+class Service:
+    """Has one method for each call of its proto service, from request to response."""
+
+    def __init__(self, home: Path, compute: Compute, is_local: bool = False) -> None:
+        """`is_local` says that the caller is in this process, and not behind a gateway."""
+        close_store(home)
+        self.home = home
+        self.is_local = is_local
+        self.models = model_shelf(home)
+        self.corpora = corpus_shelf(home)
+        self.files = Files(home / "files")
+        self.compute = compute
+        self.jobs = Jobs(home / "jobs", self.files, compute)
+
+    def warm_up(self) -> None:
+        """Load what the first call would wait for. A replica does this before it takes calls."""
+
+    def handle(self, method: Method, request: Message) -> Message:
+        """Raises only `PolysemeError`."""
+        subject = getattr(request, "name", "") or getattr(request, "model", "")
+        call = replace(
+            CALL.get(), method=method.descriptor.name, subject=subject[:_LONGEST_SUBJECT]
+        )
+        handler, token = partial(getattr(self, method.handler), request), CALL.set(call)
+        try:
+            if method.only_reads:
+                return on_one_version(handler)
+            create_store(self.home)
+            with noting_links():
+                return handler()
+        except PolysemeError:
+            raise
+        except Exception as error:
+            raise public(error) from error
+        finally:
+            CALL.reset(token)
+
+
+def load_service(name: str, home: Path, compute: Compute, is_local: bool = False) -> Service:
+    """IndexService of index.proto is the class of that name in index/service.py, and so on."""
+    package = "catalogue" if name == "store" else name
+    module: Any = import_module(f"polyseme_services.{package}.service")
+    service: Service = getattr(module, SERVICES[name].name)(home, compute, is_local)
+    return service

@@ -1,0 +1,92 @@
+"""What the handlers that take words have in common."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from polyseme.errors import InvalidArgumentError, MissingDataError, PolysemeError, check_range
+from polyseme.progress import check_abandoned
+from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS, MAX_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
+from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.errors import error_message
+from polyseme_services.runtime.store.shelves import Shelf
+from polyseme_services.vectors.model import Model, loaded_model
+from polyseme_services.vectors.vocabulary import SUGGESTED
+
+T = TypeVar("T")
+Fields = dict[str, Any]
+
+
+def open_model(models: Shelf, name: str) -> Model:
+    name = name or MODEL
+    return loaded_model(models.find(name), name)
+
+
+def optional(request: Any, field: str, default: T) -> T:
+    return getattr(request, field) if request.HasField(field) else default
+
+
+def size_asked(
+    request: Any, field: str, model: Model, default: int, least: int, excluded: int = 1
+) -> int:
+    """A request's number of neighbours. The default shrinks to fit a small model."""
+    asked = [getattr(request, field)] if request.HasField(field) else []
+    most, why = len(model) - excluded, f"the model has {len(model)} words"
+    return checked_sizes(field, asked, default, least, most, why)[0]
+
+
+def check_call_size(field: str, size: int, survey: str) -> None:
+    """A call runs on a replica, whose memory others need."""
+    if size > MAX_CALL_NEIGHBOURS:
+        raise InvalidArgumentError(
+            f"{field} must be at most {MAX_CALL_NEIGHBOURS} here; got {size}. Call {survey}."
+        )
+
+
+def checked_sizes(
+    field: str, asked: Sequence[int], default: int, least: int, most: int, why: str
+) -> list[int]:
+    """In ascending order. `why` says where `most` comes from."""
+    if most < least:
+        raise MissingDataError(f"This needs {least} neighbours besides the word or point: {why}.")
+    for size in asked:
+        reason = why if most < MAX_NEIGHBOURS else ""
+        check_range(field, size, least, min(most, MAX_NEIGHBOURS), reason)
+    return sorted(set(asked)) or [min(default, most)]
+
+
+def find_words(model: Model, words: Sequence[str]) -> tuple[list[Fields], Ints]:
+    """The `word` of each, with an `error` if it is unknown; and the rows of the others."""
+    if len(words) > MAX_BATCH:
+        raise InvalidArgumentError(f"words must hold at most {MAX_BATCH} words; got {len(words)}.")
+    results: list[Fields] = []
+    rows: list[int] = []
+    for word in words:
+        try:
+            rows.append(model.vocabulary.find(word, suggest=len(results) - len(rows) < SUGGESTED))
+            results.append({"word": model.words[rows[-1]]})
+        except PolysemeError as error:
+            results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})
+    return results, np.array(rows, np.intp)
+
+
+def for_each_word(
+    model: Model,
+    words: Sequence[str],
+    compute: Callable[[Ints], Iterable[T]],
+    describe: Callable[[T], Fields],
+) -> list[Fields]:
+    """The fields of one result for each word, in order. A word that fails, fails alone.
+
+    `compute` takes the rows of all the known words at once, and gives one value for each.
+    """
+    results, rows = find_words(model, words)
+    known = [result for result in results if "error" not in result]
+    for result, value in zip(known, compute(rows), strict=True):
+        check_abandoned()
+        try:
+            result.update(describe(value))
+        except PolysemeError as error:
+            result["error"] = error_message(error)
+    return results

@@ -1,1 +1,0 @@
-"""What topology and dimension are measured on: a model's words, or a cloud of points."""

@@ -1,0 +1,1 @@
+"""Predicting how many senses a dictionary gives a word: features, fitting and scores."""

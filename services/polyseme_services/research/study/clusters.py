@@ -1,0 +1,202 @@
+"""The thesis's clustering studies (section 3.2)."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from num2words import num2words
+from scipy.stats import rankdata
+from sklearn.metrics import adjusted_mutual_info_score
+
+from polyseme.errors import MissingDataError
+from polyseme_services.clustering.algorithms import unavailable
+from polyseme_services.clustering.drawing import plots as maps
+from polyseme_services.clustering.drawing.projection import project, usual_method
+from polyseme_services.clustering.grids import THESIS_ALGORITHMS, Grid
+from polyseme_services.clustering.search import Outcome, memory_for_search, search
+from polyseme_services.clustering.selection import unknown_words
+from polyseme_services.clustering.stored import arranged, cluster_name, trial_fields
+from polyseme_services.polysemy.counts.scores import pearson
+from polyseme_services.research.study import plots
+from polyseme_services.research.study.data import COUNTRIES
+from polyseme_services.research.study.materials import Studied, Study
+from polyseme_services.research.study.report import THESIS, Blocks, Need, Table
+from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.compute import apart
+from polyseme_services.vectors.queries import neighbours
+
+_COMPARED = 2  # Times the study's sample, as is the next.
+_BACKGROUND = 6
+_NEIGHBOURS = 10
+_FEWEST_WORDS = 10
+_NUMBERS = (*range(101), 10**3, 10**6, 10**9, 10**12)
+
+
+def comparison_section(study: Study) -> Blocks:
+    yield (
+        f"The grid of the thesis's table 3.6, on the {_COMPARED * study.sample:,} most frequent "
+        "words, where it has 10,000. A linkage is cut at every count, and the others are refined "
+        "around their best. Each algorithm's best trial by silhouette is listed. The "
+        "thesis found that Ward's linkage wins and k-medoids loses, that Davies–Bouldin prefers "
+        "the most clusters, and Caliński–Harabasz the fewest."
+    )
+    missing = unavailable(THESIS_ALGORITHMS)
+    yield from (Need(f"{name} is left out. {message}") for name, message in missing.items())
+    names = [name for name in THESIS_ALGORITHMS if name not in missing]
+    yield from study.for_each_model(partial(_comparison, study, names))
+
+
+def groups_section(study: Study) -> Blocks:
+    yield (
+        "Groups of words among the most frequent ones (figures 3.6 and 3.7). The thesis found that "
+        "names and numbers lie together, and that countries and food are more spread out."
+    )
+    if not study.data.groups:
+        yield Need("This needs lists of words: give --data a folder that has word-groups/.")
+    else:
+        yield from study.for_each_model(partial(_groups, study))
+
+
+def countries_section(study: Study) -> Blocks:
+    yield (
+        "Countries, and then capitals, clustered with the default settings, which know nothing of "
+        "continents (figures 3.10 and 3.13). Adjusted mutual information is 0 by chance, and 1 "
+        "for the continents themselves."
+    )
+    if study.data.countries is None:
+        yield Need(f"This needs countries and capitals: give --data a folder that has {COUNTRIES}.")
+    else:
+        yield from study.for_each_model(partial(_countries, study))
+
+
+def numbers_section(study: Study) -> Blocks:
+    yield (
+        "The words for 0 to 100, a thousand, a million, a billion and a trillion, under PCA "
+        "(figure 3.17). The thesis saw them follow their order. Frequency does so too, since "
+        "small numbers are common, so it stands beside the components."
+    )
+    yield from study.for_each_model(_numbers)
+
+
+def _search(study: Study, studied: Studied, rows: Ints, *choice: Any) -> Outcome:
+    _require(rows)
+    points = studied.model.vectors.unit(rows)
+    grid = Grid.checked(points.shape, memory_for_search(study.compute), *choice)
+    return search(points, grid, 0, study.scratch / "points", study.compute, study.progress)
+
+
+def _require(rows: Ints) -> None:
+    if len(rows) < _FEWEST_WORDS:
+        raise MissingDataError(f"It has {len(rows)} of the words, and this needs {_FEWEST_WORDS}.")
+
+
+def _known(studied: Studied, words: list[str]) -> tuple[Ints, Ints]:
+    """The distinct rows of the words that the model has, and each one's first place in the list."""
+    rows, places = np.unique(studied.find(words), return_index=True)
+    return rows[rows >= 0], places[rows >= 0]
+
+
+def _comparison(study: Study, names: list[str], studied: Studied) -> Blocks:
+    rows = studied.frequencies.order[: _COMPARED * study.sample]
+    outcome = _search(study, studied, rows, names, (), "thesis")
+    ranked = [trial_fields(t) for t in sorted(outcome.trials, key=lambda t: t.merit, reverse=True)]
+    best = {trial["algorithm"]: None for trial in ranked}
+    table = [
+        {"source": studied.name} | next(t for t in ranked if t["algorithm"] == n) for n in best
+    ]
+    cited = {"source": f"{THESIS}SGNS-enwiki", "algorithm": "ward", "options": "", "clusters": 4104}
+    yield Table(
+        "best", f"{studied.name}, {len(rows):,} words", [*table, cited | {"silhouette": 0.27}]
+    )
+    figure = maps.new_figure(12, 3.8)
+    maps.draw_validation(figure, ranked)
+    yield plots.finished(figure.axes, f"{studied.name}: the three scores of every trial.")
+
+
+def _groups(study: Study, studied: Studied) -> Blocks:
+    model, table = studied.model, []
+    group_of: dict[int, str] = {}
+    for name, words in study.data.groups.items():
+        rows, _ = _known(studied, words)
+        group_of |= dict.fromkeys(set(rows.tolist()) - group_of.keys(), name)
+        near = neighbours(model.vectors, model.search(), rows, min(_NEIGHBOURS, len(model) - 1))
+        table.append(
+            {"source": studied.name, "group": name, "listed": len(set(words)), "known": len(rows)}
+            | {"neighbours_in_group": np.isin(near, rows).mean() if len(rows) else None}
+            | {"by_chance": max(len(rows) - 1, 0) / (len(model) - 1)}
+        )
+    yield Table("groups", f"The share of each word's {_NEIGHBOURS} nearest in its group", table)
+    for name, words in study.data.groups.items():
+        if unknown := unknown_words(words, studied.find(words)):
+            yield f"{studied.name} lacks these of {name}: {', '.join(unknown)}."
+    rows = np.union1d(studied.frequencies.order[: _BACKGROUND * study.sample], [*group_of]).astype(
+        int
+    )
+    _require(rows)
+    work = partial(project, model.vectors.unit(rows), method := usual_method(len(rows)))
+    places = apart(work, study.compute, "mapping", study.progress)
+    [axes] = plots.panels(1, width=11, height=7.5)
+    maps.draw_groups(axes, places, [group_of.get(row, "") for row in rows.tolist()])
+    axes.set(xticks=[], yticks=[], title=f"{method.upper()} of {len(rows):,} words")
+    labelled = np.random.default_rng(0).permutation(np.flatnonzero(np.isin(rows, [*group_of])))
+    maps.label_points(axes, places, [model.words[row] for row in rows], labelled[:60])
+    yield plots.finished(
+        [axes], f"{studied.name}: a word of several groups has its first's colour."
+    )
+
+
+def _countries(study: Study, studied: Studied) -> Blocks:
+    countries, table, drawn = study.data.countries or [], [], []
+    for kind, thesis in (("country", 47), ("capital", 21)):
+        rows, places = _known(studied, [getattr(country, kind) for country in countries])
+        outcome, known = _search(study, studied, rows), [countries[place] for place in places]
+        continents = [country.continent for country in known]
+        shuffled = np.random.default_rng(0).permutation(outcome.labels)
+        table += [
+            {"source": studied.name, "of": kind, "words": len(rows)}
+            | {"clusters": outcome.best.clusters}
+            | {"mutual_information": adjusted_mutual_info_score(continents, outcome.labels)}
+            | {"when_shuffled": adjusted_mutual_info_score(continents, shuffled)},
+            {"source": f"{THESIS}SGNS-enwiki", "of": kind, "words": 217, "clusters": thesis},
+        ]
+        clusters, order = arranged(studied.model.vectors.unit(rows), outcome.labels)
+        words = [studied.model.words[row] for row in rows]
+        names = [cluster_name([words[i] for i in order if clusters[i] == own]) for own in clusters]
+        globe = np.array([(country.longitude, country.latitude) for country in known])
+        axes = plots.panels(1, 2, width=11, height=4)
+        for panel, groups, title in zip(
+            axes, (continents, names), ("continent", "cluster"), strict=True
+        ):
+            maps.draw_groups(panel, globe, groups)
+            panel.set(title=f"By {title}", xlabel="longitude", ylabel="latitude")
+        drawn.append(plots.finished(axes, f"{studied.name}: each {kind}, at the capital's place."))
+    yield Table("agreement", "Clusters against continents", table)
+    yield from drawn
+
+
+def _numbers(studied: Studied) -> Blocks:
+    try:
+        spelt = [num2words(n, lang=studied.model.manifest["language"] or "en") for n in _NUMBERS]
+    except (NotImplementedError, OverflowError):
+        raise MissingDataError("num2words cannot spell the numbers of its language.") from None
+    rows, places = _known(studied, [words.removeprefix("one ") for words in spelt])
+    _require(rows)
+    found, order = project(studied.model.vectors.unit(rows), "pca"), rankdata(places)
+    along = {"first component": found[:, 0], "second component": found[:, 1]}
+    along["frequency"] = studied.frequencies.log_own[rows]
+    table = [
+        {"source": studied.name, "words": len(rows), "along": name}
+        | {"absolute_spearman": abs(pearson(rankdata(values), order))}
+        for name, values in along.items()
+    ]
+    yield Table("order", "Rank correlation with the numbers' order", table)
+    points = studied.model.vectors.unit(rows)
+    nearest = (points @ points.T - 3 * np.eye(len(rows))).argmax(axis=1)
+    row = {"share": (np.abs(order[nearest] - order) == 1).mean(), "by_chance": 2 / len(rows)}
+    caption = "Numbers whose nearest number is next to them in the order"
+    yield Table("adjacent", caption, [{"source": studied.name, **row}])
+    [axes] = plots.panels(1, width=10, height=6.5)
+    maps.draw_scores(axes, found, order, "place in the order")
+    axes.set(xticks=[], yticks=[])
+    maps.label_points(axes, found, [studied.model.words[row] for row in rows], np.argsort(places))
+    yield plots.finished([axes], f"{studied.name}: PCA of the number words.")

@@ -1,0 +1,49 @@
+"""A study's sections, in order."""
+
+from collections.abc import Callable, Collection
+
+from polyseme.settings import VERSION
+from polyseme_services.research.study import (
+    ablation,
+    anomalies,
+    clusters,
+    correlations,
+    prediction,
+    shapes,
+)
+from polyseme_services.research.study.materials import Study
+from polyseme_services.research.study.report import Blocks, Section, Table
+
+SECTIONS: dict[str, tuple[str, Callable[[Study], Blocks]]] = {
+    "tps": ("Topological polysemy", correlations.tps_section),
+    "agreement": ("Agreement between models", correlations.agreement_section),
+    "spheres": ("Two touching spheres", shapes.spheres_section),
+    "henneberg": ("The Henneberg surface", shapes.henneberg_section),
+    "gad": ("Geometric Anomaly Detection on words", anomalies.gad_section),
+    "dimension": ("Intrinsic dimension", correlations.dimension_section),
+    "prediction": ("Predicting the number of senses", prediction.prediction_section),
+    "ablation": ("What topology adds", ablation.ablation_section),
+    "clustering": ("Clustering algorithms compared", clusters.comparison_section),
+    "groups": ("Groups of words", clusters.groups_section),
+    "countries": ("Countries and capitals", clusters.countries_section),
+    "numbers": ("The order of number words", clusters.numbers_section),
+}
+
+
+def run_study(study: Study, chosen: Collection[str]) -> list[Section]:
+    rows = [
+        {
+            "source": studied.name,
+            "words": len(studied.model),
+            "dimensions": studied.model.manifest["dimensions"],
+            "dictionary": studied.dictionary,
+            "search": studied.kept.words.search,
+        }
+        for studied in study.models
+    ]
+    sections = [Section("models", "Models", [Table("models", f"Polyseme {VERSION}", rows)])]
+    for name, (title, blocks) in SECTIONS.items():
+        if name in chosen:
+            study.progress(f"studying {name}", 0)
+            sections.append(Section(name, title, list(blocks(study))))
+    return sections

@@ -1,0 +1,1 @@
+"""Running tasks, jobs and training workers on Ray."""

@@ -1,0 +1,107 @@
+"""A team of workers on Ray Train, which restarts it from its last checkpoint if one is lost."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import ray
+import ray.train
+from ray.train.collective import broadcast_from_rank_zero
+from ray.train.v2._internal.callbacks.placement_group_callback import PlacementGroupCleanerCallback
+from ray.train.v2.api.config import FailureConfig, ScalingConfig
+from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
+
+from polyseme.errors import PolysemeError
+from polyseme_services.runtime.compute import Member, R, Team
+from polyseme_services.runtime.ray.jobs import OFF_THE_GPU_POOL
+from polyseme_services.runtime.ray.local import LOOPBACK
+
+_MOST_RESTARTS = 3
+_MOST_MINUTES_WITHOUT_WORKERS = 24 * 60  # Each attempt to start them waits a minute.
+_PATIENCE = timedelta(hours=2)  # For the slowest worker's round.
+
+
+def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+    """`scratch` is in the store, which every machine shares."""
+    trainer = _Trainer(
+        lambda: work(_Member(team, scratch)),
+        scaling_config=ScalingConfig(
+            num_workers=team.workers,
+            use_gpu=team.on_gpus,
+            resources_per_worker={"CPU": team.cores},
+            label_selector=None if team.on_gpus else OFF_THE_GPU_POOL,
+        ),
+        run_config=ray.train.RunConfig(
+            name="train",
+            storage_path=str(scratch),
+            failure_config=FailureConfig(
+                max_failures=_MOST_RESTARTS, controller_failure_limit=_MOST_MINUTES_WITHOUT_WORKERS
+            ),
+            checkpoint_config=ray.train.CheckpointConfig(num_to_keep=1),
+        ),
+    )
+    try:
+        result: Any = trainer.fit()
+    except ray.train.TrainingFailedError as error:
+        cause = str(error).strip().splitlines()[-1][:300]
+        raise PolysemeError(
+            f"Training's workers kept failing, or could not start. The last cause: {cause}"
+        ) from None
+    return result.return_value
+
+
+class _Trainer(DataParallelTrainer):
+    def _create_default_callbacks(self) -> list[Any]:
+        """Without the cleaner, which would outlive a killed run; see `ray_leftovers`."""
+        callbacks = super()._create_default_callbacks()
+        return [one for one in callbacks if not isinstance(one, PlacementGroupCleanerCallback)]
+
+
+class _Member:
+    """The members meet through a file, since TorchTrainer's port listens on every interface."""
+
+    def __init__(self, team: Team, scratch: Path) -> None:
+        import torch.distributed as dist
+
+        context, saved = ray.train.get_context(), ray.train.get_checkpoint()
+        self.rank, self.size = context.get_world_rank(), context.get_world_size()
+        self.checkpoint = Path(saved.path) if saved else None
+        self._team, self._scratch = team, scratch
+        meeting = scratch / broadcast_from_rank_zero(uuid4().hex)
+        self._store = dist.FileStore(str(meeting), self.size)
+        self._store.set_timeout(_PATIENCE)
+
+    def gather(self, own: str) -> list[str]:
+        self._store.set(f"gathered/{self.rank}", own)
+        return [self._store.get(f"gathered/{rank}").decode() for rank in range(self.size)]
+
+    @contextmanager
+    def connected(self) -> Iterator[None]:
+        import torch.distributed as dist
+
+        if ray.util.get_node_ip_address() == LOOPBACK:
+            os.environ.update(GLOO_SOCKET_IFNAME="lo", NCCL_SOCKET_IFNAME="lo")
+        dist.init_process_group(
+            "nccl" if self._team.on_gpus else "gloo",
+            store=self._store,
+            rank=self.rank,
+            world_size=self.size,
+            timeout=_PATIENCE,
+        )
+        yield
+        # Not after an error: NCCL would wait here for the others, and Ray Train never hear of it.
+        dist.destroy_process_group()
+
+    def save(self, write: Callable[[Path], None]) -> None:
+        checkpoint = None
+        if self.rank == 0:
+            folder = self._scratch / "train" / f"checkpoint-{uuid4().hex}"
+            folder.mkdir()
+            write(folder)
+            checkpoint = ray.train.Checkpoint.from_directory(folder)
+        in_place = ray.train.CheckpointUploadMode.NO_UPLOAD
+        ray.train.report({}, checkpoint, checkpoint_upload_mode=in_place)

@@ -1,0 +1,103 @@
+"""Uploads and exports. Clients know them by id, so the gateway opens no path that they name."""
+
+import fcntl
+import os
+import re
+import shutil
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import uuid4
+
+from polyseme.errors import InvalidArgumentError, NotFoundError, check_range, quoted
+from polyseme.settings import CHUNK_BYTES, MAX_UPLOAD_BYTES
+from polyseme.v1.store_pb2 import File
+from polyseme_services.runtime.calls import CALL
+from polyseme_services.runtime.store.sources import Source
+
+_UPLOAD_KEPT_SECONDS = 6 * 3600
+_EXPORT_KEPT_SECONDS = 7 * 24 * 3600
+_JOB = "job"
+"""In an export's folder: the id of the job that made it."""
+_LONGEST_NAME = 500
+
+
+def new_id() -> str:
+    return uuid4().hex
+
+
+def find_by_id(folder: Path, kind: str, given: str) -> Path:
+    if not (re.fullmatch("[0-9a-f]{32}", given) and (folder / given).is_dir()):
+        why = "It may have expired, or been deleted with its model."
+        hint = why if len(given) == 32 else "Ids have 32 characters."
+        raise NotFoundError(f"There is no {kind} with id {quoted(given)}. {hint}")
+    return folder / given
+
+
+@dataclass(frozen=True)
+class Files:
+    folder: Path
+
+    def create(self, name: str) -> str:
+        folder = self.folder / new_id()
+        folder.mkdir(parents=True)
+        try:
+            (folder / "data").touch()
+            (folder / "name").write_text(name[-_LONGEST_NAME:] or "upload", encoding="utf-8")
+        except OSError:
+            self.delete(folder.name)
+            raise
+        return folder.name
+
+    def offer(self, path: Path) -> File:
+        """Move a job's finished file to where a client can download it."""
+        file_id = self.create(path.name)
+        (self.folder / file_id / _JOB).write_text(CALL.get().job)
+        return File(id=file_id, size=path.replace(self.source(file_id).path).stat().st_size)
+
+    def source(self, file_id: str) -> Source:
+        folder = find_by_id(self.folder, "file", file_id)
+        return Source(folder / "data", (folder / "name").read_text(encoding="utf-8"))
+
+    def source_if_any(self, file_id: str) -> Source | None:
+        return self.source(file_id) if file_id else None
+
+    def append(self, file_id: str, offset: int, data: bytes) -> int:
+        """Returns the new size. A request that is repeated, whole or after a part, adds it once."""
+        check_range("An upload's size in bytes", offset + len(data), 0, MAX_UPLOAD_BYTES)
+        with self.source(file_id).path.open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            size = file.seek(0, os.SEEK_END)
+            file.seek(offset)
+            if not 0 <= size - offset <= len(data) or not data.startswith(file.read()):
+                raise InvalidArgumentError(f"offset must be the file's size, {size}; got {offset}.")
+            file.write(data[size - offset :])
+            return file.tell()
+
+    def read(self, file_id: str, offset: int) -> bytes:
+        path = self.source(file_id).path
+        with path.open("rb") as file:
+            file.seek(min(offset, path.stat().st_size))
+            return file.read(CHUNK_BYTES)
+
+    def delete(self, file_id: str) -> None:
+        with suppress(NotFoundError):
+            shutil.rmtree(find_by_id(self.folder, "file", file_id), ignore_errors=True)
+
+    def delete_exports(self, jobs: Collection[str]) -> None:
+        """Delete the files that the jobs with these ids have offered."""
+        for mark in self.folder.glob(f"*/{_JOB}"):
+            with suppress(FileNotFoundError):
+                if mark.read_text() in jobs:
+                    self.delete(mark.parent.name)
+
+    def delete_forgotten(self, in_use: Collection[str]) -> None:
+        """Delete the files that were last written too long ago, except those with these ids."""
+        for data in self.folder.glob("*/data"):
+            is_export = (data.parent / _JOB).exists()
+            oldest = time.time() - (_EXPORT_KEPT_SECONDS if is_export else _UPLOAD_KEPT_SECONDS)
+            with suppress(FileNotFoundError):
+                if data.parent.name not in in_use and data.stat().st_mtime < oldest:
+                    self.delete(data.parent.name)

@@ -1,0 +1,41 @@
+"""The permissions that keep other users of a machine out of the store.
+
+Everything in a store lies in one of four folders, so closing those closes all of it. The store's
+own folder may be one that the user also keeps other things in, and is then left as it is.
+"""
+
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from polyseme_services.runtime.store.shelves import DEFAULT_HOME
+
+_FOLDERS = ("models", "corpora", "jobs", "files")
+# How a folder is given to a group: by Kubernetes for a pod's fsGroup, or with `chmod g+rws`.
+_SHARED_WITH_GROUP = stat.S_ISGID | stat.S_IWGRP
+
+
+def create_store(home: Path) -> None:
+    """Make the folders that the store lacks. Call this before anything is written to it."""
+    home.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
+    for name in _FOLDERS:
+        if not (home / name).exists():
+            (home / name).mkdir(stat.S_IRWXU, exist_ok=True)
+            (home / name).chmod(_private_mode(home))
+
+
+def close_store(home: Path) -> None:
+    """Take other users' access away from a store that exists, as far as this user may."""
+    folders = [home / name for name in _FOLDERS]
+    if home == DEFAULT_HOME.expanduser().resolve():
+        folders.append(home)
+    for folder in folders:
+        with suppress(OSError):  # It is absent, read-only, or another user's.
+            mode = stat.S_IMODE(folder.stat().st_mode)
+            if (closed := mode & _private_mode(home)) != mode:
+                folder.chmod(closed)
+
+
+def _private_mode(home: Path) -> int:
+    is_shared = home.stat().st_mode & _SHARED_WITH_GROUP == _SHARED_WITH_GROUP
+    return stat.S_IRWXU | (stat.S_IRWXG | stat.S_ISGID if is_shared else 0)

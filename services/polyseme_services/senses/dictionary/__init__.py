@@ -1,0 +1,1 @@
+"""WordNet's entries and relations, and the families of words that share a lemma."""

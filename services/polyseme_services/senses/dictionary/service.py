@@ -1,0 +1,53 @@
+"""The handler of PolysemyService that reads WordNet's relations."""
+
+import numpy as np
+
+from polyseme.errors import (
+    MissingDataError,
+    UnknownWordError,
+    check_range,
+    quoted,
+)
+from polyseme.settings import MAX_WORD_LENGTH
+from polyseme.v1 import polysemy_pb2 as pb
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import open_model
+from polyseme_services.senses.dictionary import wordnet
+from polyseme_services.senses.dictionary.wordnet.relations import related_words
+from polyseme_services.text.spelling import folded
+from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.queries import cosine, ranks
+
+
+class RelationHandlers(Service):
+    def find_relations(self, request: pb.FindRelationsRequest) -> pb.FindRelationsResponse:
+        check_range("word's length", len(request.word.strip()), 1, MAX_WORD_LENGTH)
+        model, word = open_model(self.models, request.model), folded(request.word)
+        if (language := model.manifest["language"]) not in ("en", ""):
+            raise MissingDataError(
+                f"{wordnet.NAME} is for English, and model {quoted(model.name)} has the language "
+                f"{quoted(language)}. Ask an English model."
+            )
+        if not wordnet.sense_count(word):
+            raise UnknownWordError(
+                f"{quoted(request.word)} is not in {wordnet.NAME}, which is for English."
+            )
+        relations = [
+            pb.Relation(relation=relation, word=other)
+            for relation, words in related_words(word).items()
+            for other in words
+        ]
+        _compare(model, word, relations)
+        return pb.FindRelationsResponse(relations=relations)
+
+
+def _compare(model: Model, word: str, relations: list[pb.Relation]) -> None:
+    """Add how near the model holds each related word to be, where it has both."""
+    known = model.vocabulary.folded_rows
+    if word in known:
+        found = [relation for relation in relations if folded(relation.word) in known]
+        rows = np.array([known[folded(relation.word)] for relation in found], np.intp)
+        similarities = cosine(model.vectors, np.array(known[word]), rows).tolist()
+        places = ranks(model.vectors, known[word], rows).tolist()
+        for relation, similarity, rank in zip(found, similarities, places, strict=True):
+            relation.similarity, relation.rank = similarity, rank

@@ -1,0 +1,1 @@
+"""Grouping sentences by what a word means in them, with no list of senses to choose from."""

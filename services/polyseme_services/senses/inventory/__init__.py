@@ -1,0 +1,1 @@
+"""The stored list of each word's senses."""

@@ -1,0 +1,172 @@
+"""The handlers of PolysemyService that are about senses. Heavy imports wait for their call."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from polyseme.errors import (
+    InvalidArgumentError,
+    MissingDataError,
+    PolysemeError,
+    check_range,
+    quoted,
+)
+from polyseme.settings import (
+    MAX_BATCH,
+    MAX_GROUPED_SENTENCES,
+    MAX_SEED,
+    MAX_TEXT_LENGTH,
+    MAX_WORD_LENGTH,
+    PLANTED_PAIRS,
+)
+from polyseme.spreadsheet import as_csv
+from polyseme.v1 import polysemy_pb2 as pb
+from polyseme.v1.store_pb2 import Evaluation, Job
+from polyseme_services.catalogue.descriptions import CORPUS
+from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.requests import for_each_word, open_model, optional
+from polyseme_services.index.service import start_export
+from polyseme_services.runtime.errors import error_message
+from polyseme_services.runtime.work import Progress
+from polyseme_services.senses.inventory.ranking import ranked_rows, ranking_table
+from polyseme_services.senses.inventory.stored import Inventory, open_inventory
+from polyseme_services.vectors.model import Model
+
+if TYPE_CHECKING:
+    from polyseme_services.senses.disambiguation import Disambiguator
+
+
+class SenseHandlers(Service):
+    def find_senses(self, request: pb.FindSensesRequest) -> pb.FindSensesResponse:
+        inventory = self._inventory(request)
+        results = for_each_word(
+            inventory.model,
+            request.words,
+            lambda rows: rows.tolist(),
+            lambda row: inventory.in_full(row, with_vectors=True),
+        )
+        return pb.FindSensesResponse(results=results)
+
+    def list_ambiguous(self, request: pb.ListAmbiguousRequest) -> pb.ListAmbiguousResponse:
+        check_range("page_size", request.page_size, 0, MAX_BATCH)
+        token, inventory = request.page_token or "0", self._with_senses(request)
+        if not (token.isdecimal() and len(token) < 10):
+            raise InvalidArgumentError(
+                f"page_token must be a page's next_page_token; got {quoted(token)}."
+            )
+        rows = ranked_rows(inventory, request.contains, request.only_terms)
+        end = int(token) + (request.page_size or MAX_BATCH)
+        return pb.ListAmbiguousResponse(
+            words=[
+                {"word": inventory.model.words[row], **inventory.in_full(row, with_vectors=False)}
+                for row in rows[int(token) : end]
+            ],
+            next_page_token=str(end) if end < len(rows) else "",
+            total=len(rows),
+        )
+
+    def tabulate_ambiguous(
+        self, request: pb.TabulateAmbiguousRequest
+    ) -> pb.TabulateAmbiguousResponse:
+        inventory = self._with_senses(request)
+        rows = ranked_rows(inventory, request.contains, request.only_terms)
+        table = ranking_table(inventory, rows[: request.top or None])
+        return pb.TabulateAmbiguousResponse(csv=as_csv(table))
+
+    def disambiguate(self, request: pb.DisambiguateRequest) -> pb.DisambiguateResponse:
+        check_range("The number of uses", len(request.uses), 0, MAX_BATCH)
+        uses = [(use.word, use.sentence) for use in request.uses]
+        found = _disambiguator(self._inventory(request)).of_uses(uses)
+        return pb.DisambiguateResponse(
+            results=[
+                {"word": word[:MAX_WORD_LENGTH], "error": error_message(result)}
+                if isinstance(result, PolysemeError)
+                else result
+                for (word, _), result in zip(uses, found, strict=True)
+            ]
+        )
+
+    def disambiguate_text(self, request: pb.DisambiguateTextRequest) -> pb.DisambiguateResponse:
+        if not request.text.strip():
+            raise InvalidArgumentError("text is empty. Give a sentence or a document.")
+        check_range("text's length", len(request.text), 1, MAX_TEXT_LENGTH)
+        found = _disambiguator(self._inventory(request)).of_text(request.text)
+        return pb.DisambiguateResponse(results=found)
+
+    def induce_senses(self, request: pb.InduceSensesRequest) -> pb.InduceSensesResponse:
+        from polyseme_services.senses.induction.grouping import induce, reader_and_encoder
+
+        check_range("The number of sentences", len(request.sentences), 0, MAX_GROUPED_SENTENCES)
+        self._check_encoder(request.encoder)
+        tools = reader_and_encoder(open_model(self.models, request.model), request.encoder)
+        groups = induce(request.word, request.sentences, *tools)
+        return pb.InduceSensesResponse(
+            results=[
+                {"text": text, "error": error_message(group)}
+                if isinstance(group, PolysemeError)
+                else {"text": text, "group": group}
+                for text, group in zip(request.sentences, groups, strict=True)
+            ]
+        )
+
+    def export_senses(self, request: pb.ExportSensesRequest) -> Job:
+        self._with_senses(request)
+        return start_export(self, request, lambda model: open_inventory(model).all_vectors())
+
+    def evaluate_planted(self, request: pb.EvaluatePlantedRequest) -> Job:
+        pairs = optional(request, "pairs", PLANTED_PAIRS)
+        check_range("pairs", pairs, 1, MAX_BATCH)
+        check_range("seed", request.seed, 0, MAX_SEED)
+        model = open_model(self.models, request.model)
+        name, folder, seed = model.name, model.folder, request.seed
+        if not (folder / CORPUS).exists():
+            raise MissingDataError(
+                f"Model {quoted(name)} has no text to plant homonyms in. Name a model that "
+                "`polyseme train` made in this store; --vectors-only is enough."
+            )
+
+        def evaluate(draft: Path, progress: Progress) -> Job:
+            from polyseme_services.senses.evaluation.planted import score_planting
+            from polyseme_services.senses.evaluation.planting import plant
+
+            planting = plant(draft, Model(folder, name), pairs, seed, self.compute, progress)
+            return Job(evaluation=Evaluation(planted=score_planting(planting, progress)))
+
+        return self.jobs.start(evaluate)
+
+    def evaluate_semeval(self, request: pb.EvaluateSemevalRequest) -> Job:
+        check_range("The number of files", len(request.files), 1, MAX_BATCH)
+        self._check_encoder(encoder := request.encoder)
+        sources = list(map(self.files.source, request.files))
+        name = open_model(self.models, request.model).name
+
+        def evaluate(_: Path, progress: Progress) -> Job:
+            from polyseme_services.senses.evaluation.semeval import score_semeval
+
+            scores = score_semeval(sources, open_model(self.models, name), encoder, progress)
+            return Job(evaluation=Evaluation(semeval=scores))
+
+        return self.jobs.start(evaluate, request.files)
+
+    def _inventory(self, request: Any) -> Inventory:
+        return open_inventory(open_model(self.models, request.model))
+
+    def _with_senses(self, request: Any) -> Inventory:
+        inventory = self._inventory(request)
+        if not inventory.counts.any():
+            raise MissingDataError(
+                f"Model {quoted(inventory.model.name)} has no senses: no word occurs "
+                f"{inventory.manifest['fewest_uses']} times in its text. Train on more."
+            )
+        return inventory
+
+    def _check_encoder(self, name: str) -> None:
+        from polyseme_services.encoders.transformer import check_encoder
+
+        if name:
+            check_encoder(name, self.is_local)
+
+
+def _disambiguator(inventory: Inventory) -> "Disambiguator":
+    from polyseme_services.senses.disambiguation import Disambiguator
+
+    return inventory.model.derived(Disambiguator, inventory)

@@ -1,0 +1,1 @@
+"""Finding a word's senses as the parts of its one static vector."""
