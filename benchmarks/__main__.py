@@ -23,7 +23,7 @@ from benchmarks import (
 from benchmarks.measuring import report
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.runtime.store.shelves import STARTER
+from polyseme_services.handlers.shelves import STARTER
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
 from polyseme_services.vectors.files.reading import read_vectors

@@ -12,18 +12,18 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import report
 from polyseme_services.geometry.words import Words
+from polyseme_services.handlers.shelves import STARTER
 from polyseme_services.polysemy.counts import crossfit
 from polyseme_services.polysemy.counts.features import Features, suffix_rules
+from polyseme_services.polysemy.counts.folds import FOLDS, TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.polysemy.counts.sample import Sample
 from polyseme_services.polysemy.counts.scores import score
 from polyseme_services.research.study.materials import Studied
 from polyseme_services.research.thesis.feature_cache import KeptFeatures
 from polyseme_services.research.thesis.features import CHEAP, gad_group
-from polyseme_services.runtime.store.shelves import STARTER
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import in_threads, silent
-from polyseme_services.senses.dictionary.families import FOLDS, TEST_FOLD
 from polyseme_services.topology.gad import ByNeighbours
 from polyseme_services.topology.measurements import measure
 

@@ -14,8 +14,8 @@ from polyseme.settings import MODEL, TextSettings
 from polyseme_services.catalogue.descriptions import PREDICTOR, SENSES
 from polyseme_services.corpus.building import build_corpus
 from polyseme_services.corpus.occurrences import Sentence
+from polyseme_services.handlers.shelves import STARTER
 from polyseme_services.polysemy.counts.fitting import write_predictor
-from polyseme_services.runtime.store.shelves import STARTER
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.senses.inventory.stored import Inventory

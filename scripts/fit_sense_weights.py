@@ -9,8 +9,9 @@ from sklearn.linear_model import LogisticRegression
 
 from polyseme.progress import ProgressBar
 from polyseme_services.handlers.requests import open_model
+from polyseme_services.handlers.shelves import model_shelf
 from polyseme_services.runtime.arrays import Floats, Mask
-from polyseme_services.runtime.store.shelves import default_home, model_shelf
+from polyseme_services.runtime.store.shelves import default_home
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.senses.evaluation.planted import Sources
 from polyseme_services.senses.evaluation.planting import Planting, plant

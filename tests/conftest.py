@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.gateway_process import running_gateway
 from polyseme import Client
-from polyseme_services.runtime.store.shelves import STARTER
+from polyseme_services.handlers.shelves import STARTER
 from polyseme_services.vectors.model import Model
 from tests.made import ENCODER, GERMAN, random_matrix, text_with_homonym, write_vector_file
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from google.protobuf.message import Message
 
 from polyseme.api import Method
-from polyseme_services.handlers.base import load_service
+from polyseme_services.registry import load_service
 from polyseme_services.runtime.ray.joined_cluster import JoinedCluster
 from polyseme_services.runtime.store.shelves import default_home
 from polyseme_services.runtime.this_machine import ThisMachine

@@ -8,7 +8,7 @@ from benchmarks.gateway_process import free_ports
 from polyseme import AsyncClient, Client, InvalidArgumentError, UnavailableError
 from polyseme.api import METHODS
 from polyseme.results.tables import Result
-from polyseme_services.handlers.base import load_service
+from polyseme_services.registry import load_service
 
 
 def test_the_async_client_has_every_method():

@@ -6,8 +6,8 @@ import pytest
 
 from polyseme import Client, JobCancelledError, NotFoundError
 from polyseme.v1 import clustering_pb2, index_pb2, store_pb2
-from polyseme_services.index import service
-from polyseme_services.runtime.store.shelves import model_shelf
+from polyseme_services.handlers import exports
+from polyseme_services.handlers.shelves import model_shelf
 from tests.made import random_matrix, topical_text, write_vector_file
 
 WORDS = [f"confidential{number}" for number in range(120)]
@@ -57,14 +57,14 @@ def test_exports_and_results_go_with_their_model_and_no_other(tmp_path, monkeypa
 def test_an_export_that_ends_after_the_deletion_is_thrown_away(vectors, name, monkeypatch, home):
     client, is_written, is_deleted = Client(), threading.Event(), threading.Event()
     client.import_vectors(vectors, name, vectors_only=True)
-    write_vectors = service.write_vectors
+    write_vectors = exports.write_vectors
 
     def write_and_pause(*arguments):
         write_vectors(*arguments)
         is_written.set()
         is_deleted.wait(60)
 
-    monkeypatch.setattr(service, "write_vectors", write_and_pause)
+    monkeypatch.setattr(exports, "write_vectors", write_and_pause)
     job = start_export(client, name)
     is_written.wait(60)
     client.delete_model(name)

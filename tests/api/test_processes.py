@@ -70,7 +70,7 @@ def test_a_forked_child_computes_what_its_parent_has_used_threads_for():
 
 LOCKING = """
 import fcntl, os, pathlib, sys
-from polyseme_services.runtime.store import locked
+from polyseme_services.runtime.store.shelves import locked
 
 folder, (waiting, release) = pathlib.Path(sys.argv[1]), os.pipe()
 with locked(folder):

@@ -13,6 +13,7 @@ from polyseme_services.text import pieces
 from polyseme_services.text.documents import reading
 from polyseme_services.text.documents.passages import Faults
 from polyseme_services.text.sentences import SentenceSplitter
+from polyseme_services.vectors.files.reading import holds_vectors
 from tests.made import corpus_of, invented_words, sentences_of, source_of, topical_text
 
 
@@ -63,7 +64,7 @@ def test_pieces_are_those_of_split(seed, monkeypatch):
 
 def test_sentences_end_where_punkt_ends_them(data):
     source = Source(data / "wikipedia" / "enwiki-00.txt.bz2", "wiki")
-    passages = reading.read_passages(source, "", Faults(), silent)
+    passages = reading.read_passages(source, "", Faults(), silent, holds_vectors)
     lines = [" ".join(next(passages).text.split()) for _ in range(700)]
     splitter = SentenceSplitter("\n".join(lines), "en")
     punkt = PunktSentenceTokenizer(splitter._learned)

@@ -17,12 +17,12 @@ GIB = 1 << 30
 
 ON_AN_IDLE_CLUSTER = """
 import dataclasses, json
-from polyseme_services.runtime.local_ray import LOOPBACK, private_environment
+from polyseme_services.runtime.ray.local import LOOPBACK, private_environment
 
 with private_environment():
     import ray
     from ray.cluster_utils import Cluster
-    from polyseme_services.runtime.ray_cluster import RayCluster
+    from polyseme_services.runtime.ray.cluster import RayCluster
 
     cluster = Cluster()
     try:

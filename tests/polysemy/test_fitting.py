@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from polyseme_services.polysemy.counts.fitting import write_predictor
+from polyseme_services.polysemy.counts.folds import family_folds
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.predictor import ANSWER_FIELDS, Predictor
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import silent
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.dictionary.families import family_folds
 from polyseme_services.topology.measurements import remembering
 from tests.made import invented_words, model_of, random_matrix
 

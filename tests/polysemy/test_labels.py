@@ -6,10 +6,11 @@ from nltk.corpus.reader import WordNetCorpusReader
 from wordfreq import top_n_list
 
 from polyseme import BadFileError, MissingDataError
+from polyseme_services.polysemy.counts.folds import family_folds
 from polyseme_services.polysemy.counts.label_table import LabelTable, read_label_table
 from polyseme_services.polysemy.counts.labels import labels_for
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.dictionary.families import families, family_folds
+from polyseme_services.senses.dictionary.families import families
 from polyseme_services.senses.dictionary.wordnet.relations import related_words
 from tests.made import invented_words, model_of, random_matrix, source_of
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from polyseme import Client
+from polyseme_services.polysemy.counts.folds import TEST_FOLD, family_folds
 from polyseme_services.polysemy.counts.predictor import ANSWER_FIELDS
 from polyseme_services.polysemy.counts.scores import score
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.dictionary.families import TEST_FOLD, family_folds
 
 
 def test_the_reported_scores_are_those_of_the_served_predictions(starter):

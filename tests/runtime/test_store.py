@@ -6,9 +6,10 @@ import pytest
 from polyseme import AlreadyExistsError, BadFileError, InvalidArgumentError
 from polyseme.v1.store_pb2 import ListModelsRequest
 from polyseme_services.catalogue.service import StoreService
+from polyseme_services.handlers.shelves import model_shelf
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.store.manifest import read_manifest
-from polyseme_services.runtime.store.shelves import Shelf, model_shelf, on_one_version
+from polyseme_services.runtime.store.shelves import Shelf, on_one_version
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 

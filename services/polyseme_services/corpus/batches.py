@@ -13,6 +13,7 @@ from polyseme_services.runtime.work import Progress
 from polyseme_services.text.documents.passages import Faults, Passage
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.text.documents.wiki import Page, page_prose
+from polyseme_services.vectors.files.reading import holds_vectors
 
 BATCH_BYTES = 1 << 25
 _GROUP_BYTES = 1 << 22
@@ -110,7 +111,7 @@ def _batches(group: Group, text_field: str, faults: Faults, progress: Progress) 
         def report(_: str, fraction: float, /, done: float = done, **__: float) -> None:
             progress("reading text", (done + fraction) / len(group))
 
-        for passage in read_passages(source, text_field, faults, report):
+        for passage in read_passages(source, text_field, faults, report, holds_vectors):
             batch.add(number, passage)
             if batch.is_full():
                 yield batch

@@ -1,33 +1,30 @@
 """Handlers of CorpusService."""
 
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from polyseme.errors import (
-    InvalidArgumentError,
     MissingDataError,
     UnknownWordError,
     check_range,
     quoted,
 )
 from polyseme.progress import check_abandoned
-from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH, MAX_WORD_LENGTH, TextSettings
+from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH, MAX_WORD_LENGTH
 from polyseme.v1 import corpus_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.catalogue.descriptions import CORPUS, describe_corpus
 from polyseme_services.corpus.collocations import collocations
 from polyseme_services.corpus.occurrences import sentences_with
+from polyseme_services.corpus.requests import corpus_builder
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.corpus.text_vectors import TextVectors
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import open_model, optional
 from polyseme_services.runtime.errors import error_message
-from polyseme_services.runtime.store.data_folder import data_sources
 from polyseme_services.runtime.work import Progress
-from polyseme_services.text.language import language_code
 from polyseme_services.vectors.model import Model
 
 
@@ -59,23 +56,6 @@ class CorpusService(Service):
         check_range("The number of texts", len(request.texts), 0, MAX_BATCH)
         model = open_model(self.models, request.model)
         return pb.EmbedTextsResponse(results=[_embedded(text, model) for text in request.texts])
-
-
-def corpus_builder(service: Service, text: pb.Text) -> Callable[[Path, Progress], Corpus]:
-    """Check a request's text now, and return the step of a job that turns it into a corpus."""
-    sources = [*map(service.files.source, text.files), *data_sources(text.data_paths)]
-    if not sources:
-        raise InvalidArgumentError("text.files is empty. Give at least one file.")
-    given = {field.name: value for field, value in text.ListFields() if not field.is_repeated}
-    settings = replace(TextSettings(**given), language=language_code(text.language))
-    compute = service.compute
-
-    def build(folder: Path, progress: Progress) -> Corpus:
-        from polyseme_services.corpus.building import build_corpus
-
-        return build_corpus(folder, sources, settings, compute, progress)
-
-    return build
 
 
 def _size(request: Any, default: int) -> int:

@@ -14,13 +14,13 @@ from polyseme.v1.store_pb2 import Job
 from polyseme_services.dimension import library
 from polyseme_services.dimension.estimators import ESTIMATORS
 from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods
+from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import (
     Fields,
     check_call_size,
-    checked_sizes,
     for_each_word,
     open_model,
     size_asked,

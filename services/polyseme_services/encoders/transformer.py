@@ -12,10 +12,10 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
 from polyseme.progress import check_abandoned
+from polyseme_services.encoders.interface import Contexts
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.cache import ENCODERS
 from polyseme_services.runtime.logs import log
-from polyseme_services.senses.mentions import Mention
 from polyseme_services.vectors.centred import unit
 
 _REACH = 240  # Characters on each side, which keeps a text within 512 tokens.
@@ -76,8 +76,11 @@ class TransformerEncoder:
         self._model = _on_gpu_if_it_runs(model.eval(), trial)
         self._lock = threading.Lock()  # A tokenizer serves one thread at a time.
 
-    def encode(self, mentions: Sequence[Mention]) -> Floats:
-        texts = list(map(_marked, mentions))
+    def encode(self, contexts: Contexts) -> Floats:
+        texts = [
+            (text[max(start - _REACH, 0) : start], text[start:end], text[end : end + _REACH])
+            for text, start, end in contexts.spans
+        ]
         masked = [(before, self._tokenizer.mask_token, after) for before, _, after in texts]
         (own, centre), (instead, _) = self._states(texts), self._states(masked)
         # All of an encoder's states share a direction, which would hide their differences.
@@ -145,8 +148,3 @@ def _on_gpu_if_it_runs(model: Any, inputs: Any) -> Any:
         log.warning("The encoder runs on the CPU, since it fails on the GPU: %s", error)
         return model
     return moved
-
-
-def _marked(mention: Mention) -> Marked:
-    text, (start, end) = mention.passage.text, mention.span()
-    return text[max(start - _REACH, 0) : start], text[start:end], text[end : end + _REACH]

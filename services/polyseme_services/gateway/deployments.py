@@ -12,7 +12,7 @@ from polyseme.api import METHOD_AT_PATH, SERVICES, Method
 from polyseme.errors import OverloadedError, PolysemeError
 from polyseme.progress import ABANDONED
 from polyseme_services.gateway.wire import decode_request, encode_response
-from polyseme_services.handlers.base import load_service
+from polyseme_services.registry import load_service
 from polyseme_services.runtime.cache import ENCODERS, MODELS, idle_seconds
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.logs import start_logging

@@ -10,8 +10,8 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
-from polyseme_services.handlers.requests import checked_sizes
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import Compute, apart, task_memory
 from polyseme_services.runtime.work import Progress

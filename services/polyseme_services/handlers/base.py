@@ -2,26 +2,20 @@
 
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from google.protobuf.message import Message
 
-from polyseme.api import SERVICES, Method
+from polyseme.api import Method
 from polyseme.errors import PolysemeError
+from polyseme_services.handlers.shelves import STORE_FOLDERS, corpus_shelf, model_shelf
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.errors import public
 from polyseme_services.runtime.jobs.queue import Jobs
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.store.privacy import close_store, create_store
-from polyseme_services.runtime.store.shelves import (
-    corpus_shelf,
-    model_shelf,
-    noting_links,
-    on_one_version,
-)
+from polyseme_services.runtime.store.shelves import noting_links, on_one_version
 
 _LONGEST_SUBJECT = 50
 
@@ -31,7 +25,7 @@ class Service:
 
     def __init__(self, home: Path, compute: Compute, is_local: bool = False) -> None:
         """`is_local` says that the caller is in this process, and not behind a gateway."""
-        close_store(home)
+        close_store(home, STORE_FOLDERS)
         self.home = home
         self.is_local = is_local
         self.models = model_shelf(home)
@@ -53,7 +47,7 @@ class Service:
         try:
             if method.only_reads:
                 return on_one_version(handler)
-            create_store(self.home)
+            create_store(self.home, STORE_FOLDERS)
             with noting_links():
                 return handler()
         except PolysemeError:
@@ -62,11 +56,3 @@ class Service:
             raise public(error) from error
         finally:
             CALL.reset(token)
-
-
-def load_service(name: str, home: Path, compute: Compute, is_local: bool = False) -> Service:
-    """IndexService of index.proto is the class of that name in index/service.py, and so on."""
-    package = "catalogue" if name == "store" else name
-    module: Any = import_module(f"polyseme_services.{package}.service")
-    service: Service = getattr(module, SERVICES[name].name)(home, compute, is_local)
-    return service

@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from polyseme.errors import InvalidArgumentError, MissingDataError, PolysemeError, check_range
+from polyseme.errors import InvalidArgumentError, PolysemeError
 from polyseme.progress import check_abandoned
-from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS, MAX_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
+from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
+from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.store.shelves import Shelf
@@ -42,18 +43,6 @@ def check_call_size(field: str, size: int, survey: str) -> None:
         raise InvalidArgumentError(
             f"{field} must be at most {MAX_CALL_NEIGHBOURS} here; got {size}. Call {survey}."
         )
-
-
-def checked_sizes(
-    field: str, asked: Sequence[int], default: int, least: int, most: int, why: str
-) -> list[int]:
-    """In ascending order. `why` says where `most` comes from."""
-    if most < least:
-        raise MissingDataError(f"This needs {least} neighbours besides the word or point: {why}.")
-    for size in asked:
-        reason = why if most < MAX_NEIGHBOURS else ""
-        check_range(field, size, least, min(most, MAX_NEIGHBOURS), reason)
-    return sorted(set(asked)) or [min(default, most)]
 
 
 def find_words(model: Model, words: Sequence[str]) -> tuple[list[Fields], Ints]:

@@ -1,18 +1,15 @@
 """Handlers of IndexService."""
 
-from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from polyseme.errors import check_choice, check_range
+from polyseme.errors import check_range
 from polyseme.settings import (
     ANALOGY_ANSWERS,
     COMPLETIONS,
     EVALUATED_WORDS,
-    EXPORT_FORMATS,
     MAX_BATCH,
     MAX_NEIGHBOURS_IN_BATCH,
     NEIGHBOURS,
@@ -20,6 +17,7 @@ from polyseme.settings import (
 from polyseme.v1 import index_pb2 as pb
 from polyseme.v1.store_pb2 import Evaluation, Job
 from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.exports import start_export
 from polyseme_services.handlers.requests import (
     Fields,
     for_each_word,
@@ -30,7 +28,6 @@ from polyseme_services.handlers.requests import (
 from polyseme_services.index.evaluation.questions import read_questions
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress
-from polyseme_services.vectors.files.writing import write_vectors
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.queries import analogy, cosine, neighbours
 
@@ -92,22 +89,6 @@ class IndexService(Service):
 
     def export_vectors(self, request: pb.ExportVectorsRequest) -> Job:
         return start_export(self, request, lambda model: (model.words, model.vectors.matrix))
-
-
-def start_export(
-    service: Service, request: Any, rows: Callable[[Model], tuple[Sequence[str], Floats]]
-) -> Job:
-    """`rows` gives the names and the vectors to write, of the request's model."""
-    file_format = request.format or EXPORT_FORMATS[0]
-    check_choice("format", file_format, EXPORT_FORMATS)
-    name = open_model(service.models, request.model).name
-
-    def export(draft: Path, progress: Progress) -> Job:
-        names, vectors = rows(open_model(service.models, name))
-        write_vectors(draft / "export", names, vectors, file_format, progress)
-        return Job(file=service.files.offer(draft / "export"))
-
-    return service.jobs.start(export)
 
 
 def _listed(model: Model, rows: Ints, similarities: Floats, search: str) -> list[pb.Neighbour]:

@@ -14,14 +14,14 @@ from polyseme_services.catalogue.descriptions import (
     SENSES,
     describe_model,
 )
-from polyseme_services.corpus.service import corpus_builder
+from polyseme_services.corpus.requests import corpus_builder
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import open_model, optional
 from polyseme_services.polysemy.counts.label_table import read_label_table
-from polyseme_services.research.service import feature_keeper
+from polyseme_services.research.requests import feature_keeper
 from polyseme_services.runtime.work import Progress, return_free_memory
 from polyseme_services.text.language import detect_language, language_code
-from polyseme_services.training.service import chosen_settings
+from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.model import Model, too_few_vectors, write_model
 

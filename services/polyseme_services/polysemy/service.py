@@ -8,10 +8,9 @@ import numpy as np
 from polyseme.errors import (
     InvalidArgumentError,
     MissingDataError,
-    check_range,
     quoted,
 )
-from polyseme.settings import MAX_PRESET_BATCH, MODEL
+from polyseme.settings import MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.catalogue.descriptions import (
@@ -20,22 +19,20 @@ from polyseme_services.catalogue.descriptions import (
     describe_model,
     why_no_predictor,
 )
-from polyseme_services.geometry.words import Words
 from polyseme_services.handlers.requests import Fields, for_each_word, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.polysemy.predictions import predictions
 from polyseme_services.polysemy.views.service import ViewHandlers
-from polyseme_services.research.service import ThesisHandlers, is_thesis
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.manifest import read_manifest
-from polyseme_services.runtime.store.shelves import Destination, followed
+from polyseme_services.runtime.store.shelves import Destination
 from polyseme_services.runtime.work import Progress, silent
 from polyseme_services.senses.dictionary.service import RelationHandlers
 from polyseme_services.senses.service import SenseHandlers
 from polyseme_services.vectors.model import Model
 
 
-class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandlers):
+class PolysemyService(SenseHandlers, ViewHandlers, RelationHandlers):
     def predict_polysemy(self, request: pb.PredictPolysemyRequest) -> pb.Prediction:
         model = open_model(self.models, request.model)
         row = model.vocabulary.find(request.word)
@@ -55,11 +52,6 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
         self, request: pb.EvaluatePredictorRequest
     ) -> pb.EvaluatePredictorResponse:
         model = open_model(self.models, request.model)
-        if is_thesis(request.preset):
-            from polyseme_services.research.thesis.preset import preset_scores
-
-            scores = preset_scores(followed(self._preset_link(model)), model.name)
-            return pb.EvaluatePredictorResponse(scores=scores)
         if not (model.folder / PREDICTOR).exists():
             raise MissingDataError(why_no_predictor(model.name, model.folder))
         return pb.EvaluatePredictorResponse(
@@ -67,8 +59,6 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
         )
 
     def fit_predictor(self, request: pb.FitPredictorRequest) -> Job:
-        if is_thesis(request.preset):
-            return self._fit_preset(request)
         if request.HasField("sample"):
             raise InvalidArgumentError("sample is for the thesis preset. Drop it, or name that.")
         name = request.model or MODEL
@@ -106,11 +96,5 @@ class PolysemyService(SenseHandlers, ThesisHandlers, ViewHandlers, RelationHandl
         return self.jobs.start(fit, [request.labels], [parts[part] for part in wanted])
 
     def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
-        if not is_thesis(preset):
-            return predictions(model, rows)
-        from polyseme_services.research.thesis.preset import preset_predictions
-
-        check_range("The number of words", len(rows), 0, MAX_PRESET_BATCH, "for this preset")
-        folder, words = followed(self._preset_link(model)), Words(model.folder, model.name)
-        counts = preset_predictions(folder, words, rows)
-        return [usual | own for usual, own in zip(predictions(model, rows), counts, strict=True)]
+        """Predict for the words in `rows`. A subclass in `research` adds the other presets."""
+        return predictions(model, rows)

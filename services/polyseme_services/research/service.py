@@ -1,8 +1,6 @@
 """Handlers of PolysemyService that concern the thesis's features and preset."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,19 +10,32 @@ from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.catalogue.descriptions import THESIS, describe_model
 from polyseme_services.geometry.words import Words
-from polyseme_services.handlers.base import Service
-from polyseme_services.handlers.requests import open_model, optional
+from polyseme_services.handlers.requests import Fields, open_model, optional
 from polyseme_services.polysemy.counts.label_table import read_label_table
-from polyseme_services.runtime.store.shelves import Destination
+from polyseme_services.polysemy.predictions import predictions
+from polyseme_services.polysemy.service import PolysemyService
+from polyseme_services.research.requests import feature_keeper
+from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.store.shelves import Destination, followed
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
-if TYPE_CHECKING:
-    from polyseme_services.research.thesis.feature_cache import KeptFeatures
 
+class PolysemyServiceWithThesis(PolysemyService):
+    """The polysemy service, with the thesis's features and `preset="thesis"` added."""
 
-class ThesisHandlers(Service):
+    def evaluate_predictor(
+        self, request: pb.EvaluatePredictorRequest
+    ) -> pb.EvaluatePredictorResponse:
+        if not _is_thesis(request.preset):
+            return super().evaluate_predictor(request)
+        from polyseme_services.research.thesis.preset import preset_scores
+
+        model = open_model(self.models, request.model)
+        scores = preset_scores(followed(self._preset_link(model)), model.name)
+        return pb.EvaluatePredictorResponse(scores=scores)
+
     def export_features(self, request: pb.ExportFeaturesRequest) -> Job:
         chosen = request.features or settings.FEATURE_SETS[0]
         file_format = request.format or settings.FEATURE_FORMATS[0]
@@ -52,10 +63,23 @@ class ThesisHandlers(Service):
 
         return self.jobs.start(export)
 
+    def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
+        if not _is_thesis(preset):
+            return super()._predict(model, preset, rows)
+        from polyseme_services.research.thesis.preset import preset_predictions
+
+        most = settings.MAX_PRESET_BATCH
+        check_range("The number of words", len(rows), 0, most, "for this preset")
+        folder, words = followed(self._preset_link(model)), Words(model.folder, model.name)
+        counts = preset_predictions(folder, words, rows)
+        return [usual | own for usual, own in zip(predictions(model, rows), counts, strict=True)]
+
     def _preset_link(self, model: Model) -> Path:
         return self.models.additions(model.name, model.folder) / THESIS
 
-    def _fit_preset(self, request: pb.FitPredictorRequest) -> Job:
+    def fit_predictor(self, request: pb.FitPredictorRequest) -> Job:
+        if not _is_thesis(request.preset):
+            return super().fit_predictor(request)
         labels = self.files.source_if_any(request.labels)
         sample = optional(request, "sample", settings.PRESET_SAMPLE)
         if sample:
@@ -79,23 +103,6 @@ class ThesisHandlers(Service):
         return self.jobs.start(fit, [request.labels], [destination])
 
 
-def feature_keeper(
-    service: Service, model: Model, exact: bool = False
-) -> Callable[[Progress], "KeptFeatures"]:
-    """For a job to call, since the features' libraries are slow to import."""
-    words = Words(model.folder, model.name, exact)
-    additions = service.models.additions(model.name, model.folder)
-
-    def keeper(progress: Progress) -> "KeptFeatures":
-        from polyseme_services.research.thesis.feature_cache import KeptFeatures
-
-        if additions != words.folder:
-            additions.mkdir(parents=True, exist_ok=True)
-        return KeptFeatures(words, additions, service.compute, progress)
-
-    return keeper
-
-
-def is_thesis(preset: str) -> bool:
+def _is_thesis(preset: str) -> bool:
     check_choice("preset", preset or settings.PRESETS[0], settings.PRESETS)
     return preset == THESIS

@@ -11,8 +11,8 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, quoted
 from polyseme.settings import MAX_WORD_LENGTH
+from polyseme_services.encoders.static import WINDOW, windows
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.senses.static.contexts import WINDOW, windows
 from polyseme_services.senses.static.forms import base_forms
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.model import Model

@@ -23,8 +23,8 @@ from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Evaluation, Job
 from polyseme_services.catalogue.descriptions import CORPUS
 from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.exports import start_export
 from polyseme_services.handlers.requests import for_each_word, open_model, optional
-from polyseme_services.index.service import start_export
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.inventory.ranking import ranked_rows, ranking_table

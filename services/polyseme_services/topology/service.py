@@ -25,7 +25,8 @@ from polyseme_services.handlers.requests import (
 from polyseme_services.handlers.surveys import Answers, check_results, results, start_survey
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.topology.detection import detect_anomalies
-from polyseme_services.topology.diagrams.service import DiagramHandlers, check_deaths
+from polyseme_services.topology.diagrams.limits import check_deaths
+from polyseme_services.topology.diagrams.service import DiagramHandlers
 from polyseme_services.topology.gad import ByNeighbours, ByRadii, Verdict
 from polyseme_services.topology.persistence import check_gudhi
 from polyseme_services.topology.tps import STATISTICS, death_statistics, degree_zero_deaths

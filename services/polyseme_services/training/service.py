@@ -3,17 +3,15 @@
 import os
 import shutil
 from pathlib import Path
-from typing import Any
 
-from polyseme.settings import TrainingSettings
 from polyseme.v1 import training_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.catalogue.descriptions import CORPUS, describe_model
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.handlers.base import Service
-from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.work import Progress
-from polyseme_services.training.placement import place, settle
+from polyseme_services.training.placement import settle
+from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.model import too_few_vectors
 
 
@@ -35,10 +33,3 @@ class TrainingService(Service):
             return Job(model=describe_model(request.name, folder))
 
         return self.jobs.start(train, destinations=[destination])
-
-
-def chosen_settings(message: pb.TrainingSettings, compute: Compute) -> dict[str, Any]:
-    """The settings that a request gives, checked against the machines before any work."""
-    chosen = {field.name: value for field, value in message.ListFields()}
-    place(TrainingSettings(**chosen), compute.machines(), compute.is_cluster)
-    return chosen

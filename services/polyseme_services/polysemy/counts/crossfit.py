@@ -9,11 +9,11 @@ import lightgbm
 import numpy as np
 
 from polyseme_services.polysemy.counts.boosting import Trees
+from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.polysemy.counts.sample import Sample
 from polyseme_services.polysemy.counts.stacking import Ridges, Scaling, stacked
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.senses.dictionary.families import FOLDS
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import numpy as np
 from polyseme.errors import MissingDataError
 from polyseme_services.polysemy.counts import crossfit
 from polyseme_services.polysemy.counts.features import Features
+from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.store.manifest import read_manifest
-from polyseme_services.senses.dictionary.families import FOLDS
 from polyseme_services.topology.measurements import DIMENSION, TPS, measure
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model

@@ -7,10 +7,10 @@ import numpy as np
 
 from polyseme.errors import MissingDataError
 from polyseme_services.catalogue.descriptions import ANSWERS
+from polyseme_services.polysemy.counts.folds import FOLDS, family_folds
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.dictionary.families import FOLDS, family_folds
 from polyseme_services.text.language import detect_language
 from polyseme_services.text.spelling import folded
 from polyseme_services.vectors.model import Model

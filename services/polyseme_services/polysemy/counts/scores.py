@@ -7,10 +7,10 @@ from scipy.stats import mannwhitneyu
 
 from polyseme_services.polysemy.counts.boosting import Trees
 from polyseme_services.polysemy.counts.crossfit import CrossFitter, validation_fold
+from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.polysemy.counts.sample import Sample
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
-from polyseme_services.senses.dictionary.families import TEST_FOLD
 
 _BINS = 10
 _LEAST_USEFUL_AUC = 0.6

@@ -7,13 +7,13 @@ import numpy as np
 from polyseme_services.polysemy.counts.boosting import Trees
 from polyseme_services.polysemy.counts.crossfit import validation_fold
 from polyseme_services.polysemy.counts.features import Features, needs_no_vectors, suffix_rules
+from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.research.study import plots
 from polyseme_services.research.study.materials import Studied, Study
 from polyseme_services.research.study.report import Blocks, Table
 from polyseme_services.research.study.statistics import gains, scores
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import in_threads, tracked
-from polyseme_services.senses.dictionary.families import TEST_FOLD
 from polyseme_services.topology.measurements import NEIGHBOURS, Columns
 
 _WORDS_AT_ONCE = 5_000

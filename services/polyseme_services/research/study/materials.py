@@ -10,6 +10,7 @@ import numpy as np
 from polyseme.errors import MissingDataError, quoted
 from polyseme_services.catalogue.descriptions import PREDICTOR
 from polyseme_services.clustering.selection import find_rows
+from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels, labels_for
 from polyseme_services.research.study.data import Data
 from polyseme_services.research.study.report import Blocks, Need
@@ -19,7 +20,7 @@ from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.dictionary.families import TEST_FOLD, families
+from polyseme_services.senses.dictionary.families import families
 from polyseme_services.topology.measurements import Columns
 from polyseme_services.vectors.frequency import Frequencies
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import MissingDataError
+from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
 from polyseme_services.research.study.data import NEEDS_SEMEVAL
@@ -18,7 +19,6 @@ from polyseme_services.research.thesis.linear import LinearModels
 from polyseme_services.research.thesis.preset import sampled
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.runtime.work import tracked
-from polyseme_services.senses.dictionary.families import FOLDS
 
 _SHOWN_FEATURES = 10
 _GAIN_FOLDS = 5

@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.errors import MissingDataError
 from polyseme_services.geometry.words import Words
+from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.labels import Labels, labels_for, require_enough
 from polyseme_services.polysemy.counts.predictor import ANSWER_FIELDS
@@ -17,7 +18,6 @@ from polyseme_services.research.thesis.linear import LinearModels
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.store.manifest import read_manifest, write_manifest
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.dictionary.families import TEST_FOLD
 from polyseme_services.vectors.frequency import Frequencies
 
 _SEED = 0

@@ -1,32 +1,32 @@
 """The permissions that keep other users of a machine out of the store.
 
-Everything in a store lies in one of four folders, so closing those closes all of it. The store's
+Everything in a store lies in one of a few folders, so closing those closes all of it. The store's
 own folder may be one that the user also keeps other things in, and is then left as it is.
 """
 
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from polyseme_services.runtime.store.shelves import DEFAULT_HOME
 
-_FOLDERS = ("models", "corpora", "jobs", "files")
 # How a folder is given to a group: by Kubernetes for a pod's fsGroup, or with `chmod g+rws`.
 _SHARED_WITH_GROUP = stat.S_ISGID | stat.S_IWGRP
 
 
-def create_store(home: Path) -> None:
-    """Make the folders that the store lacks. Call this before anything is written to it."""
+def create_store(home: Path, names: Iterable[str]) -> None:
+    """Make those of the named folders that the store lacks, before anything is written."""
     home.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
-    for name in _FOLDERS:
+    for name in names:
         if not (home / name).exists():
             (home / name).mkdir(stat.S_IRWXU, exist_ok=True)
             (home / name).chmod(_private_mode(home))
 
 
-def close_store(home: Path) -> None:
+def close_store(home: Path, names: Iterable[str]) -> None:
     """Take other users' access away from a store that exists, as far as this user may."""
-    folders = [home / name for name in _FOLDERS]
+    folders = [home / name for name in names]
     if home == DEFAULT_HOME.expanduser().resolve():
         folders.append(home)
     for folder in folders:

@@ -1,4 +1,4 @@
-"""The folder that holds models and corpora.
+"""Publishing, finding and deleting the folders in the store.
 
 Something is published by pointing a symbolic link at a finished, hidden folder, so it appears
 whole or not at all, and is never changed afterwards.
@@ -25,11 +25,9 @@ from polyseme.errors import (
     UnavailableError,
     quoted,
 )
-from polyseme.settings import MAX_BATCH, MODEL
+from polyseme.settings import MAX_BATCH
 from polyseme_services.runtime.store.manifest import MANIFEST
 from polyseme_services.runtime.work import Progress
-
-STARTER = Path(__file__).resolve().parents[2] / "starter"
 
 DEFAULT_HOME = Path("~/.polyseme")
 PUBLISHING = "publishing"
@@ -153,14 +151,6 @@ class Shelf:
                 f"and starts with no dot or hyphen; got {quoted(name)}."
             )
         return self.folder / name
-
-
-def model_shelf(home: Path) -> Shelf:
-    return Shelf("model", home / "models", {MODEL: STARTER})
-
-
-def corpus_shelf(home: Path) -> Shelf:
-    return Shelf("corpus", home / "corpora", {})
 
 
 def page_of(keys: list[str], token: str, size: int) -> tuple[list[str], str]:

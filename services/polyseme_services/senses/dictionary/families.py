@@ -1,23 +1,12 @@
-"""Word families, and the folds that keep each family together.
+"""Word families: the words that share a stem, such as "bank", "banks" and "banking"."""
 
-"bank", "banks" and "banking" get their counts from the same dictionary entries, so a fit that
-saw one has seen them all.
-"""
-
-import zlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.dictionary import wordnet
 from polyseme_services.text.spelling import folded
-
-FOLDS = 10
-TEST_FOLD = 0
-"""For final scores only. Features and settings are chosen on the other folds."""
 
 _PREFIX = 3
 _SNOWBALL = {
@@ -37,13 +26,6 @@ _SNOWBALL = {
     "ru": "russian",
     "sv": "swedish",
 }
-
-
-def family_folds(words: Sequence[str], language: str) -> Ints:
-    """The fold of each word: a fixed hash of its family."""
-    return np.array(
-        [zlib.crc32(name.encode()) % FOLDS for name in families(words, language)], np.uint8
-    )
 
 
 def families(words: Sequence[str], language: str) -> list[str]:

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from polyseme_services.catalogue.descriptions import CORPUS, SENSES
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.polysemy.counts.scores import auc
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.evaluation.planting import Planting
@@ -59,8 +59,8 @@ def score_planting(planting: Planting, progress: Progress) -> dict[str, Any]:
     assert planting.model.counts is not None
     return {
         "pairs": len(homonyms),
-        "auc": auc(inventory.log_odds[rows], planted),
-        "frequency_auc": auc(planting.model.counts[rows].astype(float), planted),
+        "auc": roc_auc_score(planted, inventory.log_odds[rows]),
+        "frequency_auc": roc_auc_score(planted, planting.model.counts[rows]),
         "recovered": recovered / len(homonyms),
         "controls_split": np.mean(inventory.counts[controls] > 1),
         "occurrences": len(uses.tokens),

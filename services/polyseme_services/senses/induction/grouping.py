@@ -1,64 +1,35 @@
 """Sentences grouped by what a word means in them, with no list of senses to choose from."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from polyseme.errors import MissingDataError, PolysemeError, quoted
+from polyseme_services.encoders.interface import Contexts, Encoder
+from polyseme_services.encoders.static import StaticEncoder
 from polyseme_services.encoders.transformer import load_encoder
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.senses.static.anchors import anchored_space
-from polyseme_services.senses.static.contexts import OFFSETS, weighted_sums
 from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
-# Every number in this file and in encoder.py was chosen on SemCor.
+# Every number in this file was chosen on SemCor.
 _CUT = 1.04
 _DOUBT, _FEW = 0.35, 8
-_SMOOTHING = 1e-4
-_SIDES, _SIDE_DECAY, _SIDE_WORDS = 0.4, 0.4, 4
-
-
-class Encoder(Protocol):
-    closest_cut: float
-    """Groups that are nearer than this cosine distance are one."""
-
-    def encode(self, mentions: Sequence[Mention]) -> Floats:
-        """A vector for each, which is zero where there is nothing to go on."""
-
-
-class StaticEncoder:
-    """The topic of the context, and the words just before and after, from a model's vectors."""
-
-    closest_cut = 0.72
-
-    def __init__(self, model: Model) -> None:
-        self._space, _ = anchored_space(model)
-        self._weights = Frequencies(model).rarities(_SMOOTHING)
-
-    def encode(self, mentions: Sequence[Mention]) -> Floats:
-        around, distances = windows_of(mentions), np.abs(OFFSETS)
-        close = np.broadcast_to(_SIDE_DECAY**distances * (distances <= _SIDE_WORDS), around.shape)
-        topic, before, after = (
-            unit(weighted_sums(self._space, around, weights))
-            for weights in (
-                self._weights[around] / np.sqrt(distances),
-                close * (OFFSETS < 0),
-                close * (OFFSETS > 0),
-            )
-        )
-        return np.hstack([topic, _SIDES * before, _SIDES * after])
 
 
 def reader_and_encoder(model: Model, encoder: str) -> tuple[Reader, Encoder]:
     """`encoder` names a transformer. If it is empty, the model's own vectors serve."""
     reader = model.derived(Reader, model)
-    return reader, load_encoder(encoder) if encoder else model.derived(StaticEncoder, model)
+    return reader, load_encoder(encoder) if encoder else model.derived(_static_encoder, model)
+
+
+def _static_encoder(model: Model) -> StaticEncoder:
+    return StaticEncoder(anchored_space(model)[0], Frequencies(model))
 
 
 def induce(
@@ -74,7 +45,9 @@ def induce(
         except PolysemeError as error:
             results[number] = error
     if mentions:
-        vectors = encoder.encode(list(mentions.values()))
+        found = list(mentions.values())
+        spans = ((mention.passage.text, *mention.span()) for mention in found)
+        vectors = encoder.encode(Contexts(spans, windows_of(found)))
         usable = np.count_nonzero(vectors, axis=1) > 0
         groups = iter(group(unit(vectors[usable]), encoder.closest_cut).tolist())
         for number, is_usable in zip(mentions, usable, strict=True):

@@ -4,44 +4,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from polyseme_services.encoders.static import OFFSETS, weighted_sums
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.senses.inventory.stored import Inventory
-from polyseme_services.vectors.centred import NO_WORD, Space
+from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.frequency import Frequencies
-
-WINDOW = 30
-OFFSETS = np.r_[-WINDOW:0, 1 : WINDOW + 1]
 
 _DECAY = 0.7
 _SHARPNESS = 0.62  # Fitted on planted homonyms, so that confidence matches accuracy.
 _PRIOR = 0.3
 _DECISIVE = 0.3  # A context that favours no sense by this much, in log odds, decides nothing.
 _BACKGROUND_WORDS = 20_000
-
-
-def windows(text: Ints, passages: Ints, starts: Ints, ends: Ints) -> Ints:
-    """The rows around each of the spans `text[start:end]`, as far as its passage reaches.
-
-    `passages` numbers each word's passage. The result has a column for each of `OFFSETS`.
-    """
-    places = np.where(OFFSETS < 0, starts[:, None], ends[:, None] - 1) + OFFSETS
-    inside = (places >= 0) & (places < len(text))
-    places *= inside
-    return np.where(inside & (passages[places] == passages[starts, None]), text[places], NO_WORD)
-
-
-def weighted_sums(space: Space, around: Ints, weights: Floats) -> Floats:
-    """Of the directions of the words in each window."""
-    present = around != NO_WORD
-    rows, columns = np.unique(around[present], return_inverse=True)
-    ends = np.append(0, present.sum(axis=1).cumsum())
-    terms = csr_array(
-        (weights[present].astype(np.float32), columns, ends), (len(around), len(rows))
-    )
-    return terms @ space.directions(rows)
 
 
 class Verdicts(NamedTuple):

@@ -12,10 +12,11 @@ from rapidfuzz.fuzz import ratio
 
 from polyseme_services.corpus.occurrences import Sentence, read_sentences
 from polyseme_services.corpus.shards import END, Corpus
+from polyseme_services.encoders.static import windows
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 from polyseme_services.senses.inventory.stored import USAGE, Inventory
-from polyseme_services.senses.static.contexts import Judge, windows
+from polyseme_services.senses.static.contexts import Judge
 from polyseme_services.vectors.centred import NO_WORD
 
 Usage = dict[int, tuple[float, list[Sentence]]]

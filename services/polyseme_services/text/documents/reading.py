@@ -1,7 +1,7 @@
 """From a file of any form to its passages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePath
 
 from polyseme.errors import BadFileError
@@ -18,7 +18,6 @@ from polyseme_services.text.documents.passages import (
     read_lines,
     unwrapped,
 )
-from polyseme_services.vectors.files.reading import holds_vectors
 
 _HEAD_BYTES = 1 << 14
 _VECTOR_HEAD_BYTES = 1 << 18  # Several rows of even the widest vectors.
@@ -50,7 +49,11 @@ _FORMS = {
 
 
 def read_passages(
-    source: Source, text_field: str, faults: Faults, progress: Progress
+    source: Source,
+    text_field: str,
+    faults: Faults,
+    progress: Progress,
+    holds_vectors: Callable[[bytes], bool],
 ) -> Iterator[Passage | wiki.Page]:
     """Streamed. A dump's pages keep their markup, which is slow to remove, for a later task."""
     suffix = PurePath(_COMPRESSED.sub("", source.name.lower())).suffix

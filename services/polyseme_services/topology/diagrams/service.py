@@ -23,8 +23,9 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import apart, task_memory
 from polyseme_services.runtime.work import Progress
 from polyseme_services.topology import persistence
+from polyseme_services.topology.diagrams.limits import check_deaths
 
-_MOST_PIXELS = _MOST_DEATHS = 2_000_000
+_MOST_PIXELS = 2_000_000
 _MOST_COMPARED_BARS = 6_000
 
 
@@ -97,10 +98,6 @@ class DiagramHandlers(Service):
             return Job(geometry=Geometry(images=[{**grid, "pixels": row} for row in images]))
 
         return self.jobs.start(draw)
-
-
-def check_deaths(count: int) -> None:
-    check_range("The number of points in all the diagrams", count, 0, _MOST_DEATHS)
 
 
 def _word_diagrams(n: int, degree: int, space: Space, rows: Ints) -> Iterator[Answers]:

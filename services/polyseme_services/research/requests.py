@@ -1,0 +1,29 @@
+"""Opening a model's cache of features for a request."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from polyseme_services.geometry.words import Words
+from polyseme_services.handlers.base import Service
+from polyseme_services.runtime.work import Progress
+from polyseme_services.vectors.model import Model
+
+if TYPE_CHECKING:
+    from polyseme_services.research.thesis.feature_cache import KeptFeatures
+
+
+def feature_keeper(
+    service: Service, model: Model, exact: bool = False
+) -> Callable[[Progress], "KeptFeatures"]:
+    """For a job to call, since the features' libraries are slow to import."""
+    words = Words(model.folder, model.name, exact)
+    additions = service.models.additions(model.name, model.folder)
+
+    def keeper(progress: Progress) -> "KeptFeatures":
+        from polyseme_services.research.thesis.feature_cache import KeptFeatures
+
+        if additions != words.folder:
+            additions.mkdir(parents=True, exist_ok=True)
+        return KeptFeatures(words, additions, service.compute, progress)
+
+    return keeper

@@ -1,0 +1,9 @@
+"""The limit on the size of a job's persistence diagrams."""
+
+from polyseme.errors import check_range
+
+_MOST_DEATHS = 2_000_000
+
+
+def check_deaths(count: int) -> None:
+    check_range("The number of points in all the diagrams", count, 0, _MOST_DEATHS)
