@@ -152,14 +152,14 @@ def test_a_bad_file_leaves_nothing(client, vectors, name, home):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"epochs": 0}, "epochs must be between 1 and 1000; got 0"),
-        ({"sample": float("nan")}, "sample must be between"),
+        ({"epochs": 0}, "`epochs` must be between 1 and 1000; got 0"),
+        ({"sample": float("nan")}, "`sample` must be between"),
         ({"epoch": 3}, 'no setting "epoch"'),
-        ({"window": 2.5}, "window must be a whole number"),
+        ({"window": 2.5}, "`window` must be a whole number"),
         ({"language": "English"}, "code such as en"),
         ({"normalisation": "none"}, "default, thesis"),
         ({"algorithm": "glove"}, "sgns, cbow"),
-        ({"phrase_passes": 11}, "phrase_passes must be between 0 and 10"),
+        ({"phrase_passes": 11}, "`phrase_passes` must be between 0 and 10"),
         ({"min_learning_rate": 0.5}, "between 0 and 0.025"),
         ({"workers": 1000}, "workers × threads is 1000 × 1"),
         ({"workers": 1000, "device": "gpu"}, "a GPU for each worker"),

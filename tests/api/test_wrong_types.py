@@ -73,10 +73,10 @@ def test_a_setting_of_the_wrong_type_is_named(name):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: predict_polysemy(math.nan), 'word must be a string.*; got "nan" .float.'),
-        (lambda: Client().neighbours("bank", 2.0), "k must be a whole number"),
-        (lambda: Client().ambiguous(2.5), "top must be a whole number"),
-        (lambda: Client().cluster(["cat", "dog", math.nan]), r"words\[2\] must be a string"),
+        (lambda: predict_polysemy(math.nan), '`word` must be a string.*; got "nan" .float.'),
+        (lambda: Client().neighbours("bank", 2.0), "`k` must be a whole number"),
+        (lambda: Client().ambiguous(2.5), "`top` must be a whole number"),
+        (lambda: Client().cluster(["cat", "dog", math.nan]), r"`words\[2\]` must be a string"),
         (lambda: Client().gad_points([[0, 0], [1, math.nan]]), "point 1 is not"),
     ],
 )
@@ -87,7 +87,7 @@ def test_the_message_names_the_argument_and_what_it_takes(call, message):
 
 def test_a_string_for_replace_overwrites_nothing(tmp_path):
     (file := tmp_path / "kept.csv").write_text("kept")
-    with pytest.raises(InvalidArgumentError, match="replace must be True or False"):
+    with pytest.raises(InvalidArgumentError, match="`replace` must be True or False"):
         Client().export_ambiguous(file, replace="no")
     assert file.read_text() == "kept"
 

@@ -7,13 +7,13 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from polyseme.errors import InvalidArgumentError, quoted
+from polyseme.errors import InvalidArgumentError, named, quoted
 
 
 def wrong_type(field: str, expected: str, value: object) -> InvalidArgumentError:
     shown = quoted(value if isinstance(value, str) else repr(value))
     return InvalidArgumentError(
-        f"{field} must be {expected}; got {shown} ({type(value).__name__})."
+        f"{named(field)} must be {expected}; got {shown} ({type(value).__name__})."
     )
 
 

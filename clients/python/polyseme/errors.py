@@ -1,5 +1,6 @@
 """The one error type, and the one table that maps it to every way in."""
 
+import re
 from typing import NamedTuple
 
 
@@ -105,17 +106,25 @@ def quoted(value: str) -> str:
     return f'"{shown}…"' if len(value) > 80 else f'"{shown}"'
 
 
+def named(field: str) -> str:
+    """Put a parameter's name in backticks, so that the command line can show its flag instead.
+
+    A phrase, such as "The number of words", is returned as it is.
+    """
+    return f"`{field}`" if re.fullmatch(r"[a-z_]+(\[\d+\])?", field) else field
+
+
 def check_range(field: str, value: float, low: float, high: float, why: str = "") -> None:
     """Refuse a value outside [low, high]; `why` says where a bound comes from."""
     if not low <= value <= high:
         because = f" ({why})" if why else ""
         raise InvalidArgumentError(
-            f"{field} must be between {low} and {high}{because}; got {value}."
+            f"{named(field)} must be between {low} and {high}{because}; got {value}."
         )
 
 
 def check_choice(field: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise InvalidArgumentError(
-            f"{field} must be one of {', '.join(choices)}; got {quoted(value)}."
+            f"{named(field)} must be one of {', '.join(choices)}; got {quoted(value)}."
         )
