@@ -20,7 +20,7 @@ from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.polysemy.counts.sample import Sample
 from polyseme_services.polysemy.counts.scores import score
 from polyseme_services.research.study.materials import Studied
-from polyseme_services.research.thesis.feature_cache import KeptFeatures
+from polyseme_services.research.thesis.feature_cache import FeatureCache
 from polyseme_services.research.thesis.features import CHEAP, gad_group
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import in_threads, silent
@@ -34,7 +34,7 @@ _SCORED = range(TEST_FOLD + 1, FOLDS - 1)
 
 @threadpool_limits.wrap(1)
 def compare_additions(scratch: Path) -> None:
-    starter = Studied(KeptFeatures(Words(STARTER, "starter"), scratch, ThisMachine(), silent))
+    starter = Studied(FeatureCache(Words(STARTER, "starter"), scratch, ThisMachine(), silent))
     model, frequencies, folds = starter.model, starter.frequencies, starter.labels.folds
     labels = Labels(np.where(folds == TEST_FOLD, 0, starter.labels.senses), folds)
     rows = np.flatnonzero(labels.senses)

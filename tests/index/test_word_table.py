@@ -15,7 +15,7 @@ def test_a_mapped_vocabulary_answers_as_a_list_and_a_dictionary_do(tmp_path, mon
     words = list(dict.fromkeys(spellings[:600]))
     monkeypatch.setattr(word_table, "MOST_WORDS_WITHOUT_TABLE", 0)
     word_table.write_words(tmp_path, words)
-    table = word_table.WordTable(tmp_path)
+    table = word_table.MappedWords(tmp_path)
     assert (list(table), table[-1], table[5:50:3]) == (words, words[-1], words[5:50:3])
     mapped, plain = Vocabulary(table, "m"), Vocabulary(words, "m")
     for kind in ("rows", "folded_rows"):

@@ -1,11 +1,11 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from polyseme_services.runtime.cache import Kept
+from polyseme_services.runtime.cache import Cache
 
 
 def test_callers_who_come_together_load_once():
-    kept, loads = Kept(2), []
+    kept, loads = Cache(2), []
 
     def load(name):
         loads.append(name)
@@ -18,7 +18,7 @@ def test_callers_who_come_together_load_once():
 
 
 def test_the_least_recently_used_goes_first():
-    kept = Kept(2)
+    kept = Cache(2)
     a, b = kept(list, "a"), kept(list, "b")
     kept(list, "a")
     kept(list, "c")

@@ -162,11 +162,11 @@ def test_one_workers_refusal_reaches_the_job_before_any_worker_connects(tmp_path
     corpus = corpus_of(tmp_path, topical_text(100))
     settings = TrainingSettings(workers=2, threads=1, device="gpu")
 
-    def work(member):
+    def work(worker):
         from polyseme_services.training import models
 
-        models.why_gpu_cannot_train = lambda *_: "No memory." if member.rank == 1 else ""
-        member.connected = None  # Any attempt fails.
-        return models._as_member(member, corpus.folder, settings, tmp_path / "v.npy", silent)
+        models.why_gpu_cannot_train = lambda *_: "No memory." if worker.rank == 1 else ""
+        worker.connected = None  # Any attempt fails.
+        return models._as_worker(worker, corpus.folder, settings, tmp_path / "v.npy", silent)
 
     assert ThisMachine().train(work, Team(2, 1, on_gpus=False), tmp_path, silent) == "No memory."

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from polyseme_services.encoders.interface import Contexts
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.vectors.centred import NO_WORD, Space, unit
+from polyseme_services.vectors.centred import NO_WORD, CentredVectors, unit
 from polyseme_services.vectors.frequency import Frequencies
 
 WINDOW = 30
@@ -29,7 +29,7 @@ def windows(text: Ints, passages: Ints, starts: Ints, ends: Ints) -> Ints:
     return np.where(inside & (passages[places] == passages[starts, None]), text[places], NO_WORD)
 
 
-def weighted_sums(space: Space, around: Ints, weights: Floats) -> Floats:
+def weighted_sums(space: CentredVectors, around: Ints, weights: Floats) -> Floats:
     """Of the directions of the words in each window."""
     present = around != NO_WORD
     rows, columns = np.unique(around[present], return_inverse=True)
@@ -45,7 +45,7 @@ class StaticEncoder:
 
     closest_cut = 0.72
 
-    def __init__(self, space: Space, frequencies: Frequencies) -> None:
+    def __init__(self, space: CentredVectors, frequencies: Frequencies) -> None:
         self._space = space
         self._weights = frequencies.rarities(_SMOOTHING)
 

@@ -9,21 +9,21 @@ from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.model import Model
 
 if TYPE_CHECKING:
-    from polyseme_services.research.thesis.feature_cache import KeptFeatures
+    from polyseme_services.research.thesis.feature_cache import FeatureCache
 
 
 def feature_keeper(
     service: Service, model: Model, exact: bool = False
-) -> Callable[[Progress], "KeptFeatures"]:
+) -> Callable[[Progress], "FeatureCache"]:
     """For a job to call, since the features' libraries are slow to import."""
     words = Words(model.folder, model.name, exact)
     additions = service.models.additions(model.name, model.folder)
 
-    def keeper(progress: Progress) -> "KeptFeatures":
-        from polyseme_services.research.thesis.feature_cache import KeptFeatures
+    def keeper(progress: Progress) -> "FeatureCache":
+        from polyseme_services.research.thesis.feature_cache import FeatureCache
 
         if additions != words.folder:
             additions.mkdir(parents=True, exist_ok=True)
-        return KeptFeatures(words, additions, service.compute, progress)
+        return FeatureCache(words, additions, service.compute, progress)
 
     return keeper

@@ -19,7 +19,7 @@ class _Entry:
     value: Any = None
 
 
-class Kept:
+class Cache:
     """Like `lru_cache`, but callers who come together load once, and idle things can be let go."""
 
     def __init__(self, most: int) -> None:
@@ -68,5 +68,5 @@ def idle_seconds() -> int:
     return int(given)
 
 
-MODELS, ENCODERS = Kept(8), Kept(2)
+MODELS, ENCODERS = Cache(8), Cache(2)
 """What is derived from a model is kept by that model, and goes with it."""

@@ -42,7 +42,7 @@ class Team:
     on_gpus: bool
 
 
-class Member(Protocol):
+class Worker(Protocol):
     """One worker's view of its team."""
 
     rank: int
@@ -51,13 +51,13 @@ class Member(Protocol):
     """The last that was saved, if the team has been restarted."""
 
     def gather(self, own: str) -> list[str]:
-        """Every member calls this once, and gets what each has given. It needs no GPU."""
+        """Every worker calls this once, and gets what each has given. It needs no GPU."""
 
     def connected(self) -> AbstractContextManager[None]:
-        """Every member enters this, and within it they share a process group of PyTorch."""
+        """Every worker enters this, and within it they share a process group of PyTorch."""
 
     def save(self, write: Callable[[Path], None]) -> None:
-        """Every member calls this at once, and the first writes a checkpoint into a folder."""
+        """Every worker calls this at once, and the first writes a checkpoint into a folder."""
 
 
 class Tasks(ABC):
@@ -118,7 +118,7 @@ class Compute(Protocol):
     def machines(self) -> list[Machine]: ...
 
     def train(
-        self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
+        self, work: Callable[[Worker], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
         """Call `work` on every worker, and again if one is lost. Returns the first's result.
 

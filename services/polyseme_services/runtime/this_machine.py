@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, Member, R, T, Tasks, Team
+from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, R, T, Tasks, Team, Worker
 from polyseme_services.runtime.work import Progress, core_count
 
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
@@ -38,7 +38,7 @@ class ThisMachine:
         return [Machine(core_count(), memory, _gpu_count())]
 
     def train(
-        self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
+        self, work: Callable[[Worker], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
         """In a child, since Ray takes over the environment of the process that starts it."""
         with closing(_Processes(1)) as child:
@@ -92,7 +92,7 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _train_on_own_ray(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+def _train_on_own_ray(work: Callable[[Worker], R], team: Team, scratch: Path) -> R:
     from polyseme_services.runtime.ray.local import local_ray
 
     with local_ray():

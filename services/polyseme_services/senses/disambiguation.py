@@ -10,7 +10,7 @@ from polyseme.progress import check_abandoned
 from polyseme.settings import MAX_WORD_LENGTH
 from polyseme_services.senses.inventory.stored import Fields, Inventory
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
-from polyseme_services.senses.static.contexts import Judge
+from polyseme_services.senses.static.contexts import SenseScorer
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.vocabulary import SUGGESTED
 
@@ -22,7 +22,7 @@ _AT_ONCE = 2_000
 
 class Disambiguator:
     def __init__(self, inventory: Inventory) -> None:
-        self._inventory, self._judge = inventory, Judge(inventory)
+        self._inventory, self._judge = inventory, SenseScorer(inventory)
         self._reader = Reader(inventory.model)
 
     def of_uses(self, uses: Iterable[tuple[str, str]]) -> list[Fields | PolysemeError]:

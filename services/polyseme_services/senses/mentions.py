@@ -28,7 +28,7 @@ Span = tuple[int, int]
 
 
 @dataclass
-class Passage:
+class TokenisedText:
     text: str
     words: list[str]
     pieces: list[int]
@@ -63,7 +63,7 @@ class Passage:
 
 
 class Mention(NamedTuple):
-    passage: Passage
+    passage: TokenisedText
     first: int
     last: int
     """Among the passage's words."""
@@ -80,9 +80,9 @@ class Reader:
         self._remembered = lru_cache(maxsize=1 << 17)(self._of_piece)
         self._spellings = lru_cache(maxsize=1 << 12)(self._spellings_of)
 
-    def read(self, text: str, by_sentence: bool = False) -> Passage:
+    def read(self, text: str, by_sentence: bool = False) -> TokenisedText:
         """With `by_sentence`, no word's window reaches into another sentence."""
-        passage, pieces = Passage(text, [], [], [], []), text.split()
+        passage, pieces = TokenisedText(text, [], [], [], []), text.split()
         for number, piece in enumerate(pieces):
             if by_sentence and number and _ends_sentence(pieces[number - 1], piece):
                 passage.rows += _BETWEEN_SENTENCES

@@ -19,7 +19,7 @@ import torch.distributed as dist
 from polyseme.errors import JobCancelledError
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.runtime.compute import Member
+from polyseme_services.runtime.compute import Worker
 from polyseme_services.runtime.work import Progress
 from polyseme_services.training.learners import Step
 from polyseme_services.training.word2vec import Meter, prepare
@@ -29,27 +29,27 @@ _MOST_AGREEMENT = 1.9
 _WORK_FOR_EACH_CHECKPOINT = 10  # In multiples of the time that the last one took to write.
 
 
-def train_as_member(
-    member: Member, folder: Path, settings: TrainingSettings, vectors: Path, progress: Progress
+def train_as_worker(
+    worker: Worker, folder: Path, settings: TrainingSettings, vectors: Path, progress: Progress
 ) -> Meter:
-    """The first member saves the `vectors`."""
+    """The first worker saves the `vectors`."""
     learner, schedule, meter = prepare(Corpus(folder), settings)
     weights = torch.as_tensor(learner.weights)
     done = 0
-    if member.checkpoint:
-        done, meter = load_checkpoint(member.checkpoint, weights)
-    shared = weights.clone() if member.size > 1 else None
+    if worker.checkpoint:
+        done, meter = load_checkpoint(worker.checkpoint, weights)
+    shared = weights.clone() if worker.size > 1 else None
 
     next_checkpoint = 0.0
     for number, this in islice(enumerate(schedule.rounds(), 1), done, None):
         own = np.zeros(3)
-        for step in learner.learn(this.chunks[member.rank :: member.size]):
+        for step in learner.learn(this.chunks[worker.rank :: worker.size]):
             own += step
             meter.add(this.epoch, step)
-            if member.rank == 0:
+            if worker.rank == 0:
                 with suppress(JobCancelledError):  # The job sees that too, and kills the team.
                     meter.report(progress)
-        due = member.rank == 0 and time.monotonic() > next_checkpoint
+        due = worker.rank == 0 and time.monotonic() > next_checkpoint
         news = torch.tensor([*own, due], dtype=torch.float64, device=weights.device)
         dist.all_reduce(news)
         tokens, loss, predictions, due = (news.cpu().numpy() - [*own, 0]).tolist()
@@ -58,9 +58,9 @@ def train_as_member(
         meter.add(this.epoch, Step(round(tokens), loss, round(predictions)))  # The others' part.
         if due and meter.seen < meter.tokens:
             start = time.monotonic()
-            member.save(partial(save_checkpoint, weights=weights, rounds=number, meter=meter))
+            worker.save(partial(save_checkpoint, weights=weights, rounds=number, meter=meter))
             next_checkpoint = start + (time.monotonic() - start) * (1 + _WORK_FOR_EACH_CHECKPOINT)
-    if member.rank == 0:
+    if worker.rank == 0:
         np.save(vectors, learner.vectors())
     return meter
 

@@ -14,7 +14,7 @@ from polyseme.results.store import WAITING
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.arrays import Floats
-from polyseme_services.runtime.compute import Compute, Member, Team
+from polyseme_services.runtime.compute import Compute, Team, Worker
 from polyseme_services.runtime.work import Progress
 from polyseme_services.training.gpu_trial import why_gpu_cannot_train
 from polyseme_services.training.placement import settle
@@ -85,7 +85,7 @@ def _train(
     scratch.mkdir()
     vectors = scratch / "vectors.npy"
     work = partial(
-        _as_member, folder=corpus.folder, settings=settings, vectors=vectors, progress=progress
+        _as_worker, folder=corpus.folder, settings=settings, vectors=vectors, progress=progress
     )
     progress(WAITING, 0)
     team = Team(settings.workers, settings.threads, on_gpus=settings.device == "gpu")
@@ -95,19 +95,19 @@ def _train(
     return trained
 
 
-def _as_member(
-    member: Member, folder: Path, settings: TrainingSettings, vectors: Path, progress: Progress
+def _as_worker(
+    worker: Worker, folder: Path, settings: TrainingSettings, vectors: Path, progress: Progress
 ) -> Meter | str:
     """Train as one worker of a team, unless any of its workers has a GPU that cannot.
 
     They settle that before they connect, since NCCL would wait for ever for one that had left.
     """
-    from polyseme_services.training.distributed import train_as_member
+    from polyseme_services.training.distributed import train_as_worker
 
-    if refusal := max(member.gather(_gpu_refusal(Corpus(folder), settings))):
+    if refusal := max(worker.gather(_gpu_refusal(Corpus(folder), settings))):
         return refusal
-    with member.connected():
-        return train_as_member(member, folder, settings, vectors, progress)
+    with worker.connected():
+        return train_as_worker(worker, folder, settings, vectors, progress)
 
 
 def _gpu_refusal(corpus: Corpus, settings: TrainingSettings) -> str:

@@ -30,7 +30,7 @@ def best(scores: Floats, count: int) -> Ints:
 
 
 @dataclass(frozen=True)
-class Space:
+class CentredVectors:
     vectors: Vectors
     centre: Floats
 

@@ -30,7 +30,7 @@ def write_words(folder: Path, words: Sequence[str]) -> None:
         np.save(folder / TABLE, np.array([line_starts, bucket_starts, np.append(rows, 0)]))
 
 
-class WordTable(Sequence[str]):
+class MappedWords(Sequence[str]):
     def __init__(self, folder: Path) -> None:
         with (folder / WORDS).open("rb") as file:
             self._text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -64,10 +64,10 @@ class WordTable(Sequence[str]):
         return json.loads(line) if b"\\" in line else line[1:-1].decode()
 
 
-class TableRows(Mapping[str, int]):
+class MappedRows(Mapping[str, int]):
     """From what `spelling` makes of a word to the first such word's row."""
 
-    def __init__(self, words: WordTable, spelling: Callable[[str], str]) -> None:
+    def __init__(self, words: MappedWords, spelling: Callable[[str], str]) -> None:
         self._words, self._spelling = words, spelling
 
     def __getitem__(self, word: str) -> int:

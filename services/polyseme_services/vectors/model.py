@@ -11,10 +11,10 @@ import numpy as np
 
 from polyseme.settings import DIMENSION_SIZE
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.cache import MODELS, Kept
+from polyseme_services.runtime.cache import MODELS, Cache
 from polyseme_services.runtime.store.manifest import read_manifest, write_manifest
 from polyseme_services.runtime.work import Progress
-from polyseme_services.vectors.mapped_words import TABLE, WORDS, WordTable, write_words
+from polyseme_services.vectors.mapped_words import TABLE, WORDS, MappedWords, write_words
 from polyseme_services.vectors.matrix import Vectors
 from polyseme_services.vectors.scann_index import (
     MOST_WORDS_WITHOUT_INDEX,
@@ -87,7 +87,7 @@ class Model:
         self.folder = folder
         self.name = name
         self.manifest = read_manifest(folder)
-        self.derived = Kept(_MOST_DERIVED)
+        self.derived = Cache(_MOST_DERIVED)
         """What other packages load for this model, and is let go with it."""
 
     def __len__(self) -> int:
@@ -97,7 +97,9 @@ class Model:
     def vocabulary(self) -> Vocabulary:
         is_mapped = (self.folder / TABLE).exists()
         words = (
-            WordTable(self.folder) if is_mapped else json.loads((self.folder / WORDS).read_bytes())
+            MappedWords(self.folder)
+            if is_mapped
+            else json.loads((self.folder / WORDS).read_bytes())
         )
         return Vocabulary(
             words, self.name, self.normalise if "normalisation" in self.manifest else None

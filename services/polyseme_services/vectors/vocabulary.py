@@ -6,7 +6,7 @@ from functools import cached_property
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
 from polyseme.settings import MAX_WORD_LENGTH
 from polyseme_services.text.spelling import folded, tidy
-from polyseme_services.vectors.mapped_words import TableRows, WordTable
+from polyseme_services.vectors.mapped_words import MappedRows, MappedWords
 
 SUGGESTED = 20
 """How many failures in a batch get near spellings, which take milliseconds each."""
@@ -68,8 +68,8 @@ class Vocabulary:
         return self._rows_by(folded)
 
     def _rows_by(self, spelling: Callable[[str], str]) -> Mapping[str, int]:
-        if isinstance(self.words, WordTable):
-            return TableRows(self.words, spelling)
+        if isinstance(self.words, MappedWords):
+            return MappedRows(self.words, spelling)
         rows = range(len(self.words))
         return dict(zip(map(spelling, reversed(self.words)), reversed(rows), strict=True))
 

@@ -14,7 +14,7 @@ from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels, labels_for
 from polyseme_services.research.study.data import Data
 from polyseme_services.research.study.report import Blocks, Need
-from polyseme_services.research.thesis.feature_cache import KeptFeatures
+from polyseme_services.research.thesis.feature_cache import FeatureCache
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.store.manifest import read_manifest
@@ -28,7 +28,7 @@ from polyseme_services.vectors.frequency import Frequencies
 class Studied:
     """A model, and what several sections measure of it."""
 
-    def __init__(self, kept: KeptFeatures) -> None:
+    def __init__(self, kept: FeatureCache) -> None:
         self.kept, self.model, self.name = kept, kept.words.model, kept.words.name
         self.frequencies = Frequencies(self.model)
         folder = self.model.folder / PREDICTOR

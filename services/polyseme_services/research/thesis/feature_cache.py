@@ -21,7 +21,7 @@ from polyseme_services.topology.measurements import Columns
 
 
 @dataclass(frozen=True)
-class KeptFeatures:
+class FeatureCache:
     words: Words
     additions: Path
     """The folder for what is added to the model."""

@@ -12,7 +12,7 @@ from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.labels import Labels, labels_for, require_enough
 from polyseme_services.polysemy.counts.predictor import ANSWER_FIELDS
 from polyseme_services.polysemy.counts.scores import score
-from polyseme_services.research.thesis.feature_cache import KeptFeatures
+from polyseme_services.research.thesis.feature_cache import FeatureCache
 from polyseme_services.research.thesis.features import feature_set
 from polyseme_services.research.thesis.linear import LinearModels
 from polyseme_services.runtime.arrays import Floats, Ints
@@ -24,7 +24,7 @@ _SEED = 0
 _NOTE = "The count and the probability are the thesis preset's, which is weaker than the default."
 
 
-def write_preset(folder: Path, kept: KeptFeatures, table: LabelTable | None, sample: int) -> str:
+def write_preset(folder: Path, kept: FeatureCache, table: LabelTable | None, sample: int) -> str:
     """Fit on `sample` labelled words, or with 0 on all. Returns a line on how it went."""
     model, source = kept.words.model, table.name if table else wordnet.NAME
     labels, _ = labels_for(model, table)

@@ -13,7 +13,7 @@ from typing import Any
 import ray
 from ray.autoscaler._private.kuberay.utils import parse_quantity
 
-from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, Member, R, T, Tasks, Team
+from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, R, T, Tasks, Team, Worker
 from polyseme_services.runtime.ray import jobs as ray_jobs
 from polyseme_services.runtime.ray.leftovers import keep_freeing_leftovers
 from polyseme_services.runtime.work import Progress
@@ -41,7 +41,7 @@ class RayCluster:
         return machines
 
     def train(
-        self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
+        self, work: Callable[[Worker], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
         """From a task of its own, since ending that is the only way to end Ray Train's run."""
         keep_freeing_leftovers()
@@ -78,7 +78,7 @@ def _not_yet_started(pool: str, running: int) -> list[Machine]:
     return [machine] * (size["nodes"] - running)
 
 
-def _train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+def _train(work: Callable[[Worker], R], team: Team, scratch: Path) -> R:
     from polyseme_services.runtime.ray.train import train
 
     return train(work, team, scratch)

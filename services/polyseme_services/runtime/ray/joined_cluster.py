@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from polyseme.errors import UnavailableError, quoted
-from polyseme_services.runtime.compute import Compute, Keep, Machine, Member, R, Tasks, Team
+from polyseme_services.runtime.compute import Compute, Keep, Machine, R, Tasks, Team, Worker
 from polyseme_services.runtime.work import Progress
 
 _joining = threading.Lock()
@@ -30,7 +30,7 @@ class JoinedCluster:
         return self._cluster().machines()
 
     def train(
-        self, work: Callable[[Member], R], team: Team, scratch: Path, progress: Progress
+        self, work: Callable[[Worker], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
         return self._cluster().train(work, team, scratch, progress)
 

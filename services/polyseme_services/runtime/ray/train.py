@@ -16,7 +16,7 @@ from ray.train.v2.api.config import FailureConfig, ScalingConfig
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
 from polyseme.errors import PolysemeError
-from polyseme_services.runtime.compute import Member, R, Team
+from polyseme_services.runtime.compute import R, Team, Worker
 from polyseme_services.runtime.ray.jobs import OFF_THE_GPU_POOL
 from polyseme_services.runtime.ray.local import LOOPBACK
 
@@ -25,10 +25,10 @@ _MOST_MINUTES_WITHOUT_WORKERS = 24 * 60  # Each attempt to start them waits a mi
 _PATIENCE = timedelta(hours=2)  # For the slowest worker's round.
 
 
-def train(work: Callable[[Member], R], team: Team, scratch: Path) -> R:
+def train(work: Callable[[Worker], R], team: Team, scratch: Path) -> R:
     """`scratch` is in the store, which every machine shares."""
     trainer = _Trainer(
-        lambda: work(_Member(team, scratch)),
+        lambda: work(_RayWorker(team, scratch)),
         scaling_config=ScalingConfig(
             num_workers=team.workers,
             use_gpu=team.on_gpus,
@@ -61,8 +61,8 @@ class _Trainer(DataParallelTrainer):
         return [one for one in callbacks if not isinstance(one, PlacementGroupCleanerCallback)]
 
 
-class _Member:
-    """The members meet through a file, since TorchTrainer's port listens on every interface."""
+class _RayWorker:
+    """The workers meet through a file, since TorchTrainer's port listens on every interface."""
 
     def __init__(self, team: Team, scratch: Path) -> None:
         import torch.distributed as dist

@@ -14,7 +14,7 @@ from polyseme_services.catalogue.descriptions import SENSES, why_no_senses
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.senses.inventory.vectors import SenseVectors
-from polyseme_services.vectors.centred import Space
+from polyseme_services.vectors.centred import CentredVectors
 from polyseme_services.vectors.model import Model
 
 FEWEST_USES = 20
@@ -57,7 +57,7 @@ class Inventory:
 
     @cached_property
     def vectors(self) -> SenseVectors:
-        space = Space(self.model.vectors, self._centre)
+        space = CentredVectors(self.model.vectors, self._centre)
         return SenseVectors(space, self.counts, self.firsts, self.peers)
 
     def all_vectors(self) -> tuple[list[str], Floats]:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.vectors.centred import Space, products, unit
+from polyseme_services.vectors.centred import CentredVectors, products, unit
 
 
 class SenseVectors:
-    def __init__(self, space: Space, counts: Ints, firsts: Ints, peers: Ints) -> None:
+    def __init__(self, space: CentredVectors, counts: Ints, firsts: Ints, peers: Ints) -> None:
         """Word w has `counts[w]` senses from number `firsts[w]` on, and sense s has `peers[s]`."""
         self.space, self._counts, self._firsts, self._peers = space, counts, firsts, peers
         self._table = np.zeros((len(peers), len(space.centre)), np.float32)

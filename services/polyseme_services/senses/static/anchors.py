@@ -1,7 +1,7 @@
 """The words that topics are made of, and that name senses."""
 
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.vectors.centred import Space
+from polyseme_services.vectors.centred import CentredVectors
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
@@ -15,10 +15,10 @@ def frequent_rows(model: Model, uses: int) -> Ints:
     return order if model.counts is None else order[model.counts[order] >= uses]
 
 
-def anchored_space(model: Model) -> tuple[Space, Ints]:
+def anchored_space(model: Model) -> tuple[CentredVectors, Ints]:
     """The space around the anchors' centre, and their rows: single words, where those are most."""
     rows = frequent_rows(model, _FEWEST_USES)[: 4 * _MOST_ANCHORS]
     rows = rows if len(rows) else frequent_rows(model, 0)
     single = rows[["_" not in model.words[row] for row in rows.tolist()]]
     anchors = (single if 4 * len(single) > len(rows) else rows)[:_MOST_ANCHORS]
-    return Space(model.vectors, model.vectors.unit(anchors).mean(axis=0)), anchors
+    return CentredVectors(model.vectors, model.vectors.unit(anchors).mean(axis=0)), anchors

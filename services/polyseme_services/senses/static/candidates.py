@@ -16,7 +16,7 @@ from polyseme_services.senses.static.forms import family_numbers
 from polyseme_services.senses.static.pursuit import STEPS, field_map, gather, matching_pursuit
 from polyseme_services.senses.static.topics import Topics, marks
 from polyseme_services.topology.measurements import Columns, Measure
-from polyseme_services.vectors.centred import NO_WORD, Space, best, products, unit
+from polyseme_services.vectors.centred import NO_WORD, CentredVectors, best, products, unit
 from polyseme_services.vectors.model import Model
 
 _WORDS_AT_ONCE = 64
@@ -40,7 +40,7 @@ class Parts(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidates:
-    space: Space
+    space: CentredVectors
     rows: Ints
     """The words that are frequent enough to judge, most frequent first."""
     is_anchor: Mask

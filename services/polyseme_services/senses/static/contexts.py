@@ -31,7 +31,7 @@ class Verdicts(NamedTuple):
     """By how much the context supports it, beyond any rival."""
 
 
-class Judge:
+class SenseScorer:
     """Scores a word's senses by how near its context lies to each."""
 
     def __init__(self, inventory: Inventory) -> None:

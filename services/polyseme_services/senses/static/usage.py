@@ -16,7 +16,7 @@ from polyseme_services.encoders.static import windows
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 from polyseme_services.senses.inventory.stored import USAGE, Inventory
-from polyseme_services.senses.static.contexts import Judge
+from polyseme_services.senses.static.contexts import SenseScorer
 from polyseme_services.vectors.centred import NO_WORD
 
 Usage = dict[int, tuple[float, list[Sentence]]]
@@ -47,7 +47,7 @@ def judge_corpus(
     inventory: Inventory, corpus: Corpus, rows: Ints, chances: Floats, progress: Progress
 ) -> Uses:
     """Token t is the model's word `rows[t]`, and is sampled with `chances[t]`. `END` comes last."""
-    judge, sizes = Judge(inventory), corpus.phrases.sizes()
+    judge, sizes = SenseScorer(inventory), corpus.phrases.sizes()
 
     def of_shard(number: int) -> list[Uses]:
         stored = corpus.shards[number].tokens()
