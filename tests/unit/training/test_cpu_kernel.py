@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from polyseme_services.training import cpu_kernel, sampling
-from tests.training.reference import WORDS, random_weights, reference_steps
+from tests.reference_word2vec import WORDS, random_weights, reference_steps
 
 
 @pytest.mark.parametrize("batch", [1, 7])

@@ -24,7 +24,7 @@ from polyseme_services.training.placement import GPU_NEGATIVES, GPU_WINDOW
 from polyseme_services.training.sampling import alias_table
 from polyseme_services.training.word2vec import train_alone
 from tests.made import corpus_of
-from tests.training.reference import WORDS, random_weights, reference_steps
+from tests.reference_word2vec import WORDS, random_weights, reference_steps
 
 pytestmark = pytest.mark.filterwarnings("ignore:Conversion of an array:DeprecationWarning")
 

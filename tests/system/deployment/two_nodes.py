@@ -15,8 +15,8 @@ import pytest
 from benchmarks.gateway_process import free_ports
 from polyseme import Client
 from polyseme_services.runtime.ray.local import SWITCHES
-from tests.deployment import manifests
 from tests.processes import descendants, eventually, kill_tree, program, running
+from tests.system.deployment import manifests
 
 KEY = "key-of-two-nodes"
 

@@ -12,10 +12,10 @@ from benchmarks.gateway_process import free_ports
 from polyseme_services.gateway.lanes import DEPLOYMENTS
 from polyseme_services.runtime.ray.local import SWITCHES
 from tests.conftest import ROOT
-from tests.deployment import manifests
-from tests.deployment.manifests import OVERLAYS, groups, of_kind, rendered
 from tests.made import write_certificate
 from tests.processes import eventually, program, running
+from tests.system.deployment import manifests
+from tests.system.deployment.manifests import OVERLAYS, groups, of_kind, rendered
 
 pytestmark = pytest.mark.xdist_group("kubernetes")
 

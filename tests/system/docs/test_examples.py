@@ -13,9 +13,9 @@ import pytest
 from polyseme import Client
 from polyseme.cli.arguments import build_parser
 from tests.conftest import ROOT
-from tests.docs.workspace import lay_out
 from tests.made import ENCODER
 from tests.processes import program
+from tests.system.docs.workspace import lay_out
 
 PAGES = {page.name: page for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 BLOCK = re.compile(r"(<!-- not run: .*? -->\n)?```(sh|python|js)\n(.*?)```", re.S)

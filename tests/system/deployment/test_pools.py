@@ -11,7 +11,7 @@ from polyseme.errors import InvalidArgumentError
 from polyseme.settings import TrainingSettings
 from polyseme_services.runtime.compute import Machine
 from polyseme_services.training.placement import place
-from tests.deployment.manifests import of_kind
+from tests.system.deployment.manifests import of_kind
 
 GIB = 1 << 30
 

@@ -13,10 +13,10 @@ import psutil
 import pytest
 
 from polyseme import NotFoundError, PolysemeError, StoreFullError
-from tests.deployment import manifests
-from tests.deployment.two_nodes import KEY, TwoNodes
 from tests.made import random_matrix, topical_text, write_vector_file
 from tests.processes import descendants, eventually, is_loopback, listening_addresses
+from tests.system.deployment import manifests
+from tests.system.deployment.two_nodes import KEY, TwoNodes
 
 pytestmark = pytest.mark.xdist_group("two nodes")
 

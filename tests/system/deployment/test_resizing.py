@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.deployment.manifests import OVERLAYS, build, by_name, copy_with_keys
+from tests.system.deployment.manifests import OVERLAYS, build, by_name, copy_with_keys
 
 WORKERS = "/spec/rayClusterConfig/workerGroupSpecs"
 HEAD = "/spec/rayClusterConfig/headGroupSpec"

@@ -5,7 +5,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tests.conftest import ROOT
-from tests.packaging.test_resolution import users_requirements
+from tests.system.packaging.test_resolution import users_requirements
 
 COPYLEFT = re.compile(
     r"GPL|General Public License|\b(MPL|EPL|EUPL|CDDL)\b|(Mozilla|Eclipse) Public|BY-SA|ShareAlike"

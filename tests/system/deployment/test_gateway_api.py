@@ -8,8 +8,8 @@ import pytest
 
 from polyseme.settings import MAX_CALL_SECONDS
 from tests.conftest import ROOT
-from tests.deployment.manifests import of_kind, ray_service
 from tests.processes import program
+from tests.system.deployment.manifests import of_kind, ray_service
 
 # The validators pass over unknown fields, so this also reports each field that they never read.
 VALIDATE = """
