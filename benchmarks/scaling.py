@@ -10,7 +10,7 @@ from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from polyseme_services.training.models import write_trained_model
-from polyseme_services.training.placement import GPU_BATCH, place
+from polyseme_services.training.placement import GPU_BATCH, fit_to_machines
 from polyseme_services.vectors.model import Model
 
 
@@ -37,6 +37,8 @@ def compare_gpu(corpus: Corpus, data: Path) -> None:
     if not machines[0].gpus:
         report("GPU", "not measured: there is none")
         return
-    settings = place(replace(THESIS, device="gpu", batch_size=0), machines, is_cluster=False)
+    settings = fit_to_machines(
+        replace(THESIS, device="gpu", batch_size=0), machines, is_cluster=False
+    )
     gpu, _ = measure("GPU", corpus, settings, data)
     report("GPU, ratio", f"{gpu / cpu:.0f} times {THESIS.threads} threads of the CPU")

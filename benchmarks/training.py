@@ -12,7 +12,7 @@ from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import core_count, silent
-from polyseme_services.training.placement import settle
+from polyseme_services.training.placement import resolve_settings
 from polyseme_services.training.text import TrainingText
 from polyseme_services.training.word2vec import train_alone
 
@@ -35,7 +35,7 @@ def measure(
 
 def compare_training(corpus: Corpus, data: Path, scratch: Path) -> None:
     """With the thesis's settings and equal threads. Returns the vectors that Polyseme trained."""
-    words = len(corpus.frequent(THESIS.min_count, 0))
+    words = corpus.vocabulary_size(THESIS.min_count, 0)
     report(
         "Corpus",
         f"{corpus.manifest['tokens']:,} words, {words:,} vectors, {THESIS.threads} threads",
@@ -62,7 +62,12 @@ def compare_training(corpus: Corpus, data: Path, scratch: Path) -> None:
 def compare_defaults(corpus: Corpus, single_words: Corpus, data: Path, scratch: Path) -> None:
     """Each side with its own defaults, by which gensim joins no phrases."""
     report("Small corpus", f"{single_words.manifest['tokens']:,} words")
-    measure("Defaults, Polyseme", corpus, settle(corpus, {"device": "cpu"}, ThisMachine()), data)
+    measure(
+        "Defaults, Polyseme",
+        corpus,
+        resolve_settings(corpus, {"device": "cpu"}, ThisMachine()),
+        data,
+    )
     _gensim("Defaults, gensim", single_words, data, scratch)
     _gensim("Defaults, gensim's skip-gram", single_words, data, scratch, sg=1)
 

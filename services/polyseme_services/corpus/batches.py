@@ -10,7 +10,7 @@ import numpy as np
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
-from polyseme_services.text.documents.passages import Faults, Passage
+from polyseme_services.text.documents.passages import FaultTally, Passage
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.text.documents.wiki import Page, page_prose
 from polyseme_services.vectors.files.reading import holds_vectors
@@ -25,7 +25,7 @@ Group = list[tuple[int, Source]]
 """Files that one task reads, each with its number."""
 
 
-class Batch:
+class TextBatch:
     """Passages in one buffer."""
 
     def __init__(self) -> None:
@@ -60,7 +60,7 @@ class Batch:
         np.savez(path, utf8=np.frombuffer(self.utf8, np.uint8), table=self.table)
 
     @classmethod
-    def load_prose(cls, path: Path) -> "Batch":
+    def load_prose(cls, path: Path) -> "TextBatch":
         stored, prose = cls(), cls()
         with np.load(path) as arrays:
             stored.utf8 += arrays["utf8"].data
@@ -73,10 +73,10 @@ class Batch:
 
 
 @dataclass
-class Reading:
+class SavedBatches:
     batches: list[Path] = field(default_factory=list)
     sample: str = ""
-    faults: Faults = field(default_factory=Faults)
+    faults: FaultTally = field(default_factory=FaultTally)
 
 
 def file_groups(sources: Sequence[Source]) -> list[Group]:
@@ -95,8 +95,8 @@ def file_groups(sources: Sequence[Source]) -> list[Group]:
 
 def write_batches(
     group: Group, scratch: Path, text_field: str, sample_size: int, progress: Progress
-) -> Reading:
-    reading = Reading()
+) -> SavedBatches:
+    reading = SavedBatches()
     for number, batch in enumerate(_batches(group, text_field, reading.faults, progress)):
         reading.sample = reading.sample or _sample(batch, sample_size)
         reading.batches.append(scratch / f"{group[0][0]}.{number}.npz")
@@ -104,8 +104,10 @@ def write_batches(
     return reading
 
 
-def _batches(group: Group, text_field: str, faults: Faults, progress: Progress) -> Iterator[Batch]:
-    batch = Batch()
+def _batches(
+    group: Group, text_field: str, faults: FaultTally, progress: Progress
+) -> Iterator[TextBatch]:
+    batch = TextBatch()
     for done, (number, source) in enumerate(group):
 
         def report(_: str, fraction: float, /, done: float = done, **__: float) -> None:
@@ -115,12 +117,12 @@ def _batches(group: Group, text_field: str, faults: Faults, progress: Progress) 
             batch.add(number, passage)
             if batch.is_full():
                 yield batch
-                batch = Batch()
+                batch = TextBatch()
     if batch.utf8:
         yield batch
 
 
-def _sample(batch: Batch, size: int) -> str:
+def _sample(batch: TextBatch, size: int) -> str:
     """About `size` characters, in stretches from all through a batch."""
     step = -(-len(batch.table) // max(size // _STRETCH, 1))
     starts = range(0, len(batch.table), step)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from polyseme.errors import BadFileError
 from polyseme.settings import TextSettings
-from polyseme_services.corpus.batches import Reading, file_groups, write_batches
+from polyseme_services.corpus.batches import SavedBatches, file_groups, write_batches
 from polyseme_services.corpus.phrases import join_phrases
 from polyseme_services.corpus.shards import Corpus, Shard
 from polyseme_services.corpus.tokenising import tokenise
@@ -91,7 +91,7 @@ def build_corpus(
 
 def _read(
     sources: Sequence[Source], text_field: str, scratch: Path, tasks: Tasks, progress: Progress
-) -> Reading:
+) -> SavedBatches:
     groups = file_groups(sources)
     step = -(-len(groups) // _MOST_SAMPLED_GROUPS)
     read = partial(
@@ -101,7 +101,7 @@ def _read(
         sample_size=_SAMPLE_CHARACTERS // len(groups[::step]),
         progress=progress if len(groups) == 1 else silent,
     )
-    whole = Reading()
+    whole = SavedBatches()
     for number, part in enumerate(tasks.map(read, groups, "reading text", progress)):
         whole.batches += part.batches
         whole.sample += "" if number % step else f"{part.sample}\n"

@@ -20,7 +20,7 @@ class PhraseTree:
         """With a last place for the end of a sentence, as `chances` have."""
         return np.append(self.halves[:, 0] != SINGLE, False)
 
-    def met(self, uses: Ints | Floats, chances: Floats | Mask) -> Floats:
+    def expected_counts(self, uses: Ints | Floats, chances: Floats | Mask) -> Floats:
         """How often `taken_apart` is expected to meet each token, in a text with these `uses`."""
         phrases = np.flatnonzero(self.is_phrase)
         total, new = np.zeros(len(uses)), uses.astype(float)
@@ -30,7 +30,9 @@ class PhraseTree:
             new = np.bincount(self.halves[phrases].ravel(), splits.repeat(2), len(uses))
         return total
 
-    def taken_apart(self, tokens: Ints, chances: Floats | Mask, seed: list[int] | int = 0) -> Ints:
+    def split_phrases(
+        self, tokens: Ints, chances: Floats | Mask, seed: list[int] | int = 0
+    ) -> Ints:
         """Replace phrase p by its halves with chance `chances[p]`, and those in their turn."""
         random = np.random.default_rng(seed)
         places = np.flatnonzero(self.is_phrase[tokens])

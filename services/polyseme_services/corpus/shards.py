@@ -68,15 +68,17 @@ class Corpus:
     def phrases(self) -> PhraseTree:
         return PhraseTree(np.load(self.folder / "halves.npy"))
 
-    def uses(self) -> Floats:
+    def stored_counts(self) -> Floats:
         """How often the shards have each token as it is, and not inside a phrase."""
         tree = self.phrases
         whole = self.counts * tree.is_phrase[:-1]
-        return np.where(tree.is_phrase[:-1], whole, self.counts - tree.met(whole, tree.is_phrase))
+        return np.where(
+            tree.is_phrase[:-1], whole, self.counts - tree.expected_counts(whole, tree.is_phrase)
+        )
 
     def single_words(self, tokens: Ints) -> Ints:
-        return self.phrases.taken_apart(tokens, self.phrases.is_phrase)
+        return self.phrases.split_phrases(tokens, self.phrases.is_phrase)
 
-    def frequent(self, min_count: int, max_words: int) -> Ints:
-        """The counts of the first words: those with `min_count`, up to `max_words` unless 0."""
-        return self.counts[self.counts >= min_count][: max_words or None]
+    def vocabulary_size(self, min_count: int, max_words: int) -> int:
+        """Count the tokens that occur at least `min_count` times, up to `max_words` unless 0."""
+        return len(self.counts[self.counts >= min_count][: max_words or None])

@@ -14,7 +14,7 @@ _LONGEST_PHRASE = 4
 class TextVectors:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._weights = Frequencies(model).rarities()
+        self._weights = Frequencies(model).sif_weights()
 
     def rows(self, text: str) -> tuple[list[int], list[str]]:
         """The rows of the text's phrases and words, and the distinct words that have none."""

@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme_services.corpus.batches import Batch
+from polyseme_services.corpus.batches import TextBatch
 from polyseme_services.corpus.shards import END, Shard
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.text.normalisation import Normaliser
-from polyseme_services.text.pieces import Pieces, cut
+from polyseme_services.text.pieces import Pieces, split_pieces
 from polyseme_services.text.sentences import SentenceSplitter
 
 LONGEST_SENTENCE = 1_000
@@ -34,8 +34,8 @@ def tokenise(
     work: tuple[Path, Shard], splitter: SentenceSplitter, normaliser: Normaliser
 ) -> Tokenised:
     path, shard = work
-    batch = Batch.load_prose(path)
-    pieces, (passage_ends, files, lines, run_on) = cut(batch.utf8), batch.table.T
+    batch = TextBatch.load_prose(path)
+    pieces, (passage_ends, files, lines, run_on) = split_pieces(batch.utf8), batch.table.T
     del batch
     pieces_so_far = np.searchsorted(pieces.origins, passage_ends)
     ends = splitter.ends(pieces.distinct, pieces.text)

@@ -54,7 +54,7 @@ class WordCounts:
     def write(self, folder: Path, shards: Sequence[Shard], progress: Progress) -> tuple[int, int]:
         """Number the tokens by frequency. Returns the text's words, and its distinct tokens."""
         tree = PhraseTree(self._halves)
-        met = tree.met(self.counts, tree.is_phrase).astype(np.int64)
+        met = tree.expected_counts(self.counts, tree.is_phrase).astype(np.int64)
         counts = np.where(tree.is_phrase[:-1], self.counts, met)
         order = np.lexsort((met == 0, -counts))
         new_ids = np.append(np.argsort(order), END).astype(np.int32)  # SINGLE is -1 too.

@@ -16,7 +16,7 @@ class Contexts(NamedTuple):
 
 
 class Encoder(Protocol):
-    closest_cut: float
+    min_sense_distance: float
     """Groups of uses that are nearer than this cosine distance count as one sense."""
 
     def encode(self, contexts: Contexts) -> Floats:

@@ -18,7 +18,7 @@ _SIDE_DECAY = 0.4
 _SIDE_WORDS = 4
 
 
-def windows(text: Ints, passages: Ints, starts: Ints, ends: Ints) -> Ints:
+def context_windows(text: Ints, passages: Ints, starts: Ints, ends: Ints) -> Ints:
     """The rows around each of the spans `text[start:end]`, as far as its passage reaches.
 
     `passages` numbers each word's passage. The result has a column for each of `OFFSETS`.
@@ -43,11 +43,11 @@ def weighted_sums(space: CentredVectors, around: Ints, weights: Floats) -> Float
 class StaticEncoder:
     """The topic of the context, and the words just before and after, from a model's vectors."""
 
-    closest_cut = 0.72
+    min_sense_distance = 0.72
 
     def __init__(self, space: CentredVectors, frequencies: Frequencies) -> None:
         self._space = space
-        self._weights = frequencies.rarities(_SMOOTHING)
+        self._weights = frequencies.sif_weights(_SMOOTHING)
 
     def encode(self, contexts: Contexts) -> Floats:
         around, distances = contexts.windows, np.abs(OFFSETS)

@@ -44,7 +44,7 @@ def check_encoder(name: str, is_local: bool) -> None:
 class TransformerEncoder:
     """The word's own states, and the state of a mask in its place: what could be said instead."""
 
-    closest_cut = 0.51
+    min_sense_distance = 0.51
 
     def __init__(self, name: str) -> None:
         import torch

@@ -13,7 +13,7 @@ from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.store.shelves import Shelf
 from polyseme_services.vectors.model import Model, loaded_model
-from polyseme_services.vectors.vocabulary import SUGGESTED
+from polyseme_services.vectors.vocabulary import SUGGESTION_BUDGET
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -53,7 +53,9 @@ def find_words(model: Model, words: Sequence[str]) -> tuple[list[Fields], Ints]:
     rows: list[int] = []
     for word in words:
         try:
-            rows.append(model.vocabulary.find(word, suggest=len(results) - len(rows) < SUGGESTED))
+            rows.append(
+                model.vocabulary.find(word, suggest=len(results) - len(rows) < SUGGESTION_BUDGET)
+            )
             results.append({"word": model.words[rows[-1]]})
         except PolysemeError as error:
             results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})

@@ -23,7 +23,7 @@ from polyseme_services.runtime.work import Progress, return_free_memory
 from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.reading import read_vectors
-from polyseme_services.vectors.model import Model, too_few_vectors, write_model
+from polyseme_services.vectors.model import Model, why_model_is_unusable, write_model
 
 
 class PipelinesService(Service):
@@ -94,7 +94,7 @@ class PipelinesService(Service):
         def build(draft: Path, progress: Progress) -> Job:
             table = read_label_table(labels) if labels else None  # A bad one should fail early.
             write_vectors(draft, progress)
-            destination.check_usable(draft, too_few_vectors)
+            destination.check_usable(draft, why_model_is_unusable)
             if not request.vectors_only:
                 from polyseme_services.polysemy.artefacts import (
                     no_better_than_chance,

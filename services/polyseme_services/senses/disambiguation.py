@@ -12,7 +12,7 @@ from polyseme_services.senses.inventory.stored import Fields, Inventory
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.senses.static.contexts import SenseScorer
 from polyseme_services.vectors.centred import NO_WORD
-from polyseme_services.vectors.vocabulary import SUGGESTED
+from polyseme_services.vectors.vocabulary import SUGGESTION_BUDGET
 
 _UNDECIDED = "Where the context decides nothing, the answer is a guess from the senses' weights."
 _SHOWN = 30
@@ -32,7 +32,7 @@ class Disambiguator:
         for word, sentence in uses:
             check_abandoned()
             try:
-                row = self._row(word, suggest=len(errors) - len(found) < SUGGESTED)
+                row = self._row(word, suggest=len(errors) - len(found) < SUGGESTION_BUDGET)
                 found.append((row, self._reader.find(word, sentence)))
                 errors.append(None)
             except PolysemeError as error:

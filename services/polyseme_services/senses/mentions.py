@@ -11,7 +11,7 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, quoted
 from polyseme.settings import MAX_WORD_LENGTH
-from polyseme_services.encoders.static import WINDOW, windows
+from polyseme_services.encoders.static import WINDOW, context_windows
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.static.forms import base_forms
 from polyseme_services.vectors.centred import NO_WORD
@@ -156,4 +156,6 @@ def windows_of(mentions: Sequence[Mention]) -> Ints:
             text += passage.rows
             lengths.append(len(passage.rows))
         spans.append((offset + passage.places[first], offset + passage.places[last] + 1))
-    return windows(np.array(text), np.arange(len(lengths)).repeat(lengths), *np.array(spans).T)
+    return context_windows(
+        np.array(text), np.arange(len(lengths)).repeat(lengths), *np.array(spans).T
+    )

@@ -27,7 +27,7 @@ class Pieces(NamedTuple):
     """Where each piece ended in the text as it was."""
 
 
-def cut(utf8: bytes | bytearray) -> Pieces:
+def split_pieces(utf8: bytes | bytearray) -> Pieces:
     """Control characters count as spaces."""
     written, spaces, origins = _squeeze(np.frombuffer(utf8, np.uint8))
     bits = _FIRST_TABLE_BITS

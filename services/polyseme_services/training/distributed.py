@@ -22,7 +22,7 @@ from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.compute import Worker
 from polyseme_services.runtime.work import Progress
 from polyseme_services.training.learners import Step
-from polyseme_services.training.word2vec import Meter, prepare
+from polyseme_services.training.word2vec import TrainingStats, prepare
 
 _NUMBERS_AT_ONCE = {"cpu": 1 << 20, "cuda": 1 << 26}  # To stay in cache, or to keep a GPU busy.
 _MOST_AGREEMENT = 1.9
@@ -31,7 +31,7 @@ _WORK_FOR_EACH_CHECKPOINT = 10  # In multiples of the time that the last one too
 
 def train_as_worker(
     worker: Worker, folder: Path, settings: TrainingSettings, vectors: Path, progress: Progress
-) -> Meter:
+) -> TrainingStats:
     """The first worker saves the `vectors`."""
     learner, schedule, meter = prepare(Corpus(folder), settings)
     weights = torch.as_tensor(learner.weights)
@@ -88,12 +88,12 @@ def merge(weights: torch.Tensor, shared: torch.Tensor) -> None:
         shared.index_copy_(0, rows, new)
 
 
-def save_checkpoint(folder: Path, weights: torch.Tensor, rounds: int, meter: Meter) -> None:
+def save_checkpoint(folder: Path, weights: torch.Tensor, rounds: int, meter: TrainingStats) -> None:
     np.save(folder / "weights.npy", weights.cpu().numpy())
     (folder / "state.json").write_text(json.dumps({"rounds": rounds, "meter": asdict(meter)}))
 
 
-def load_checkpoint(folder: Path, weights: torch.Tensor) -> tuple[int, Meter]:
+def load_checkpoint(folder: Path, weights: torch.Tensor) -> tuple[int, TrainingStats]:
     weights.copy_(torch.from_numpy(np.load(folder / "weights.npy", mmap_mode="c")))
     state = json.loads((folder / "state.json").read_text())
-    return state["rounds"], Meter(**state["meter"])
+    return state["rounds"], TrainingStats(**state["meter"])

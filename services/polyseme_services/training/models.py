@@ -17,8 +17,8 @@ from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.compute import Compute, Team, Worker
 from polyseme_services.runtime.work import Progress
 from polyseme_services.training.gpu_trial import why_gpu_cannot_train
-from polyseme_services.training.placement import settle
-from polyseme_services.training.word2vec import Meter, train_alone
+from polyseme_services.training.placement import resolve_settings
+from polyseme_services.training.word2vec import TrainingStats, train_alone
 from polyseme_services.vectors.matrix import Vectors
 from polyseme_services.vectors.model import Embedding, write_model
 
@@ -35,13 +35,13 @@ def write_trained_model(
     quantise: bool = False,
 ) -> None:
     """`chosen` holds the `TrainingSettings` that are not left to their defaults."""
-    settings, remarks = settle(corpus, chosen, compute), []
+    settings, remarks = resolve_settings(corpus, chosen, compute), []
     train = partial(_train, folder / "scratch", corpus, compute=compute, progress=progress)
     while isinstance(outcome := train(settings), str):  # At most once, as the CPU never refuses.
         if chosen.get("device") == "gpu":
             raise InvalidArgumentError(f"{outcome} To train without it, use device = cpu.")
         remarks.append(f"It was trained on the CPU. {outcome}")
-        settings = settle(corpus, chosen | {"device": "cpu"}, compute)
+        settings = resolve_settings(corpus, chosen | {"device": "cpu"}, compute)
     matrix, meter = outcome
     if not Vectors(matrix).lengths.max() < _DIVERGED_LENGTH:
         raise InvalidArgumentError(
@@ -78,7 +78,7 @@ def _if_small(tokens: int, files: list[str]) -> Iterator[str]:
 
 def _train(
     scratch: Path, corpus: Corpus, settings: TrainingSettings, compute: Compute, progress: Progress
-) -> tuple[Floats, Meter] | str:
+) -> tuple[Floats, TrainingStats] | str:
     """Return the vectors and the meter, or else the reason why a GPU cannot do the training."""
     if not settings.workers:
         return _gpu_refusal(corpus, settings) or train_alone(corpus, settings, progress)
@@ -97,7 +97,7 @@ def _train(
 
 def _as_worker(
     worker: Worker, folder: Path, settings: TrainingSettings, vectors: Path, progress: Progress
-) -> Meter | str:
+) -> TrainingStats | str:
     """Train as one worker of a team, unless any of its workers has a GPU that cannot.
 
     They settle that before they connect, since NCCL would wait for ever for one that had left.
@@ -113,5 +113,5 @@ def _as_worker(
 def _gpu_refusal(corpus: Corpus, settings: TrainingSettings) -> str:
     if settings.device != "gpu":
         return ""
-    words = len(corpus.frequent(settings.min_count, settings.max_words))
+    words = corpus.vocabulary_size(settings.min_count, settings.max_words)
     return why_gpu_cannot_train(words, settings)

@@ -18,19 +18,19 @@ _MERGES_FOR_EACH_WORKER = 75  # In a whole run. More workers drift apart sooner.
 _EXTRA = 'In a clone of Polyseme, run: pip install ".[train]"'
 
 
-def settle(corpus: Corpus, chosen: dict[str, Any], compute: Compute) -> TrainingSettings:
+def resolve_settings(corpus: Corpus, chosen: dict[str, Any], compute: Compute) -> TrainingSettings:
     """What a job will train with, given the settings that its user chose."""
     settings = TrainingSettings.for_corpus(corpus.manifest["tokens"], **chosen)
-    words = len(corpus.frequent(settings.min_count, settings.max_words))
+    words = corpus.vocabulary_size(settings.min_count, settings.max_words)
     if words < 2:
         raise InvalidArgumentError(
             f"Training needs two words that occur min_count = {settings.min_count} times, and "
             f"the corpus leaves {words}. Give more text, or lower min_count."
         )
-    return place(settings, compute.machines(), compute.is_cluster, words)
+    return fit_to_machines(settings, compute.machines(), compute.is_cluster, words)
 
 
-def place(
+def fit_to_machines(
     settings: TrainingSettings, machines: Sequence[Machine], is_cluster: bool, words: int = 0
 ) -> TrainingSettings:
     """The settings with nothing left automatic. Ray would wait for ever for what is not there.

@@ -10,9 +10,9 @@ from polyseme_services.catalogue.descriptions import CORPUS, describe_model
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.handlers.base import Service
 from polyseme_services.runtime.work import Progress
-from polyseme_services.training.placement import settle
+from polyseme_services.training.placement import resolve_settings
 from polyseme_services.training.requests import chosen_settings
-from polyseme_services.vectors.model import too_few_vectors
+from polyseme_services.vectors.model import why_model_is_unusable
 
 
 class TrainingService(Service):
@@ -20,7 +20,7 @@ class TrainingService(Service):
         destination = self.models.destination(request.name, request.replace)
         corpus = self.corpora.find(request.corpus)
         chosen = chosen_settings(request.settings, self.compute)
-        settle(Corpus(corpus), chosen, self.compute)
+        resolve_settings(Corpus(corpus), chosen, self.compute)
 
         def train(draft: Path, progress: Progress) -> Job:
             from polyseme_services.training.models import write_trained_model
@@ -28,7 +28,7 @@ class TrainingService(Service):
             # Hard links cost no space, and keep the model's examples if the corpus is replaced.
             shutil.copytree(corpus, draft / CORPUS, copy_function=os.link)
             write_trained_model(draft, Corpus(draft / CORPUS), chosen, self.compute, progress)
-            destination.check_usable(draft, too_few_vectors)
+            destination.check_usable(draft, why_model_is_unusable)
             folder = destination.publish(draft, progress)
             return Job(model=describe_model(request.name, folder))
 

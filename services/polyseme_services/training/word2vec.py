@@ -17,7 +17,7 @@ _RECENT = 0.9  # Each step leaves this much of the reported loss to the steps be
 
 
 @dataclass
-class Meter:
+class TrainingStats:
     """How far training has come, how fast, and with what loss for each prediction."""
 
     words: int
@@ -49,16 +49,20 @@ class Meter:
         return [loss / max(predictions, 1) for loss, predictions in self.epochs]
 
 
-def prepare(corpus: Corpus, settings: TrainingSettings) -> tuple[Learner, Schedule, Meter]:
+def prepare(corpus: Corpus, settings: TrainingSettings) -> tuple[Learner, Schedule, TrainingStats]:
     text = TrainingText(corpus, settings)
     learner = new_learner(text.counts, settings)
     schedule = Schedule(text, settings, learner.longest_chunk)
-    return learner, schedule, Meter(settings.epochs * corpus.manifest["tokens"], schedule.total)
+    return (
+        learner,
+        schedule,
+        TrainingStats(settings.epochs * corpus.manifest["tokens"], schedule.total),
+    )
 
 
 def train_alone(
     corpus: Corpus, settings: TrainingSettings, progress: Progress
-) -> tuple[Floats, Meter]:
+) -> tuple[Floats, TrainingStats]:
     learner, schedule, meter = prepare(corpus, settings)
     for epoch, chunks in schedule.rounds():
         for step in learner.learn(chunks):

@@ -17,12 +17,12 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(lengths, 1e-9)[..., None]
 
 
-def products(first: Floats, second: Floats) -> Floats:
+def inner_products(first: Floats, second: Floats) -> Floats:
     """The inner products of each word's two sets of vectors: (w, m, d), (w, n, d) → (w, m, n)."""
     return first @ second.transpose(0, 2, 1)
 
 
-def best(scores: Floats, count: int) -> Ints:
+def top_indices(scores: Floats, count: int) -> Ints:
     """Along the last axis, the places of up to `count` of the highest scores, highest first."""
     count = min(count, scores.shape[-1])
     places = np.argpartition(scores, -count)[..., -count:]

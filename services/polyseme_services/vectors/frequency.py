@@ -51,7 +51,7 @@ class Frequencies:
         weights = np.exp(self.log_own)
         return weights / weights.sum()
 
-    def rarities(self, smoothing: float = _SMOOTHING) -> Floats:
+    def sif_weights(self, smoothing: float = _SMOOTHING) -> Floats:
         """Each word's weight in a text: smooth inverse frequency (Arora, Liang and Ma 2017)."""
         return smoothing / (smoothing + self.shares)
 

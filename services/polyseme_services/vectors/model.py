@@ -67,7 +67,7 @@ def write_model(
     )
 
 
-def too_few_vectors(folder: Path) -> str:
+def why_model_is_unusable(folder: Path) -> str:
     """Say so if the model in `folder` has too few distinct vectors to measure any word."""
     vectors = Vectors.load(folder)
     first_rows = vectors.unit(np.arange(min(len(vectors), _ROWS_THAT_SHOW_VARIETY)))

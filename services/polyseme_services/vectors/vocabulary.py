@@ -8,7 +8,7 @@ from polyseme.settings import MAX_WORD_LENGTH
 from polyseme_services.text.spelling import folded, tidy
 from polyseme_services.vectors.mapped_words import MappedRows, MappedWords
 
-SUGGESTED = 20
+SUGGESTION_BUDGET = 20
 """How many failures in a batch get near spellings, which take milliseconds each."""
 
 _SPELLING_CANDIDATES = 200_000

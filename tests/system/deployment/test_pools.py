@@ -10,7 +10,7 @@ import pytest
 from polyseme.errors import InvalidArgumentError
 from polyseme.settings import TrainingSettings
 from polyseme_services.runtime.compute import Machine
-from polyseme_services.training.placement import place
+from polyseme_services.training.placement import fit_to_machines
 from tests.system.deployment.manifests import of_kind
 
 GIB = 1 << 30
@@ -75,7 +75,7 @@ LARGER = Machine(64, 256 * GIB, 0, is_running=False)
     ],
 )
 def test_training_may_wait_for_nodes_that_it_needs(chosen, machines, words, workers_and_threads):
-    found = place(TrainingSettings(**chosen), machines, True, words)
+    found = fit_to_machines(TrainingSettings(**chosen), machines, True, words)
     assert (found.workers, found.threads) == workers_and_threads
 
 
@@ -89,7 +89,7 @@ def test_training_may_wait_for_nodes_that_it_needs(chosen, machines, words, work
     ],
 )
 def test_training_keeps_to_running_nodes_that_can_hold_it(chosen, machines, workers_and_threads):
-    found = place(TrainingSettings(**chosen), machines, True, 10**6)
+    found = fit_to_machines(TrainingSettings(**chosen), machines, True, 10**6)
     assert (found.workers, found.threads) == workers_and_threads
 
 
@@ -102,4 +102,4 @@ def test_training_keeps_to_running_nodes_that_can_hold_it(chosen, machines, work
 )
 def test_training_that_further_nodes_would_not_help_is_refused(chosen, words, message):
     with pytest.raises(InvalidArgumentError, match=message):
-        place(TrainingSettings(**chosen), IDLE, True, words)
+        fit_to_machines(TrainingSettings(**chosen), IDLE, True, words)

@@ -18,7 +18,7 @@ from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import core_count, silent
 from polyseme_services.training import distributed
 from polyseme_services.training.learners import Step
-from polyseme_services.training.word2vec import Meter
+from polyseme_services.training.word2vec import TrainingStats
 from polyseme_services.vectors.model import Model
 from tests.made import corpus_of, topic_gap, topical_text
 from tests.processes import descendants, is_loopback, listening_addresses
@@ -129,7 +129,7 @@ def test_a_job_spreads_over_the_nodes_of_a_cluster(text, name, home):
 
 
 def test_a_checkpoint_restores_the_weights_and_the_place(tmp_path):
-    weights, restored, meter = torch.rand(6, 4), torch.zeros(6, 4), Meter(90, 100)
+    weights, restored, meter = torch.rand(6, 4), torch.zeros(6, 4), TrainingStats(90, 100)
     meter.add(0, Step(30, 2.5, 10))
     distributed.save_checkpoint(tmp_path, weights, 7, meter)
     assert distributed.load_checkpoint(tmp_path, restored) == (7, meter)

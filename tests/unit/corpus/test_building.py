@@ -11,7 +11,7 @@ from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
 from polyseme_services.text import pieces
 from polyseme_services.text.documents import reading
-from polyseme_services.text.documents.passages import Faults
+from polyseme_services.text.documents.passages import FaultTally
 from polyseme_services.text.sentences import SentenceSplitter
 from polyseme_services.vectors.files.reading import holds_vectors
 from tests.made import corpus_of, invented_words, sentences_of, source_of, topical_text
@@ -57,20 +57,20 @@ def test_pieces_are_those_of_split(seed, monkeypatch):
     monkeypatch.setattr(pieces, "_FIRST_TABLE_BITS", 2)
     random = np.random.default_rng(seed)
     text = "".join(random.choice(list("aåя.  \t\n"), 700 * seed))
-    found = pieces.cut(text.encode())
+    found = pieces.split_pieces(text.encode())
     assert [found.distinct[number] for number in found.text] == text.split()
     assert found.distinct == list(dict.fromkeys(text.split()))
 
 
 def test_sentences_end_where_punkt_ends_them(data):
     source = Source(data / "wikipedia" / "enwiki-00.txt.bz2", "wiki")
-    passages = reading.read_passages(source, "", Faults(), silent, holds_vectors)
+    passages = reading.read_passages(source, "", FaultTally(), silent, holds_vectors)
     lines = [" ".join(next(passages).text.split()) for _ in range(700)]
     splitter = SentenceSplitter("\n".join(lines), "en")
     punkt = PunktSentenceTokenizer(splitter._learned)
     ours, theirs = set(), set()
     for number, line in enumerate(lines):
-        cut = pieces.cut(line.encode())
+        cut = pieces.split_pieces(line.encode())
         ours |= {(number, at + 1) for at in np.flatnonzero(splitter.ends(*cut[:2])[:-1])}
         theirs |= {
             (number, len(line[:end].split())) for _, end in [*punkt.span_tokenize(line)][:-1]

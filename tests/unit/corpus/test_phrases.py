@@ -53,7 +53,7 @@ def test_two_passes_equal_gensims(tmp_path, monkeypatch, seed, in_parts):
     assert max(word.count("_") for word in corpus.words) == 3
     tokens = np.concatenate([shard.tokens() for shard in corpus.shards])
     assert np.array_equal(
-        np.bincount(tokens[tokens >= 0], minlength=len(corpus.words)), corpus.uses()
+        np.bincount(tokens[tokens >= 0], minlength=len(corpus.words)), corpus.stored_counts()
     )
 
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import nnls
 from sklearn.metrics import adjusted_rand_score
 
-from polyseme_services.encoders.static import OFFSETS, windows
+from polyseme_services.encoders.static import OFFSETS, context_windows
 from polyseme_services.runtime.work import silent
 from polyseme_services.senses.induction.grouping import group
 from polyseme_services.senses.static.pursuit import gather, matching_pursuit
@@ -49,7 +49,9 @@ def test_a_window_holds_its_passages_words_and_no_others(seed):
     passages, text = np.sort(random.integers(0, 4, 150)), np.arange(150) + 1000
     starts = random.integers(0, 149, 20)
     ends = starts + 1 + (passages[starts] == passages[starts + 1])
-    for start, end, found in zip(starts, ends, windows(text, passages, starts, ends), strict=True):
+    for start, end, found in zip(
+        starts, ends, context_windows(text, passages, starts, ends), strict=True
+    ):
         near = [*range(max(start - 30, 0), start), *range(end, min(end + 30, 150))]
         assert found[found >= 0].tolist() == [
             text[i] for i in near if passages[i] == passages[start]

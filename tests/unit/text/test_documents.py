@@ -15,7 +15,7 @@ from polyseme.files import files_under
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
-from polyseme_services.text.documents.passages import Faults
+from polyseme_services.text.documents.passages import FaultTally
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.vectors.files.reading import holds_vectors
 from tests.made import corpus_of, damaged_copies, sentences_of, source_of
@@ -283,7 +283,7 @@ def test_a_file_that_decompresses_to_far_more_is_refused(tmp_path, name):
     gzipped = gzip.compress(line.encode() * 100) * 1_000
     bomb = gzipped if name.endswith("gz") else parquet_of([line] * 2_000, compression="zstd")
     with pytest.raises(BadFileError, match="decompress it first"):
-        all(read_passages(source_of(tmp_path, bomb, name), "", Faults(), silent, holds_vectors))
+        all(read_passages(source_of(tmp_path, bomb, name), "", FaultTally(), silent, holds_vectors))
 
 
 def test_wrapped_sentences_stay_whole_when_no_line_ends_with_one(tmp_path):

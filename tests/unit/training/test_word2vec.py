@@ -9,7 +9,7 @@ from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from polyseme_services.training import sampling
 from polyseme_services.training.models import write_trained_model
-from polyseme_services.training.placement import GPU_BATCH, place
+from polyseme_services.training.placement import GPU_BATCH, fit_to_machines
 from polyseme_services.training.schedule import Schedule
 from polyseme_services.training.text import TrainingText
 from polyseme_services.training.word2vec import train_alone
@@ -47,7 +47,7 @@ def test_damping_keeps_a_batch_stable_when_its_words_collide(corpus, algorithm, 
 def test_a_word_that_occurs_only_in_a_phrase_is_learned(tmp_path):
     text = topical_text(9000).replace("mast", "mizzen mast").replace("Mast", "Mizzen mast")
     corpus = corpus_of(tmp_path, text, phrase_threshold=20, phrase_passes=1)
-    assert corpus.uses()[corpus.words.index("mizzen")] == 0
+    assert corpus.stored_counts()[corpus.words.index("mizzen")] == 0
     topic_words = [word for word in corpus.words if word not in ("mast", "mizzen_mast")]
     vectors = trained(corpus)[[corpus.words.index(word) for word in topic_words]]
     assert topic_gap([word.replace("mizzen", "mast") for word in topic_words], vectors) > 0.1
@@ -141,7 +141,7 @@ PLAIN, WITH_GPUS = Machine(8, 16 * 10**9, 0), Machine(16, 64 * 10**9, 2)
     ],
 )
 def test_automatic_settings_follow_the_machines(chosen, machines, is_cluster, placed):
-    found = place(TrainingSettings(**chosen), machines, is_cluster, words=10**6)
+    found = fit_to_machines(TrainingSettings(**chosen), machines, is_cluster, words=10**6)
     assert (found.device, found.workers, found.threads, found.batch_size) == placed
 
 
@@ -157,4 +157,4 @@ def test_automatic_settings_follow_the_machines(chosen, machines, is_cluster, pl
 )
 def test_a_job_larger_than_the_machines_is_refused(chosen, words, message):
     with pytest.raises(InvalidArgumentError, match=message):
-        place(TrainingSettings(**chosen), [PLAIN, PLAIN], True, words)
+        fit_to_machines(TrainingSettings(**chosen), [PLAIN, PLAIN], True, words)

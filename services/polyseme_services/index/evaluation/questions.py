@@ -29,7 +29,7 @@ class Pair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Questions:
+class EvaluationSet:
     """One of the two lists is empty."""
 
     name: str
@@ -37,7 +37,7 @@ class Questions:
     pairs: list[Pair]
 
 
-def read_questions(source: Source) -> Questions:
+def read_questions(source: Source) -> EvaluationSet:
     """Lines that start with ":" name a section, and those with "#" are comments."""
     items = max(map(_items, read_rows(source)), key=lambda items: sum(bool(i) for _, i in items))
     first = next((i for i, (_, item) in enumerate(items[:MOST_HEADING_LINES]) if item), None)
@@ -49,7 +49,7 @@ def read_questions(source: Source) -> Questions:
         if not (isinstance(item, kind) or (place < first and is_title)):
             expected = _FORMS[kind is Pair]
             raise source.error(f"line {row.line}", f"expected {expected}; got {quoted(row.text)}.")
-    return Questions(
+    return EvaluationSet(
         source.name,
         [item for _, item in items if isinstance(item, Analogy)],
         [item for _, item in items if isinstance(item, Pair)],

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from polyseme_services.index.evaluation.analogies import best_answers
-from polyseme_services.index.evaluation.questions import Analogy, Pair, Questions
+from polyseme_services.index.evaluation.questions import Analogy, EvaluationSet, Pair
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress
 from polyseme_services.text.spelling import folded
@@ -22,7 +22,9 @@ _WHOLE = "all"
 _SYNTACTIC = "gram"  # How SSWR's syntactic sections start.
 
 
-def score_vectors(model: Model, questions: Questions, top: int, progress: Progress) -> list[Score]:
+def score_vectors(
+    model: Model, questions: EvaluationSet, top: int, progress: Progress
+) -> list[Score]:
     """Over the model's first `top` words, whatever their case."""
     first: dict[str, int] = {}
     spellings = np.array([first.setdefault(folded(w), i) for i, w in enumerate(model.words[:top])])

@@ -14,7 +14,7 @@ from polyseme_services.senses.inventory.stored import NAMES
 from polyseme_services.senses.static.anchors import anchored_space
 from polyseme_services.senses.static.building import write_inventory
 from polyseme_services.senses.static.usage import judge_corpus
-from polyseme_services.vectors.centred import NO_WORD, best
+from polyseme_services.vectors.centred import NO_WORD, top_indices
 
 _NEIGHBOURS = 100
 
@@ -32,7 +32,7 @@ class Sources:
         """For each sense's peers: the nearer source, and whether a name is among its neighbours."""
         sources, old = self._space.directions(self._pairs[pair]), self._old_rows[peers]
         nearer = (self._space.directions(old).sum(axis=1) @ sources.T).argmax(axis=1)
-        near = self._anchors[best(sources @ self._points.T, _NEIGHBOURS + 1)]
+        near = self._anchors[top_indices(sources @ self._points.T, _NEIGHBOURS + 1)]
         return nearer, (old[:, :NAMES, None] == near[nearer, None]).any(axis=(1, 2))
 
 

@@ -49,7 +49,7 @@ def induce(
         spans = ((mention.passage.text, *mention.span()) for mention in found)
         vectors = encoder.encode(Contexts(spans, windows_of(found)))
         usable = np.count_nonzero(vectors, axis=1) > 0
-        groups = iter(group(unit(vectors[usable]), encoder.closest_cut).tolist())
+        groups = iter(group(unit(vectors[usable]), encoder.min_sense_distance).tolist())
         for number, is_usable in zip(mentions, usable, strict=True):
             results[number] = next(groups) if is_usable else _no_context(sentences[number])
     return [results[number] for number in range(len(sentences))]

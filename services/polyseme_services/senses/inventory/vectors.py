@@ -3,7 +3,7 @@
 import numpy as np
 
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.vectors.centred import CentredVectors, products, unit
+from polyseme_services.vectors.centred import CentredVectors, inner_products, unit
 
 
 class SenseVectors:
@@ -34,6 +34,6 @@ class SenseVectors:
     def _split(self, words: Floats, peers: Ints) -> Floats:
         """Midway between a sense's peers, and what its other senses leave of the word."""
         means = unit(self.space.directions(peers).sum(axis=2))
-        gram = products(means, means) + 1e-4 * np.eye(peers.shape[1], dtype=np.float32)
-        terms = np.linalg.solve(gram, products(means, words)) * means
+        gram = inner_products(means, means) + 1e-4 * np.eye(peers.shape[1], dtype=np.float32)
+        terms = np.linalg.solve(gram, inner_products(means, words)) * means
         return unit(means + unit(words - terms.sum(axis=1, keepdims=True) + terms))

@@ -16,7 +16,13 @@ from polyseme_services.senses.static.forms import family_numbers
 from polyseme_services.senses.static.pursuit import STEPS, field_map, gather, matching_pursuit
 from polyseme_services.senses.static.topics import Topics, marks
 from polyseme_services.topology.measurements import Columns, Measure
-from polyseme_services.vectors.centred import NO_WORD, CentredVectors, best, products, unit
+from polyseme_services.vectors.centred import (
+    NO_WORD,
+    CentredVectors,
+    inner_products,
+    top_indices,
+    unit,
+)
 from polyseme_services.vectors.model import Model
 
 _WORDS_AT_ONCE = 64
@@ -104,7 +110,7 @@ class _Finder:
         measured, near = self._measure(rows)
 
         pool, usable = self._pool(rows, topics, near)
-        cosines = products(np.hstack([words[:, None], directions]), self.topics.points[pool])
+        cosines = inner_products(np.hstack([words[:, None], directions]), self.topics.points[pool])
         to_word, to_parts = cosines[:, 0], cosines[:, 1:]
         sides = np.where(weights[..., None] > 0, to_parts, -1).argmax(axis=1)
         on_side = usable[:, None] & (sides[:, None] == np.arange(STEPS)[:, None])
@@ -116,7 +122,7 @@ class _Finder:
         figures = part_figures(words, directions, peers, circle, self.topics.points, measured)
         neighbours = self._rows(_nearest(pool, to_word, usable, PEERS))
         return Parts(
-            weights, products(directions, directions), self._rows(peers), neighbours, figures
+            weights, inner_products(directions, directions), self._rows(peers), neighbours, figures
         )
 
     def _pool(self, rows: Ints, topics: Ints, near: Ints) -> tuple[Ints, Mask]:
@@ -138,5 +144,5 @@ class _Finder:
 
 
 def _nearest(pool: Ints, nearness: Floats, allowed: Mask, count: int) -> Ints:
-    first = best(np.where(allowed, nearness, -np.inf), count)
+    first = top_indices(np.where(allowed, nearness, -np.inf), count)
     return np.take_along_axis(np.where(allowed, pool, NO_WORD), first, axis=-1)

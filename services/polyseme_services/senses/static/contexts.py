@@ -38,7 +38,7 @@ class SenseScorer:
         self.inventory = inventory
         frequencies = Frequencies(inventory.model)
         self._shares, self._frequent = frequencies.shares, frequencies.order[:_BACKGROUND_WORDS]
-        self._weights = frequencies.rarities()
+        self._weights = frequencies.sif_weights()
 
     def verdicts(self, rows: Ints, around: Ints) -> Verdicts:
         """`around` holds the `windows` of uses of the words `rows`, all of which have senses."""

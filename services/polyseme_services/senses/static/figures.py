@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.measurements import DIMENSION, TPS, Columns
-from polyseme_services.vectors.centred import NO_WORD, products
+from polyseme_services.vectors.centred import NO_WORD, inner_products
 
 _RIDGE = 2
 
@@ -24,8 +24,10 @@ def part_figures(
     shares, word = _shares(peers), words[:, None]
     means = (shares[:, :, None] @ points[peers])[:, :, 0]
     around = points[circle] * (circle != NO_WORD)[..., None]
-    gram = products(around, around) + _RIDGE * np.eye(circle.shape[1], dtype=np.float32)
-    remainder = word - np.linalg.solve(gram, products(around, word)).transpose(0, 2, 1) @ around
+    gram = inner_products(around, around) + _RIDGE * np.eye(circle.shape[1], dtype=np.float32)
+    remainder = (
+        word - np.linalg.solve(gram, inner_products(around, word)).transpose(0, 2, 1) @ around
+    )
     of_words = {
         "nearest neighbour": measured["similarity/neighbour 1"],
         "tps": measured[TPS],
@@ -34,8 +36,9 @@ def part_figures(
     return {
         "peers in remainder": np.vecdot(means, remainder),
         "part beyond circle": np.vecdot(parts, word - _shares(circle)[:, None] @ around),
-        "peers beyond peers": np.vecdot(means, word) - most_of_heavier(products(means, means)),
-        "peers near heavier part": most_of_heavier(products(means, parts)),
+        "peers beyond peers": np.vecdot(means, word)
+        - most_of_heavier(inner_products(means, means)),
+        "peers near heavier part": most_of_heavier(inner_products(means, parts)),
         "rarity of peers": np.where(shares[..., 0], np.vecdot(shares, np.log(peers + 10)), np.nan),
         **{name: values[:, None].repeat(parts.shape[1], 1) for name, values in of_words.items()},
     }

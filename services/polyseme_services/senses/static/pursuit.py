@@ -4,7 +4,7 @@ import numpy as np
 
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.static.topics import Corrections
-from polyseme_services.vectors.centred import best, products, unit
+from polyseme_services.vectors.centred import inner_products, top_indices, unit
 
 STEPS = 5
 _RUNNERS_UP = 7
@@ -28,7 +28,7 @@ def matching_pursuit(
         fits[corrections.words, corrections.topics] = np.vecdot(
             corrections.centres, residuals[corrections.words]
         )
-        topics.append(best(fits, 1 + _RUNNERS_UP))
+        topics.append(top_indices(fits, 1 + _RUNNERS_UP))
         chosen = topics[-1][:, 0]
         atoms[:, step] = centres[chosen]
         corrected = chosen[corrections.words] == corrections.topics
@@ -40,7 +40,7 @@ def matching_pursuit(
 
 def _least_squares(words: Floats, atoms: Floats, weights: Floats) -> None:
     """Improve the non-negative `weights` in place, by coordinate descent on all words at once."""
-    gram, targets = products(atoms, atoms), np.vecdot(atoms, words[:, None])
+    gram, targets = inner_products(atoms, atoms), np.vecdot(atoms, words[:, None])
     for _ in range(_SWEEPS):
         for i in range(STEPS):
             change = targets[:, i] - np.vecdot(gram[:, i], weights)
@@ -59,7 +59,7 @@ def field_map(points: Floats) -> Floats:
 def gather(terms: Floats, to_fields: Floats) -> Floats:
     """Add each term to the nearest earlier one of the same field. The longest sum comes first."""
     fields = unit(terms.reshape(-1, terms.shape[2]) @ to_fields).reshape(terms.shape)
-    links, each = products(fields, fields), np.arange(len(terms))
+    links, each = inner_products(fields, fields), np.arange(len(terms))
     groups = np.tile(np.arange(STEPS), (len(terms), 1))
     for step in range(1, STEPS):
         nearest = links[:, step, :step].argmax(axis=1)

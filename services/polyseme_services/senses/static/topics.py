@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, vstack
 
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress, in_threads, tracked
-from polyseme_services.vectors.centred import best, unit
+from polyseme_services.vectors.centred import top_indices, unit
 
 # One clustering cuts some meanings in two, and lumps others together. Several rarely all do.
 CLUSTERINGS = 3
@@ -54,7 +54,7 @@ class Topics:
         return Corrections(words, topics, centres)
 
     def _nearest(self, centres: Floats) -> Ints:
-        return best(centres @ self.points.T, _NEARBY)
+        return top_indices(centres @ self.points.T, _NEARBY)
 
 
 def marks(groups: Ints, count: int) -> csr_array:

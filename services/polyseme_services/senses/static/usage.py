@@ -12,7 +12,7 @@ from rapidfuzz.fuzz import ratio
 
 from polyseme_services.corpus.occurrences import Sentence, read_sentences
 from polyseme_services.corpus.shards import END, Corpus
-from polyseme_services.encoders.static import windows
+from polyseme_services.encoders.static import context_windows
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 from polyseme_services.senses.inventory.stored import USAGE, Inventory
@@ -61,7 +61,7 @@ def judge_corpus(
 
         def of_block(block: Ints) -> Uses:
             used, starts = tokens[block], ends[block] - sizes[tokens[block]]
-            around = windows(text, sentences, starts, ends[block])
+            around = context_windows(text, sentences, starts, ends[block])
             verdicts = judge.verdicts(rows[used], around)
             return Uses(
                 used,

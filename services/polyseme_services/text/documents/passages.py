@@ -30,7 +30,7 @@ class Passage(NamedTuple):
 
 
 @dataclass
-class Faults:
+class FaultTally:
     """How often each kind of fault occurred, and its first places."""
 
     counts: Counter[str] = field(default_factory=Counter)
@@ -41,7 +41,7 @@ class Faults:
         if len(self.places[kind]) < _PLACES_SHOWN:
             self.places[kind].append(f"{file}, line {line}" if line else file)
 
-    def include(self, other: "Faults") -> None:
+    def include(self, other: "FaultTally") -> None:
         self.counts += other.counts
         for kind, places in other.places.items():
             self.places[kind] = (self.places[kind] + places)[:_PLACES_SHOWN]
@@ -54,7 +54,9 @@ class Faults:
         ]
 
 
-def read_lines(stream: BinaryIO, file: str, faults: Faults, longest: int = -1) -> Iterator[Passage]:
+def read_lines(
+    stream: BinaryIO, file: str, faults: FaultTally, longest: int = -1
+) -> Iterator[Passage]:
     """Lines with their line breaks, and U+FFFD for each byte that is not UTF-8.
 
     A line of more than `longest` characters comes in parts, cut between sentences or words.

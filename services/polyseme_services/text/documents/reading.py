@@ -13,7 +13,7 @@ from polyseme_services.text.documents.passages import (
     NOT_RECORDS,
     NOT_TEXT,
     VECTORS,
-    Faults,
+    FaultTally,
     Passage,
     read_lines,
     unwrapped,
@@ -51,7 +51,7 @@ _FORMS = {
 def read_passages(
     source: Source,
     text_field: str,
-    faults: Faults,
+    faults: FaultTally,
     progress: Progress,
     holds_vectors: Callable[[bytes], bool],
 ) -> Iterator[Passage | wiki.Page]:
@@ -90,10 +90,10 @@ def read_passages(
 
 
 def _if_records(
-    source: Source, lines: Iterator[Passage], text_field: str, faults: Faults
+    source: Source, lines: Iterator[Passage], text_field: str, faults: FaultTally
 ) -> Iterator[Passage]:
     """A small .json file among documents, such as package.json, is most often none of them."""
-    own = Faults()
+    own = FaultTally()
     try:
         yield from records.json_texts(source, lines, text_field, own)
     except BadFileError:

@@ -10,7 +10,13 @@ from polyseme.errors import BadFileError, quoted
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
 from polyseme_services.text.documents import wiki
-from polyseme_services.text.documents.passages import BROKEN, UNDECODED, Faults, Passage, unwrapped
+from polyseme_services.text.documents.passages import (
+    BROKEN,
+    UNDECODED,
+    FaultTally,
+    Passage,
+    unwrapped,
+)
 
 _USUAL_FIELD = "text"
 _SEPARATORS = ",;\t|"
@@ -21,7 +27,7 @@ _ROWS_AT_ONCE = 1_024
 
 
 def json_texts(
-    source: Source, lines: Iterable[Passage], wanted: str, faults: Faults
+    source: Source, lines: Iterable[Passage], wanted: str, faults: FaultTally
 ) -> Iterator[Passage]:
     found, names, number = False, dict[str, object](), 0
     for number, line, _ in (line for line in lines if line.text.strip()):
@@ -51,7 +57,7 @@ def json_texts(
 
 
 def table_texts(
-    source: Source, lines: Iterator[Passage], wanted: str, faults: Faults
+    source: Source, lines: Iterator[Passage], wanted: str, faults: FaultTally
 ) -> Iterator[Passage]:
     """The row of headings is the first that names the field, and it shows the separator."""
     csv.field_size_limit(_LONGEST_CELL)
@@ -74,7 +80,7 @@ def table_texts(
 
 
 def parquet_texts(
-    source: Source, wanted: str, faults: Faults, progress: Progress
+    source: Source, wanted: str, faults: FaultTally, progress: Progress
 ) -> Iterator[Passage]:
     """A row's number stands for its line."""
     import pyarrow as pa
