@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range, quoted
 from polyseme.settings import MAX_CLUSTERED_WORDS, MAX_WORD_LENGTH
-from polyseme_services.handlers.requests import optional
+from polyseme_services.handlers.requests import field_or_default
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
@@ -45,7 +45,7 @@ class Selection:
 
 
 def requested_words(model: Model, request: Any, fewest: int) -> Selection:
-    top = optional(request, "top", None)
+    top = field_or_default(request, "top", None)
     return Selection.of(model, request.words, top, fewest)
 
 

@@ -94,7 +94,9 @@ class StoredClustering:
 
 
 def shelf_of(models: Shelf, model: Model) -> Shelf:
-    return Shelf("clustering", models.additions(model.name, model.folder) / "clusterings", {})
+    return Shelf(
+        "clustering", models.additions_folder(model.name, model.folder) / "clusterings", {}
+    )
 
 
 def open_clustering(models: Shelf, model: Model, name: str) -> StoredClustering:

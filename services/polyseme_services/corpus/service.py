@@ -22,7 +22,7 @@ from polyseme_services.corpus.requests import corpus_builder
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.corpus.text_vectors import TextVectors
 from polyseme_services.handlers.base import Service
-from polyseme_services.handlers.requests import open_model, optional
+from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.model import Model
@@ -59,7 +59,7 @@ class CorpusService(Service):
 
 
 def _size(request: Any, default: int) -> int:
-    k: int = optional(request, "k", default)
+    k: int = field_or_default(request, "k", default)
     check_range("k", k, 1, MAX_BATCH)
     return k
 

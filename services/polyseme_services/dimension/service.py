@@ -23,9 +23,9 @@ from polyseme_services.handlers.requests import (
     check_call_size,
     for_each_word,
     open_model,
-    size_asked,
+    requested_size,
 )
-from polyseme_services.handlers.surveys import Answers, check_results, results, start_survey
+from polyseme_services.handlers.surveys import Answers, check_results, start_survey, survey_results
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _FEWEST_NEIGHBOURS = 3
@@ -39,7 +39,7 @@ class DimensionService(Service):
         estimator = request.estimator or settings.ESTIMATORS[0]
         check_choice("estimator", estimator, settings.FAST_ESTIMATORS)
         model = open_model(self.models, request.model)
-        k = size_asked(request, "k", model, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
+        k = requested_size(request, "k", model, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
         check_call_size("k", k, "SurveyDimension")
         search = model.search(request.exact)
 
@@ -67,7 +67,7 @@ class DimensionService(Service):
                 check_range("k", sizes[-1], 0, library.most_points(name), f"for {name}")
                 cost = math.inf  # Some take seconds for each point.
             answers = survey.each(partial(_survey, names, sizes), "measuring", cost)
-            return {"dimensions": results(survey, heads, answers)}
+            return {"dimensions": survey_results(survey, heads, answers)}
 
         return start_survey(self, request.subject, measure)
 

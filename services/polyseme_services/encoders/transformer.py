@@ -14,7 +14,7 @@ from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
 from polyseme.progress import check_abandoned
 from polyseme_services.encoders.interface import Contexts
 from polyseme_services.runtime.arrays import Floats
-from polyseme_services.runtime.cache import ENCODERS
+from polyseme_services.runtime.cache import process_cache
 from polyseme_services.runtime.logs import log
 from polyseme_services.vectors.centred import unit
 
@@ -119,7 +119,7 @@ class TransformerEncoder:
 
 
 def load_encoder(name: str) -> TransformerEncoder:
-    return ENCODERS(TransformerEncoder, name)
+    return process_cache("encoders", capacity=2)(TransformerEncoder, name)
 
 
 @contextmanager

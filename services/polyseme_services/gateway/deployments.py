@@ -13,7 +13,7 @@ from polyseme.errors import OverloadedError, PolysemeError
 from polyseme.progress import ABANDONED
 from polyseme_services.gateway.wire import decode_request, encode_response
 from polyseme_services.registry import load_service
-from polyseme_services.runtime.cache import ENCODERS, MODELS, idle_seconds
+from polyseme_services.runtime.cache import PROCESS_CACHES, idle_seconds
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.logs import start_logging
 from polyseme_services.runtime.ray.cluster import RayCluster
@@ -69,7 +69,7 @@ class ServiceHost:
             abandoned.set()
 
     async def loaded_models(self) -> int:
-        return len(MODELS)
+        return len(PROCESS_CACHES.get("models", ()))
 
     def _answer(
         self, method: Method, payload: bytes, as_json: bool, arrival: float
@@ -86,5 +86,5 @@ class ServiceHost:
 def _keep_unloading(seconds: float) -> None:
     while True:
         time.sleep(seconds / 10)
-        if MODELS.drop_idle(seconds) | ENCODERS.drop_idle(seconds):
+        if sum(one.drop_idle(seconds) for one in list(PROCESS_CACHES.values())):
             return_free_memory()

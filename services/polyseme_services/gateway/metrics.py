@@ -23,9 +23,9 @@ from polyseme.results.store import job_state
 from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.lanes import DEPLOYMENT_OF_LANE
 from polyseme_services.runtime.calls import CALL, Call
-from polyseme_services.runtime.errors import public
+from polyseme_services.runtime.errors import public_error
 from polyseme_services.runtime.jobs.queue import Jobs
-from polyseme_services.runtime.logs import note
+from polyseme_services.runtime.logs import log_event
 from polyseme_services.runtime.store.files import new_id
 
 _REQUEST_ID = re.compile("[ -~]{1,128}")
@@ -70,7 +70,7 @@ class Metrics:
             reason = "CANCELLED"
             raise
         except Exception as error:
-            shown = public(error)
+            shown = public_error(error)
             reason = shown.codes.reason
             raise shown from None
         finally:
@@ -78,7 +78,9 @@ class Metrics:
             self._requests.labels(self._replica, name, protocol, reason).inc()
             if reason == "OK":
                 self._seconds.labels(self._replica, name).observe(seconds)
-            note("call", method=name, protocol=protocol, reason=reason, seconds=round(seconds, 4))
+            log_event(
+                "call", method=name, protocol=protocol, reason=reason, seconds=round(seconds, 4)
+            )
 
     async def exposition(self) -> bytes:
         now = CollectorRegistry()

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.compute import Compute, apart, task_memory
+from polyseme_services.runtime.compute import Compute, run_in_subprocess, task_memory
 from polyseme_services.runtime.work import Progress
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Survey:
             return [v for block in tasks.map(task, blocks, stage, self.progress) for v in block]
 
     def apart(self, work: Callable[[], T], stage: str) -> T:
-        return apart(work, self.compute, stage, self.progress)
+        return run_in_subprocess(work, self.compute, stage, self.progress)
 
     def distinct_points(self) -> Floats:
         return np.unique(self.space.points(self.rows).astype(np.float64), axis=0)

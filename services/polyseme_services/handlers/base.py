@@ -11,11 +11,11 @@ from polyseme.errors import PolysemeError
 from polyseme_services.handlers.shelves import STORE_FOLDERS, corpus_shelf, model_shelf
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.compute import Compute
-from polyseme_services.runtime.errors import public
+from polyseme_services.runtime.errors import public_error
 from polyseme_services.runtime.jobs.queue import Jobs
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.store.privacy import close_store, create_store
-from polyseme_services.runtime.store.shelves import noting_links, on_one_version
+from polyseme_services.runtime.store.shelves import read_consistently, recording_links
 
 _LONGEST_SUBJECT = 50
 
@@ -46,13 +46,13 @@ class Service:
         handler, token = partial(getattr(self, method.handler), request), CALL.set(call)
         try:
             if method.only_reads:
-                return on_one_version(handler)
+                return read_consistently(handler)
             create_store(self.home, STORE_FOLDERS)
-            with noting_links():
+            with recording_links():
                 return handler()
         except PolysemeError:
             raise
         except Exception as error:
-            raise public(error) from error
+            raise public_error(error) from error
         finally:
             CALL.reset(token)

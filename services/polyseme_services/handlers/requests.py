@@ -24,11 +24,11 @@ def open_model(models: Shelf, name: str) -> Model:
     return loaded_model(models.find(name), name)
 
 
-def optional(request: Any, field: str, default: T) -> T:
+def field_or_default(request: Any, field: str, default: T) -> T:
     return getattr(request, field) if request.HasField(field) else default
 
 
-def size_asked(
+def requested_size(
     request: Any, field: str, model: Model, default: int, least: int, excluded: int = 1
 ) -> int:
     """A request's number of neighbours. The default shrinks to fit a small model."""

@@ -58,7 +58,7 @@ def start_survey(
     return service.jobs.start(survey, [subject.points])
 
 
-def results(survey: Survey, heads: list[Fields], answers: Sequence[Answers]) -> list[Fields]:
+def survey_results(survey: Survey, heads: list[Fields], answers: Sequence[Answers]) -> list[Fields]:
     """In the order of the heads. `answers` has one entry for each of the survey's rows."""
     remaining, search = iter(answers), survey.space.search
     return [

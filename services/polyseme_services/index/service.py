@@ -20,10 +20,10 @@ from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.exports import start_export
 from polyseme_services.handlers.requests import (
     Fields,
+    field_or_default,
     for_each_word,
     open_model,
-    optional,
-    size_asked,
+    requested_size,
 )
 from polyseme_services.index.evaluation.questions import read_questions
 from polyseme_services.runtime.arrays import Floats, Ints
@@ -35,7 +35,7 @@ from polyseme_services.vectors.queries import analogy, cosine, neighbours
 class IndexService(Service):
     def find_neighbours(self, request: pb.FindNeighboursRequest) -> pb.FindNeighboursResponse:
         model = open_model(self.models, request.model)
-        k = size_asked(request, "k", model, NEIGHBOURS, least=1)
+        k = requested_size(request, "k", model, NEIGHBOURS, least=1)
         check_range("words × k", len(request.words) * k, 0, MAX_NEIGHBOURS_IN_BATCH)
         search = model.search(request.exact)
 
@@ -62,7 +62,7 @@ class IndexService(Service):
     def solve_analogy(self, request: pb.SolveAnalogyRequest) -> pb.SolveAnalogyResponse:
         model = open_model(self.models, request.model)
         abc = list(map(model.vocabulary.find, (request.a, request.b, request.c)))
-        k = size_asked(request, "k", model, ANALOGY_ANSWERS, least=1, excluded=len(set(abc)))
+        k = requested_size(request, "k", model, ANALOGY_ANSWERS, least=1, excluded=len(set(abc)))
         search = model.search(request.exact)
         answers, similarities = analogy(model.vectors, search, abc, k)
         return pb.SolveAnalogyResponse(answers=_listed(model, answers, similarities, search.name))
@@ -72,7 +72,7 @@ class IndexService(Service):
         return pb.CompleteWordResponse(words=islice(found, COMPLETIONS))
 
     def evaluate_vectors(self, request: pb.EvaluateVectorsRequest) -> Job:
-        top = optional(request, "top", EVALUATED_WORDS)
+        top = field_or_default(request, "top", EVALUATED_WORDS)
         check_range("top", top, 2, 2**31 - 1)
         check_range("The number of files", len(request.files), 1, MAX_BATCH)
         sources = list(map(self.files.source, request.files))

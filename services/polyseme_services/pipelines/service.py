@@ -16,7 +16,7 @@ from polyseme_services.catalogue.descriptions import (
 )
 from polyseme_services.corpus.requests import corpus_builder
 from polyseme_services.handlers.base import Service
-from polyseme_services.handlers.requests import open_model, optional
+from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.research.requests import feature_keeper
 from polyseme_services.runtime.work import Progress, return_free_memory
@@ -54,7 +54,7 @@ class PipelinesService(Service):
     def run_study(self, request: pb.RunStudyRequest) -> Job:
         names = list(dict.fromkeys(request.models)) or [settings.MODEL]
         check_range("The number of models", len(names), 1, settings.MAX_STUDIED_MODELS)
-        sample = optional(request, "sample", settings.STUDY_SAMPLE)
+        sample = field_or_default(request, "sample", settings.STUDY_SAMPLE)
         check_range("sample", sample, 50, 10**6)
         for section in (chosen := list(request.sections) or list(settings.STUDY_SECTIONS)):
             check_choice("section", section, settings.STUDY_SECTIONS)

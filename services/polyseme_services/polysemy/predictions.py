@@ -5,7 +5,7 @@ from typing import Any
 from polyseme_services.catalogue.descriptions import PREDICTOR, why_no_senses
 from polyseme_services.polysemy.counts.predictor import Predictor
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.store.shelves import followed
+from polyseme_services.runtime.store.shelves import resolve_link
 from polyseme_services.senses.inventory.stored import inventory_if_any
 from polyseme_services.vectors.model import Model
 
@@ -21,4 +21,4 @@ def predictions(model: Model, rows: Ints) -> list[dict[str, Any]]:
 
 def open_predictor(model: Model) -> Predictor:
     link = model.folder / PREDICTOR
-    return model.derived(Predictor, model, followed(link) if link.exists() else None)
+    return model.derived(Predictor, model, resolve_link(link) if link.exists() else None)

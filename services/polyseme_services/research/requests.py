@@ -17,7 +17,7 @@ def feature_keeper(
 ) -> Callable[[Progress], "FeatureCache"]:
     """For a job to call, since the features' libraries are slow to import."""
     words = Words(model.folder, model.name, exact)
-    additions = service.models.additions(model.name, model.folder)
+    additions = service.models.additions_folder(model.name, model.folder)
 
     def keeper(progress: Progress) -> "FeatureCache":
         from polyseme_services.research.thesis.feature_cache import FeatureCache

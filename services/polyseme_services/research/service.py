@@ -10,13 +10,13 @@ from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.catalogue.descriptions import THESIS, describe_model
 from polyseme_services.geometry.words import Words
-from polyseme_services.handlers.requests import Fields, open_model, optional
+from polyseme_services.handlers.requests import Fields, field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.polysemy.predictions import predictions
 from polyseme_services.polysemy.service import PolysemyService
 from polyseme_services.research.requests import feature_keeper
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.store.shelves import Destination, followed
+from polyseme_services.runtime.store.shelves import Destination, resolve_link
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
@@ -33,7 +33,7 @@ class PolysemyServiceWithThesis(PolysemyService):
         from polyseme_services.research.thesis.preset import preset_scores
 
         model = open_model(self.models, request.model)
-        scores = preset_scores(followed(self._preset_link(model)), model.name)
+        scores = preset_scores(resolve_link(self._preset_link(model)), model.name)
         return pb.EvaluatePredictorResponse(scores=scores)
 
     def export_features(self, request: pb.ExportFeaturesRequest) -> Job:
@@ -41,7 +41,7 @@ class PolysemyServiceWithThesis(PolysemyService):
         file_format = request.format or settings.FEATURE_FORMATS[0]
         check_choice("features", chosen, settings.FEATURE_SETS)
         check_choice("format", file_format, settings.FEATURE_FORMATS)
-        top = optional(request, "top", None)
+        top = field_or_default(request, "top", None)
         if top is not None:
             check_range("top", top, 1, 2**31 - 1)
             if request.words:
@@ -70,18 +70,18 @@ class PolysemyServiceWithThesis(PolysemyService):
 
         most = settings.MAX_PRESET_BATCH
         check_range("The number of words", len(rows), 0, most, "for this preset")
-        folder, words = followed(self._preset_link(model)), Words(model.folder, model.name)
+        folder, words = resolve_link(self._preset_link(model)), Words(model.folder, model.name)
         counts = preset_predictions(folder, words, rows)
         return [usual | own for usual, own in zip(predictions(model, rows), counts, strict=True)]
 
     def _preset_link(self, model: Model) -> Path:
-        return self.models.additions(model.name, model.folder) / THESIS
+        return self.models.additions_folder(model.name, model.folder) / THESIS
 
     def fit_predictor(self, request: pb.FitPredictorRequest) -> Job:
         if not _is_thesis(request.preset):
             return super().fit_predictor(request)
         labels = self.files.source_if_any(request.labels)
-        sample = optional(request, "sample", settings.PRESET_SAMPLE)
+        sample = field_or_default(request, "sample", settings.PRESET_SAMPLE)
         if sample:
             check_range("sample", sample, 200, 2**31 - 1, "or 0, for all the labelled words")
         opened = open_model(self.models, request.model)

@@ -68,5 +68,10 @@ def idle_seconds() -> int:
     return int(given)
 
 
-MODELS, ENCODERS = Cache(8), Cache(2)
-"""What is derived from a model is kept by that model, and goes with it."""
+PROCESS_CACHES: dict[str, Cache] = {}
+"""The caches that last as long as the process, by name. A gateway drops their idle entries."""
+
+
+def process_cache(name: str, capacity: int) -> Cache:
+    """Return the cache of that name in `PROCESS_CACHES`, creating it on first use."""
+    return PROCESS_CACHES.setdefault(name, Cache(capacity))

@@ -133,7 +133,7 @@ def task_memory(compute: Compute) -> int:
     return min(shares) // 2
 
 
-def apart(work: Callable[[], T], compute: Compute, stage: str, progress: Progress) -> T:
+def run_in_subprocess(work: Callable[[], T], compute: Compute, stage: str, progress: Progress) -> T:
     """In a process of its own, which can be ended where a library's call cannot."""
     progress(stage, 0)
     with closing(compute.tasks()) as tasks:

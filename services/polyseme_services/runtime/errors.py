@@ -8,7 +8,7 @@ from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.logs import log
 
 
-def public(error: Exception) -> PolysemeError:
+def public_error(error: Exception) -> PolysemeError:
     """The error itself if it was meant for users. Anything else is logged, and not shown."""
     if isinstance(error, PolysemeError):
         return error

@@ -14,7 +14,7 @@ LOG_VARIABLE = "POLYSEME_LOG"
 log = logging.getLogger("polyseme")
 
 
-def note(event: str, **fields: object) -> None:
+def log_event(event: str, **fields: object) -> None:
     log.info(event, extra={"fields": fields})
 
 

@@ -24,7 +24,7 @@ from polyseme.v1.store_pb2 import Evaluation, Job
 from polyseme_services.catalogue.descriptions import CORPUS
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.exports import start_export
-from polyseme_services.handlers.requests import for_each_word, open_model, optional
+from polyseme_services.handlers.requests import field_or_default, for_each_word, open_model
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.inventory.ranking import ranked_rows, ranking_table
@@ -113,7 +113,7 @@ class SenseHandlers(Service):
         return start_export(self, request, lambda model: open_inventory(model).all_vectors())
 
     def evaluate_planted(self, request: pb.EvaluatePlantedRequest) -> Job:
-        pairs = optional(request, "pairs", PLANTED_PAIRS)
+        pairs = field_or_default(request, "pairs", PLANTED_PAIRS)
         check_range("pairs", pairs, 1, MAX_BATCH)
         check_range("seed", request.seed, 0, MAX_SEED)
         model = open_model(self.models, request.model)

@@ -17,12 +17,12 @@ from polyseme_services.geometry.survey import Survey, bytes_for_pairs
 from polyseme_services.handlers.requests import (
     Fields,
     check_call_size,
+    field_or_default,
     for_each_word,
     open_model,
-    optional,
-    size_asked,
+    requested_size,
 )
-from polyseme_services.handlers.surveys import Answers, check_results, results, start_survey
+from polyseme_services.handlers.surveys import Answers, check_results, start_survey, survey_results
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.topology.detection import detect_anomalies
 from polyseme_services.topology.diagrams.limits import check_deaths
@@ -35,7 +35,7 @@ from polyseme_services.topology.tps import STATISTICS, death_statistics, degree_
 class TopologyService(DiagramHandlers):
     def measure_tps(self, request: pb.MeasureTpsRequest) -> pb.MeasureTpsResponse:
         model = open_model(self.models, request.model)
-        n = size_asked(request, "n", model, settings.TPS_SIZE, least=2)
+        n = requested_size(request, "n", model, settings.TPS_SIZE, least=2)
         check_call_size("n", n, "SurveyTps")
         check_deaths(len(request.words) * n * request.diagram)
         search = model.search(request.exact)
@@ -63,12 +63,12 @@ class TopologyService(DiagramHandlers):
                 "measuring",
                 bytes_for_pairs(sizes[-1]),
             )
-            return {"tps": results(survey, heads, answers)}
+            return {"tps": survey_results(survey, heads, answers)}
 
         return start_survey(self, request.subject, measure)
 
     def detect_anomalies(self, request: pb.DetectAnomaliesRequest) -> Job:
-        given = optional(request, "manifold_dimension", settings.MANIFOLD_DIMENSION)
+        given = field_or_default(request, "manifold_dimension", settings.MANIFOLD_DIMENSION)
         check_range("manifold_dimension", given, 0, settings.MAX_DEGREE, "0 is the local estimate")
         if given != 2:
             check_gudhi("A manifold_dimension other than 2")
@@ -77,7 +77,7 @@ class TopologyService(DiagramHandlers):
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
             annulus = radii or _ranks(survey, request.neighbours, bool(request.subject.points))
             answers = [[_gad(*found)] for found in detect_anomalies(survey, annulus, given)]
-            return {"gad": results(survey, heads, answers)}
+            return {"gad": survey_results(survey, heads, answers)}
 
         return start_survey(self, request.subject, measure)
 

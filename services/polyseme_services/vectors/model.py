@@ -11,7 +11,7 @@ import numpy as np
 
 from polyseme.settings import DIMENSION_SIZE
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.cache import MODELS, Cache
+from polyseme_services.runtime.cache import Cache, process_cache
 from polyseme_services.runtime.store.manifest import read_manifest, write_manifest
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.mapped_words import TABLE, WORDS, MappedWords, write_words
@@ -25,6 +25,7 @@ from polyseme_services.vectors.scann_index import (
 from polyseme_services.vectors.search import ExactSearch, Search
 from polyseme_services.vectors.vocabulary import Vocabulary
 
+_MODELS = process_cache("models", capacity=8)
 _MOST_DERIVED = 24
 _ROWS_THAT_SHOW_VARIETY = 2_000
 
@@ -141,4 +142,4 @@ class Model:
 
 
 def loaded_model(folder: Path, name: str) -> Model:
-    return MODELS(Model, folder, name)
+    return _MODELS(Model, folder, name)

@@ -9,7 +9,7 @@ from polyseme_services.catalogue.service import StoreService
 from polyseme_services.handlers.shelves import model_shelf
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.store.manifest import read_manifest
-from polyseme_services.runtime.store.shelves import Shelf, on_one_version
+from polyseme_services.runtime.store.shelves import Shelf, read_consistently
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 
@@ -85,7 +85,7 @@ def test_a_reading_starts_again_when_its_model_is_replaced(tmp_path):
             publish(shelf, tmp_path / "draft", "new", replace=True)
         return first, (shelf.find("m") / "content").read_text()
 
-    assert on_one_version(read) == ("new", "new")
+    assert read_consistently(read) == ("new", "new")
 
 
 def test_models_come_in_pages(home, german):

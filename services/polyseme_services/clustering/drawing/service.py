@@ -30,9 +30,9 @@ from polyseme_services.clustering.stored import (
 )
 from polyseme_services.geometry.words import Words
 from polyseme_services.handlers.base import Service
-from polyseme_services.handlers.requests import Fields, open_model, optional
+from polyseme_services.handlers.requests import Fields, field_or_default, open_model
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.compute import apart
+from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.runtime.work import Progress
 
 
@@ -44,7 +44,7 @@ class DrawingHandlers(Service):
 
         def place(_: Path, progress: Progress) -> Job:
             work = partial(projection.project, words.points(chosen.rows), **view)
-            found = apart(work, self.compute, "projecting", progress)
+            found = run_in_subprocess(work, self.compute, "projecting", progress)
             places = [
                 {"word": words.model.words[row], **dict(zip("xyz", at, strict=False))}
                 for row, at in zip(chosen.rows, found.tolist(), strict=True)
@@ -115,7 +115,9 @@ class DrawingHandlers(Service):
         check_choice("format", image_format, settings.IMAGE_FORMATS)
 
         def picture(draft: Path, progress: Progress) -> Job:
-            image = apart(partial(draw, image_format), self.compute, "drawing", progress)
+            image = run_in_subprocess(
+                partial(draw, image_format), self.compute, "drawing", progress
+            )
             (draft / "picture").write_bytes(image)
             return Job(
                 picture=Picture(file=self.files.offer(draft / "picture").id, unknown=unknown)
@@ -126,7 +128,7 @@ class DrawingHandlers(Service):
 
 def _view(request: pb.ProjectWordsRequest | pb.DrawMapRequest, words: int) -> Fields:
     method = request.method or projection.usual_method(words)
-    dimensions = optional(request, "dimensions", 2)
+    dimensions = field_or_default(request, "dimensions", 2)
     check_choice("method", method, settings.PROJECTIONS)
     check_range("dimensions", dimensions, 2, 3)
     check_range("seed", request.seed, 0, MAX_SEED)

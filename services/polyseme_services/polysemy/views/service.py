@@ -8,7 +8,7 @@ from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.views_pb2 import Atlas, Standing
 from polyseme_services.geometry.neighbourhood import neighbourhoods
 from polyseme_services.handlers.base import Service
-from polyseme_services.handlers.requests import open_model, optional
+from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.predictions import open_predictor, predictions
 from polyseme_services.polysemy.views.surroundings import standing, surroundings
 from polyseme_services.senses.inventory.stored import inventory_if_any
@@ -42,7 +42,7 @@ class ViewHandlers(Service):
     def map_vocabulary(self, request: pb.MapVocabularyRequest) -> Atlas:
         from polyseme_services.polysemy.views.vocabulary import vocabulary_map
 
-        top = optional(request, "top", ATLAS_WORDS)
+        top = field_or_default(request, "top", ATLAS_WORDS)
         check_range("top", top, 2, MAX_ATLAS_WORDS)
         model = open_model(self.models, request.model)
         return Atlas(**vocabulary_map(model, inventory_if_any(model), top))

@@ -12,7 +12,7 @@ from polyseme_services.clustering.drawing.projection import MOST_WORDS_FOR_PCA
 from polyseme_services.clustering.stored import cluster_name
 from polyseme_services.geometry.words import Words
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.compute import apart
+from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.vectors.frequency import Frequencies
@@ -55,7 +55,7 @@ def _large_layout(model: Model, size: int) -> Layout:
     """Compute the layout in a process of its own, which is ended if the caller leaves."""
     rows = model.derived(Frequencies, model).order[:size]
     work = partial(_layout, Words(model.folder, model.name), rows)
-    return apart(work, ThisMachine(), "", lambda *_, **__: check_abandoned())
+    return run_in_subprocess(work, ThisMachine(), "", lambda *_, **__: check_abandoned())
 
 
 def _layout(words: Words, rows: Ints) -> Layout:

@@ -13,7 +13,7 @@ from polyseme_services.research.study.materials import Studied, Study
 from polyseme_services.research.study.report import THESIS, Blocks, Table
 from polyseme_services.research.thesis.features import gad_group
 from polyseme_services.research.thesis.preset import sampled
-from polyseme_services.runtime.compute import apart
+from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.topology.gad import KINDS, ByNeighbours
 
 _GROUP = gad_group("gad-default", [ByNeighbours(*GAD_NEIGHBOURS)], words_at_once=250)
@@ -65,7 +65,9 @@ def _gad(study: Study, studied: Studied) -> Blocks:
     left, right = plots.panels(2, width=5.4, height=4.8)
     plots.by_kind(
         left,
-        apart(partial(project, points, "umap"), study.compute, "mapping", study.progress),
+        run_in_subprocess(
+            partial(project, points, "umap"), study.compute, "mapping", study.progress
+        ),
         kinds,
     )
     left.set(xticks=[], yticks=[], title="UMAP of the words")

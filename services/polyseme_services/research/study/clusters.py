@@ -22,7 +22,7 @@ from polyseme_services.research.study.data import COUNTRIES
 from polyseme_services.research.study.materials import Studied, Study
 from polyseme_services.research.study.report import THESIS, Blocks, Need, Table
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.runtime.compute import apart
+from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.vectors.queries import neighbours
 
 _COMPARED = 2  # Times the study's sample, as is the next.
@@ -134,7 +134,7 @@ def _groups(study: Study, studied: Studied) -> Blocks:
     )
     _require(rows)
     work = partial(project, model.vectors.unit(rows), method := usual_method(len(rows)))
-    places = apart(work, study.compute, "mapping", study.progress)
+    places = run_in_subprocess(work, study.compute, "mapping", study.progress)
     [axes] = plots.panels(1, width=11, height=7.5)
     maps.draw_groups(axes, places, [group_of.get(row, "") for row in rows.tolist()])
     axes.set(xticks=[], yticks=[], title=f"{method.upper()} of {len(rows):,} words")

@@ -16,9 +16,9 @@ from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.jobs.records import JobRecord, Links
 from polyseme_services.runtime.jobs.running import Run, Work, clear
-from polyseme_services.runtime.logs import note
+from polyseme_services.runtime.logs import log_event
 from polyseme_services.runtime.store.files import Files, find_by_id, new_id
-from polyseme_services.runtime.store.shelves import Destination, links_followed, locked, page_of
+from polyseme_services.runtime.store.shelves import Destination, locked, page_of, recorded_links
 
 _KEPT_SECONDS = 30 * 24 * 3600
 _AGED, _AGEING_SECONDS = ".aged", 3600
@@ -44,7 +44,7 @@ class Jobs:
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         job = Job(id=call.job, stage=WAITING, kind=call.method, subject=call.subject, started=now)
         links = Links(
-            reads=list(map(self._within_store, links_followed())),
+            reads=list(map(self._within_store, recorded_links())),
             publishes=[self._within_store(destination.link) for destination in destinations],
         )
         run = Run(JobRecord(self.folder / job.id), job, list(uploads), links, self.files, call)
@@ -109,7 +109,7 @@ class Jobs:
             if record.is_alive():
                 in_use.update(record.uploads)
             else:
-                note("job cleared away", job=record.folder.name)
+                log_event("job cleared away", job=record.folder.name)
                 clear(record, self.files)
         self.files.delete_forgotten(in_use)
         # Looking at every record takes a second when there are many.

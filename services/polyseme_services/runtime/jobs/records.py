@@ -16,7 +16,7 @@ from google.protobuf import json_format
 from polyseme.errors import JobCancelledError, PolysemeError
 from polyseme.results.store import WAITING
 from polyseme.v1.store_pb2 import Job
-from polyseme_services.runtime.errors import error_message, public
+from polyseme_services.runtime.errors import error_message, public_error
 from polyseme_services.runtime.store.shelves import PUBLISHING
 
 CANCELLED = "The job was cancelled, and published nothing."
@@ -88,7 +88,7 @@ class JobRecord:
                 job.ClearField("outcome")
             except OSError as error:
                 (self.folder / "result.json").unlink(missing_ok=True)
-                job.error.CopyFrom(error_message(public(error)))
+                job.error.CopyFrom(error_message(public_error(error)))
             text = _as_json(job)
         _write_through(self.folder / "job.last", text)
         (self.folder / "job.last").replace(self.folder / "job.json")

@@ -14,7 +14,7 @@ from polyseme.errors import JobCancelledError, PolysemeError
 from polyseme.results.store import job_state
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.runtime.calls import CALL, Call
-from polyseme_services.runtime.errors import public, store_full
+from polyseme_services.runtime.errors import public_error, store_full
 from polyseme_services.runtime.jobs.records import (
     CANCELLED,
     ORPHANED,
@@ -23,7 +23,7 @@ from polyseme_services.runtime.jobs.records import (
     ended,
     failure,
 )
-from polyseme_services.runtime.logs import note
+from polyseme_services.runtime.logs import log_event
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.store.shelves import locked
 from polyseme_services.runtime.work import Progress
@@ -66,15 +66,15 @@ class Run:
         is_specific = isinstance(error, PolysemeError) and type(error) is not PolysemeError
         if not is_specific and shutil.disk_usage(self.record.folder).free < _AS_GOOD_AS_FULL:
             return store_full()
-        return public(error)
+        return public_error(error)
 
     def _see_through(self, attempt: Callable[[], Job], lock: int) -> None:
         CALL.set(self.call)
-        note("job started", job=self.job.id, kind=self.job.kind)
+        log_event("job started", job=self.job.id, kind=self.job.kind)
         try:
             job = ended(self.job, attempt())
         except Exception as error:
-            job = ended(self.job, failure(public(error)))
+            job = ended(self.job, failure(public_error(error)))
         try:
             clear(self.record, self.files)  # First, since a large result may need the room.
             with locked(self.record.folder):  # Against the deletion of a model that it has read.
@@ -86,7 +86,9 @@ class Run:
         finally:
             os.close(lock)
         reason = job.error.reason
-        note(f"job {job_state(True, '', reason)}", job=job.id, kind=job.kind, reason=reason or "OK")
+        log_event(
+            f"job {job_state(True, '', reason)}", job=job.id, kind=job.kind, reason=reason or "OK"
+        )
 
 
 def clear(record: JobRecord, files: Files) -> None:

@@ -115,9 +115,9 @@ class Shelf:
             known = ", ".join(names[:_LISTED]) or "none"
             known += f", and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
             raise NotFoundError(f"There is no {self.kind} {quoted(name)}. The store has: {known}.")
-        return followed(link)
+        return resolve_link(link)
 
-    def additions(self, name: str, found: Path) -> Path:
+    def additions_folder(self, name: str, found: Path) -> Path:
         """The folder for what is added later. A bundled one's is in the store, for each release."""
         if name not in self.bundled:
             return found
@@ -160,8 +160,8 @@ def page_of(keys: list[str], token: str, size: int) -> tuple[list[str], str]:
     return page, page[-1] if len(page) < len(keys) else ""
 
 
-def followed(link: Path) -> Path:
-    """The folder that a link stands for now, noted for `on_one_version`."""
+def resolve_link(link: Path) -> Path:
+    """The folder that a link stands for now, noted for `read_consistently`."""
     folder = link.resolve()
     if (links := _FOLLOWED.get()) is not None:
         links.append((link, folder, folder.exists()))
@@ -169,7 +169,7 @@ def followed(link: Path) -> Path:
 
 
 @contextmanager
-def noting_links() -> Iterator[list[tuple[Path, Path, bool]]]:
+def recording_links() -> Iterator[list[tuple[Path, Path, bool]]]:
     """Collect each link that the block follows, with its folder and whether that existed."""
     links: list[tuple[Path, Path, bool]] = []
     token = _FOLLOWED.set(links)
@@ -179,19 +179,19 @@ def noting_links() -> Iterator[list[tuple[Path, Path, bool]]]:
         _FOLLOWED.reset(token)
 
 
-def links_followed() -> list[Path]:
-    """The links that were followed so far within `noting_links`: what a call has opened."""
+def recorded_links() -> list[Path]:
+    """The links that were followed so far within `recording_links`: what a call has opened."""
     return [link for link, _, _ in _FOLLOWED.get() or ()]
 
 
-def on_one_version(read: Callable[[], R]) -> R:
+def read_consistently(read: Callable[[], R]) -> R:
     """Call `read`, and again if something that it found was replaced or deleted meanwhile.
 
     A link changes before its old folder goes, so a reader whose links stayed saw whole folders.
     """
     for _ in range(_MOST_READINGS):
         try:
-            with noting_links() as links:
+            with recording_links() as links:
                 result = read()
         except Exception:
             if _unchanged(links):

@@ -17,10 +17,10 @@ from polyseme.v1.store_pb2 import Job
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.handlers.base import Service
-from polyseme_services.handlers.requests import Fields, optional
-from polyseme_services.handlers.surveys import Answers, results, start_survey
+from polyseme_services.handlers.requests import Fields, field_or_default
+from polyseme_services.handlers.surveys import Answers, start_survey, survey_results
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.compute import apart, task_memory
+from polyseme_services.runtime.compute import run_in_subprocess, task_memory
 from polyseme_services.runtime.work import Progress
 from polyseme_services.topology import persistence
 from polyseme_services.topology.diagrams.limits import check_deaths
@@ -31,7 +31,7 @@ _MOST_COMPARED_BARS = 6_000
 
 class DiagramHandlers(Service):
     def compute_diagrams(self, request: pb.ComputeDiagramsRequest) -> Job:
-        degree = optional(request, "degree", settings.DEGREE)
+        degree = field_or_default(request, "degree", settings.DEGREE)
         check_range("degree", degree, 0, settings.MAX_DEGREE)
         if degree != 1:
             persistence.check_gudhi("A degree other than 1")
@@ -45,7 +45,7 @@ class DiagramHandlers(Service):
             persistence.check_memory(n, degree, task_memory(self.compute), "Lower n or the degree.")
             work = partial(_word_diagrams, n, degree)
             answers = survey.each(work, "measuring", persistence.bytes_needed(n, degree))
-            return {"diagrams": results(survey, heads, answers)}
+            return {"diagrams": survey_results(survey, heads, answers)}
 
         def of_cloud(survey: Survey, _: list[Fields]) -> Fields:
             points, remedy = survey.distinct_points(), "Take a sample, or lower the degree."
@@ -56,7 +56,7 @@ class DiagramHandlers(Service):
 
     def compare_diagrams(self, request: pb.CompareDiagramsRequest) -> Job:
         persistence.check_gudhi("Comparing diagrams")
-        diagrams, order = _arrays(request.diagrams), optional(request, "order", 1)
+        diagrams, order = _arrays(request.diagrams), field_or_default(request, "order", 1)
         check_range("order", order, 1, 10)
         check_range("The number of diagrams", len(diagrams), 2, math.isqrt(settings.MAX_RESULTS))
 
@@ -74,7 +74,7 @@ class DiagramHandlers(Service):
             ]
 
         def compare(_: Path, progress: Progress) -> Job:
-            found = apart(distances, self.compute, "comparing", progress)
+            found = run_in_subprocess(distances, self.compute, "comparing", progress)
             return Job(geometry=Geometry(distances=found))
 
         return self.jobs.start(compare)
@@ -82,19 +82,19 @@ class DiagramHandlers(Service):
     def image_diagrams(self, request: pb.ImageDiagramsRequest) -> Job:
         persistence.check_gudhi("A persistence image")
         diagrams = _arrays(request.diagrams)
-        resolution = optional(request, "resolution", settings.IMAGE_RESOLUTION)
+        resolution = field_or_default(request, "resolution", settings.IMAGE_RESOLUTION)
         check_range("resolution", resolution, 2, 200)
         check_range("The number of pixels", len(diagrams) * resolution**2, 0, _MOST_PIXELS)
         latest = max((bars.max(initial=0) for bars in diagrams), default=0)
-        extent = optional(request, "extent", latest or 1)
-        bandwidth = optional(request, "bandwidth", extent / (resolution - 1))
+        extent = field_or_default(request, "extent", latest or 1)
+        bandwidth = field_or_default(request, "bandwidth", extent / (resolution - 1))
         check_range("extent", extent, 1e-30, 1e40)
         check_range("bandwidth", bandwidth, 1e-40, 1e40)
 
         def draw(_: Path, progress: Progress) -> Job:
             grid = {"resolution": resolution, "extent": extent, "bandwidth": bandwidth}
             work = partial(persistence.persistence_images, diagrams, resolution, extent, bandwidth)
-            images = apart(work, self.compute, "drawing", progress)
+            images = run_in_subprocess(work, self.compute, "drawing", progress)
             return Job(geometry=Geometry(images=[{**grid, "pixels": row} for row in images]))
 
         return self.jobs.start(draw)
