@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import report
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.shelves import STARTER
 from polyseme_services.polysemy.counts import crossfit
 from polyseme_services.polysemy.counts.features import Features, suffix_rules
@@ -24,22 +24,22 @@ from polyseme_services.research.thesis.feature_cache import FeatureCache
 from polyseme_services.research.thesis.features import CHEAP, gad_group
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import in_threads, silent
-from polyseme_services.topology.gad import ByNeighbours
-from polyseme_services.topology.measurements import measure
+from polyseme_services.topology.gad import RankAnnulus
+from polyseme_services.topology.measurements import measure_words
 
-_AFFORDABLE_ANNULI = [ByNeighbours(1, 100), ByNeighbours(25, 100), ByNeighbours(25, 250)]
+_AFFORDABLE_ANNULI = [RankAnnulus(1, 100), RankAnnulus(25, 100), RankAnnulus(25, 250)]
 # Each fit stops on the next fold, so the last, which would stop on the final tenth, is not scored.
 _SCORED = range(TEST_FOLD + 1, FOLDS - 1)
 
 
 @threadpool_limits.wrap(1)
 def compare_additions(scratch: Path) -> None:
-    starter = Studied(FeatureCache(Words(STARTER, "starter"), scratch, ThisMachine(), silent))
+    starter = Studied(FeatureCache(WordSpace(STARTER, "starter"), scratch, ThisMachine(), silent))
     model, frequencies, folds = starter.model, starter.frequencies, starter.labels.folds
     labels = Labels(np.where(folds == TEST_FOLD, 0, starter.labels.senses), folds)
     rows = np.flatnonzero(labels.senses)
     features = Features(
-        model, frequencies, suffix_rules(model, frequencies), partial(measure, model)
+        model, frequencies, suffix_rules(model, frequencies), partial(measure_words, model)
     )
     sample = Sample.join(in_threads(features.of, np.array_split(rows, 200)), len(rows))
     tps, dimension = np.hsplit(starter.kept.of_group(CHEAP, rows), [100])

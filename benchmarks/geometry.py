@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.measuring import median_seconds, report, timed
 from polyseme_services.geometry.neighbourhood import neighbourhood_of
 from polyseme_services.research.thesis.features import DIMENSION_SIZES, dimensions
-from polyseme_services.topology.gad import THESIS_ANNULI, surface_verdicts
+from polyseme_services.topology.gad import THESIS_ANNULI, classify_on_surface
 from polyseme_services.topology.tps import topological_polysemy
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.queries import neighbours
@@ -75,14 +75,14 @@ def compare_gad(model: Model, count: int = 4) -> None:
         peers["giotto-ph"] = lambda d: ripser_parallel(d, metric="precomputed")["dgms"][1]
 
     def ours(word: tuple) -> list:
-        return surface_verdicts(neighbourhood_of(vectors, *word), THESIS_ANNULI)
+        return classify_on_surface(neighbourhood_of(vectors, *word), THESIS_ANNULI)
 
     def theirs(bars_of, word: tuple) -> list:
         near = neighbourhood_of(vectors, *word)
         distances = near.distances()
         parts = (slice(ring.first - 1, ring.last) for ring in THESIS_ANNULI)
         return [
-            ring.verdict(near, bars_of(distances[part, part]).astype(float))
+            ring.classify_bars(near, bars_of(distances[part, part]).astype(float))
             for ring, part in zip(THESIS_ANNULI, parts, strict=True)
         ]
 

@@ -13,7 +13,7 @@ from polyseme import Client
 from polyseme_services.runtime.work import silent
 from polyseme_services.senses.dictionary import wordnet
 from polyseme_services.senses.static.building import write_senses
-from polyseme_services.topology.measurements import remembering
+from polyseme_services.topology.measurements import cached_measure
 from polyseme_services.vectors.model import Model
 
 _FREQUENT = 10_000
@@ -46,7 +46,9 @@ def measure_starter(starter: Model, scratch: Path) -> None:
         f"{len(uses) / ours:,.0f} a second, or {embedding / ours:.1f} times embed; "
         f"{len(uses) / first:,.0f} the first time",
     )
-    seconds, _ = timed(lambda: write_senses(scratch / "s", starter, remembering(starter), silent))
+    seconds, _ = timed(
+        lambda: write_senses(scratch / "s", starter, cached_measure(starter), silent)
+    )
     report("Senses of the whole starter", f"{seconds:.0f} s")
 
 

@@ -21,7 +21,7 @@ from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.senses.static.building import write_senses
 from polyseme_services.senses.static.usage import Usage, find_usage, write_usage
-from polyseme_services.topology.measurements import remembering
+from polyseme_services.topology.measurements import cached_measure
 from polyseme_services.training.models import write_trained_model
 from polyseme_services.vectors.model import Model
 
@@ -77,7 +77,7 @@ def main() -> None:
             write_trained_model(draft, corpus, SETTINGS, ThisMachine(), bar.show, quantise=True)
         # Both come from the quantised vectors, as they ship.
         model = Model(draft, MODEL)
-        measure = remembering(model)
+        measure = cached_measure(model)
         if PREDICTOR in wanted:
             write_predictor(draft / PREDICTOR, model, None, measure, bar.show, stored_words=WORDS)
         if SENSES in wanted:

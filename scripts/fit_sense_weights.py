@@ -34,7 +34,7 @@ def labelled_parts(planting: Planting, found: Candidates, names: list[str]) -> t
     words = places[planting.new_rows[np.append(planting.pairs[:, 0], planting.controls)]]
     real, sources = np.zeros(found.parts.weights[words].shape, bool), Sources(planting)
     for pair in range(len(planting.pairs)):
-        nearer, named = sources.match(pair, found.parts.peers[words[pair]])
+        nearer, named = sources.match(pair, found.parts.neighbours[words[pair]])
         for source in (0, 1):
             real[pair, np.flatnonzero(named & (nearer == source))[:1]] = True
     columns, plausible = evidence.evidence(found), evidence.plausible(found)[words]

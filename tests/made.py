@@ -117,7 +117,7 @@ def model_of(folder, words, matrix, language=""):
 
 
 def neighbourhood(points, centre, precision=np.float32):
-    return Neighbourhood.at(np.arange(len(points)), (points - centre).astype(precision))
+    return Neighbourhood.from_offsets(np.arange(len(points)), (points - centre).astype(precision))
 
 
 def crossing_planes(side=21):

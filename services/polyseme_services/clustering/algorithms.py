@@ -12,9 +12,9 @@ from polyseme_services.clustering.trees import LINKAGES
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.libraries import missing_library
 
-COUNTLESS = ("hdbscan", "tomato")
+FIND_OWN_COUNT = ("hdbscan", "tomato")
 """These find their own number of clusters."""
-NEED_DISTANCES = (*LINKAGES, "kmedoids", "spectral", *COUNTLESS)
+NEED_DISTANCES = (*LINKAGES, "kmedoids", "spectral", *FIND_OWN_COUNT)
 
 _MOST_FOR_CAREFUL_START = 15_000  # k-means++ passes over the points once for each cluster.
 _MOST_FOR_RESTARTS = 100_000  # Points × clusters.
@@ -23,13 +23,13 @@ _OPTIONAL_LIBRARIES = {"kmedoids": "kmedoids", "hdbscan": "hdbscan", "tomato": "
 
 
 @dataclass(frozen=True)
-class Setting:
+class ClusteringSetting:
     algorithm: str
     clusters: int | None = None
     options: dict[str, Any] = field(default_factory=dict)
 
 
-def fit(setting: Setting, shared: SharedPoints, seed: int) -> Ints:
+def fit(setting: ClusteringSetting, shared: SharedPoints, seed: int) -> Ints:
     """A label for each point, and -1 for noise."""
     # The libraries warn of duplicates and of slow convergence. The scores show what came of it.
     with warnings.catch_warnings(action="ignore"):
@@ -37,7 +37,7 @@ def fit(setting: Setting, shared: SharedPoints, seed: int) -> Ints:
     return np.asarray(found).astype(np.intp)
 
 
-def unavailable(algorithms: Iterable[str]) -> dict[str, str]:
+def missing_algorithms(algorithms: Iterable[str]) -> dict[str, str]:
     """The algorithms whose library is not installed, each with a message that says so."""
     return {
         name: message

@@ -8,7 +8,12 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, MissingDataError, check_choice, check_range
 from polyseme.settings import CLUSTERING_ALGORITHMS, PRESETS
-from polyseme_services.clustering.algorithms import COUNTLESS, Setting, bytes_needed, unavailable
+from polyseme_services.clustering.algorithms import (
+    FIND_OWN_COUNT,
+    ClusteringSetting,
+    bytes_needed,
+    missing_algorithms,
+)
 from polyseme_services.clustering.trees import LINKAGES
 
 THESIS_COUNTS = (
@@ -80,13 +85,13 @@ class Grid:
             2, 1 + (most if algorithm in LINKAGES else min(most, THESIS_COUNTS[-1]))
         )
 
-    def coarse(self) -> list[Setting]:
+    def coarse(self) -> list[ClusteringSetting]:
         """A linkage is one setting, since its tree serves every count."""
         return [setting for name in self.algorithms for setting in self._coarse(name)]
 
-    def finer(self, best: Setting, tried: Sequence[int]) -> list[Setting]:
+    def finer(self, best: ClusteringSetting, tried: Sequence[int]) -> list[ClusteringSetting]:
         """Counts between the best one's two neighbours among those `tried`."""
-        if best.algorithm in (*LINKAGES, *COUNTLESS) or best.clusters is None:
+        if best.algorithm in (*LINKAGES, *FIND_OWN_COUNT) or best.clusters is None:
             return []
         low = max((count for count in tried if count < best.clusters), default=0)
         high = min((count for count in tried if count > best.clusters), default=self.words)
@@ -97,14 +102,14 @@ class Grid:
         ]
         return [replace(best, clusters=count) for count in _spread(between)]
 
-    def _coarse(self, name: str) -> list[Setting]:
+    def _coarse(self, name: str) -> list[ClusteringSetting]:
         if name in LINKAGES:
-            return [Setting(name)]
+            return [ClusteringSetting(name)]
         if name == "hdbscan":
             sizes = [2**n for n in range(1, 7) if 2**n <= max(self.words // 2, 2)]
             samples = [1, *sizes] if self.is_thesis else [1, 4][: len(sizes)]
             return [
-                Setting(name, None, {"min_cluster_size": size, "min_samples": least})
+                ClusteringSetting(name, None, {"min_cluster_size": size, "min_samples": least})
                 for size, least in product(sizes, samples)
             ]
         if name == "tomato":
@@ -112,7 +117,7 @@ class Grid:
             densities = _DENSITIES if self.is_thesis else ("logDTM",)
             wanted = self.asked[0] if len(self.asked) == 1 else None
             return [
-                Setting(name, wanted, {"density": density, "neighbours": k})
+                ClusteringSetting(name, wanted, {"density": density, "neighbours": k})
                 for density, k in product(densities, near)
                 if k < self.words
             ]
@@ -120,14 +125,14 @@ class Grid:
         if len(counts) > _MOST_COUNTS_UNSEARCHED:
             counts = _spread(counts) if self.asked else [n for n in THESIS_COUNTS if n in counts]
         options = {"batch_size": 100} if self.is_thesis and name == "minibatch" else {}
-        return [Setting(name, count, options) for count in counts]
+        return [ClusteringSetting(name, count, options) for count in counts]
 
     def _check(self, dimensions: int, memory: int) -> None:
         if self.asked and not self.is_thesis and "hdbscan" in self.algorithms:
             raise InvalidArgumentError("hdbscan finds its own number of clusters. Give none (-k).")
         if len(self.asked) > 1 and not self.is_thesis and "tomato" in self.algorithms:
             raise InvalidArgumentError("tomato takes one number of clusters (-k), or none.")
-        if missing := unavailable(self.algorithms):
+        if missing := missing_algorithms(self.algorithms):
             raise MissingDataError(
                 f"{' '.join(missing.values())} Or else name other algorithms, such as kmeans."
             )

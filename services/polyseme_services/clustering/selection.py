@@ -17,13 +17,15 @@ _SHOWN = 5
 
 
 @dataclass(frozen=True)
-class Selection:
+class WordSelection:
     rows: Ints
     """Each once, in the model's order, so that a list's own order changes no result."""
     unknown: list[str]
 
     @classmethod
-    def of(cls, model: Model, words: Sequence[str], top: int | None, fewest: int) -> "Selection":
+    def of(
+        cls, model: Model, words: Sequence[str], top: int | None, fewest: int
+    ) -> "WordSelection":
         if bool(words) == (top is not None):
             raise InvalidArgumentError("Give words, or else top for the most frequent ones.")
         if top is not None:
@@ -44,9 +46,9 @@ class Selection:
         return cls(rows, unknown)
 
 
-def requested_words(model: Model, request: Any, fewest: int) -> Selection:
+def requested_words(model: Model, request: Any, fewest: int) -> WordSelection:
     top = field_or_default(request, "top", None)
-    return Selection.of(model, request.words, top, fewest)
+    return WordSelection.of(model, request.words, top, fewest)
 
 
 def find_rows(model: Model, words: Sequence[str]) -> Ints:

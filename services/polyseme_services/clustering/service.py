@@ -18,16 +18,16 @@ from polyseme.v1.clusters_pb2 import Clustering
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.clustering.drawing.service import DrawingHandlers
 from polyseme_services.clustering.grids import FEWEST_WORDS, Grid
-from polyseme_services.clustering.search import memory_for_search, search
+from polyseme_services.clustering.search import grid_search, memory_for_search
 from polyseme_services.clustering.selection import (
     requested_words,
 )
 from polyseme_services.clustering.stored import (
+    clustering_shelf,
     open_clustering,
-    shelf_of,
     write_clustering,
 )
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.requests import Fields, for_each_word, open_model
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import Progress
@@ -37,7 +37,10 @@ from polyseme_services.vectors.model import Model
 class ClusteringService(DrawingHandlers):
     def cluster_words(self, request: pb.ClusterWordsRequest) -> Job:
         model = open_model(self.models, request.model)
-        chosen, shelf = requested_words(model, request, FEWEST_WORDS), shelf_of(self.models, model)
+        chosen, shelf = (
+            requested_words(model, request, FEWEST_WORDS),
+            clustering_shelf(self.models, model),
+        )
         check_range("seed", request.seed, 0, MAX_SEED)
         grid = Grid.checked(
             (len(chosen.rows), model.manifest["dimensions"]),
@@ -51,12 +54,12 @@ class ClusteringService(DrawingHandlers):
         essence = chosen.rows.tobytes() + repr(asked).encode()
         name = request.name or hashlib.sha256(essence).hexdigest()[:10]
         held = [shelf.destination(name, request.replace)] if request.name else []
-        words, seed = Words(model.folder, model.name), request.seed
+        words, seed = WordSpace(model.folder, model.name), request.seed
 
         def cluster(draft: Path, progress: Progress) -> Job:
             if request.name or request.replace or name not in shelf.names():
                 points = words.points(chosen.rows)
-                outcome = search(points, grid, seed, draft / "points", self.compute, progress)
+                outcome = grid_search(points, grid, seed, draft / "points", self.compute, progress)
                 write_clustering(
                     draft / "new", words.model, chosen.rows, outcome, chosen.unknown, seed
                 )
@@ -74,7 +77,7 @@ class ClusteringService(DrawingHandlers):
         return self._described(open_model(self.models, request.model), request.name)
 
     def list_clusterings(self, request: pb.ListClusteringsRequest) -> pb.ListClusteringsResponse:
-        shelf = shelf_of(self.models, open_model(self.models, request.model))
+        shelf = clustering_shelf(self.models, open_model(self.models, request.model))
         page, token = shelf.page(request.page_token, request.page_size)
         manifests = {name: read_manifest(shelf.find(name)) for name in page}
         return pb.ListClusteringsResponse(
@@ -106,7 +109,7 @@ class ClusteringService(DrawingHandlers):
     def export_clustering(self, request: pb.ExportClusteringRequest) -> Job:
         model = open_model(self.models, request.model)
         stored = open_clustering(self.models, model, request.clustering)
-        words, rows = Words(model.folder, model.name), stored.rows[stored.order]
+        words, rows = WordSpace(model.folder, model.name), stored.rows[stored.order]
 
         def export(draft: Path, progress: Progress) -> Job:
             progress("writing", 0)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme_services.clustering.search import Outcome, Trial
+from polyseme_services.clustering.search import GridResult, ScoredSetting
 from polyseme_services.clustering.validation import NOISE, centroids
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.store.manifest import read_manifest, write_manifest
@@ -18,7 +18,7 @@ from polyseme_services.vectors.model import Model
 _NAMING_WORDS = 3
 
 
-def arranged(points: Floats, labels: Ints) -> tuple[Ints, Ints]:
+def number_clusters(points: Floats, labels: Ints) -> tuple[Ints, Ints]:
     """Each point's cluster, from 1 for the largest, with 0 for noise; and the points' order,
     cluster by cluster with the most central first, and the noise last."""
     kept = labels != NOISE
@@ -38,9 +38,9 @@ def cluster_name(central_first: list[str]) -> str:
 
 
 def write_clustering(
-    folder: Path, model: Model, rows: Ints, outcome: Outcome, unknown: list[str], seed: int
+    folder: Path, model: Model, rows: Ints, outcome: GridResult, unknown: list[str], seed: int
 ) -> None:
-    clusters, order = arranged(model.vectors.unit(rows), outcome.labels)
+    clusters, order = number_clusters(model.vectors.unit(rows), outcome.labels)
     tree: dict[str, Any] = {} if outcome.tree is None else {"tree": outcome.tree}
     folder.mkdir()
     np.savez(folder / "clusters.npz", rows=rows, clusters=clusters, order=order, **tree)
@@ -49,7 +49,7 @@ def write_clustering(
     write_manifest(folder, words=len(rows), best=trials[0], unknown=unknown, seed=seed)
 
 
-def trial_fields(trial: Trial) -> dict[str, Any]:
+def trial_fields(trial: ScoredSetting) -> dict[str, Any]:
     return {
         "algorithm": trial.setting.algorithm,
         "options": ", ".join(f"{key}={value}" for key, value in trial.setting.options.items()),
@@ -93,11 +93,11 @@ class StoredClustering:
         return cluster_name(self.members[cluster]) if cluster else ""
 
 
-def shelf_of(models: Shelf, model: Model) -> Shelf:
+def clustering_shelf(models: Shelf, model: Model) -> Shelf:
     return Shelf(
         "clustering", models.additions_folder(model.name, model.folder) / "clusterings", {}
     )
 
 
 def open_clustering(models: Shelf, model: Model, name: str) -> StoredClustering:
-    return model.derived(StoredClustering, shelf_of(models, model).find(name), model)
+    return model.derived(StoredClustering, clustering_shelf(models, model).find(name), model)

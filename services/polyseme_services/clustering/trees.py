@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from polyseme_services.clustering.validation import Partition, Scores
+from polyseme_services.clustering.validation import Partition, ValidityScores
 from polyseme_services.runtime.arrays import Floats, Ints
 
 LINKAGES = ("ward", "average", "complete", "single")
@@ -26,7 +26,9 @@ def cut(tree: Floats, clusters: int) -> Ints:
     return _labels(_joined_points(tree), clusters)
 
 
-def score_cuts(points: Floats, tree: Floats, counts: Sequence[int]) -> Iterator[tuple[int, Scores]]:
+def score_cuts(
+    points: Floats, tree: Floats, counts: Sequence[int]
+) -> Iterator[tuple[int, ValidityScores]]:
     """From the most clusters to the fewest."""
     joined, partition = _joined_points(tree), None
     for count in sorted(counts, reverse=True):

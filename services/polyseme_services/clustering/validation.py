@@ -20,13 +20,13 @@ _ROUNDING = 1e-6  # Of a cosine, or of a squared distance, in single precision.
 
 
 @dataclass(frozen=True)
-class Scores:
+class ValidityScores:
     silhouette: float
     davies_bouldin: float
     calinski_harabasz: float
 
 
-def validate(points: Floats, labels: Ints) -> Scores | None:
+def score_clustering(points: Floats, labels: Ints) -> ValidityScores | None:
     """None without two clusters.
 
     Discarding words must not pay. So the noise counts as one more cluster, and each of its words
@@ -66,11 +66,11 @@ class Partition:
     def __len__(self) -> int:
         return len(self._sizes)
 
-    def scores(self, is_noise: Mask | bool = False) -> Scores:
+    def scores(self, is_noise: Mask | bool = False) -> ValidityScores:
         points, clusters = len(self._points), len(self)
         within = np.square(self._radii).sum()
         ratio = (self._total - within) / (clusters - 1) * (points - clusters)
-        return Scores(
+        return ValidityScores(
             float(np.where(is_noise, -1, self._silhouettes)[self._scored].mean()),
             float(self._likeness.mean()),
             float(ratio / within) if within > _ROUNDING**2 else 1.0,

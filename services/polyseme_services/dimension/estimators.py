@@ -13,7 +13,7 @@ from numba import njit
 from polyseme_services.geometry.neighbourhood import Neighbourhood
 from polyseme_services.runtime.arrays import Floats
 
-Estimator = Callable[[Neighbourhood], float | None]
+LocalEstimator = Callable[[Neighbourhood], float | None]
 
 _ROUNDING = 1e-5  # Relative differences below this are float32 noise.
 _TWONN_KEPT = 0.9
@@ -88,7 +88,7 @@ def knn(near: Neighbourhood) -> float | None:
     return float(np.argmax(_growth_curves(near.offsets.shape[1]) @ lengths) + 1)
 
 
-ESTIMATORS: dict[str, Estimator] = {f.__name__: f for f in (mle, twonn, tle, lpca, knn)}
+LOCAL_ESTIMATORS: dict[str, LocalEstimator] = {f.__name__: f for f in (mle, twonn, tle, lpca, knn)}
 
 
 def _noise(near: Neighbourhood) -> float:

@@ -12,7 +12,7 @@ from polyseme.errors import MissingDataError, PolysemeError, check_choice, check
 from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.dimension import library
-from polyseme_services.dimension.estimators import ESTIMATORS
+from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
 from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods
 from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
@@ -60,13 +60,15 @@ class DimensionService(Service):
         names = _estimators(request.estimators)
 
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
-            sizes = survey.sizes("k", request.k, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
+            sizes = survey.neighbour_counts(
+                "k", request.k, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS
+            )
             check_results(survey, len(names) * len(sizes))
             cost: float = bytes_for_pairs(sizes[-1])
-            for name in set(names) - ESTIMATORS.keys():
+            for name in set(names) - LOCAL_ESTIMATORS.keys():
                 check_range("k", sizes[-1], 0, library.most_points(name), f"for {name}")
                 cost = math.inf  # Some take seconds for each point.
-            answers = survey.each(partial(_survey, names, sizes), "measuring", cost)
+            answers = survey.map_rows(partial(_survey, names, sizes), "measuring", cost)
             return {"dimensions": survey_results(survey, heads, answers)}
 
         return start_survey(self, request.subject, measure)
@@ -84,7 +86,9 @@ class DimensionService(Service):
             points = survey.distinct_points()
             samples = {name: library.sample_for(name, points) for name in names}
             plan = [(name, k) for name in names for k in _sizes(name, samples[name], request.k)]
-            found = survey.apart(lambda: [_global(*step, samples) for step in plan], "estimating")
+            found = survey.in_own_process(
+                lambda: [_global(*step, samples) for step in plan], "estimating"
+            )
             return {"global_dimensions": found}
 
         return start_survey(self, request.subject, measure)
@@ -97,10 +101,10 @@ def _estimators(asked: Sequence[str]) -> list[str]:
 
 
 def _estimate(near: Neighbourhood, name: str, k: int) -> Fields | PolysemeError:
-    if lack := near.lack(k):
-        return lack
-    estimator = ESTIMATORS.get(name) or partial(library.local_estimate, name)
-    if (dimension := estimator(near.first(k))) is None:
+    if error := near.shortage_error(k):
+        return error
+    estimator = LOCAL_ESTIMATORS.get(name) or partial(library.local_estimate, name)
+    if (dimension := estimator(near.nearest(k))) is None:
         return MissingDataError(
             f"{name} is undefined on these {k} neighbours, as it is on duplicates, on too few, or "
             "on ones that are all equally far apart. Try a larger k, or another estimator."

@@ -16,11 +16,11 @@ _SPARE_RADIUS = 1.001
 
 
 @dataclass(frozen=True)
-class Cloud:
+class PointCloud:
     path: Path
 
     @classmethod
-    def saved(cls, path: Path, points: Floats) -> "Cloud":
+    def saved(cls, path: Path, points: Floats) -> "PointCloud":
         """`path` is a new .npy file's."""
         np.save(path, np.asarray(points, np.float64))
         return cls(path)
@@ -29,11 +29,11 @@ class Cloud:
         return len(np.load(self.path, mmap_mode="r"))
 
     @property
-    def extent(self) -> str:
+    def size_description(self) -> str:
         return f"the cloud has {len(self)} points"
 
     @property
-    def fewest_others(self) -> int:
+    def fewest_neighbours(self) -> int:
         return len(self) - int(_index(self.path).copies.max())
 
     @property
@@ -53,9 +53,9 @@ class Cloud:
             places = places[order[radii[order] > 0]]
             # Duplicates are searched as one point, and each counts as a neighbour.
             near = index.distinct[np.repeat(places, index.copies[places].clip(max=size))[:size]]
-            yield Neighbourhood.at(near, index.points[near] - index.points[row])
+            yield Neighbourhood.from_offsets(near, index.points[near] - index.points[row])
 
-    def between(self, rows: Ints, inner: float, outer: float) -> Iterator[Ints]:
+    def rows_in_annulus(self, rows: Ints, inner: float, outer: float) -> Iterator[Ints]:
         """Of duplicates, only the first: the others would change no diagram."""
         index = _index(self.path)
         found = index.search.radius_neighbors(

@@ -29,7 +29,7 @@ class Neighbourhood:
     """The offsets' inner products, shape (n, n)."""
 
     @classmethod
-    def at(cls, rows: Ints, offsets: Floats) -> "Neighbourhood":
+    def from_offsets(cls, rows: Ints, offsets: Floats) -> "Neighbourhood":
         return cls(rows, offsets, offsets @ offsets.T)
 
     def __len__(self) -> int:
@@ -40,7 +40,7 @@ class Neighbourhood:
         """Each neighbour's distance from the centre."""
         return np.sqrt(self.gram.diagonal())
 
-    def first(self, size: int) -> "Neighbourhood":
+    def nearest(self, size: int) -> "Neighbourhood":
         return Neighbourhood(self.rows[:size], self.offsets[:size], self.gram[:size, :size])
 
     def distances(self) -> Floats:
@@ -50,7 +50,7 @@ class Neighbourhood:
         distances -= 2 * self.gram
         return np.sqrt(distances.clip(0, None, out=distances), out=distances)
 
-    def lack(self, size: int) -> MissingDataError | None:
+    def shortage_error(self, size: int) -> MissingDataError | None:
         """The error, if a measurement needs more neighbours than there are."""
         if len(self) >= size:
             return None
@@ -62,7 +62,7 @@ class Neighbourhood:
 def neighbourhood_of(vectors: Vectors, row: int, near: Ints) -> Neighbourhood:
     offsets = vectors.unit(near)
     offsets -= vectors.unit(row)
-    return Neighbourhood.at(near, offsets)
+    return Neighbourhood.from_offsets(near, offsets)
 
 
 def neighbourhoods(

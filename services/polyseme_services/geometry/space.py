@@ -13,11 +13,11 @@ class Space(Protocol):
     def __len__(self) -> int: ...
 
     @property
-    def extent(self) -> str:
+    def size_description(self) -> str:
         """Its size, for a message."""
 
     @property
-    def fewest_others(self) -> int:
+    def fewest_neighbours(self) -> int:
         """How many neighbours each point has, as far as that is known without a search."""
 
     @property
@@ -29,5 +29,5 @@ class Space(Protocol):
     def neighbourhoods(self, rows: Ints, size: int) -> Iterator[Neighbourhood]:
         """Each point's `size` nearest that differ from it, or as many as there are."""
 
-    def between(self, rows: Ints, inner: float, outer: float) -> Iterator[Ints]:
+    def rows_in_annulus(self, rows: Ints, inner: float, outer: float) -> Iterator[Ints]:
         """For each point, the rows of those whose distance from it is within these bounds."""

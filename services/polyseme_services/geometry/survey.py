@@ -31,16 +31,18 @@ class Survey:
     compute: Compute
     progress: Progress
 
-    def sizes(self, field: str, asked: Sequence[int], default: int, least: int) -> list[int]:
+    def neighbour_counts(
+        self, field: str, asked: Sequence[int], default: int, least: int
+    ) -> list[int]:
         """Numbers of neighbours, ascending. The default shrinks to what every point has."""
         if not asked:
-            default = max(min(default, self.space.fewest_others), least)
-        most, why = len(self.space) - 1, self.space.extent
+            default = max(min(default, self.space.fewest_neighbours), least)
+        most, why = len(self.space) - 1, self.space.size_description
         if (fitting := math.isqrt(task_memory(self.compute) // _BYTES_FOR_A_PAIR)) < most:
             most, why = fitting, "a task's memory holds the distances of no more"
         return checked_sizes(field, asked, default, least, most, why)
 
-    def each(
+    def map_rows(
         self, measure: Callable[[Space, Ints], Iterable[T]], stage: str, cost: float = 0
     ) -> list[T]:
         """What `measure` gives for the rows. `cost` is the memory that one of them takes."""
@@ -48,11 +50,11 @@ class Survey:
         blocks = [self.rows[i : i + at_once] for i in range(0, len(self.rows), at_once)]
         task = partial(_measure_block, measure, self.space)
         if len(blocks) == 1 and cost > _BYTES_IN_A_TASK / 8:
-            return self.apart(partial(task, self.rows), stage)
+            return self.in_own_process(partial(task, self.rows), stage)
         with closing(self.compute.tasks()) as tasks:
             return [v for block in tasks.map(task, blocks, stage, self.progress) for v in block]
 
-    def apart(self, work: Callable[[], T], stage: str) -> T:
+    def in_own_process(self, work: Callable[[], T], stage: str) -> T:
         return run_in_subprocess(work, self.compute, stage, self.progress)
 
     def distinct_points(self) -> Floats:

@@ -14,7 +14,7 @@ _ROUNDING = 2e-6  # Of a squared distance: below this lie the word itself and it
 
 
 @dataclass(frozen=True)
-class Words:
+class WordSpace:
     folder: Path
     name: str
     exact: bool = False
@@ -27,11 +27,11 @@ class Words:
         return len(self.model)
 
     @property
-    def extent(self) -> str:
+    def size_description(self) -> str:
         return f"the model has {len(self)} words"
 
     @property
-    def fewest_others(self) -> int:
+    def fewest_neighbours(self) -> int:
         return len(self) - 1
 
     @property
@@ -44,7 +44,7 @@ class Words:
     def neighbourhoods(self, rows: Ints, size: int) -> Iterator[Neighbourhood]:
         return neighbourhoods(self.model.vectors, self.model.search(self.exact), rows, size)
 
-    def between(self, rows: Ints, inner: float, outer: float) -> Iterator[Ints]:
+    def rows_in_annulus(self, rows: Ints, inner: float, outer: float) -> Iterator[Ints]:
         vectors = self.model.vectors
         for row in rows:
             squares = 2 - 2 * (vectors.matrix @ vectors.unit(row) / vectors.lengths)

@@ -10,11 +10,11 @@ from polyseme.errors import InvalidArgumentError, PolysemeError, check_range
 from polyseme.settings import MAX_RESULTS
 from polyseme.v1.geometry_pb2 import Geometry, Subject
 from polyseme.v1.store_pb2 import Job
-from polyseme_services.geometry.cloud import Cloud, forget_clouds
+from polyseme_services.geometry.cloud import PointCloud, forget_clouds
 from polyseme_services.geometry.point_files import read_points
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import Fields, find_words, open_model
 from polyseme_services.runtime.errors import error_message
@@ -38,7 +38,10 @@ def start_survey(
     words = None
     if not source:
         model = open_model(service.models, subject.model)
-        words = Words(model.folder, model.name, subject.exact), *find_words(model, subject.words)
+        words = (
+            WordSpace(model.folder, model.name, subject.exact),
+            *find_words(model, subject.words),
+        )
 
     def survey(draft: Path, progress: Progress) -> Job:
         space: Space
@@ -46,7 +49,7 @@ def start_survey(
             space, heads, rows = words
         elif source:
             progress("reading", 0)
-            space = Cloud.saved(draft / "points.npy", read_points(source))
+            space = PointCloud.saved(draft / "points.npy", read_points(source))
             rows = np.arange(len(space))
             heads = [{"index": index} for index in rows.tolist()]
         try:

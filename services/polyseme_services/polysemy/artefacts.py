@@ -11,7 +11,7 @@ from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import Progress, return_free_memory
 from polyseme_services.senses.inventory.stored import FEWEST_USES, inventory_if_any
 from polyseme_services.senses.static.building import write_senses
-from polyseme_services.topology.measurements import remembering
+from polyseme_services.topology.measurements import cached_measure
 from polyseme_services.vectors.model import Model
 
 
@@ -27,7 +27,7 @@ def write_artefacts(
 
     Too few labels are an error only with `needs_predictor`, since senses need none.
     """
-    measure, lack = remembering(model), ""
+    measure, lack = cached_measure(model), ""
     if PREDICTOR in wanted:
         try:
             write_predictor(folder / PREDICTOR, model, table, measure, progress)

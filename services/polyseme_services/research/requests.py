@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.base import Service
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.model import Model
@@ -16,7 +16,7 @@ def feature_keeper(
     service: Service, model: Model, exact: bool = False
 ) -> Callable[[Progress], "FeatureCache"]:
     """For a job to call, since the features' libraries are slow to import."""
-    words = Words(model.folder, model.name, exact)
+    words = WordSpace(model.folder, model.name, exact)
     additions = service.models.additions_folder(model.name, model.folder)
 
     def keeper(progress: Progress) -> "FeatureCache":

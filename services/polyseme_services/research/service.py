@@ -9,7 +9,7 @@ from polyseme.errors import InvalidArgumentError, check_choice, check_range
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.catalogue.descriptions import THESIS, describe_model
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.requests import Fields, field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.polysemy.predictions import predictions
@@ -70,7 +70,7 @@ class PolysemyServiceWithThesis(PolysemyService):
 
         most = settings.MAX_PRESET_BATCH
         check_range("The number of words", len(rows), 0, most, "for this preset")
-        folder, words = resolve_link(self._preset_link(model)), Words(model.folder, model.name)
+        folder, words = resolve_link(self._preset_link(model)), WordSpace(model.folder, model.name)
         counts = preset_predictions(folder, words, rows)
         return [usual | own for usual, own in zip(predictions(model, rows), counts, strict=True)]
 

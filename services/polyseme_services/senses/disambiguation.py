@@ -22,7 +22,7 @@ _AT_ONCE = 2_000
 
 class Disambiguator:
     def __init__(self, inventory: Inventory) -> None:
-        self._inventory, self._judge = inventory, SenseScorer(inventory)
+        self._inventory, self._scorer = inventory, SenseScorer(inventory)
         self._reader = Reader(inventory.model)
 
     def of_uses(self, uses: Iterable[tuple[str, str]]) -> list[Fields | PolysemeError]:
@@ -88,9 +88,9 @@ class Disambiguator:
             check_abandoned()
             block = found[begin : begin + _AT_ONCE]
             rows = np.array([row for row, _ in block])
-            verdicts = self._judge.verdicts(rows, around[begin : begin + _AT_ONCE])
+            choices = self._scorer.choose(rows, around[begin : begin + _AT_ONCE])
             for (row, mention), place, confidence, decided in zip(
-                block, *(column.tolist() for column in verdicts[:3]), strict=True
+                block, *(column.tolist() for column in choices[:3]), strict=True
             ):
                 start, end = mention.span()
                 yield {

@@ -11,15 +11,15 @@ from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.compute import task_memory
-from polyseme_services.topology.gad import ByNeighbours, ByRadii, Verdict
+from polyseme_services.topology.gad import GadResult, RadiusAnnulus, RankAnnulus
 from polyseme_services.topology.persistence import bytes_needed, check_memory
 
 _REMEDY = "Take a smaller annulus, or a lower manifold dimension."
 
 
 def detect_anomalies(
-    survey: Survey, annulus: ByRadii | ByNeighbours, manifold_dimension: int
-) -> list[tuple[Verdict | PolysemeError, int]]:
+    survey: Survey, annulus: RadiusAnnulus | RankAnnulus, manifold_dimension: int
+) -> list[tuple[GadResult | PolysemeError, int]]:
     """Each verdict, and the dimension that it assumes. Dimension 0 stands for each point's own."""
     count = len(survey.rows)
     if not count:
@@ -27,7 +27,7 @@ def detect_anomalies(
     dimensions = (
         [manifold_dimension] * count
         if manifold_dimension
-        else survey.each(_local_dimensions, "estimating dimensions")
+        else survey.map_rows(_local_dimensions, "estimating dimensions")
     )
     degrees = np.zeros(len(survey.space), np.int16)
     degrees[survey.rows] = np.subtract(dimensions, 1)
@@ -38,12 +38,12 @@ def detect_anomalies(
             check_memory(size, degree, memory, _REMEDY)
             yield bytes_needed(size, degree)
 
-    if isinstance(annulus, ByRadii):
-        cost = max(survey.each(costs, "sizing annuli"))
+    if isinstance(annulus, RadiusAnnulus):
+        cost = max(survey.map_rows(costs, "sizing annuli"))
     else:
         cost = max(bytes_for_pairs(annulus.last), *costs(survey.space, survey.rows))
-    verdicts = survey.each(
-        lambda space, rows: annulus.verdicts(space, rows, degrees[rows]), "measuring", cost
+    verdicts = survey.map_rows(
+        lambda space, rows: annulus.classify(space, rows, degrees[rows]), "measuring", cost
     )
     return list(zip(verdicts, dimensions, strict=True))
 

@@ -22,7 +22,7 @@ KINDS = ("boundary", "manifold", "singular")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GadResult:
     kind: str
     longest: float | None
     second: float | None
@@ -32,7 +32,7 @@ class Verdict:
     points: int
 
     @classmethod
-    def of(cls, bars: Floats, inner: float, outer: float, points: int) -> "Verdict":
+    def from_bars(cls, bars: Floats, inner: float, outer: float, points: int) -> "GadResult":
         width = outer - inner
         second, longest = np.sort(np.append(bars[:, 1] - bars[:, 0], [0, 0]))[-2:].tolist()
         kind = KINDS[(longest > width) + (second > width)]
@@ -42,22 +42,24 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class ByRadii:
+class RadiusAnnulus:
     inner: float
     outer: float
 
     def sizes(self, space: Space, rows: Ints) -> Iterator[int]:
-        return map(len, space.between(rows, self.inner, self.outer))
+        return map(len, space.rows_in_annulus(rows, self.inner, self.outer))
 
-    def verdicts(self, space: Space, rows: Ints, degrees: Ints) -> Iterator[Verdict]:
-        for near, degree in zip(space.between(rows, self.inner, self.outer), degrees, strict=True):
+    def classify(self, space: Space, rows: Ints, degrees: Ints) -> Iterator[GadResult]:
+        for near, degree in zip(
+            space.rows_in_annulus(rows, self.inner, self.outer), degrees, strict=True
+        ):
             points = space.points(near)
             bars = diagram(cdist(points, points), degree)
-            yield Verdict.of(bars, self.inner, self.outer, len(near))
+            yield GadResult.from_bars(bars, self.inner, self.outer, len(near))
 
 
 @dataclass(frozen=True)
-class ByNeighbours:
+class RankAnnulus:
     """From the first to the last, both included. The nearest neighbour is number 1."""
 
     first: int
@@ -69,28 +71,28 @@ class ByNeighbours:
     def sizes(self, _: Space, rows: Ints) -> Iterator[int]:
         return repeat(len(self), len(rows))
 
-    def verdicts(
+    def classify(
         self, space: Space, rows: Ints, degrees: Ints
-    ) -> Iterator[Verdict | PolysemeError]:
+    ) -> Iterator[GadResult | PolysemeError]:
         for near, degree in zip(space.neighbourhoods(rows, self.last), degrees, strict=True):
-            if lack := near.lack(self.last):
-                yield lack
+            if error := near.shortage_error(self.last):
+                yield error
             else:
                 annulus = slice(self.first - 1, self.last)
-                yield self.verdict(near, diagram(near.distances()[annulus, annulus], degree))
+                yield self.classify_bars(near, diagram(near.distances()[annulus, annulus], degree))
 
-    def verdict(self, near: Neighbourhood, bars: Floats) -> Verdict:
+    def classify_bars(self, near: Neighbourhood, bars: Floats) -> GadResult:
         inner, outer = near.radii[[self.first - 1, self.last - 1]].tolist()
-        return Verdict.of(bars, inner, max(inner, outer), len(self))
+        return GadResult.from_bars(bars, inner, max(inner, outer), len(self))
 
 
 THESIS_ANNULI = (
-    *(ByNeighbours(first, last) for first in (25, 50) for last in range(250, 1001, 250)),
-    *(ByNeighbours(first, last) for first in (100, 150, 200) for last in range(1000, 2001, 250)),
+    *(RankAnnulus(first, last) for first in (25, 50) for last in range(250, 1001, 250)),
+    *(RankAnnulus(first, last) for first in (100, 150, 200) for last in range(1000, 2001, 250)),
 )
 
 
-def surface_verdicts(near: Neighbourhood, annuli: Sequence[ByNeighbours]) -> list[Verdict]:
+def classify_on_surface(near: Neighbourhood, annuli: Sequence[RankAnnulus]) -> list[GadResult]:
     """For manifold dimension 2, of several annuli that share one neighbourhood."""
     loops = Loops(near.distances())
-    return [ring.verdict(near, loops.bars(ring.first - 1, ring.last)) for ring in annuli]
+    return [ring.classify_bars(near, loops.bars(ring.first - 1, ring.last)) for ring in annuli]

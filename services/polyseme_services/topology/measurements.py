@@ -11,24 +11,26 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.tps import topological_polysemy
 from polyseme_services.vectors.model import Model
 
-NEIGHBOURS = 100
+MEASURED_NEIGHBOURS = 100
 _SIZES = (10, 25, TPS_SIZE, DIMENSION_SIZE)
 
 Columns = dict[str, Floats]
 """Features by name, one value for each word. NaN stands for a value that is undefined."""
 
 Measure = Callable[[Ints], tuple[Columns, Ints]]
-"""`measure`, for one model."""
+"""`measure_words`, for one model."""
 
-TPS, DIMENSION = f"topology/tps {TPS_SIZE}", f"topology/mle {DIMENSION_SIZE}"
+TPS_COLUMN, DIMENSION_COLUMN = f"topology/tps {TPS_SIZE}", f"topology/mle {DIMENSION_SIZE}"
 
 
-def measure(model: Model, rows: Ints) -> tuple[Columns, Ints]:
+def measure_words(model: Model, rows: Ints) -> tuple[Columns, Ints]:
     """The words' geometric features, and their neighbours' rows, padded with -1."""
     values = np.full((len(rows), 3 * len(_SIZES) + 1), np.nan)
-    similarities = np.full((len(rows), NEIGHBOURS), np.nan)
-    near = np.full((len(rows), NEIGHBOURS), -1, np.int32)
-    for i, found in enumerate(neighbourhoods(model.vectors, model.search(), rows, NEIGHBOURS)):
+    similarities = np.full((len(rows), MEASURED_NEIGHBOURS), np.nan)
+    near = np.full((len(rows), MEASURED_NEIGHBOURS), -1, np.int32)
+    for i, found in enumerate(
+        neighbourhoods(model.vectors, model.search(), rows, MEASURED_NEIGHBOURS)
+    ):
         values[i] = _measure_one(found)
         similarities[i, : len(found)] = 1 - found.gram.diagonal() / 2
         near[i, : len(found)] = found.rows
@@ -42,14 +44,14 @@ def measure(model: Model, rows: Ints) -> tuple[Columns, Ints]:
     return columns, near
 
 
-def remembering(model: Model) -> Measure:
+def cached_measure(model: Model) -> Measure:
     """For a job that asks for many words twice: for a predictor, and then for senses."""
     known: dict[int, tuple[Floats, Ints]] = {}
 
     def recall(rows: Ints) -> tuple[Columns, Ints]:
         asked = rows.tolist()
         new = [row for row in asked if row not in known]
-        columns, near = measure(model, np.array(new, np.intp))
+        columns, near = measure_words(model, np.array(new, np.intp))
         table = np.column_stack(list(columns.values()))
         known.update(zip(new, zip(table, near, strict=True), strict=True))
         values, neighbours = zip(*map(known.__getitem__, asked), strict=True)
@@ -66,7 +68,7 @@ def _measure_one(near: Neighbourhood) -> list[float | None]:
     return [
         *(topological_polysemy(near.gram, np.array(sizes)) if sizes else []),
         *missing,
-        *(mle(near.first(n)) for n in sizes),
+        *(mle(near.nearest(n)) for n in sizes),
         *missing,
         # The squared distance from the word to its neighbours' centre.
         *(near.gram[:n, :n].mean() for n in sizes),

@@ -27,7 +27,7 @@ from polyseme_services.runtime.arrays import Ints
 from polyseme_services.topology.detection import detect_anomalies
 from polyseme_services.topology.diagrams.limits import check_deaths
 from polyseme_services.topology.diagrams.service import DiagramHandlers
-from polyseme_services.topology.gad import ByNeighbours, ByRadii, Verdict
+from polyseme_services.topology.gad import GadResult, RadiusAnnulus, RankAnnulus
 from polyseme_services.topology.persistence import check_gudhi
 from polyseme_services.topology.tps import STATISTICS, death_statistics, degree_zero_deaths
 
@@ -41,8 +41,8 @@ class TopologyService(DiagramHandlers):
         search = model.search(request.exact)
 
         def describe(near: Neighbourhood) -> Fields:
-            if lack := near.lack(n):
-                raise lack
+            if error := near.shortage_error(n):
+                raise error
             return {**_tps(near, [n], request.diagram)[0], "search": search.name}
 
         found = for_each_word(
@@ -55,10 +55,10 @@ class TopologyService(DiagramHandlers):
 
     def survey_tps(self, request: pb.SurveyTpsRequest) -> Job:
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
-            sizes = survey.sizes("n", request.n, settings.TPS_SIZE, least=2)
+            sizes = survey.neighbour_counts("n", request.n, settings.TPS_SIZE, least=2)
             check_results(survey, len(sizes))
             check_deaths(len(survey.rows) * sum(sizes) * request.diagram)
-            answers = survey.each(
+            answers = survey.map_rows(
                 partial(_survey_tps, sizes, request.diagram),
                 "measuring",
                 bytes_for_pairs(sizes[-1]),
@@ -100,16 +100,16 @@ def _survey_tps(sizes: list[int], diagram: bool, space: Space, rows: Ints) -> It
     for near in space.neighbourhoods(rows, sizes[-1]):
         fitting = [n for n in sizes if n <= len(near)]
         found = _tps(near, fitting, diagram) if fitting else []
-        yield [*found, *filter(None, map(near.lack, sizes))]
+        yield [*found, *filter(None, map(near.shortage_error, sizes))]
 
 
-def _gad(verdict: Verdict | PolysemeError, dimension: int) -> Fields | PolysemeError:
+def _gad(verdict: GadResult | PolysemeError, dimension: int) -> Fields | PolysemeError:
     if isinstance(verdict, PolysemeError):
         return verdict
     return {**asdict(verdict), "manifold_dimension": dimension}
 
 
-def _radii(request: pb.DetectAnomaliesRequest) -> ByRadii | None:
+def _radii(request: pb.DetectAnomaliesRequest) -> RadiusAnnulus | None:
     if not (request.HasField("inner") or request.HasField("outer")):
         return None
     if request.neighbours or not (request.HasField("inner") and request.HasField("outer")):
@@ -124,10 +124,10 @@ def _radii(request: pb.DetectAnomaliesRequest) -> ByRadii | None:
             f"Words are at most 2 apart, and outer is {request.outer}. "
             "For an annulus between two ranks, give neighbours (--neighbours 25 500)."
         )
-    return ByRadii(request.inner, request.outer)
+    return RadiusAnnulus(request.inner, request.outer)
 
 
-def _ranks(survey: Survey, asked: Sequence[int], in_cloud: bool) -> ByNeighbours:
+def _ranks(survey: Survey, asked: Sequence[int], in_cloud: bool) -> RankAnnulus:
     if asked and not (len(asked) == 2 and 1 <= asked[0] < asked[1]):
         raise InvalidArgumentError(
             "neighbours must be two ranks, the lower first, such as 25 and 500; "
@@ -135,5 +135,5 @@ def _ranks(survey: Survey, asked: Sequence[int], in_cloud: bool) -> ByNeighbours
         )
     first, usual = settings.GAD_NEIGHBOURS_IN_CLOUD if in_cloud else settings.GAD_NEIGHBOURS
     local = min(usual, len(survey.space) // 5)  # An annulus around most of a cloud shows nothing.
-    [last] = survey.sizes("neighbours", asked[1:], local, least=2)
-    return ByNeighbours(asked[0] if asked else max(first * last // usual, 1), last)
+    [last] = survey.neighbour_counts("neighbours", asked[1:], local, least=2)
+    return RankAnnulus(asked[0] if asked else max(first * last // usual, 1), last)

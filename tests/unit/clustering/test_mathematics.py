@@ -10,10 +10,10 @@ from polyseme.settings import CLUSTERING_ALGORITHMS
 from polyseme_services.clustering import distances, validation
 from polyseme_services.clustering.algorithms import fit
 from polyseme_services.clustering.grids import Grid
-from polyseme_services.clustering.search import search
-from polyseme_services.clustering.stored import arranged
+from polyseme_services.clustering.search import grid_search
+from polyseme_services.clustering.stored import number_clusters
 from polyseme_services.clustering.trees import LINKAGES, cut, grow_tree, score_cuts
-from polyseme_services.clustering.validation import validate
+from polyseme_services.clustering.validation import score_clustering
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from tests.made import blobs, random_matrix, unit
@@ -60,22 +60,22 @@ def test_discarding_the_worst_placed_words_lowers_the_silhouette(share):
     fit = metrics.silhouette_samples(points, labels, metric="cosine")
     worst = fit < np.quantile(fit, share)
     assert sklearns(points[~worst], labels[~worst])[0] > fit.mean()
-    assert validate(points, np.where(worst, -1, labels)).silhouette < fit.mean()
-    assert validate(points, np.where(labels == 0, 0, -1)) is None
+    assert score_clustering(points, np.where(worst, -1, labels)).silhouette < fit.mean()
+    assert score_clustering(points, np.where(labels == 0, 0, -1)) is None
 
 
 def test_tomato_gives_the_number_asked_or_says_that_it_cannot(tmp_path):
     points, _ = blobs()
     six, too_many = (Grid.checked(points.shape, AMPLE, ["tomato"], [k]) for k in (6, 90))
-    assert search(points, six, 0, tmp_path / "a", ThisMachine(), silent).best.clusters == 6
+    assert grid_search(points, six, 0, tmp_path / "a", ThisMachine(), silent).best.clusters == 6
     with pytest.raises(MissingDataError, match="that number of clusters"):
-        search(points, too_many, 0, tmp_path / "b", ThisMachine(), silent)
+        grid_search(points, too_many, 0, tmp_path / "b", ThisMachine(), silent)
 
 
 def test_a_sampled_silhouette_is_near_the_whole_one(monkeypatch):
     points, truth = blobs(each=300, spread=0.6)
     monkeypatch.setattr(validation, "MOST_SCORED_POINTS", 400)
-    found, whole = validate(points, truth).silhouette, sklearns(points, truth)[0]
+    found, whole = score_clustering(points, truth).silhouette, sklearns(points, truth)[0]
     assert 1e-5 < abs(found - whole) < 0.02
 
 
@@ -83,7 +83,7 @@ def test_a_sampled_silhouette_is_near_the_whole_one(monkeypatch):
 def test_each_algorithm_finds_four_blobs_and_their_number(tmp_path, algorithm):
     points, truth = blobs()
     grid = Grid.checked(points.shape, AMPLE, [algorithm])
-    outcome = search(points, grid, 0, tmp_path / "points", ThisMachine(), silent)
+    outcome = grid_search(points, grid, 0, tmp_path / "points", ThisMachine(), silent)
     assert metrics.rand_score(truth, outcome.labels) == 1
     assert (outcome.best.setting.algorithm, outcome.best.clusters) == (algorithm, 4)
 
@@ -101,7 +101,7 @@ def test_the_fine_rounds_find_a_count_that_the_coarse_one_lacks(tmp_path):
     points, truth = blobs(count=17, each=8, dimensions=40)
     grid = Grid.checked(points.shape, AMPLE, ["kmeans"])
     assert 17 not in [setting.clusters for setting in grid.coarse()]
-    outcome = search(points, grid, 0, tmp_path / "points", ThisMachine(), silent)
+    outcome = grid_search(points, grid, 0, tmp_path / "points", ThisMachine(), silent)
     assert metrics.rand_score(truth, outcome.labels) == 1
 
 
@@ -131,5 +131,5 @@ def test_what_would_not_fit_is_refused_with_an_alternative():
 def test_clusters_are_numbered_by_size_and_start_with_their_central_word():
     angles = np.array([3, 0, 0.3, 2, 0.1, 3.1])
     points = np.c_[np.cos(angles), np.sin(angles)].astype(np.float32)
-    clusters, order = arranged(points, np.array([0, 7, 7, -1, 7, 0]))
+    clusters, order = number_clusters(points, np.array([0, 7, 7, -1, 7, 0]))
     assert (clusters.tolist(), order.tolist()) == ([2, 1, 1, 0, 1, 2], [4, 1, 2, 0, 5, 3])

@@ -6,7 +6,7 @@ import pytest
 
 from polyseme import InvalidArgumentError
 from polyseme_services.clustering.drawing import plots
-from polyseme_services.clustering.drawing.pictures import Map
+from polyseme_services.clustering.drawing.pictures import WordMap
 from tests.made import invented_words, random_matrix
 
 
@@ -24,14 +24,18 @@ def test_labels_cover_no_other_label_and_the_first_asked_is_there(dimensions):
 
 def test_words_and_groups_stay_text():
     words = ["$\\frac$", "<script>", "a&b", "東京"]
-    picture = Map(words, random_matrix(4), "pca", 2, 0, np.arange(4), ["_$x^$"] * 4).image("svg")
+    picture = WordMap(words, random_matrix(4), "pca", 2, 0, np.arange(4), ["_$x^$"] * 4).image(
+        "svg"
+    )
     shown = {element.text for element in ElementTree.fromstring(picture).iter()}
     assert {*words, "_$x^$ (4)"} <= shown
 
 
 def test_a_png_of_empty_boxes_is_refused():
     def draw(words, image_format):
-        return Map(words, random_matrix(3), "pca", 2, 0, np.arange(3), [""] * 3).image(image_format)
+        return WordMap(words, random_matrix(3), "pca", 2, 0, np.arange(3), [""] * 3).image(
+            image_format
+        )
 
     with pytest.raises(InvalidArgumentError, match=r"東京.*\.svg"):
         draw(["東京", "दिल्ली", "Oslo"], "png")

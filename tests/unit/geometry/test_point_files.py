@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from polyseme import BadFileError
-from polyseme_services.geometry.cloud import Cloud
+from polyseme_services.geometry.cloud import PointCloud
 from polyseme_services.geometry.point_files import read_points
 from tests.made import source_of
 
@@ -92,8 +92,8 @@ def test_neighbours_are_exact_far_from_the_origin_and_skip_only_the_centres_dupl
 ):
     random = np.random.default_rng(0)
     points = 1e9 + random.normal(size=(40, dimensions))[random.integers(40, size=120)]
-    cloud, rows = Cloud.saved(tmp_path / "p.npy", points), np.arange(120)
-    found = zip(cloud.neighbourhoods(rows, 15), cloud.between(rows, 1, 7.5), strict=True)
+    cloud, rows = PointCloud.saved(tmp_path / "p.npy", points), np.arange(120)
+    found = zip(cloud.neighbourhoods(rows, 15), cloud.rows_in_annulus(rows, 1, 7.5), strict=True)
     for (near, ring), radii in zip(found, cdist(points, points), strict=True):
         assert near.radii == pytest.approx(np.sort(radii[radii > 0])[:15])
         assert sorted(radii[ring]) == sorted(set(radii[(radii >= 1) & (radii <= 7.5)]))

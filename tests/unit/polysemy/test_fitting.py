@@ -8,7 +8,7 @@ from polyseme_services.polysemy.counts.predictor import ANSWER_FIELDS, Predictor
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import silent
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.topology.measurements import remembering
+from polyseme_services.topology.measurements import cached_measure
 from tests.made import invented_words, model_of, random_matrix
 
 
@@ -22,7 +22,7 @@ def fit(model, folder, senses=None, **options):
         folder,
         model,
         senses and LabelTable("table", senses, []),
-        remembering(model),
+        cached_measure(model),
         silent,
         **options,
     )

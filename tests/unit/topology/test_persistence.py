@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from polyseme import InvalidArgumentError
-from polyseme_services.topology.gad import ByNeighbours, Verdict, surface_verdicts
+from polyseme_services.topology.gad import GadResult, RankAnnulus, classify_on_surface
 from polyseme_services.topology.loops import Loops
 from polyseme_services.topology.persistence import (
     bottleneck,
@@ -64,8 +64,8 @@ def test_classes_are_those_of_ripsers_bars(seed):
     random = np.random.default_rng(seed)
     points = random.integers(1, 4 + seed, (120, 2 + seed % 3)) - 2.5 - seed // 2
     near = neighbourhood(points[np.argsort(np.linalg.norm(points, axis=1))], 0, float)
-    annuli = [ByNeighbours(1, 120), ByNeighbours(20, 60), ByNeighbours(50, 90)]
-    for ring, found in zip(annuli, surface_verdicts(near, annuli), strict=True):
+    annuli = [RankAnnulus(1, 120), RankAnnulus(20, 60), RankAnnulus(50, 90)]
+    for ring, found in zip(annuli, classify_on_surface(near, annuli), strict=True):
         inside = near.offsets[ring.first - 1 : ring.last]
         width = np.linalg.norm(inside[-1]) - np.linalg.norm(inside[0])
         long = (np.diff(ripsers(between(inside))) > width).sum()
@@ -93,9 +93,9 @@ def test_nothing_or_duplicates_have_no_bars(degree, points):
 
 
 def test_scores_are_the_longest_bars_over_the_width():
-    verdict = Verdict.of(np.array([[0, 1], [1, 7], [2, 4]]), 3, 5, 9)
+    verdict = GadResult.from_bars(np.array([[0, 1], [1, 7], [2, 4]]), 3, 5, 9)
     assert (verdict.kind, verdict.longest, verdict.second) == ("manifold", 3, 1)
-    flat = Verdict.of(np.array([[0, 1]]), 3, 3, 9)
+    flat = GadResult.from_bars(np.array([[0, 1]]), 3, 3, 9)
     assert (flat.kind, flat.longest) == ("manifold", None)
 
 

@@ -13,7 +13,7 @@ from polyseme_services.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Map:
+class WordMap:
     words: list[str]
     points: Floats
     method: str

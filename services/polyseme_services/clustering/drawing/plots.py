@@ -15,7 +15,7 @@ from mpl_toolkits.mplot3d import proj3d
 from scipy.cluster.hierarchy import dendrogram, to_tree
 
 from polyseme.errors import printable
-from polyseme_services.clustering.algorithms import COUNTLESS
+from polyseme_services.clustering.algorithms import FIND_OWN_COUNT
 from polyseme_services.runtime.arrays import Floats, Ints
 
 SCORE_TITLES = {
@@ -147,7 +147,7 @@ def draw_validation(figure: Figure, trials: Sequence[dict[str, Any]]) -> None:
     for axes, (score, title) in zip(figure.subplots(1, 3), SCORE_TITLES.items(), strict=True):
         for name, colour in zip(sorted(names), _PALETTE, strict=False):
             own = [trial for trial in scored if trial["algorithm"] == name]
-            style = "." if name in COUNTLESS else "-" if len(own) > 50 else ".-"
+            style = "." if name in FIND_OWN_COUNT else "-" if len(own) > 50 else ".-"
             x, y = ([trial[key] for trial in own] for key in ("clusters", score))
             axes.plot(x, y, style, color=colour, label=name, markersize=4, linewidth=1)
         axes.plot(trials[0]["clusters"], trials[0][score], "k*", markersize=11, label="chosen")

@@ -11,7 +11,7 @@ FEWEST_WORDS_FOR_UMAP = 10
 _UMAP_NEIGHBOURS = 15
 
 
-def usual_method(words: int) -> str:
+def default_method(words: int) -> str:
     """UMAP invents shapes in a few words, and PCA crowds many into one blot."""
     return "pca" if words <= MOST_WORDS_FOR_PCA else "umap"
 
@@ -36,7 +36,7 @@ def project(points: Floats, method: str, dimensions: int = 2, seed: int = 0) -> 
     ).fit_transform(points.copy())  # Ray hands out read-only arrays.
 
 
-def plane(points: Floats) -> Floats:
+def principal_plane(points: Floats) -> Floats:
     """The first two principal components of a few points, without the wait for scikit-learn."""
     centred = points.astype(float) - points.mean(axis=0)
     directions, spreads, _ = np.linalg.svd(centred, full_matrices=False)

@@ -19,7 +19,7 @@ from polyseme.v1.clusters_pb2 import Picture, Projection
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.clustering.drawing import projection
 from polyseme_services.clustering.selection import (
-    Selection,
+    WordSelection,
     find_rows,
     requested_words,
     unknown_words,
@@ -28,7 +28,7 @@ from polyseme_services.clustering.stored import (
     StoredClustering,
     open_clustering,
 )
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import Fields, field_or_default, open_model
 from polyseme_services.runtime.arrays import Ints
@@ -39,7 +39,7 @@ from polyseme_services.runtime.work import Progress
 class DrawingHandlers(Service):
     def project_words(self, request: pb.ProjectWordsRequest) -> Job:
         model = open_model(self.models, request.model)
-        chosen, words = requested_words(model, request, 2), Words(model.folder, model.name)
+        chosen, words = requested_words(model, request, 2), WordSpace(model.folder, model.name)
         view = _view(request, len(chosen.rows))
 
         def place(_: Path, progress: Progress) -> Job:
@@ -64,11 +64,11 @@ class DrawingHandlers(Service):
             open_clustering(self.models, model, request.clustering) if request.clustering else None
         )
         if stored:
-            chosen = Selection(stored.rows, [])
+            chosen = WordSelection(stored.rows, [])
         elif request.words or request.HasField("top"):
             chosen = requested_words(model, request, 2)
         else:
-            chosen = Selection.of(model, marked + ends, None, 2)
+            chosen = WordSelection.of(model, marked + ends, None, 2)
         extra = find_rows(model, marked + ends)
         unknown = list(dict.fromkeys(chosen.unknown + unknown_words(marked + ends, extra)))
         marks, pairs = extra[: len(marked)], extra[len(marked) :].reshape(-1, 2)
@@ -76,13 +76,13 @@ class DrawingHandlers(Service):
         rows = np.union1d(chosen.rows, pairs)
         look = _colours(request, rows, marks, stored)
         look |= _view(request, len(rows)) | {"pairs": np.searchsorted(rows, pairs)}
-        words = Words(model.folder, model.name)
+        words = WordSpace(model.folder, model.name)
 
         def draw(image_format: str) -> bytes:
-            from polyseme_services.clustering.drawing.pictures import Map
+            from polyseme_services.clustering.drawing.pictures import WordMap
 
             names = [words.model.words[row] for row in rows]
-            return Map(names, words.points(rows), **look).image(image_format)
+            return WordMap(names, words.points(rows), **look).image(image_format)
 
         return self._start_drawing(request.format, draw, unknown)
 
@@ -95,7 +95,7 @@ class DrawingHandlers(Service):
             raise MissingDataError(
                 f"{trials[0]['algorithm']} builds no tree. Cluster with ward, or another linkage."
             )
-        words = Words(model.folder, model.name)
+        words = WordSpace(model.folder, model.name)
 
         def draw(image_format: str) -> bytes:
             from polyseme_services.clustering.drawing.pictures import (
@@ -127,7 +127,7 @@ class DrawingHandlers(Service):
 
 
 def _view(request: pb.ProjectWordsRequest | pb.DrawMapRequest, words: int) -> Fields:
-    method = request.method or projection.usual_method(words)
+    method = request.method or projection.default_method(words)
     dimensions = field_or_default(request, "dimensions", 2)
     check_choice("method", method, settings.PROJECTIONS)
     check_range("dimensions", dimensions, 2, 3)
@@ -152,7 +152,7 @@ def _check_map(request: pb.DrawMapRequest) -> None:
 def _colours(
     request: pb.DrawMapRequest, rows: Ints, marks: Ints, stored: StoredClustering | None
 ) -> Fields:
-    """The fields of a `Map` that say how its words look. `marks` are the marked words' rows."""
+    """The fields of a `WordMap` that say how its words look. `marks` are the marked words' rows."""
     if stored and not request.marks:
         cluster = dict(zip(stored.rows.tolist(), stored.clusters.tolist(), strict=True))
         groups = [stored.name_of(cluster.get(row, 0)) for row in rows.tolist()]

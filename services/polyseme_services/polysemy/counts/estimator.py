@@ -13,7 +13,7 @@ from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.store.manifest import read_manifest
-from polyseme_services.topology.measurements import DIMENSION, TPS, measure
+from polyseme_services.topology.measurements import DIMENSION_COLUMN, TPS_COLUMN, measure_words
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
@@ -22,9 +22,9 @@ def answer_table(
     predictions: Floats, feature: Callable[[str], Floats], frequency: Floats
 ) -> Floats:
     """One column for each of `predictor.ANSWER_FIELDS`."""
-    return np.column_stack([predictions, feature(TPS), feature(DIMENSION), frequency]).astype(
-        np.float32
-    )
+    return np.column_stack(
+        [predictions, feature(TPS_COLUMN), feature(DIMENSION_COLUMN), frequency]
+    ).astype(np.float32)
 
 
 class Measurer:
@@ -34,7 +34,7 @@ class Measurer:
         self._model, self._frequencies = model, Frequencies(model)
 
     def answers(self, rows: Ints) -> Floats:
-        columns, _ = measure(self._model, rows)
+        columns, _ = measure_words(self._model, rows)
         unknown = np.full((len(rows), 4), np.nan)
         return answer_table(unknown, columns.__getitem__, self._frequencies.per_million[rows])
 
@@ -44,7 +44,7 @@ class Estimator:
         manifest = read_manifest(folder)
         self._frequencies, self._fitted_on = Frequencies(model), manifest["features"]
         self._features = Features(
-            model, self._frequencies, manifest["rules"], partial(measure, model)
+            model, self._frequencies, manifest["rules"], partial(measure_words, model)
         )
         self._fits = [crossfit.Fit.load(folder, fold) for fold in range(FOLDS)]
         self._labels = Labels.load(folder)

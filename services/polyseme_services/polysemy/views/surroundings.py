@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme_services.clustering.drawing.projection import plane
+from polyseme_services.clustering.drawing.projection import principal_plane
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.inventory.stored import NAMES, Inventory
 from polyseme_services.vectors.centred import NO_WORD, unit
@@ -24,11 +24,11 @@ def surroundings(model: Model, inventory: Inventory | None, row: int) -> list[di
     centres = model.vectors.unit(np.array([row])) if senses is None else unit(senses)
     near = model.search().nearest(centres, min(_WORDS // len(centres) + 1, len(model)))
     if inventory and len(centres) > 1:
-        near = np.hstack([near, inventory.peers[inventory.numbers(row), :NAMES]])
+        near = np.hstack([near, inventory.neighbours[inventory.numbers(row), :NAMES]])
     rows: Ints = np.setdiff1d(near, [row, NO_WORD])
     points, similarities = model.vectors.unit(rows), cosine(model.vectors, np.array(row), rows)
     nearest = (points @ centres.T).argmax(axis=1) + (senses is not None)
-    places = plane(points).round(4)
+    places = principal_plane(points).round(4)
     return [
         {
             "word": model.words[rows[i]],

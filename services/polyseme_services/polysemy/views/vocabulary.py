@@ -10,7 +10,7 @@ from polyseme.progress import check_abandoned
 from polyseme.settings import ATLAS_WORDS, MAX_ATLAS_WORDS
 from polyseme_services.clustering.drawing.projection import MOST_WORDS_FOR_PCA
 from polyseme_services.clustering.stored import cluster_name
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.runtime.this_machine import ThisMachine
@@ -33,7 +33,7 @@ def vocabulary_map(model: Model, inventory: Inventory | None, top: int) -> dict[
     """
     rows = model.derived(Frequencies, model).order[:top]
     if len(rows) <= MOST_WORDS_FOR_PCA:
-        places, clusters, names = _layout(Words(model.folder, model.name), rows)
+        places, clusters, names = _layout(WordSpace(model.folder, model.name), rows)
     else:
         size = min(len(model), *(size for size in _LAYOUT_SIZES if size >= len(rows)))
         places, clusters, names = model.derived(_large_layout, model, size)
@@ -54,11 +54,11 @@ def vocabulary_map(model: Model, inventory: Inventory | None, top: int) -> dict[
 def _large_layout(model: Model, size: int) -> Layout:
     """Compute the layout in a process of its own, which is ended if the caller leaves."""
     rows = model.derived(Frequencies, model).order[:size]
-    work = partial(_layout, Words(model.folder, model.name), rows)
+    work = partial(_layout, WordSpace(model.folder, model.name), rows)
     return run_in_subprocess(work, ThisMachine(), "", lambda *_, **__: check_abandoned())
 
 
-def _layout(words: Words, rows: Ints) -> Layout:
+def _layout(words: WordSpace, rows: Ints) -> Layout:
     from polyseme_services.clustering.drawing.atlas import atlas
 
     points = words.points(rows)

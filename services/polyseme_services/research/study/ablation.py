@@ -14,7 +14,7 @@ from polyseme_services.research.study.report import Blocks, Table
 from polyseme_services.research.study.statistics import gains, scores
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import in_threads, tracked
-from polyseme_services.topology.measurements import NEIGHBOURS, Columns
+from polyseme_services.topology.measurements import MEASURED_NEIGHBOURS, Columns
 
 _WORDS_AT_ONCE = 5_000
 
@@ -98,4 +98,4 @@ def _without_vectors(study: Study, studied: Studied) -> tuple[Floats, Floats]:
 
 
 def _unmeasured(rows: Ints) -> tuple[Columns, Ints]:
-    return {}, np.full((len(rows), NEIGHBOURS), -1)
+    return {}, np.full((len(rows), MEASURED_NEIGHBOURS), -1)

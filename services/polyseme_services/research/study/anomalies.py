@@ -14,9 +14,9 @@ from polyseme_services.research.study.report import THESIS, Blocks, Table
 from polyseme_services.research.thesis.features import gad_group
 from polyseme_services.research.thesis.preset import sampled
 from polyseme_services.runtime.compute import run_in_subprocess
-from polyseme_services.topology.gad import KINDS, ByNeighbours
+from polyseme_services.topology.gad import KINDS, RankAnnulus
 
-_GROUP = gad_group("gad-default", [ByNeighbours(*GAD_NEIGHBOURS)], words_at_once=250)
+_GROUP = gad_group("gad-default", [RankAnnulus(*GAD_NEIGHBOURS)], words_at_once=250)
 _CHEAPER = 20  # This one annulus goes to so many times the study's sample.
 _THESIS = {"one": (86_731, 4_640, 4_161), "several": (47_902, 634, 344)}  # Table 3.11.
 

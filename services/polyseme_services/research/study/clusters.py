@@ -9,13 +9,13 @@ from scipy.stats import rankdata
 from sklearn.metrics import adjusted_mutual_info_score
 
 from polyseme.errors import MissingDataError
-from polyseme_services.clustering.algorithms import unavailable
+from polyseme_services.clustering.algorithms import missing_algorithms
 from polyseme_services.clustering.drawing import plots as maps
-from polyseme_services.clustering.drawing.projection import project, usual_method
+from polyseme_services.clustering.drawing.projection import default_method, project
 from polyseme_services.clustering.grids import THESIS_ALGORITHMS, Grid
-from polyseme_services.clustering.search import Outcome, memory_for_search, search
+from polyseme_services.clustering.search import GridResult, grid_search, memory_for_search
 from polyseme_services.clustering.selection import unknown_words
-from polyseme_services.clustering.stored import arranged, cluster_name, trial_fields
+from polyseme_services.clustering.stored import cluster_name, number_clusters, trial_fields
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
 from polyseme_services.research.study.data import COUNTRIES
@@ -40,7 +40,7 @@ def comparison_section(study: Study) -> Blocks:
         "thesis found that Ward's linkage wins and k-medoids loses, that Davies–Bouldin prefers "
         "the most clusters, and Caliński–Harabasz the fewest."
     )
-    missing = unavailable(THESIS_ALGORITHMS)
+    missing = missing_algorithms(THESIS_ALGORITHMS)
     yield from (Need(f"{name} is left out. {message}") for name, message in missing.items())
     names = [name for name in THESIS_ALGORITHMS if name not in missing]
     yield from study.for_each_model(partial(_comparison, study, names))
@@ -78,11 +78,11 @@ def numbers_section(study: Study) -> Blocks:
     yield from study.for_each_model(_numbers)
 
 
-def _search(study: Study, studied: Studied, rows: Ints, *choice: Any) -> Outcome:
+def _search(study: Study, studied: Studied, rows: Ints, *choice: Any) -> GridResult:
     _require(rows)
     points = studied.model.vectors.unit(rows)
     grid = Grid.checked(points.shape, memory_for_search(study.compute), *choice)
-    return search(points, grid, 0, study.scratch / "points", study.compute, study.progress)
+    return grid_search(points, grid, 0, study.scratch / "points", study.compute, study.progress)
 
 
 def _require(rows: Ints) -> None:
@@ -99,7 +99,9 @@ def _known(studied: Studied, words: list[str]) -> tuple[Ints, Ints]:
 def _comparison(study: Study, names: list[str], studied: Studied) -> Blocks:
     rows = studied.frequencies.order[: _COMPARED * study.sample]
     outcome = _search(study, studied, rows, names, (), "thesis")
-    ranked = [trial_fields(t) for t in sorted(outcome.trials, key=lambda t: t.merit, reverse=True)]
+    ranked = [
+        trial_fields(t) for t in sorted(outcome.trials, key=lambda t: t.sort_key, reverse=True)
+    ]
     best = {trial["algorithm"]: None for trial in ranked}
     table = [
         {"source": studied.name} | next(t for t in ranked if t["algorithm"] == n) for n in best
@@ -133,7 +135,7 @@ def _groups(study: Study, studied: Studied) -> Blocks:
         int
     )
     _require(rows)
-    work = partial(project, model.vectors.unit(rows), method := usual_method(len(rows)))
+    work = partial(project, model.vectors.unit(rows), method := default_method(len(rows)))
     places = run_in_subprocess(work, study.compute, "mapping", study.progress)
     [axes] = plots.panels(1, width=11, height=7.5)
     maps.draw_groups(axes, places, [group_of.get(row, "") for row in rows.tolist()])
@@ -159,7 +161,7 @@ def _countries(study: Study, studied: Studied) -> Blocks:
             | {"when_shuffled": adjusted_mutual_info_score(continents, shuffled)},
             {"source": f"{THESIS}SGNS-enwiki", "of": kind, "words": 217, "clusters": thesis},
         ]
-        clusters, order = arranged(studied.model.vectors.unit(rows), outcome.labels)
+        clusters, order = number_clusters(studied.model.vectors.unit(rows), outcome.labels)
         words = [studied.model.words[row] for row in rows]
         names = [cluster_name([words[i] for i in order if clusters[i] == own]) for own in clusters]
         globe = np.array([(country.longitude, country.latitude) for country in known])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import MissingDataError, quoted
-from polyseme_services.dimension.estimators import ESTIMATORS
+from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
 from polyseme_services.research.study.data import NEEDS_SEMEVAL
@@ -137,7 +137,7 @@ def _dimension(studied: Studied) -> Blocks:
     rows = [
         {"source": studied.name, "estimator": name}
         | {f"k_{size}": pearson(features[f"{name}_{size}"], senses) for size in DIMENSION_SIZES}
-        for name in ESTIMATORS
+        for name in LOCAL_ESTIMATORS
     ]
     cited = [
         {"source": f"{THESIS}SGNS-enwiki", "estimator": name, f"k_{k}": r}

@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polyseme.settings import MANIFOLD_DIMENSION, TPS_SIZE
-from polyseme_services.geometry.cloud import Cloud
+from polyseme_services.geometry.cloud import PointCloud
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.polysemy.counts.scores import auc
@@ -20,14 +20,14 @@ from polyseme_services.research.study.materials import Study
 from polyseme_services.research.study.report import Blocks, Need, Table
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.detection import detect_anomalies
-from polyseme_services.topology.gad import KINDS, ByRadii, Verdict
+from polyseme_services.topology.gad import KINDS, GadResult, RadiusAnnulus
 from polyseme_services.topology.tps import topological_polysemy
 
 _DIMENSIONS = (2, 3, 4, 5, 10, 20, 50, 300)
 _NOISES = {"clean": 0.0, "noisy": 0.1}  # Variances.
 _ON_EACH_SPHERE = 20_000
 _NEAR, _FAR = 200, 1_500
-_HENNEBERG_ANNULUS = ByRadii(1.5, 2)
+_HENNEBERG_ANNULUS = RadiusAnnulus(1.5, 2)
 
 
 def touching_spheres(dimensions: int, variance: float, each: int = _ON_EACH_SPHERE) -> Floats:
@@ -88,11 +88,11 @@ def henneberg_section(study: Study) -> Blocks:
     if (points := study.data.henneberg) is None or len(points) <= TPS_SIZE:
         yield Need(f"This needs the surface's points: give --data a folder that has {HENNEBERG}.")
         return
-    cloud = Cloud.saved(study.scratch / "henneberg.npy", points)
+    cloud = PointCloud.saved(study.scratch / "henneberg.npy", points)
     survey = Survey(cloud, np.arange(len(cloud)), study.compute, study.progress)
     verdicts = detect_anomalies(survey, ring, MANIFOLD_DIMENSION)
-    kinds = np.array([KINDS.index(cast(Verdict, verdict).kind) for verdict, _ in verdicts])
-    tps = np.array(survey.each(_tps, "Henneberg surface"))
+    kinds = np.array([KINDS.index(cast(GadResult, verdict).kind) for verdict, _ in verdicts])
+    tps = np.array(survey.map_rows(_tps, "Henneberg surface"))
     rows = [
         {
             "kind": name,
@@ -129,5 +129,5 @@ def _spheres(scratch: Path, case: tuple[str, int]) -> tuple[Floats, Floats]:
     near, rest = np.split(np.argsort(distances), [_NEAR + 1])
     rows = np.append(near, np.random.default_rng(0).choice(rest, _FAR, replace=False))
     with threadpool_limits(1):
-        tps = _tps(Cloud.saved(scratch / f"{noise}-{dimensions}.npy", points), rows)
+        tps = _tps(PointCloud.saved(scratch / f"{noise}-{dimensions}.npy", points), rows)
     return distances[rows], np.array(tps)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.research.thesis.features import Group, feature_set
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import Compute
@@ -22,7 +22,7 @@ from polyseme_services.topology.measurements import Columns
 
 @dataclass(frozen=True)
 class FeatureCache:
-    words: Words
+    words: WordSpace
     additions: Path
     """The folder for what is added to the model."""
     compute: Compute
@@ -62,7 +62,7 @@ def _parts(folder: Path) -> Iterator[tuple[Ints, Floats]]:
             yield part["rows"], part["values"]
 
 
-def _measure_and_keep(group: Group, words: Words, folder: Path, rows: Ints) -> Floats:
+def _measure_and_keep(group: Group, words: WordSpace, folder: Path, rows: Ints) -> Floats:
     with threadpool_limits(1):
         values = group.measure(words, rows)
     path = folder / f"{new_id()}.partial"

@@ -10,11 +10,11 @@ from functools import partial
 
 import numpy as np
 
-from polyseme_services.dimension.estimators import ESTIMATORS
+from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
 from polyseme_services.geometry.neighbourhood import Neighbourhood
 from polyseme_services.geometry.space import Space
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.topology.gad import KINDS, THESIS_ANNULI, ByNeighbours, surface_verdicts
+from polyseme_services.topology.gad import KINDS, THESIS_ANNULI, RankAnnulus, classify_on_surface
 from polyseme_services.topology.measurements import Columns
 from polyseme_services.topology.tps import STATISTICS, death_statistics, degree_zero_deaths
 
@@ -41,9 +41,9 @@ class Group:
 
 
 def dimensions(near: Neighbourhood) -> Iterator[float | None]:
-    for estimator in ESTIMATORS.values():
+    for estimator in LOCAL_ESTIMATORS.values():
         for k in DIMENSION_SIZES:
-            yield estimator(near.first(k)) if k <= len(near) else None
+            yield estimator(near.nearest(k)) if k <= len(near) else None
 
 
 def _tps_and_dimensions(near: Neighbourhood) -> Floats:
@@ -53,16 +53,18 @@ def _tps_and_dimensions(near: Neighbourhood) -> Floats:
     return np.append(statistics, np.array(list(dimensions(near)), float))
 
 
-def gad_group(name: str, annuli: Sequence[ByNeighbours], words_at_once: int) -> Group:
+def gad_group(name: str, annuli: Sequence[RankAnnulus], words_at_once: int) -> Group:
     parts = (*KINDS, *_SCORES)
     columns = tuple(f"gad_{part}_{ring.first}_{ring.last}" for ring in annuli for part in parts)
     return Group(name, columns, max(r.last for r in annuli), partial(_gad, annuli), words_at_once)
 
 
-def _gad(annuli: Sequence[ByNeighbours], near: Neighbourhood) -> Floats:
+def _gad(annuli: Sequence[RankAnnulus], near: Neighbourhood) -> Floats:
     values = np.full((len(annuli), len(KINDS) + len(_SCORES)), np.nan)
     fitting = [i for i, ring in enumerate(annuli) if ring.last <= len(near)]
-    for i, found in zip(fitting, surface_verdicts(near, [annuli[i] for i in fitting]), strict=True):
+    for i, found in zip(
+        fitting, classify_on_surface(near, [annuli[i] for i in fitting]), strict=True
+    ):
         values[i] = [*(found.kind == kind for kind in KINDS), found.longest, found.second]
     return values.ravel()
 
@@ -71,7 +73,7 @@ CHEAP = Group(
     "cheap",
     (
         *(f"{statistic}_{n}" for n in TPS_SIZES for statistic in STATISTICS),
-        *(f"{estimator}_{k}" for estimator in ESTIMATORS for k in DIMENSION_SIZES),
+        *(f"{estimator}_{k}" for estimator in LOCAL_ESTIMATORS for k in DIMENSION_SIZES),
     ),
     int(TPS_SIZES[-1]),
     _tps_and_dimensions,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import MissingDataError
-from polyseme_services.geometry.words import Words
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.labels import Labels, labels_for, require_enough
@@ -71,7 +71,7 @@ def preset_scores(folder: Path, model: str) -> list[dict[str, Any]]:
     return list(read_manifest(folder)["scores"])
 
 
-def preset_predictions(folder: Path, words: Words, rows: Ints) -> list[dict[str, Any]]:
+def preset_predictions(folder: Path, words: WordSpace, rows: Ints) -> list[dict[str, Any]]:
     """The fields of each word's `Prediction` that the preset decides."""
     _require(folder, words.name)
     with np.load(folder / "models.npz") as stored:

@@ -11,9 +11,9 @@ from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.evaluation.planting import Planting
 from polyseme_services.senses.inventory.stored import NAMES
-from polyseme_services.senses.static.anchors import anchored_space
+from polyseme_services.senses.static.anchors import reference_space
 from polyseme_services.senses.static.building import write_inventory
-from polyseme_services.senses.static.usage import judge_corpus
+from polyseme_services.senses.static.usage import disambiguate_corpus
 from polyseme_services.vectors.centred import NO_WORD, top_indices
 
 _NEIGHBOURS = 100
@@ -23,7 +23,7 @@ class Sources:
     """What the words of each pair meant before they were merged."""
 
     def __init__(self, planting: Planting) -> None:
-        self._space, self._anchors = anchored_space(planting.original)
+        self._space, self._anchors = reference_space(planting.original)
         self._points, self._pairs = self._space.directions(self._anchors), planting.pairs
         old = planting.original.vocabulary.rows
         self._old_rows = np.array([*(old.get(w, NO_WORD) for w in planting.model.words), NO_WORD])
@@ -45,14 +45,14 @@ def score_planting(planting: Planting, progress: Progress) -> dict[str, Any]:
     source_of, recovered = np.full(len(inventory.weights), NO_WORD), 0
     for pair, row in enumerate(homonyms.tolist()):
         senses = inventory.numbers(row)
-        nearer, named = sources.match(pair, inventory.peers[senses])
+        nearer, named = sources.match(pair, inventory.neighbours[senses])
         source_of[senses] = planting.pairs[pair, nearer]
         recovered += len(set(nearer[named])) == 2
 
     chances = np.zeros(len(planting.new_rows))
     chances[planting.pairs] = 1
     corpus = Corpus(planting.original.folder / CORPUS)
-    uses = judge_corpus(inventory, corpus, planting.new_rows, chances, progress)
+    uses = disambiguate_corpus(inventory, corpus, planting.new_rows, chances, progress)
     times = np.bincount(uses.tokens, minlength=len(chances))[planting.pairs]
     rows = np.concatenate([homonyms, controls])
     planted = np.arange(len(rows)) < len(homonyms)

@@ -14,9 +14,9 @@ from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.static.anchors import anchored_space
+from polyseme_services.senses.static.anchors import reference_space
 from polyseme_services.senses.static.candidates import Candidates, find_candidates
-from polyseme_services.topology.measurements import measure
+from polyseme_services.topology.measurements import measure_words
 from polyseme_services.training.models import write_trained_model
 from polyseme_services.vectors.model import Model
 
@@ -46,7 +46,7 @@ class Planting:
         """A real homonym's other forms share its senses. Here they would give the sources away."""
         words = self.original.words
         same = [(words[first], words[second]) for first, second in self.pairs.tolist()]
-        found = find_candidates(self.model, partial(measure, self.model), progress, same)
+        found = find_candidates(self.model, partial(measure_words, self.model), progress, same)
         assert found
         return found
 
@@ -78,7 +78,7 @@ def choose_pairs(
     assert model.counts is not None
     pool, random = _plantable(model, model.counts), np.random.default_rng(seed)
     uses, free = np.log(model.counts[pool]), np.ones(len(pool), bool)
-    points = anchored_space(model)[0].directions(pool)
+    points = reference_space(model)[0].directions(pool)
     chosen: list[list[int]] = []
     for first in random.permutation(len(pool)).tolist():
         if not free[first] or len(chosen) == count or free.sum() < 3:

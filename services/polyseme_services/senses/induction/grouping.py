@@ -12,7 +12,7 @@ from polyseme_services.encoders.static import StaticEncoder
 from polyseme_services.encoders.transformer import load_encoder
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
-from polyseme_services.senses.static.anchors import anchored_space
+from polyseme_services.senses.static.anchors import reference_space
 from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
@@ -29,7 +29,7 @@ def reader_and_encoder(model: Model, encoder: str) -> tuple[Reader, Encoder]:
 
 
 def _static_encoder(model: Model) -> StaticEncoder:
-    return StaticEncoder(anchored_space(model)[0], Frequencies(model))
+    return StaticEncoder(reference_space(model)[0], Frequencies(model))
 
 
 def induce(

@@ -19,7 +19,7 @@ from polyseme_services.vectors.model import Model
 
 FEWEST_USES = 20
 MOST_WORDS = 100_000
-PEERS = 10
+SENSE_NEIGHBOURS = 10
 NAMES = 5
 """The first of a sense's peers name it."""
 TABLE, USAGE = "senses.npz", "usage.json.xz"
@@ -51,14 +51,14 @@ class Inventory:
             """Each word's number of senses, which is zero if it is too rare to judge."""
             self.log_odds: Floats = stored["log_odds"].astype(float)
             self.weights: Floats = stored["weights"].astype(float)
-            self.peers: Ints = stored["peers"].T.astype(np.int32) - 1
+            self.neighbours: Ints = stored["peers"].T.astype(np.int32) - 1
             self._centre = stored["centre"]
         self.firsts = np.cumsum(self.counts) - self.counts
 
     @cached_property
     def vectors(self) -> SenseVectors:
         space = CentredVectors(self.model.vectors, self._centre)
-        return SenseVectors(space, self.counts, self.firsts, self.peers)
+        return SenseVectors(space, self.counts, self.firsts, self.neighbours)
 
     def all_vectors(self) -> tuple[list[str], Floats]:
         """The id and the vector of every sense."""
@@ -85,7 +85,11 @@ class Inventory:
         return {
             "id": f"{words[row]}#{place + 1}",
             "weight": round(float(self.weights[number]), _DECIMALS),
-            "words": [words[peer] for peer in self.peers[number, :NAMES].tolist() if peer >= 0],
+            "words": [
+                words[neighbour]
+                for neighbour in self.neighbours[number, :NAMES].tolist()
+                if neighbour >= 0
+            ],
         }
 
     def in_full(self, row: int, with_vectors: bool) -> Fields:

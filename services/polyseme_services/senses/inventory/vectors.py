@@ -7,10 +7,10 @@ from polyseme_services.vectors.centred import CentredVectors, inner_products, un
 
 
 class SenseVectors:
-    def __init__(self, space: CentredVectors, counts: Ints, firsts: Ints, peers: Ints) -> None:
+    def __init__(self, space: CentredVectors, counts: Ints, firsts: Ints, neighbours: Ints) -> None:
         """Word w has `counts[w]` senses from number `firsts[w]` on, and sense s has `peers[s]`."""
-        self.space, self._counts, self._firsts, self._peers = space, counts, firsts, peers
-        self._table = np.zeros((len(peers), len(space.centre)), np.float32)
+        self.space, self._counts, self._firsts, self._neighbours = space, counts, firsts, neighbours
+        self._table = np.zeros((len(neighbours), len(space.centre)), np.float32)
         self._ready = np.zeros(len(counts), bool)
 
     def in_model(self, row: int) -> Floats:
@@ -27,13 +27,15 @@ class SenseVectors:
             words = new[self._counts[new] == count]
             numbers = self._firsts[words, None] + np.arange(count)
             own = self.space.directions(words)[:, None]
-            self._table[numbers] = own if count == 1 else self._split(own, self._peers[numbers])
+            self._table[numbers] = (
+                own if count == 1 else self._split(own, self._neighbours[numbers])
+            )
         self._ready[new] = True
         return self._table
 
-    def _split(self, words: Floats, peers: Ints) -> Floats:
+    def _split(self, words: Floats, neighbours: Ints) -> Floats:
         """Midway between a sense's peers, and what its other senses leave of the word."""
-        means = unit(self.space.directions(peers).sum(axis=2))
-        gram = inner_products(means, means) + 1e-4 * np.eye(peers.shape[1], dtype=np.float32)
+        means = unit(self.space.directions(neighbours).sum(axis=2))
+        gram = inner_products(means, means) + 1e-4 * np.eye(neighbours.shape[1], dtype=np.float32)
         terms = np.linalg.solve(gram, inner_products(means, words)) * means
         return unit(means + unit(words - terms.sum(axis=1, keepdims=True) + terms))

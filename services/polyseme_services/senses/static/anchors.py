@@ -5,7 +5,7 @@ from polyseme_services.vectors.centred import CentredVectors
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
-_MOST_ANCHORS = 40_000
+_MOST_REFERENCE_WORDS = 40_000
 _FEWEST_USES = 10
 
 
@@ -15,10 +15,12 @@ def frequent_rows(model: Model, uses: int) -> Ints:
     return order if model.counts is None else order[model.counts[order] >= uses]
 
 
-def anchored_space(model: Model) -> tuple[CentredVectors, Ints]:
+def reference_space(model: Model) -> tuple[CentredVectors, Ints]:
     """The space around the anchors' centre, and their rows: single words, where those are most."""
-    rows = frequent_rows(model, _FEWEST_USES)[: 4 * _MOST_ANCHORS]
+    rows = frequent_rows(model, _FEWEST_USES)[: 4 * _MOST_REFERENCE_WORDS]
     rows = rows if len(rows) else frequent_rows(model, 0)
     single = rows[["_" not in model.words[row] for row in rows.tolist()]]
-    anchors = (single if 4 * len(single) > len(rows) else rows)[:_MOST_ANCHORS]
-    return CentredVectors(model.vectors, model.vectors.unit(anchors).mean(axis=0)), anchors
+    reference_rows = (single if 4 * len(single) > len(rows) else rows)[:_MOST_REFERENCE_WORDS]
+    return CentredVectors(
+        model.vectors, model.vectors.unit(reference_rows).mean(axis=0)
+    ), reference_rows

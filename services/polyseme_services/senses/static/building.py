@@ -13,7 +13,7 @@ from polyseme_services.senses.inventory.stored import (
     FEWEST_USES,
     MOST_WORDS,
     NAMES,
-    PEERS,
+    SENSE_NEIGHBOURS,
     TABLE,
     Inventory,
 )
@@ -37,19 +37,21 @@ def write_senses(folder: Path, model: Model, measure: Measure, progress: Progres
 def write_inventory(folder: Path, model: Model, found: Candidates | None) -> Inventory:
     counts, log_odds = np.zeros(len(model), np.uint8), np.zeros(len(model), np.float16)
     weights: Floats = np.empty(0)
-    peers: Ints = np.empty((0, PEERS), np.int32)
+    neighbours: Ints = np.empty((0, SENSE_NEIGHBOURS), np.int32)
     if found:
         odds = evidence.log_odds(found)
         kept = odds > 0
         kept[:, 0] = True
         counts[found.rows] = kept.sum(axis=1)
         log_odds[found.rows] = evidence.ambiguity(odds, [model.words[row] for row in found.rows])
-        weights, peers = _weights(found.parts, kept), found.parts.peers.copy()
+        weights, neighbours = _weights(found.parts, kept), found.parts.neighbours.copy()
         alone = kept.sum(axis=1) == 1
-        peers[alone, 0] = np.where(np.arange(PEERS) < NAMES, found.parts.neighbours[alone], NO_WORD)
+        neighbours[alone, 0] = np.where(
+            np.arange(SENSE_NEIGHBOURS) < NAMES, found.parts.word_neighbours[alone], NO_WORD
+        )
         words, places = np.nonzero(kept)
         order = np.lexsort([-weights[words, places], found.rows[words]])
-        weights, peers = weights[kept][order], peers[kept][order]
+        weights, neighbours = weights[kept][order], neighbours[kept][order]
     folder.mkdir(exist_ok=True)
     np.savez_compressed(
         folder / TABLE,
@@ -57,7 +59,9 @@ def write_inventory(folder: Path, model: Model, found: Candidates | None) -> Inv
         log_odds=log_odds,
         weights=weights.astype(np.float16),
         # Counted from one, narrow and column by column, they compress best.
-        peers=np.ascontiguousarray(peers.T + 1, np.min_scalar_type(peers.max(initial=0) + 1)),
+        peers=np.ascontiguousarray(
+            neighbours.T + 1, np.min_scalar_type(neighbours.max(initial=0) + 1)
+        ),
         centre=found.space.centre if found else np.zeros(model.manifest["dimensions"], np.float32),
     )
     write_manifest(

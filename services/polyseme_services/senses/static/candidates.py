@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.runtime.work import Progress, in_threads, returning_memory, tracked
-from polyseme_services.senses.inventory.stored import FEWEST_USES, MOST_WORDS, PEERS
-from polyseme_services.senses.static.anchors import anchored_space, frequent_rows
-from polyseme_services.senses.static.figures import part_figures
+from polyseme_services.senses.inventory.stored import FEWEST_USES, MOST_WORDS, SENSE_NEIGHBOURS
+from polyseme_services.senses.static.anchors import frequent_rows, reference_space
+from polyseme_services.senses.static.figures import part_features
 from polyseme_services.senses.static.forms import family_numbers
 from polyseme_services.senses.static.pursuit import STEPS, field_map, gather, matching_pursuit
 from polyseme_services.senses.static.topics import Topics, marks
@@ -36,11 +36,11 @@ class Parts(NamedTuple):
     weights: Floats
     links: Floats
     """The cosines between a word's parts."""
-    peers: Ints
-    """For each part, the rows of the anchors on its side that best fit what the others leave."""
     neighbours: Ints
+    """For each part, the rows of the anchors on its side that best fit what the others leave."""
+    word_neighbours: Ints
     """The rows of the anchors that are nearest to the word, on any side."""
-    figures: Columns
+    features: Columns
     """One for each part."""
 
 
@@ -49,7 +49,7 @@ class Candidates:
     space: CentredVectors
     rows: Ints
     """The words that are frequent enough to judge, most frequent first."""
-    is_anchor: Mask
+    is_reference: Mask
     """Of each of those."""
     parts: Parts
     topics: int
@@ -67,14 +67,14 @@ def find_candidates(
         finder = _Finder(model, rows, measure, progress, same)
         blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
         found = returning_memory(in_threads(finder.parts, blocks))
-        *arrays, figures = zip(
+        *arrays, features = zip(
             *tracked(found, len(blocks), "finding senses", progress), strict=True
         )
-    weights, links, peers, neighbours = map(np.concatenate, arrays)
-    joined = {name: np.concatenate([block[name] for block in figures]) for name in figures[0]}
-    parts = Parts(weights, links, peers, neighbours, joined)
+    weights, links, neighbours, word_neighbours = map(np.concatenate, arrays)
+    joined = {name: np.concatenate([block[name] for block in features]) for name in features[0]}
+    parts = Parts(weights, links, neighbours, word_neighbours, joined)
     return Candidates(
-        finder.space, rows, np.isin(rows, finder.anchors), parts, len(finder.topics.centres)
+        finder.space, rows, np.isin(rows, finder.reference_rows), parts, len(finder.topics.centres)
     )
 
 
@@ -88,18 +88,18 @@ class _Finder:
         same: Iterable[tuple[str, str]],
     ) -> None:
         self._measure = measure
-        self.space, anchors = anchored_space(model)
-        self.anchors = anchors
-        self.topics = Topics(self.space.directions(anchors), progress)
+        self.space, reference_rows = reference_space(model)
+        self.reference_rows = reference_rows
+        self.topics = Topics(self.space.directions(reference_rows), progress)
         self._to_fields = field_map(self.topics.points)
         self._places = np.full(len(model) + 1, NO_WORD)  # The last is that of `NO_WORD` itself.
-        self._places[anchors] = np.arange(len(anchors))
-        known = np.union1d(rows, anchors)
+        self._places[reference_rows] = np.arange(len(reference_rows))
+        known = np.union1d(rows, reference_rows)
         self._families = np.zeros(len(model), np.intp)
         self._families[known] = family_numbers(
             [model.words[row] for row in known.tolist()], model.manifest["language"], same
         )
-        self._kin = marks(self._families[anchors], self._families.max() + 1)
+        self._kin = marks(self._families[reference_rows], self._families.max() + 1)
 
     def parts(self, rows: Ints) -> Parts:
         words = self.space.directions(rows)
@@ -116,13 +116,19 @@ class _Finder:
         on_side = usable[:, None] & (sides[:, None] == np.arange(STEPS)[:, None])
         explained = weights[..., None] * to_parts
         to_rest = to_word[:, None] - explained.sum(axis=1, keepdims=True) + explained
-        peers = _nearest(pool[:, None], to_rest, on_side, PEERS)
+        neighbours = _nearest(pool[:, None], to_rest, on_side, SENSE_NEIGHBOURS)
         circle = _nearest(pool, to_rest[:, 0], on_side[:, 0], _CIRCLE)
 
-        figures = part_figures(words, directions, peers, circle, self.topics.points, measured)
-        neighbours = self._rows(_nearest(pool, to_word, usable, PEERS))
+        features = part_features(
+            words, directions, neighbours, circle, self.topics.points, measured
+        )
+        word_neighbours = self._rows(_nearest(pool, to_word, usable, SENSE_NEIGHBOURS))
         return Parts(
-            weights, inner_products(directions, directions), self._rows(peers), neighbours, figures
+            weights,
+            inner_products(directions, directions),
+            self._rows(neighbours),
+            word_neighbours,
+            features,
         )
 
     def _pool(self, rows: Ints, topics: Ints, near: Ints) -> tuple[Ints, Mask]:
@@ -135,12 +141,12 @@ class _Finder:
         )
         pool = np.sort(np.hstack([places.reshape(len(rows), -1) for places in lists]))
         usable = np.diff(pool, prepend=NO_WORD) > 0
-        usable &= self._families[self.anchors[pool]] != self._families[rows, None]
+        usable &= self._families[self.reference_rows[pool]] != self._families[rows, None]
         first = np.argsort(~usable, kind="stable")[:, : max(usable.sum(axis=1).max(), _CIRCLE)]
         return np.take_along_axis(pool, first, 1), np.take_along_axis(usable, first, 1)
 
     def _rows(self, places: Ints) -> Ints:
-        return np.where(places == NO_WORD, NO_WORD, self.anchors[places]).astype(np.int32)
+        return np.where(places == NO_WORD, NO_WORD, self.reference_rows[places]).astype(np.int32)
 
 
 def _nearest(pool: Ints, nearness: Floats, allowed: Mask, count: int) -> Ints:

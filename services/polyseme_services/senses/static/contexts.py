@@ -19,7 +19,7 @@ _DECISIVE = 0.3  # A context that favours no sense by this much, in log odds, de
 _BACKGROUND_WORDS = 20_000
 
 
-class Verdicts(NamedTuple):
+class SenseChoices(NamedTuple):
     """One for each use of a word."""
 
     places: Ints
@@ -40,7 +40,7 @@ class SenseScorer:
         self._shares, self._frequent = frequencies.shares, frequencies.order[:_BACKGROUND_WORDS]
         self._weights = frequencies.sif_weights()
 
-    def verdicts(self, rows: Ints, around: Ints) -> Verdicts:
+    def choose(self, rows: Ints, around: Ints) -> SenseChoices:
         """`around` holds the `windows` of uses of the words `rows`, all of which have senses."""
         inventory, (typical, spread) = self.inventory, self._background
         counts = inventory.counts[rows]
@@ -58,7 +58,7 @@ class SenseScorer:
         runner_up, best = np.sort(support)[:, -2:].T
         decided, chances = best - runner_up >= _DECISIVE, softmax(support + priors, axis=1)
         margins = (best - np.where(counts > 1, runner_up, 0)) * decided
-        return Verdicts(chances.argmax(axis=1), chances.max(axis=1), decided, margins)
+        return SenseChoices(chances.argmax(axis=1), chances.max(axis=1), decided, margins)
 
     @cached_property
     def _background(self) -> tuple[Floats, float]:

@@ -26,7 +26,7 @@ WEIGHTS = {
 LENIENCY = 1.44
 """Added to the log odds. More finds more senses, and splits more words that have only one."""
 
-_FEWEST_PEERS = 3
+_FEWEST_NEIGHBOURS = 3
 _LEAST_BALANCE = 0.25
 _FUNCTION_WORDS, _SMALL_VOCABULARY = 250, 2_000
 _MOST_DEVIATIONS = 5
@@ -36,12 +36,12 @@ _COMMON_SHARE = 0.15
 
 def plausible(found: Candidates) -> Mask:
     """The parts that may be a further sense, beside the heaviest."""
-    parts, anchors = found.parts, found.rows[found.is_anchor]
+    parts, reference_rows = found.parts, found.rows[found.is_reference]
     # A part whose peers are mostly function words is a habit of grammar, and no meaning.
-    function_words = anchors[: min(len(anchors) // 25, _FUNCTION_WORDS)]
-    grammatical = np.isin(parts.peers, function_words).mean(axis=2) >= 0.5
-    grammatical &= len(anchors) >= _SMALL_VOCABULARY
-    named = (parts.peers[..., _FEWEST_PEERS - 1] != NO_WORD) & ~grammatical
+    function_words = reference_rows[: min(len(reference_rows) // 25, _FUNCTION_WORDS)]
+    grammatical = np.isin(parts.neighbours, function_words).mean(axis=2) >= 0.5
+    grammatical &= len(reference_rows) >= _SMALL_VOCABULARY
+    named = (parts.neighbours[..., _FEWEST_NEIGHBOURS - 1] != NO_WORD) & ~grammatical
     mask = named & named[:, :1] & (parts.weights >= _LEAST_BALANCE * parts.weights[:, :1])
     mask[:, 0] = False
     return mask
@@ -50,7 +50,7 @@ def plausible(found: Candidates) -> Mask:
 def evidence(found: Candidates) -> Columns:
     """A value for each part of each word."""
     return {
-        **{name: _standardised(v, found.is_anchor) for name, v in found.parts.figures.items()},
+        **{name: _standardised(v, found.is_reference) for name, v in found.parts.features.items()},
         "link": most_of_heavier(found.parts.links),
         "constant": np.ones(found.parts.weights.shape),
     }
@@ -80,13 +80,13 @@ def _rarity(words: int) -> Floats:
     return np.log(np.maximum(np.arange(words) / max(_COMMON_SHARE * words, _HEAD), 1))
 
 
-def _standardised(values: Floats, is_anchor: Mask) -> Floats:
+def _standardised(values: Floats, is_reference: Mask) -> Floats:
     """In standard deviations from the second parts of equally frequent anchors.
 
     Cosines differ in scale from model to model, and from frequent words to rare ones. A value that
     is undefined counts as typical.
     """
-    known = np.flatnonzero(is_anchor & np.isfinite(values[:, 1]))
+    known = np.flatnonzero(is_reference & np.isfinite(values[:, 1]))
     if not len(known):
         return np.zeros_like(values)
     ranks = np.clip(np.arange(len(values)), _HEAD, max(known[-1], _HEAD))

@@ -7,22 +7,22 @@ fish. So most figures ask how much of a part the words around the word's main se
 import numpy as np
 
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.topology.measurements import DIMENSION, TPS, Columns
+from polyseme_services.topology.measurements import DIMENSION_COLUMN, TPS_COLUMN, Columns
 from polyseme_services.vectors.centred import NO_WORD, inner_products
 
 _RIDGE = 2
 
 
-def part_figures(
-    words: Floats, parts: Floats, peers: Ints, circle: Ints, points: Floats, measured: Columns
+def part_features(
+    words: Floats, parts: Floats, neighbours: Ints, circle: Ints, points: Floats, measured: Columns
 ) -> Columns:
     """Each of shape (w, p), for the directions of `words` (w, d) and of their `parts` (w, p, d).
 
-    `peers` (w, p, n) and `circle` (w, m), a longer list of the heaviest part's peers, are places
+    `neighbours` (w, p, n) and `circle` (w, m), more of the heaviest part's, are places
     in `points`. Those are in order of frequency.
     """
-    shares, word = _shares(peers), words[:, None]
-    means = (shares[:, :, None] @ points[peers])[:, :, 0]
+    shares, word = _shares(neighbours), words[:, None]
+    means = (shares[:, :, None] @ points[neighbours])[:, :, 0]
     around = points[circle] * (circle != NO_WORD)[..., None]
     gram = inner_products(around, around) + _RIDGE * np.eye(circle.shape[1], dtype=np.float32)
     remainder = (
@@ -30,8 +30,8 @@ def part_figures(
     )
     of_words = {
         "nearest neighbour": measured["similarity/neighbour 1"],
-        "tps": measured[TPS],
-        "dimension": np.log(measured[DIMENSION]),
+        "tps": measured[TPS_COLUMN],
+        "dimension": np.log(measured[DIMENSION_COLUMN]),
     }
     return {
         "peers in remainder": np.vecdot(means, remainder),
@@ -39,7 +39,9 @@ def part_figures(
         "peers beyond peers": np.vecdot(means, word)
         - most_of_heavier(inner_products(means, means)),
         "peers near heavier part": most_of_heavier(inner_products(means, parts)),
-        "rarity of peers": np.where(shares[..., 0], np.vecdot(shares, np.log(peers + 10)), np.nan),
+        "rarity of peers": np.where(
+            shares[..., 0], np.vecdot(shares, np.log(neighbours + 10)), np.nan
+        ),
         **{name: values[:, None].repeat(parts.shape[1], 1) for name, values in of_words.items()},
     }
 

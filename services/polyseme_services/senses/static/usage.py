@@ -43,11 +43,11 @@ class Uses(NamedTuple):
     """Of those sentences, in words."""
 
 
-def judge_corpus(
+def disambiguate_corpus(
     inventory: Inventory, corpus: Corpus, rows: Ints, chances: Floats, progress: Progress
 ) -> Uses:
     """Token t is the model's word `rows[t]`, and is sampled with `chances[t]`. `END` comes last."""
-    judge, sizes = SenseScorer(inventory), corpus.phrases.sizes()
+    scorer, sizes = SenseScorer(inventory), corpus.phrases.sizes()
 
     def of_shard(number: int) -> list[Uses]:
         stored = corpus.shards[number].tokens()
@@ -62,12 +62,12 @@ def judge_corpus(
         def of_block(block: Ints) -> Uses:
             used, starts = tokens[block], ends[block] - sizes[tokens[block]]
             around = context_windows(text, sentences, starts, ends[block])
-            verdicts = judge.verdicts(rows[used], around)
+            choices = scorer.choose(rows[used], around)
             return Uses(
                 used,
-                inventory.firsts[rows[used]] + verdicts.places,
-                verdicts.confidences,
-                verdicts.margins,
+                inventory.firsts[rows[used]] + choices.places,
+                choices.confidences,
+                choices.margins,
                 np.full(len(block), number),
                 sentences[starts],
                 lengths[sentences[starts]],
@@ -89,7 +89,7 @@ def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usag
     senses = np.where(rows == NO_WORD, 0, inventory.counts[rows])
     wanted = np.select([senses > 1, senses == 1], [_SAMPLE, _SAMPLE_OF_ONE_SENSE])
     chances = wanted / np.maximum(np.append(corpus.counts, 0), 1)
-    uses = judge_corpus(inventory, corpus, rows, chances, progress)
+    uses = disambiguate_corpus(inventory, corpus, rows, chances, progress)
 
     times = np.bincount(uses.senses, minlength=len(inventory.weights))
     word_of = np.arange(len(inventory.counts)).repeat(inventory.counts)

@@ -40,17 +40,19 @@ class DiagramHandlers(Service):
 
         def of_words(survey: Survey, heads: list[Fields]) -> Fields:
             asked = [request.n] if request.HasField("n") else []
-            [n] = survey.sizes("n", asked, settings.TPS_SIZE, least=2)
+            [n] = survey.neighbour_counts("n", asked, settings.TPS_SIZE, least=2)
             check_deaths(len(survey.rows) * n)
             persistence.check_memory(n, degree, task_memory(self.compute), "Lower n or the degree.")
             work = partial(_word_diagrams, n, degree)
-            answers = survey.each(work, "measuring", persistence.bytes_needed(n, degree))
+            answers = survey.map_rows(work, "measuring", persistence.bytes_needed(n, degree))
             return {"diagrams": survey_results(survey, heads, answers)}
 
         def of_cloud(survey: Survey, _: list[Fields]) -> Fields:
             points, remedy = survey.distinct_points(), "Take a sample, or lower the degree."
             persistence.check_memory(len(points), degree, task_memory(self.compute), remedy)
-            return {"diagrams": [survey.apart(partial(_diagram, points, degree), "measuring")]}
+            return {
+                "diagrams": [survey.in_own_process(partial(_diagram, points, degree), "measuring")]
+            }
 
         return start_survey(self, request.subject, of_cloud if request.subject.points else of_words)
 
@@ -102,7 +104,7 @@ class DiagramHandlers(Service):
 
 def _word_diagrams(n: int, degree: int, space: Space, rows: Ints) -> Iterator[Answers]:
     for near in space.neighbourhoods(rows, n):
-        yield [near.lack(n) or _diagram(near.offsets / near.radii[:, None], degree)]
+        yield [near.shortage_error(n) or _diagram(near.offsets / near.radii[:, None], degree)]
 
 
 def _diagram(points: Floats, degree: int) -> Fields:
