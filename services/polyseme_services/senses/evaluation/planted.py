@@ -11,8 +11,8 @@ from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.evaluation.planting import Planting
 from polyseme_services.senses.inventory.stored import NAMES
-from polyseme_services.senses.static.anchors import reference_space
 from polyseme_services.senses.static.building import write_inventory
+from polyseme_services.senses.static.reference_words import reference_space
 from polyseme_services.senses.static.usage import disambiguate_corpus
 from polyseme_services.vectors.centred import NO_WORD, top_indices
 

@@ -14,8 +14,8 @@ from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.static.anchors import reference_space
 from polyseme_services.senses.static.candidates import Candidates, find_candidates
+from polyseme_services.senses.static.reference_words import reference_space
 from polyseme_services.topology.measurements import measure_words
 from polyseme_services.training.models import write_trained_model
 from polyseme_services.vectors.model import Model

@@ -12,7 +12,7 @@ from polyseme_services.encoders.static import StaticEncoder
 from polyseme_services.encoders.transformer import load_encoder
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
-from polyseme_services.senses.static.anchors import reference_space
+from polyseme_services.senses.static.reference_words import reference_space
 from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model

@@ -10,10 +10,10 @@ from threadpoolctl import threadpool_limits
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.runtime.work import Progress, in_threads, returning_memory, tracked
 from polyseme_services.senses.inventory.stored import FEWEST_USES, MOST_WORDS, SENSE_NEIGHBOURS
-from polyseme_services.senses.static.anchors import frequent_rows, reference_space
-from polyseme_services.senses.static.figures import part_features
+from polyseme_services.senses.static.features import part_features
 from polyseme_services.senses.static.forms import family_numbers
 from polyseme_services.senses.static.pursuit import STEPS, field_map, gather, matching_pursuit
+from polyseme_services.senses.static.reference_words import frequent_rows, reference_space
 from polyseme_services.senses.static.topics import Topics, marks
 from polyseme_services.topology.measurements import Columns, Measure
 from polyseme_services.vectors.centred import (

@@ -6,7 +6,7 @@ import numpy as np
 
 from polyseme_services.runtime.arrays import Floats, Mask
 from polyseme_services.senses.static.candidates import Candidates
-from polyseme_services.senses.static.figures import most_of_heavier
+from polyseme_services.senses.static.features import most_of_heavier
 from polyseme_services.topology.measurements import Columns
 from polyseme_services.vectors.centred import NO_WORD
 
