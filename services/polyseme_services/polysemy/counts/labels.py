@@ -62,9 +62,9 @@ def _require_english(model: Model) -> None:
         language = detect_language(model.words) or language
     if language != "en":
         cause = (
-            f'the words are in "{language}"'
+            f'the words are in "{language}" (as guessed from them, or as `language` stated)'
             if language
-            else "the language is unknown (for English, make the model with --language en)"
+            else 'the language is unknown (for English, make the model with `language="en"`)'
         )
         raise MissingDataError(
             f"No labels: WordNet is for English, and {cause}. {_remedy('a', model.name)}"
