@@ -14,7 +14,6 @@ from google.protobuf.message import Message
 from polyseme import v1
 
 REASON_TRAILER = "polyseme-reason"
-REQUEST_ID_HEADER = "x-request-id"
 
 
 @dataclass(frozen=True)
@@ -68,4 +67,3 @@ METHODS = [
     _method(name, method) for name, service in SERVICES.items() for method in service.methods
 ]
 METHOD_OF_REQUEST = {method.request: method for method in METHODS}
-METHOD_AT_PATH = {method.grpc_path: method for method in METHODS}

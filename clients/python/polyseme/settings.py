@@ -13,7 +13,6 @@ ANALOGY_ANSWERS = 5
 EXAMPLES = 5
 COLLOCATIONS = 10
 AMBIGUOUS_WORDS = 100
-COMPLETIONS = 10
 ATLAS_WORDS = 50_000
 PLANTED_PAIRS = 200
 EVALUATED_WORDS = 300_000
@@ -62,37 +61,16 @@ TIMEOUT_SECONDS = 300
 RETRY_SECONDS = 120
 
 MAX_BATCH = 1_000
-MAX_WORD_LENGTH = 1_000
-MAX_TEXT_LENGTH = 500_000
-MAX_GROUPED_SENTENCES = 5_000
-MAX_NEIGHBOURS = 10_000
 MAX_CALL_NEIGHBOURS = 2_000
 MAX_NEIGHBOURS_IN_BATCH = 1_000_000
-MAX_POINTS = 100_000
-MAX_COORDINATES = 50_000_000
-MAX_RESULTS = 250_000
 MAX_CLUSTERED_WORDS = 200_000
-MAX_ATLAS_WORDS = 100_000
-MAX_DEGREE = 300
 MAX_PRESET_BATCH = 5
-MAX_STUDIED_MODELS = 20
 MAX_SEED = 2**31 - 1
 MAX_SYNCS = 10_000
 MAX_REQUEST_BYTES = 4 << 20
 MAX_RESPONSE_BYTES = 1 << 30
 MAX_UPLOAD_BYTES = 64 << 30
-MAX_JOBS = 100
-MAX_CALLS_AT_ONCE = 128
-MAX_OPEN_STREAMS = 500
-MAX_CALL_SECONDS = 900
-MAX_CONNECTION_SECONDS = 600
-MAX_HEADER_SECONDS = 10
-MAX_SENDING_SECONDS = 60
 CHUNK_BYTES = 1 << 20
-
-_LARGE_CORPUS = 50_000_000
-_MOST_DEFAULT_EPOCHS = 50
-_HIGHEST_DEFAULT_SAMPLE = 1e-3
 
 
 def _number(default: float, low: float, high: float, meaning: str) -> Any:
@@ -155,22 +133,6 @@ class TrainingSettings(_Checked):
     )
     threads: int = _number(0, 0, 1024, "for each worker; 0 uses every core; 1 is repeatable")
     seed: int = _number(0, 0, MAX_SEED, "seed of all random choices")
-
-    @classmethod
-    def for_corpus(cls, tokens: int, **chosen: Any) -> "TrainingSettings":
-        """The defaults suit 50 million tokens or more, and would learn little from a small text.
-
-        Such a text is read until as many tokens have passed. Thinning starts at the same number
-        of occurrences as in a large text, and so at a higher frequency.
-        """
-        shortfall = max(_LARGE_CORPUS / tokens, 1)
-        scaled: dict[str, Any] = {
-            "epochs": min(max(cls.epochs, round(shortfall)), _MOST_DEFAULT_EPOCHS),
-            "sample": min(cls.sample * shortfall, _HIGHEST_DEFAULT_SAMPLE),
-            # As in the original word2vec: a window of CBOW makes one prediction, not several.
-            "learning_rate": cls.learning_rate * (2 if chosen.get("algorithm") == "cbow" else 1),
-        }
-        return cls(**scaled | chosen)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range, quoted
-from polyseme.settings import MAX_CLUSTERED_WORDS, MAX_WORD_LENGTH
+from polyseme.settings import MAX_CLUSTERED_WORDS
 from polyseme_services.handlers.requests import field_or_default
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 _SHOWN = 5
 

@@ -12,7 +12,7 @@ from polyseme.errors import (
     quoted,
 )
 from polyseme.progress import check_abandoned
-from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH, MAX_WORD_LENGTH
+from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH
 from polyseme.v1 import corpus_pb2 as pb
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.catalogue.descriptions import CORPUS, describe_corpus
@@ -26,6 +26,7 @@ from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 
 class CorpusService(Service):

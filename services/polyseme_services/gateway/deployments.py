@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from functools import cache, partial
 
-from polyseme.api import METHOD_AT_PATH, SERVICES, Method
+from polyseme.api import SERVICES, Method
 from polyseme.errors import OverloadedError, PolysemeError
 from polyseme.progress import ABANDONED
-from polyseme_services.gateway.wire import decode_request, encode_response
+from polyseme_services.gateway.wire import METHOD_AT_PATH, decode_request, encode_response
 from polyseme_services.registry import load_service
 from polyseme_services.runtime.cache import PROCESS_CACHES, idle_seconds
 from polyseme_services.runtime.calls import CALL, Call

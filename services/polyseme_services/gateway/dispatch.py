@@ -13,9 +13,9 @@ from polyseme.errors import (
     PolysemeError,
     UnavailableError,
 )
-from polyseme.settings import MAX_CALL_SECONDS, MAX_CALLS_AT_ONCE
 from polyseme_services.gateway.access import Right
 from polyseme_services.gateway.lanes import DEPLOYMENT_OF_LANE, lane_of
+from polyseme_services.gateway.limits import MAX_CALL_SECONDS, MAX_CALLS_AT_ONCE
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.logs import log
 

@@ -9,20 +9,21 @@ from urllib.parse import unquote
 
 import grpc
 
-from polyseme.api import METHODS, REQUEST_ID_HEADER, SERVICES, Method
-from polyseme.settings import (
-    MAX_CONNECTION_SECONDS,
-    MAX_HEADER_SECONDS,
-    MAX_REQUEST_BYTES,
-    MAX_SENDING_SECONDS,
-)
+from polyseme.api import METHODS, SERVICES, Method
+from polyseme.settings import MAX_REQUEST_BYTES
 from polyseme_services.gateway.access import Access, Right
 from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.grpc_calls import aborting_on_error, read_request
 from polyseme_services.gateway.grpc_standard import add_standard_services
+from polyseme_services.gateway.limits import (
+    MAX_CONNECTION_SECONDS,
+    MAX_HEADER_SECONDS,
+    MAX_SENDING_SECONDS,
+)
 from polyseme_services.gateway.local_users import Address
 from polyseme_services.gateway.metrics import Metrics, request_id
 from polyseme_services.gateway.waiting import WaitingRoom
+from polyseme_services.gateway.wire import REQUEST_ID_HEADER
 
 _MOST_CALLS_AT_ONCE = 1_000  # Further ones get RESOURCE_EXHAUSTED before they are read.
 _MOST_UNSENT_REQUESTS = 200

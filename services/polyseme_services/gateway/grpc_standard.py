@@ -11,9 +11,9 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
 from polyseme.errors import InvalidArgumentError, NotFoundError, OverloadedError, quoted
-from polyseme.settings import MAX_HEADER_SECONDS, MAX_OPEN_STREAMS
 from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.grpc_calls import aborting_on_error, read_request
+from polyseme_services.gateway.limits import MAX_HEADER_SECONDS, MAX_OPEN_STREAMS
 from polyseme_services.gateway.waiting import WaitingRoom
 
 _MOST_UNSENT_REQUESTS = 100

@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Lifespan
 
-from polyseme.api import METHODS, REQUEST_ID_HEADER, Method
+from polyseme.api import METHODS, Method
 from polyseme.errors import (
     InvalidArgumentError,
     JobCancelledError,
@@ -28,6 +28,7 @@ from polyseme_services.gateway.http_errors import error_response
 from polyseme_services.gateway.metrics import Metrics, request_id
 from polyseme_services.gateway.openapi import openapi_document
 from polyseme_services.gateway.page_files import page_routes
+from polyseme_services.gateway.wire import REQUEST_ID_HEADER
 
 
 def http_app(

@@ -12,7 +12,11 @@ import uvicorn.config
 from starlette.middleware import Middleware
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from polyseme.settings import MAX_CONNECTION_SECONDS, MAX_HEADER_SECONDS, MAX_SENDING_SECONDS
+from polyseme_services.gateway.limits import (
+    MAX_CONNECTION_SECONDS,
+    MAX_HEADER_SECONDS,
+    MAX_SENDING_SECONDS,
+)
 from polyseme_services.gateway.unknown_keys import UnknownKeysTakeTurns
 from polyseme_services.gateway.waiting import WaitingRoom
 

@@ -12,8 +12,8 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from polyseme.errors import OverloadedError
-from polyseme.settings import MAX_CALLS_AT_ONCE, MAX_SENDING_SECONDS
 from polyseme_services.gateway.http_errors import error_response
+from polyseme_services.gateway.limits import MAX_CALLS_AT_ONCE, MAX_SENDING_SECONDS
 from polyseme_services.gateway.waiting import WaitingRoom
 
 _PROXYS_OWN_PATHS = ("/-/healthz", "/-/routes")

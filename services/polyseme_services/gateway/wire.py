@@ -5,8 +5,11 @@ import json
 from google.protobuf import json_format
 from google.protobuf.message import DecodeError, Message
 
-from polyseme.api import Method, to_json
+from polyseme.api import METHODS, Method, to_json
 from polyseme.errors import InvalidArgumentError
+
+REQUEST_ID_HEADER = "x-request-id"
+METHOD_AT_PATH = {method.grpc_path: method for method in METHODS}
 
 
 def decode_request(method: Method, payload: bytes, as_json: bool) -> Message:

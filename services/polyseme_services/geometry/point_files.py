@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 import numpy as np
 
 from polyseme.errors import BadFileError, quoted
-from polyseme.settings import MAX_COORDINATES, MAX_POINTS
+from polyseme_services.geometry.sizes import MAX_COORDINATES, MAX_POINTS
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.tables import (

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from polyseme.errors import MissingDataError, check_range
-from polyseme.settings import MAX_NEIGHBOURS
+
+MAX_NEIGHBOURS = 10_000
+MAX_POINTS = 100_000
+MAX_COORDINATES = 50_000_000
 
 
 def checked_sizes(

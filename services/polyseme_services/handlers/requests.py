@@ -7,13 +7,13 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, PolysemeError
 from polyseme.progress import check_abandoned
-from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS, MAX_WORD_LENGTH, MODEL
+from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS, MODEL
 from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.store.shelves import Shelf
 from polyseme_services.vectors.model import Model, loaded_model
-from polyseme_services.vectors.vocabulary import SUGGESTION_BUDGET
+from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH, SUGGESTION_BUDGET
 
 T = TypeVar("T")
 Fields = dict[str, Any]

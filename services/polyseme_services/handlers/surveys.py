@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range
-from polyseme.settings import MAX_RESULTS
 from polyseme.v1.geometry_pb2 import Geometry, Subject
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.geometry.cloud import PointCloud, forget_clouds
@@ -19,6 +18,8 @@ from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import Fields, find_words, open_model
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
+
+MAX_RESULTS = 250_000
 
 Answers = Sequence[Fields | PolysemeError]
 """All the results of one word or point."""

@@ -8,7 +8,6 @@ import numpy as np
 from polyseme.errors import check_range
 from polyseme.settings import (
     ANALOGY_ANSWERS,
-    COMPLETIONS,
     EVALUATED_WORDS,
     MAX_BATCH,
     MAX_NEIGHBOURS_IN_BATCH,
@@ -30,6 +29,8 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.queries import analogy, cosine, neighbours
+
+COMPLETIONS = 10
 
 
 class IndexService(Service):

@@ -25,6 +25,8 @@ from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.model import Model, why_model_is_unusable, write_model
 
+MAX_STUDIED_MODELS = 20
+
 
 class PipelinesService(Service):
     def train_model(self, request: pb.TrainModelRequest) -> Job:
@@ -53,7 +55,7 @@ class PipelinesService(Service):
 
     def run_study(self, request: pb.RunStudyRequest) -> Job:
         names = list(dict.fromkeys(request.models)) or [settings.MODEL]
-        check_range("The number of models", len(names), 1, settings.MAX_STUDIED_MODELS)
+        check_range("The number of models", len(names), 1, MAX_STUDIED_MODELS)
         sample = field_or_default(request, "sample", settings.STUDY_SAMPLE)
         check_range("sample", sample, 50, 10**6)
         for section in (chosen := list(request.sections) or list(settings.STUDY_SECTIONS)):

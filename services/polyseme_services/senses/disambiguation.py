@@ -7,12 +7,11 @@ import numpy as np
 
 from polyseme.errors import MissingDataError, PolysemeError
 from polyseme.progress import check_abandoned
-from polyseme.settings import MAX_WORD_LENGTH
 from polyseme_services.senses.inventory.stored import Fields, Inventory
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.senses.static.contexts import SenseScorer
 from polyseme_services.vectors.centred import NO_WORD
-from polyseme_services.vectors.vocabulary import SUGGESTION_BUDGET
+from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH, SUGGESTION_BUDGET
 
 _UNDECIDED = "Where the context decides nothing, the answer is a guess from the senses' weights."
 _SHOWN = 30

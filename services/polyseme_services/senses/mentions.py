@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError, quoted
-from polyseme.settings import MAX_WORD_LENGTH
 from polyseme_services.encoders.static import WINDOW, context_windows
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.static.forms import base_forms
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 _PIECE = re.compile(r"\S+")
 _BARE = re.compile(r"\w(.*\w)?")

@@ -10,14 +10,7 @@ from polyseme.errors import (
     check_range,
     quoted,
 )
-from polyseme.settings import (
-    MAX_BATCH,
-    MAX_GROUPED_SENTENCES,
-    MAX_SEED,
-    MAX_TEXT_LENGTH,
-    MAX_WORD_LENGTH,
-    PLANTED_PAIRS,
-)
+from polyseme.settings import MAX_BATCH, MAX_SEED, PLANTED_PAIRS
 from polyseme.spreadsheet import as_csv
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.store_pb2 import Evaluation, Job
@@ -29,7 +22,9 @@ from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.inventory.ranking import ranked_rows, ranking_table
 from polyseme_services.senses.inventory.stored import Inventory, open_inventory
+from polyseme_services.senses.limits import MAX_GROUPED_SENTENCES, MAX_TEXT_LENGTH
 from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 if TYPE_CHECKING:
     from polyseme_services.senses.disambiguation import Disambiguator

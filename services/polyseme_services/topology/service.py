@@ -25,7 +25,7 @@ from polyseme_services.handlers.requests import (
 from polyseme_services.handlers.surveys import Answers, check_results, start_survey, survey_results
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.topology.detection import detect_anomalies
-from polyseme_services.topology.diagrams.limits import check_deaths
+from polyseme_services.topology.diagrams.limits import MAX_DEGREE, check_deaths
 from polyseme_services.topology.diagrams.service import DiagramHandlers
 from polyseme_services.topology.gad import GadResult, RadiusAnnulus, RankAnnulus
 from polyseme_services.topology.persistence import check_gudhi
@@ -69,7 +69,7 @@ class TopologyService(DiagramHandlers):
 
     def detect_anomalies(self, request: pb.DetectAnomaliesRequest) -> Job:
         given = field_or_default(request, "manifold_dimension", settings.MANIFOLD_DIMENSION)
-        check_range("manifold_dimension", given, 0, settings.MAX_DEGREE, "0 is the local estimate")
+        check_range("manifold_dimension", given, 0, MAX_DEGREE, "0 is the local estimate")
         if given != 2:
             check_gudhi("A manifold_dimension other than 2")
         radii = _radii(request)

@@ -11,6 +11,7 @@ from polyseme.errors import InvalidArgumentError
 from polyseme.settings import MAX_SYNCS, TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.compute import Compute, Machine
+from polyseme_services.training.defaults import settings_for_corpus
 
 GPU_BATCH = 640  # An H100 holds five of the kernel's programs on each of its 132 processors.
 GPU_WINDOW, GPU_NEGATIVES = 32, 63  # A window's products must fit a processor's shared memory.
@@ -20,7 +21,7 @@ _EXTRA = 'In a clone of Polyseme, run: pip install ".[train]"'
 
 def resolve_settings(corpus: Corpus, chosen: dict[str, Any], compute: Compute) -> TrainingSettings:
     """What a job will train with, given the settings that its user chose."""
-    settings = TrainingSettings.for_corpus(corpus.manifest["tokens"], **chosen)
+    settings = settings_for_corpus(corpus.manifest["tokens"], **chosen)
     words = corpus.vocabulary_size(settings.min_count, settings.max_words)
     if words < 2:
         raise InvalidArgumentError(

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
-from polyseme.settings import MAX_WORD_LENGTH
 from polyseme_services.text.spelling import folded, tidy
 from polyseme_services.vectors.mapped_words import MappedRows, MappedWords
+
+MAX_WORD_LENGTH = 1_000
 
 SUGGESTION_BUDGET = 20
 """How many failures in a batch get near spellings, which take milliseconds each."""

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from polyseme.settings import MAX_CALL_SECONDS
+from polyseme_services.gateway.limits import MAX_CALL_SECONDS
 from tests.conftest import ROOT
 from tests.processes import program
 from tests.system.deployment.manifests import of_kind, ray_service

@@ -16,9 +16,9 @@ from starlette.responses import Response
 
 from benchmarks.gateway_process import free_ports
 from polyseme import Client
-from polyseme.settings import MAX_HEADER_SECONDS
 from polyseme_services.gateway import grpc_front, grpc_standard, proxy
 from polyseme_services.gateway.access import Access
+from polyseme_services.gateway.limits import MAX_HEADER_SECONDS
 from polyseme_services.gateway.metrics import Metrics
 from tests.processes import eventually
 

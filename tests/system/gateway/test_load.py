@@ -14,9 +14,9 @@ from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from polyseme import Client, DeadlineExceededError, OverloadedError
-from polyseme.settings import MAX_CALLS_AT_ONCE, MAX_OPEN_STREAMS
 from polyseme.v1.polysemy_pb2 import MapVocabularyRequest
 from polyseme.v1.topology_pb2 import MeasureTpsRequest
+from polyseme_services.gateway.limits import MAX_CALLS_AT_ONCE, MAX_OPEN_STREAMS
 from tests.processes import descendants, eventually
 
 PATH = "/polyseme.v1.TopologyService/MeasureTps"

@@ -7,8 +7,8 @@ import httpx
 import pytest
 from starlette.responses import Response
 
-from polyseme.settings import MAX_CALLS_AT_ONCE
 from polyseme_services.gateway import unknown_keys
+from polyseme_services.gateway.limits import MAX_CALLS_AT_ONCE
 from polyseme_services.gateway.unknown_keys import UnknownKeysTakeTurns
 
 

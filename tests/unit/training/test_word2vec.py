@@ -119,9 +119,9 @@ def test_settings_that_give_no_vectors_are_explained(corpus, tmp_path, change, m
     ("tokens", "epochs", "sample"), [(10**9, 5, 1e-5), (2_000_000, 25, 2.5e-4), (1000, 50, 1e-3)]
 )
 def test_defaults_follow_the_corpus_and_choices_stand(tokens, epochs, sample):
-    scaled = TrainingSettings.for_corpus(tokens)
+    scaled = settings_for_corpus(tokens)
     assert (scaled.epochs, scaled.sample) == (epochs, pytest.approx(sample))
-    assert TrainingSettings.for_corpus(tokens, epochs=5, sample=1e-5) == TrainingSettings()
+    assert settings_for_corpus(tokens, epochs=5, sample=1e-5) == TrainingSettings()
 
 
 PLAIN, WITH_GPUS = Machine(8, 16 * 10**9, 0), Machine(16, 64 * 10**9, 2)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from polyseme.errors import check_range
-from polyseme.settings import ATLAS_WORDS, MAX_ATLAS_WORDS, TPS_SIZE
+from polyseme.settings import ATLAS_WORDS, TPS_SIZE
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.views_pb2 import Atlas, Standing
 from polyseme_services.geometry.neighbourhood import neighbourhoods
@@ -11,6 +11,7 @@ from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.predictions import open_predictor, predictions
 from polyseme_services.polysemy.views.surroundings import standing, surroundings
+from polyseme_services.polysemy.views.vocabulary import MAX_ATLAS_WORDS
 from polyseme_services.senses.inventory.stored import inventory_if_any
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from polyseme.errors import AlreadyExistsError, OverloadedError
 from polyseme.results.store import WAITING
-from polyseme.settings import MAX_JOBS
 from polyseme.v1.store_pb2 import Job
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.compute import Compute
@@ -19,6 +18,8 @@ from polyseme_services.runtime.jobs.running import Run, Work, clear
 from polyseme_services.runtime.logs import log_event
 from polyseme_services.runtime.store.files import Files, find_by_id, new_id
 from polyseme_services.runtime.store.shelves import Destination, locked, page_of, recorded_links
+
+MAX_JOBS = 100
 
 _KEPT_SECONDS = 30 * 24 * 3600
 _AGED, _AGEING_SECONDS = ".aged", 3600

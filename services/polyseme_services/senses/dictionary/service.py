@@ -8,7 +8,6 @@ from polyseme.errors import (
     check_range,
     quoted,
 )
-from polyseme.settings import MAX_WORD_LENGTH
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import open_model
@@ -17,6 +16,7 @@ from polyseme_services.senses.dictionary.wordnet.relations import related_words
 from polyseme_services.text.spelling import folded
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.queries import cosine, ranks
+from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 
 class RelationHandlers(Service):

@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 import numpy as np
 
 from polyseme.errors import BadFileError, InvalidArgumentError, check_range, quoted
-from polyseme.settings import MAX_GROUPED_SENTENCES
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, tracked
 from polyseme_services.senses.evaluation.agreement import paired_f, v_measure
 from polyseme_services.senses.induction.grouping import induce, reader_and_encoder
+from polyseme_services.senses.limits import MAX_GROUPED_SENTENCES
 from polyseme_services.text.tables import read_lines
 from polyseme_services.vectors.model import Model
 

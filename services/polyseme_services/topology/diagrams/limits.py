@@ -2,6 +2,8 @@
 
 from polyseme.errors import check_range
 
+MAX_DEGREE = 300
+
 _MOST_DEATHS = 2_000_000
 
 

@@ -18,12 +18,12 @@ from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import Fields, field_or_default
-from polyseme_services.handlers.surveys import Answers, start_survey, survey_results
+from polyseme_services.handlers.surveys import MAX_RESULTS, Answers, start_survey, survey_results
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import run_in_subprocess, task_memory
 from polyseme_services.runtime.work import Progress
 from polyseme_services.topology import persistence
-from polyseme_services.topology.diagrams.limits import check_deaths
+from polyseme_services.topology.diagrams.limits import MAX_DEGREE, check_deaths
 
 _MOST_PIXELS = 2_000_000
 _MOST_COMPARED_BARS = 6_000
@@ -32,7 +32,7 @@ _MOST_COMPARED_BARS = 6_000
 class DiagramHandlers(Service):
     def compute_diagrams(self, request: pb.ComputeDiagramsRequest) -> Job:
         degree = field_or_default(request, "degree", settings.DEGREE)
-        check_range("degree", degree, 0, settings.MAX_DEGREE)
+        check_range("degree", degree, 0, MAX_DEGREE)
         if degree != 1:
             persistence.check_gudhi("A degree other than 1")
         if request.subject.points and request.HasField("n"):
@@ -60,7 +60,7 @@ class DiagramHandlers(Service):
         persistence.check_gudhi("Comparing diagrams")
         diagrams, order = _arrays(request.diagrams), field_or_default(request, "order", 1)
         check_range("order", order, 1, 10)
-        check_range("The number of diagrams", len(diagrams), 2, math.isqrt(settings.MAX_RESULTS))
+        check_range("The number of diagrams", len(diagrams), 2, math.isqrt(MAX_RESULTS))
 
         check_range("A diagram's number of bars", max(map(len, diagrams)), 0, _MOST_COMPARED_BARS)
 
