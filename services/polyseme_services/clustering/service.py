@@ -15,7 +15,7 @@ from polyseme.errors import (
 from polyseme.settings import MAX_SEED
 from polyseme.v1 import clustering_pb2 as pb
 from polyseme.v1.clusters_pb2 import Clustering
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.clustering.drawing.service import DrawingHandlers
 from polyseme_services.clustering.grids import FEWEST_WORDS, Grid
 from polyseme_services.clustering.search import grid_search, memory_for_search

@@ -14,7 +14,7 @@ from polyseme.errors import (
 from polyseme.progress import check_abandoned
 from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH
 from polyseme.v1 import corpus_pb2 as pb
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.catalogue.descriptions import CORPUS, describe_corpus
 from polyseme_services.corpus.collocations import collocations
 from polyseme_services.corpus.occurrences import sentences_with

@@ -10,7 +10,7 @@ import numpy as np
 from polyseme import settings
 from polyseme.errors import MissingDataError, PolysemeError, check_choice, check_range, error_from
 from polyseme.v1 import dimension_pb2 as pb
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.dimension import library
 from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
 from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods

@@ -8,7 +8,7 @@ from polyseme.errors import check_choice
 from polyseme.settings import (
     EXPORT_FORMATS,
 )
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import (
     open_model,

@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range
 from polyseme.v1.geometry_pb2 import Geometry, Subject
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.geometry.cloud import PointCloud, forget_clouds
 from polyseme_services.geometry.point_files import read_points
 from polyseme_services.geometry.space import Space

@@ -14,7 +14,8 @@ from polyseme.settings import (
     NEIGHBOURS,
 )
 from polyseme.v1 import index_pb2 as pb
-from polyseme.v1.store_pb2 import Evaluation, Job
+from polyseme.v1.evaluation_pb2 import Evaluation
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.exports import start_export
 from polyseme_services.handlers.requests import (

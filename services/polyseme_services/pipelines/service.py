@@ -6,7 +6,8 @@ from pathlib import Path
 from polyseme import settings
 from polyseme.errors import InvalidArgumentError, check_choice, check_range
 from polyseme.v1 import pipelines_pb2 as pb
-from polyseme.v1.store_pb2 import Job, Study
+from polyseme.v1.job_pb2 import Job
+from polyseme.v1.study_pb2 import Study
 from polyseme_services.catalogue.descriptions import (
     CORPUS,
     NO_PREDICTOR,

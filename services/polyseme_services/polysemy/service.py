@@ -12,7 +12,7 @@ from polyseme.errors import (
 )
 from polyseme.settings import MODEL
 from polyseme.v1 import polysemy_pb2 as pb
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.catalogue.descriptions import (
     PREDICTOR,
     SENSES,

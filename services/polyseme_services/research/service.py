@@ -7,7 +7,7 @@ import numpy as np
 from polyseme import settings
 from polyseme.errors import InvalidArgumentError, check_choice, check_range
 from polyseme.v1 import polysemy_pb2 as pb
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.catalogue.descriptions import THESIS, describe_model
 from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.requests import Fields, field_or_default, open_model

@@ -13,7 +13,8 @@ from polyseme.errors import (
 from polyseme.settings import MAX_BATCH, MAX_SEED, PLANTED_PAIRS
 from polyseme.spreadsheet import as_csv
 from polyseme.v1 import polysemy_pb2 as pb
-from polyseme.v1.store_pb2 import Evaluation, Job
+from polyseme.v1.evaluation_pb2 import Evaluation
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.catalogue.descriptions import CORPUS
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.exports import start_export

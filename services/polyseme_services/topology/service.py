@@ -10,7 +10,7 @@ import numpy as np
 from polyseme import settings
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range
 from polyseme.v1 import topology_pb2 as pb
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs

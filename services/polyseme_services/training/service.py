@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from polyseme.v1 import training_pb2 as pb
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.catalogue.descriptions import CORPUS, describe_model
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.handlers.base import Service

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from polyseme import Client, OverloadedError, PolysemeError
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.runtime.jobs.queue import MAX_JOBS, Jobs
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.this_machine import ThisMachine

@@ -25,10 +25,18 @@ _sym_db = _symbol_database.Default()
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from polyseme.v1 import clusters_pb2 as polyseme_dot_v1_dot_clusters__pb2
 from polyseme.v1 import error_pb2 as polyseme_dot_v1_dot_error__pb2
-from polyseme.v1 import store_pb2 as polyseme_dot_v1_dot_store__pb2
+from polyseme.v1 import job_pb2 as polyseme_dot_v1_dot_job__pb2
+try:
+  polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_evaluation__pb2
+except AttributeError:
+  polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.evaluation_pb2
+try:
+  polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_study__pb2
+except AttributeError:
+  polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.study_pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cpolyseme/v1/clustering.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/store.proto\"\xb0\x01\n\x13\x43lusterWordsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x12\n\nalgorithms\x18\x05 \x03(\t\x12\x10\n\x08\x63lusters\x18\x06 \x03(\x05\x12\x0e\n\x06preset\x18\x07 \x01(\t\x12\x0c\n\x04name\x18\x08 \x01(\t\x12\x0f\n\x07replace\x18\t \x01(\x08\x42\x06\n\x04_top\"3\n\x14GetClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"N\n\x16ListClusteringsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"g\n\x17ListClusteringsResponse\x12\x33\n\x0b\x63lusterings\x18\x01 \x03(\x0b\x32\x1e.polyseme.v1.ClusteringSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"i\n\x11\x43lusteringSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x11\n\talgorithm\x18\x03 \x01(\t\x12\x10\n\x08\x63lusters\x18\x04 \x01(\r\x12\x12\n\nsilhouette\x18\x05 \x01(\x01\"G\n\x13\x46indClustersRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x12\n\nclustering\x18\x03 \x01(\t\"<\n\x14\x46indClustersResponse\x12$\n\x07results\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Member\"i\n\x06Member\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x14\n\x07\x63luster\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04name\x18\x04 \x01(\tB\n\n\x08_cluster\"<\n\x17\x45xportClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\"\x93\x01\n\x13ProjectWordsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x17\n\ndimensions\x18\x06 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_topB\r\n\x0b_dimensions\"\xf6\x01\n\x0e\x44rawMapRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x17\n\ndimensions\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nclustering\x18\x07 \x01(\t\x12 \n\x05marks\x18\x08 \x03(\x0b\x32\x11.polyseme.v1.Mark\x12 \n\x05pairs\x18\t \x03(\x0b\x32\x11.polyseme.v1.Pair\x12\x0e\n\x06\x66ormat\x18\n \x01(\tB\x06\n\x04_topB\r\n\x0b_dimensions\"A\n\x04Mark\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05group\x18\x02 \x01(\t\x12\x12\n\x05score\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_score\"%\n\x04Pair\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\"X\n\x15\x44rawClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x04 \x01(\t2\xd0\x06\n\x11\x43lusteringService\x12^\n\x0c\x43lusterWords\x12 .polyseme.v1.ClusterWordsRequest\x1a\x10.polyseme.v1.Job\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/clusterings:\x01*\x12\x66\n\rGetClustering\x12!.polyseme.v1.GetClusteringRequest\x1a\x17.polyseme.v1.Clustering\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/clustering\x12x\n\x0fListClusterings\x12#.polyseme.v1.ListClusteringsRequest\x1a$.polyseme.v1.ListClusteringsResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/clusterings\x12v\n\x0c\x46indClusters\x12 .polyseme.v1.FindClustersRequest\x1a!.polyseme.v1.FindClustersResponse\"!\x90\x02\x01\x82\xd3\xe4\x93\x02\x18\"\x13/v1/clustering:find:\x01*\x12l\n\x10\x45xportClustering\x12$.polyseme.v1.ExportClusteringRequest\x1a\x10.polyseme.v1.Job\" \x82\xd3\xe4\x93\x02\x1a\"\x15/v1/clustering:export:\x01*\x12]\n\x0cProjectWords\x12 .polyseme.v1.ProjectWordsRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/projection:\x01*\x12L\n\x07\x44rawMap\x12\x1b.polyseme.v1.DrawMapRequest\x1a\x10.polyseme.v1.Job\"\x12\x82\xd3\xe4\x93\x02\x0c\"\x07/v1/map:\x01*\x12\x66\n\x0e\x44rawClustering\x12\".polyseme.v1.DrawClusteringRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/clustering:draw:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cpolyseme/v1/clustering.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x15polyseme/v1/job.proto\"\xb0\x01\n\x13\x43lusterWordsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x12\n\nalgorithms\x18\x05 \x03(\t\x12\x10\n\x08\x63lusters\x18\x06 \x03(\x05\x12\x0e\n\x06preset\x18\x07 \x01(\t\x12\x0c\n\x04name\x18\x08 \x01(\t\x12\x0f\n\x07replace\x18\t \x01(\x08\x42\x06\n\x04_top\"3\n\x14GetClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"N\n\x16ListClusteringsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"g\n\x17ListClusteringsResponse\x12\x33\n\x0b\x63lusterings\x18\x01 \x03(\x0b\x32\x1e.polyseme.v1.ClusteringSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"i\n\x11\x43lusteringSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x11\n\talgorithm\x18\x03 \x01(\t\x12\x10\n\x08\x63lusters\x18\x04 \x01(\r\x12\x12\n\nsilhouette\x18\x05 \x01(\x01\"G\n\x13\x46indClustersRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x12\n\nclustering\x18\x03 \x01(\t\"<\n\x14\x46indClustersResponse\x12$\n\x07results\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Member\"i\n\x06Member\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x14\n\x07\x63luster\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04name\x18\x04 \x01(\tB\n\n\x08_cluster\"<\n\x17\x45xportClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\"\x93\x01\n\x13ProjectWordsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x17\n\ndimensions\x18\x06 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_topB\r\n\x0b_dimensions\"\xf6\x01\n\x0e\x44rawMapRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x17\n\ndimensions\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nclustering\x18\x07 \x01(\t\x12 \n\x05marks\x18\x08 \x03(\x0b\x32\x11.polyseme.v1.Mark\x12 \n\x05pairs\x18\t \x03(\x0b\x32\x11.polyseme.v1.Pair\x12\x0e\n\x06\x66ormat\x18\n \x01(\tB\x06\n\x04_topB\r\n\x0b_dimensions\"A\n\x04Mark\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05group\x18\x02 \x01(\t\x12\x12\n\x05score\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_score\"%\n\x04Pair\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\"X\n\x15\x44rawClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x04 \x01(\t2\xd0\x06\n\x11\x43lusteringService\x12^\n\x0c\x43lusterWords\x12 .polyseme.v1.ClusterWordsRequest\x1a\x10.polyseme.v1.Job\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/clusterings:\x01*\x12\x66\n\rGetClustering\x12!.polyseme.v1.GetClusteringRequest\x1a\x17.polyseme.v1.Clustering\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/clustering\x12x\n\x0fListClusterings\x12#.polyseme.v1.ListClusteringsRequest\x1a$.polyseme.v1.ListClusteringsResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/clusterings\x12v\n\x0c\x46indClusters\x12 .polyseme.v1.FindClustersRequest\x1a!.polyseme.v1.FindClustersResponse\"!\x90\x02\x01\x82\xd3\xe4\x93\x02\x18\"\x13/v1/clustering:find:\x01*\x12l\n\x10\x45xportClustering\x12$.polyseme.v1.ExportClusteringRequest\x1a\x10.polyseme.v1.Job\" \x82\xd3\xe4\x93\x02\x1a\"\x15/v1/clustering:export:\x01*\x12]\n\x0cProjectWords\x12 .polyseme.v1.ProjectWordsRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/projection:\x01*\x12L\n\x07\x44rawMap\x12\x1b.polyseme.v1.DrawMapRequest\x1a\x10.polyseme.v1.Job\"\x12\x82\xd3\xe4\x93\x02\x0c\"\x07/v1/map:\x01*\x12\x66\n\x0e\x44rawClustering\x12\".polyseme.v1.DrawClusteringRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/clustering:draw:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -51,34 +59,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CLUSTERINGSERVICE'].methods_by_name['DrawMap']._serialized_options = b'\202\323\344\223\002\014\"\007/v1/map:\001*'
   _globals['_CLUSTERINGSERVICE'].methods_by_name['DrawClustering']._loaded_options = None
   _globals['_CLUSTERINGSERVICE'].methods_by_name['DrawClustering']._serialized_options = b'\202\323\344\223\002\030\"\023/v1/clustering:draw:\001*'
-  _globals['_CLUSTERWORDSREQUEST']._serialized_start=154
-  _globals['_CLUSTERWORDSREQUEST']._serialized_end=330
-  _globals['_GETCLUSTERINGREQUEST']._serialized_start=332
-  _globals['_GETCLUSTERINGREQUEST']._serialized_end=383
-  _globals['_LISTCLUSTERINGSREQUEST']._serialized_start=385
-  _globals['_LISTCLUSTERINGSREQUEST']._serialized_end=463
-  _globals['_LISTCLUSTERINGSRESPONSE']._serialized_start=465
-  _globals['_LISTCLUSTERINGSRESPONSE']._serialized_end=568
-  _globals['_CLUSTERINGSUMMARY']._serialized_start=570
-  _globals['_CLUSTERINGSUMMARY']._serialized_end=675
-  _globals['_FINDCLUSTERSREQUEST']._serialized_start=677
-  _globals['_FINDCLUSTERSREQUEST']._serialized_end=748
-  _globals['_FINDCLUSTERSRESPONSE']._serialized_start=750
-  _globals['_FINDCLUSTERSRESPONSE']._serialized_end=810
-  _globals['_MEMBER']._serialized_start=812
-  _globals['_MEMBER']._serialized_end=917
-  _globals['_EXPORTCLUSTERINGREQUEST']._serialized_start=919
-  _globals['_EXPORTCLUSTERINGREQUEST']._serialized_end=979
-  _globals['_PROJECTWORDSREQUEST']._serialized_start=982
-  _globals['_PROJECTWORDSREQUEST']._serialized_end=1129
-  _globals['_DRAWMAPREQUEST']._serialized_start=1132
-  _globals['_DRAWMAPREQUEST']._serialized_end=1378
-  _globals['_MARK']._serialized_start=1380
-  _globals['_MARK']._serialized_end=1445
-  _globals['_PAIR']._serialized_start=1447
-  _globals['_PAIR']._serialized_end=1484
-  _globals['_DRAWCLUSTERINGREQUEST']._serialized_start=1486
-  _globals['_DRAWCLUSTERINGREQUEST']._serialized_end=1574
-  _globals['_CLUSTERINGSERVICE']._serialized_start=1577
-  _globals['_CLUSTERINGSERVICE']._serialized_end=2425
+  _globals['_CLUSTERWORDSREQUEST']._serialized_start=152
+  _globals['_CLUSTERWORDSREQUEST']._serialized_end=328
+  _globals['_GETCLUSTERINGREQUEST']._serialized_start=330
+  _globals['_GETCLUSTERINGREQUEST']._serialized_end=381
+  _globals['_LISTCLUSTERINGSREQUEST']._serialized_start=383
+  _globals['_LISTCLUSTERINGSREQUEST']._serialized_end=461
+  _globals['_LISTCLUSTERINGSRESPONSE']._serialized_start=463
+  _globals['_LISTCLUSTERINGSRESPONSE']._serialized_end=566
+  _globals['_CLUSTERINGSUMMARY']._serialized_start=568
+  _globals['_CLUSTERINGSUMMARY']._serialized_end=673
+  _globals['_FINDCLUSTERSREQUEST']._serialized_start=675
+  _globals['_FINDCLUSTERSREQUEST']._serialized_end=746
+  _globals['_FINDCLUSTERSRESPONSE']._serialized_start=748
+  _globals['_FINDCLUSTERSRESPONSE']._serialized_end=808
+  _globals['_MEMBER']._serialized_start=810
+  _globals['_MEMBER']._serialized_end=915
+  _globals['_EXPORTCLUSTERINGREQUEST']._serialized_start=917
+  _globals['_EXPORTCLUSTERINGREQUEST']._serialized_end=977
+  _globals['_PROJECTWORDSREQUEST']._serialized_start=980
+  _globals['_PROJECTWORDSREQUEST']._serialized_end=1127
+  _globals['_DRAWMAPREQUEST']._serialized_start=1130
+  _globals['_DRAWMAPREQUEST']._serialized_end=1376
+  _globals['_MARK']._serialized_start=1378
+  _globals['_MARK']._serialized_end=1443
+  _globals['_PAIR']._serialized_start=1445
+  _globals['_PAIR']._serialized_end=1482
+  _globals['_DRAWCLUSTERINGREQUEST']._serialized_start=1484
+  _globals['_DRAWCLUSTERINGREQUEST']._serialized_end=1572
+  _globals['_CLUSTERINGSERVICE']._serialized_start=1575
+  _globals['_CLUSTERINGSERVICE']._serialized_end=2423
 # @@protoc_insertion_point(module_scope)

@@ -1,11 +1,15 @@
 from google.api import annotations_pb2 as _annotations_pb2
 from polyseme.v1 import error_pb2 as _error_pb2
-from polyseme.v1 import store_pb2 as _store_pb2
+from polyseme.v1 import job_pb2 as _job_pb2
+from polyseme.v1 import evaluation_pb2 as _evaluation_pb2
+from polyseme.v1 import study_pb2 as _study_pb2
+from polyseme.v1 import examples_pb2 as _examples_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+from polyseme.v1.examples_pb2 import Example as Example
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -52,18 +56,8 @@ class FindExamplesRequest(_message.Message):
 class FindExamplesResponse(_message.Message):
     __slots__ = ("examples",)
     EXAMPLES_FIELD_NUMBER: _ClassVar[int]
-    examples: _containers.RepeatedCompositeFieldContainer[Example]
-    def __init__(self, examples: _Optional[_Iterable[_Union[Example, _Mapping]]] = ...) -> None: ...
-
-class Example(_message.Message):
-    __slots__ = ("text", "file", "line")
-    TEXT_FIELD_NUMBER: _ClassVar[int]
-    FILE_FIELD_NUMBER: _ClassVar[int]
-    LINE_FIELD_NUMBER: _ClassVar[int]
-    text: str
-    file: str
-    line: int
-    def __init__(self, text: _Optional[str] = ..., file: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
+    examples: _containers.RepeatedCompositeFieldContainer[_examples_pb2.Example]
+    def __init__(self, examples: _Optional[_Iterable[_Union[_examples_pb2.Example, _Mapping]]] = ...) -> None: ...
 
 class FindCollocationsRequest(_message.Message):
     __slots__ = ("word", "model", "k")

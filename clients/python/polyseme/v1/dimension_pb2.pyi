@@ -1,6 +1,8 @@
 from google.api import annotations_pb2 as _annotations_pb2
 from polyseme.v1 import geometry_pb2 as _geometry_pb2
-from polyseme.v1 import store_pb2 as _store_pb2
+from polyseme.v1 import job_pb2 as _job_pb2
+from polyseme.v1 import evaluation_pb2 as _evaluation_pb2
+from polyseme.v1 import study_pb2 as _study_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message

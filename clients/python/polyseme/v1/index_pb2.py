@@ -24,10 +24,18 @@ _sym_db = _symbol_database.Default()
 
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from polyseme.v1 import error_pb2 as polyseme_dot_v1_dot_error__pb2
-from polyseme.v1 import store_pb2 as polyseme_dot_v1_dot_store__pb2
+from polyseme.v1 import job_pb2 as polyseme_dot_v1_dot_job__pb2
+try:
+  polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_evaluation__pb2
+except AttributeError:
+  polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.evaluation_pb2
+try:
+  polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_study__pb2
+except AttributeError:
+  polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.study_pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/index.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/store.proto\"=\n\tNeighbour\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\x12\x0e\n\x06search\x18\x03 \x01(\t\"Z\n\x15\x46indNeighboursRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x01k\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x04 \x01(\x08\x42\x04\n\x02_k\"B\n\x16\x46indNeighboursResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Neighbours\"i\n\nNeighbours\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12*\n\nneighbours\x18\x03 \x03(\x0b\x32\x16.polyseme.v1.Neighbour\"?\n\x18MeasureSimilarityRequest\x12\t\n\x01\x61\x18\x01 \x01(\t\x12\t\n\x01\x62\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\"6\n\nSimilarity\x12\t\n\x01\x61\x18\x01 \x01(\t\x12\t\n\x01\x62\x18\x02 \x01(\t\x12\x12\n\nsimilarity\x18\x03 \x01(\x01\"j\n\x13SolveAnalogyRequest\x12\t\n\x01\x61\x18\x01 \x01(\t\x12\t\n\x01\x62\x18\x02 \x01(\t\x12\t\n\x01\x63\x18\x03 \x01(\t\x12\r\n\x05model\x18\x04 \x01(\t\x12\x0e\n\x01k\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x06 \x01(\x08\x42\x04\n\x02_k\"?\n\x14SolveAnalogyResponse\x12\'\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x16.polyseme.v1.Neighbour\"4\n\x13\x43ompleteWordRequest\x12\x0e\n\x06prefix\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"%\n\x14\x43ompleteWordResponse\x12\r\n\x05words\x18\x01 \x03(\t\"P\n\x16\x45valuateVectorsRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"5\n\x14\x45xportVectorsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t2\xa3\x05\n\x0cIndexService\x12w\n\x0e\x46indNeighbours\x12\".polyseme.v1.FindNeighboursRequest\x1a#.polyseme.v1.FindNeighboursResponse\"\x1c\x90\x02\x01\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/neighbours:\x01*\x12n\n\x11MeasureSimilarity\x12%.polyseme.v1.MeasureSimilarityRequest\x1a\x17.polyseme.v1.Similarity\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/similarity\x12k\n\x0cSolveAnalogy\x12 .polyseme.v1.SolveAnalogyRequest\x1a!.polyseme.v1.SolveAnalogyResponse\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/analogy\x12h\n\x0f\x45valuateVectors\x12#.polyseme.v1.EvaluateVectorsRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/models:evaluate:\x01*\x12o\n\x0c\x43ompleteWord\x12 .polyseme.v1.CompleteWordRequest\x1a!.polyseme.v1.CompleteWordResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/completions\x12\x62\n\rExportVectors\x12!.polyseme.v1.ExportVectorsRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/models:export:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/index.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/error.proto\x1a\x15polyseme/v1/job.proto\"=\n\tNeighbour\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\x12\x0e\n\x06search\x18\x03 \x01(\t\"Z\n\x15\x46indNeighboursRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x01k\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x04 \x01(\x08\x42\x04\n\x02_k\"B\n\x16\x46indNeighboursResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Neighbours\"i\n\nNeighbours\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12*\n\nneighbours\x18\x03 \x03(\x0b\x32\x16.polyseme.v1.Neighbour\"?\n\x18MeasureSimilarityRequest\x12\t\n\x01\x61\x18\x01 \x01(\t\x12\t\n\x01\x62\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\"6\n\nSimilarity\x12\t\n\x01\x61\x18\x01 \x01(\t\x12\t\n\x01\x62\x18\x02 \x01(\t\x12\x12\n\nsimilarity\x18\x03 \x01(\x01\"j\n\x13SolveAnalogyRequest\x12\t\n\x01\x61\x18\x01 \x01(\t\x12\t\n\x01\x62\x18\x02 \x01(\t\x12\t\n\x01\x63\x18\x03 \x01(\t\x12\r\n\x05model\x18\x04 \x01(\t\x12\x0e\n\x01k\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x06 \x01(\x08\x42\x04\n\x02_k\"?\n\x14SolveAnalogyResponse\x12\'\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x16.polyseme.v1.Neighbour\"4\n\x13\x43ompleteWordRequest\x12\x0e\n\x06prefix\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"%\n\x14\x43ompleteWordResponse\x12\r\n\x05words\x18\x01 \x03(\t\"P\n\x16\x45valuateVectorsRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"5\n\x14\x45xportVectorsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t2\xa3\x05\n\x0cIndexService\x12w\n\x0e\x46indNeighbours\x12\".polyseme.v1.FindNeighboursRequest\x1a#.polyseme.v1.FindNeighboursResponse\"\x1c\x90\x02\x01\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/neighbours:\x01*\x12n\n\x11MeasureSimilarity\x12%.polyseme.v1.MeasureSimilarityRequest\x1a\x17.polyseme.v1.Similarity\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/similarity\x12k\n\x0cSolveAnalogy\x12 .polyseme.v1.SolveAnalogyRequest\x1a!.polyseme.v1.SolveAnalogyResponse\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/analogy\x12h\n\x0f\x45valuateVectors\x12#.polyseme.v1.EvaluateVectorsRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/models:evaluate:\x01*\x12o\n\x0c\x43ompleteWord\x12 .polyseme.v1.CompleteWordRequest\x1a!.polyseme.v1.CompleteWordResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/completions\x12\x62\n\rExportVectors\x12!.polyseme.v1.ExportVectorsRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/models:export:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,30 +54,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_INDEXSERVICE'].methods_by_name['CompleteWord']._serialized_options = b'\220\002\001\202\323\344\223\002\021\022\017/v1/completions'
   _globals['_INDEXSERVICE'].methods_by_name['ExportVectors']._loaded_options = None
   _globals['_INDEXSERVICE'].methods_by_name['ExportVectors']._serialized_options = b'\202\323\344\223\002\026\"\021/v1/models:export:\001*'
-  _globals['_NEIGHBOUR']._serialized_start=120
-  _globals['_NEIGHBOUR']._serialized_end=181
-  _globals['_FINDNEIGHBOURSREQUEST']._serialized_start=183
-  _globals['_FINDNEIGHBOURSREQUEST']._serialized_end=273
-  _globals['_FINDNEIGHBOURSRESPONSE']._serialized_start=275
-  _globals['_FINDNEIGHBOURSRESPONSE']._serialized_end=341
-  _globals['_NEIGHBOURS']._serialized_start=343
-  _globals['_NEIGHBOURS']._serialized_end=448
-  _globals['_MEASURESIMILARITYREQUEST']._serialized_start=450
-  _globals['_MEASURESIMILARITYREQUEST']._serialized_end=513
-  _globals['_SIMILARITY']._serialized_start=515
-  _globals['_SIMILARITY']._serialized_end=569
-  _globals['_SOLVEANALOGYREQUEST']._serialized_start=571
-  _globals['_SOLVEANALOGYREQUEST']._serialized_end=677
-  _globals['_SOLVEANALOGYRESPONSE']._serialized_start=679
-  _globals['_SOLVEANALOGYRESPONSE']._serialized_end=742
-  _globals['_COMPLETEWORDREQUEST']._serialized_start=744
-  _globals['_COMPLETEWORDREQUEST']._serialized_end=796
-  _globals['_COMPLETEWORDRESPONSE']._serialized_start=798
-  _globals['_COMPLETEWORDRESPONSE']._serialized_end=835
-  _globals['_EVALUATEVECTORSREQUEST']._serialized_start=837
-  _globals['_EVALUATEVECTORSREQUEST']._serialized_end=917
-  _globals['_EXPORTVECTORSREQUEST']._serialized_start=919
-  _globals['_EXPORTVECTORSREQUEST']._serialized_end=972
-  _globals['_INDEXSERVICE']._serialized_start=975
-  _globals['_INDEXSERVICE']._serialized_end=1650
+  _globals['_NEIGHBOUR']._serialized_start=118
+  _globals['_NEIGHBOUR']._serialized_end=179
+  _globals['_FINDNEIGHBOURSREQUEST']._serialized_start=181
+  _globals['_FINDNEIGHBOURSREQUEST']._serialized_end=271
+  _globals['_FINDNEIGHBOURSRESPONSE']._serialized_start=273
+  _globals['_FINDNEIGHBOURSRESPONSE']._serialized_end=339
+  _globals['_NEIGHBOURS']._serialized_start=341
+  _globals['_NEIGHBOURS']._serialized_end=446
+  _globals['_MEASURESIMILARITYREQUEST']._serialized_start=448
+  _globals['_MEASURESIMILARITYREQUEST']._serialized_end=511
+  _globals['_SIMILARITY']._serialized_start=513
+  _globals['_SIMILARITY']._serialized_end=567
+  _globals['_SOLVEANALOGYREQUEST']._serialized_start=569
+  _globals['_SOLVEANALOGYREQUEST']._serialized_end=675
+  _globals['_SOLVEANALOGYRESPONSE']._serialized_start=677
+  _globals['_SOLVEANALOGYRESPONSE']._serialized_end=740
+  _globals['_COMPLETEWORDREQUEST']._serialized_start=742
+  _globals['_COMPLETEWORDREQUEST']._serialized_end=794
+  _globals['_COMPLETEWORDRESPONSE']._serialized_start=796
+  _globals['_COMPLETEWORDRESPONSE']._serialized_end=833
+  _globals['_EVALUATEVECTORSREQUEST']._serialized_start=835
+  _globals['_EVALUATEVECTORSREQUEST']._serialized_end=915
+  _globals['_EXPORTVECTORSREQUEST']._serialized_start=917
+  _globals['_EXPORTVECTORSREQUEST']._serialized_end=970
+  _globals['_INDEXSERVICE']._serialized_start=973
+  _globals['_INDEXSERVICE']._serialized_end=1648
 # @@protoc_insertion_point(module_scope)

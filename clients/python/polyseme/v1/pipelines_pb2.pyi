@@ -1,6 +1,9 @@
 from google.api import annotations_pb2 as _annotations_pb2
 from polyseme.v1 import corpus_pb2 as _corpus_pb2
-from polyseme.v1 import store_pb2 as _store_pb2
+from polyseme.v1 import examples_pb2 as _examples_pb2
+from polyseme.v1 import job_pb2 as _job_pb2
+from polyseme.v1 import evaluation_pb2 as _evaluation_pb2
+from polyseme.v1 import study_pb2 as _study_pb2
 from polyseme.v1 import training_pb2 as _training_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor

@@ -23,12 +23,23 @@ _sym_db = _symbol_database.Default()
 
 
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
-from polyseme.v1 import clusters_pb2 as polyseme_dot_v1_dot_clusters__pb2
-from polyseme.v1 import error_pb2 as polyseme_dot_v1_dot_error__pb2
-from polyseme.v1 import geometry_pb2 as polyseme_dot_v1_dot_geometry__pb2
+from polyseme.v1 import files_pb2 as polyseme_dot_v1_dot_files__pb2
+from polyseme.v1 import job_pb2 as polyseme_dot_v1_dot_job__pb2
+try:
+  polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_evaluation__pb2
+except AttributeError:
+  polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.evaluation_pb2
+try:
+  polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_study__pb2
+except AttributeError:
+  polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.study_pb2
+from polyseme.v1 import models_pb2 as polyseme_dot_v1_dot_models__pb2
 
+from polyseme.v1.files_pb2 import *
+from polyseme.v1.job_pb2 import *
+from polyseme.v1.models_pb2 import *
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/store.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x1apolyseme/v1/geometry.proto\"i\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x12\n\ndimensions\x18\x03 \x01(\r\x12\x10\n\x08language\x18\x04 \x01(\t\x12\x0e\n\x06labels\x18\x05 \x01(\t\x12\r\n\x05notes\x18\x06 \x03(\t\"i\n\x06\x43orpus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x11\n\tsentences\x18\x03 \x01(\x04\x12\x0e\n\x06tokens\x18\x04 \x01(\x04\x12\r\n\x05words\x18\x05 \x01(\r\x12\r\n\x05notes\x18\x06 \x03(\t\" \n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"N\n\x05Study\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.polyseme.v1.File\x12\"\n\x07numbers\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.File\"\x8f\x01\n\nEvaluation\x12(\n\x06scores\x18\x01 \x03(\x0b\x32\x18.polyseme.v1.VectorScore\x12+\n\x07planted\x18\x02 \x01(\x0b\x32\x1a.polyseme.v1.PlantedScores\x12*\n\x07semeval\x18\x03 \x03(\x0b\x32\x19.polyseme.v1.SemevalScore\"\xc3\x01\n\rPlantedScores\x12\r\n\x05pairs\x18\x01 \x01(\r\x12\x0b\n\x03\x61uc\x18\x02 \x01(\x01\x12\x15\n\rfrequency_auc\x18\x03 \x01(\x01\x12\x11\n\trecovered\x18\x04 \x01(\x01\x12\x16\n\x0e\x63ontrols_split\x18\x05 \x01(\x01\x12\x13\n\x0boccurrences\x18\x06 \x01(\r\x12\x10\n\x08\x61\x63\x63uracy\x18\x07 \x01(\x01\x12\x12\n\nconfidence\x18\x08 \x01(\x01\x12\x19\n\x11majority_accuracy\x18\t \x01(\x01\"~\n\x0cSemevalScore\x12\x0e\n\x06system\x18\x01 \x01(\t\x12\x11\n\tinstances\x18\x02 \x01(\r\x12\x0e\n\x06groups\x18\x03 \x01(\x01\x12\x11\n\tv_measure\x18\x04 \x01(\x01\x12\x10\n\x08paired_f\x18\x05 \x01(\x01\x12\x16\n\x0egeometric_mean\x18\x06 \x01(\x01\"\xcc\x01\n\x0bVectorScore\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0f\n\x07section\x18\x02 \x01(\t\x12\x0f\n\x07measure\x18\x03 \x01(\t\x12\r\n\x05items\x18\x04 \x01(\r\x12\x10\n\x08\x63overage\x18\x05 \x01(\x01\x12\x12\n\x05score\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x62\x61seline\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x19\n\x0cscore_on_all\x18\x08 \x01(\x01H\x02\x88\x01\x01\x42\x08\n\x06_scoreB\x0b\n\t_baselineB\x0f\n\r_score_on_all\"\xe5\x04\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x10\n\x08progress\x18\x04 \x01(\x01\x12#\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x12.polyseme.v1.ErrorH\x00\x12#\n\x05model\x18\x06 \x01(\x0b\x32\x12.polyseme.v1.ModelH\x00\x12%\n\x06\x63orpus\x18\x07 \x01(\x0b\x32\x13.polyseme.v1.CorpusH\x00\x12!\n\x04\x66ile\x18\x08 \x01(\x0b\x32\x11.polyseme.v1.FileH\x00\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x17.polyseme.v1.EvaluationH\x00\x12)\n\x08geometry\x18\x0c \x01(\x0b\x32\x15.polyseme.v1.GeometryH\x00\x12#\n\x05study\x18\r \x01(\x0b\x32\x12.polyseme.v1.StudyH\x00\x12-\n\nclustering\x18\x0e \x01(\x0b\x32\x17.polyseme.v1.ClusteringH\x00\x12-\n\nprojection\x18\x0f \x01(\x0b\x32\x17.polyseme.v1.ProjectionH\x00\x12\'\n\x07picture\x18\x10 \x01(\x0b\x32\x14.polyseme.v1.PictureH\x00\x12\x11\n\x04loss\x18\n \x01(\x01H\x01\x88\x01\x01\x12\x1d\n\x10words_per_second\x18\x0b \x01(\x01H\x02\x88\x01\x01\x12\x0c\n\x04kind\x18\x11 \x01(\t\x12\x0f\n\x07subject\x18\x12 \x01(\t\x12\x0f\n\x07started\x18\x13 \x01(\tB\t\n\x07outcomeB\x07\n\x05_lossB\x13\n\x11_words_per_second\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.polyseme.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x12\x44\x65leteModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteModelResponse\";\n\x12ListCorporaRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"T\n\x13ListCorporaResponse\x12$\n\x07\x63orpora\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Corpus\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x13\x44\x65leteCorpusRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x16\n\x14\x44\x65leteCorpusResponse\"8\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"K\n\x10ListJobsResponse\x12\x1e\n\x04jobs\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"K\n\x11UploadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"1\n\x13\x44ownloadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x04\"$\n\x14\x44ownloadFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"\x1f\n\x11\x44\x65leteFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x14\n\x12\x44\x65leteFileResponse2\x89\x08\n\x0cStoreService\x12\x64\n\nListModels\x12\x1e.polyseme.v1.ListModelsRequest\x1a\x1f.polyseme.v1.ListModelsResponse\"\x15\x90\x02\x01\x82\xd3\xe4\x93\x02\x0c\x12\n/v1/models\x12n\n\x0b\x44\x65leteModel\x12\x1f.polyseme.v1.DeleteModelRequest\x1a .polyseme.v1.DeleteModelResponse\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/models:delete:\x01*\x12h\n\x0bListCorpora\x12\x1f.polyseme.v1.ListCorporaRequest\x1a .polyseme.v1.ListCorporaResponse\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/corpora\x12r\n\x0c\x44\x65leteCorpus\x12 .polyseme.v1.DeleteCorpusRequest\x1a!.polyseme.v1.DeleteCorpusResponse\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/corpora:delete:\x01*\x12\\\n\x08ListJobs\x12\x1c.polyseme.v1.ListJobsRequest\x1a\x1d.polyseme.v1.ListJobsResponse\"\x13\x90\x02\x01\x82\xd3\xe4\x93\x02\n\x12\x08/v1/jobs\x12J\n\x06GetJob\x12\x1a.polyseme.v1.GetJobRequest\x1a\x10.polyseme.v1.Job\"\x12\x90\x02\x01\x82\xd3\xe4\x93\x02\t\x12\x07/v1/job\x12Z\n\tCancelJob\x12\x1d.polyseme.v1.CancelJobRequest\x1a\x10.polyseme.v1.Job\"\x1c\x90\x02\x02\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/job:cancel:\x01*\x12^\n\nUploadFile\x12\x1e.polyseme.v1.UploadFileRequest\x1a\x11.polyseme.v1.File\"\x1d\x90\x02\x02\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:upload:\x01*\x12q\n\x0c\x44ownloadFile\x12 .polyseme.v1.DownloadFileRequest\x1a!.polyseme.v1.DownloadFileResponse\"\x1c\x90\x02\x02\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/file:download\x12l\n\nDeleteFile\x12\x1e.polyseme.v1.DeleteFileRequest\x1a\x1f.polyseme.v1.DeleteFileResponse\"\x1d\x90\x02\x02\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:delete:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/store.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/files.proto\x1a\x15polyseme/v1/job.proto\x1a\x18polyseme/v1/models.proto\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.polyseme.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x12\x44\x65leteModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteModelResponse\";\n\x12ListCorporaRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"T\n\x13ListCorporaResponse\x12$\n\x07\x63orpora\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Corpus\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x13\x44\x65leteCorpusRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x16\n\x14\x44\x65leteCorpusResponse\"8\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"K\n\x10ListJobsResponse\x12\x1e\n\x04jobs\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"K\n\x11UploadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"1\n\x13\x44ownloadFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x04\"$\n\x14\x44ownloadFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"\x1f\n\x11\x44\x65leteFileRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x14\n\x12\x44\x65leteFileResponse2\x89\x08\n\x0cStoreService\x12\x64\n\nListModels\x12\x1e.polyseme.v1.ListModelsRequest\x1a\x1f.polyseme.v1.ListModelsResponse\"\x15\x90\x02\x01\x82\xd3\xe4\x93\x02\x0c\x12\n/v1/models\x12n\n\x0b\x44\x65leteModel\x12\x1f.polyseme.v1.DeleteModelRequest\x1a .polyseme.v1.DeleteModelResponse\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/models:delete:\x01*\x12h\n\x0bListCorpora\x12\x1f.polyseme.v1.ListCorporaRequest\x1a .polyseme.v1.ListCorporaResponse\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/corpora\x12r\n\x0c\x44\x65leteCorpus\x12 .polyseme.v1.DeleteCorpusRequest\x1a!.polyseme.v1.DeleteCorpusResponse\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/corpora:delete:\x01*\x12\\\n\x08ListJobs\x12\x1c.polyseme.v1.ListJobsRequest\x1a\x1d.polyseme.v1.ListJobsResponse\"\x13\x90\x02\x01\x82\xd3\xe4\x93\x02\n\x12\x08/v1/jobs\x12J\n\x06GetJob\x12\x1a.polyseme.v1.GetJobRequest\x1a\x10.polyseme.v1.Job\"\x12\x90\x02\x01\x82\xd3\xe4\x93\x02\t\x12\x07/v1/job\x12Z\n\tCancelJob\x12\x1d.polyseme.v1.CancelJobRequest\x1a\x10.polyseme.v1.Job\"\x1c\x90\x02\x02\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/job:cancel:\x01*\x12^\n\nUploadFile\x12\x1e.polyseme.v1.UploadFileRequest\x1a\x11.polyseme.v1.File\"\x1d\x90\x02\x02\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:upload:\x01*\x12q\n\x0c\x44ownloadFile\x12 .polyseme.v1.DownloadFileRequest\x1a!.polyseme.v1.DownloadFileResponse\"\x1c\x90\x02\x02\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/file:download\x12l\n\nDeleteFile\x12\x1e.polyseme.v1.DeleteFileRequest\x1a\x1f.polyseme.v1.DeleteFileResponse\"\x1d\x90\x02\x02\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/file:delete:\x01*P\x01P\x02P\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -55,58 +66,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STORESERVICE'].methods_by_name['DownloadFile']._serialized_options = b'\220\002\002\202\323\344\223\002\023\022\021/v1/file:download'
   _globals['_STORESERVICE'].methods_by_name['DeleteFile']._loaded_options = None
   _globals['_STORESERVICE'].methods_by_name['DeleteFile']._serialized_options = b'\220\002\002\202\323\344\223\002\024\"\017/v1/file:delete:\001*'
-  _globals['_MODEL']._serialized_start=151
-  _globals['_MODEL']._serialized_end=256
-  _globals['_CORPUS']._serialized_start=258
-  _globals['_CORPUS']._serialized_end=363
-  _globals['_FILE']._serialized_start=365
-  _globals['_FILE']._serialized_end=397
-  _globals['_STUDY']._serialized_start=399
-  _globals['_STUDY']._serialized_end=477
-  _globals['_EVALUATION']._serialized_start=480
-  _globals['_EVALUATION']._serialized_end=623
-  _globals['_PLANTEDSCORES']._serialized_start=626
-  _globals['_PLANTEDSCORES']._serialized_end=821
-  _globals['_SEMEVALSCORE']._serialized_start=823
-  _globals['_SEMEVALSCORE']._serialized_end=949
-  _globals['_VECTORSCORE']._serialized_start=952
-  _globals['_VECTORSCORE']._serialized_end=1156
-  _globals['_JOB']._serialized_start=1159
-  _globals['_JOB']._serialized_end=1772
-  _globals['_LISTMODELSREQUEST']._serialized_start=1774
-  _globals['_LISTMODELSREQUEST']._serialized_end=1832
-  _globals['_LISTMODELSRESPONSE']._serialized_start=1834
-  _globals['_LISTMODELSRESPONSE']._serialized_end=1915
-  _globals['_DELETEMODELREQUEST']._serialized_start=1917
-  _globals['_DELETEMODELREQUEST']._serialized_end=1951
-  _globals['_DELETEMODELRESPONSE']._serialized_start=1953
-  _globals['_DELETEMODELRESPONSE']._serialized_end=1974
-  _globals['_LISTCORPORAREQUEST']._serialized_start=1976
-  _globals['_LISTCORPORAREQUEST']._serialized_end=2035
-  _globals['_LISTCORPORARESPONSE']._serialized_start=2037
-  _globals['_LISTCORPORARESPONSE']._serialized_end=2121
-  _globals['_DELETECORPUSREQUEST']._serialized_start=2123
-  _globals['_DELETECORPUSREQUEST']._serialized_end=2158
-  _globals['_DELETECORPUSRESPONSE']._serialized_start=2160
-  _globals['_DELETECORPUSRESPONSE']._serialized_end=2182
-  _globals['_LISTJOBSREQUEST']._serialized_start=2184
-  _globals['_LISTJOBSREQUEST']._serialized_end=2240
-  _globals['_LISTJOBSRESPONSE']._serialized_start=2242
-  _globals['_LISTJOBSRESPONSE']._serialized_end=2317
-  _globals['_GETJOBREQUEST']._serialized_start=2319
-  _globals['_GETJOBREQUEST']._serialized_end=2346
-  _globals['_CANCELJOBREQUEST']._serialized_start=2348
-  _globals['_CANCELJOBREQUEST']._serialized_end=2378
-  _globals['_UPLOADFILEREQUEST']._serialized_start=2380
-  _globals['_UPLOADFILEREQUEST']._serialized_end=2455
-  _globals['_DOWNLOADFILEREQUEST']._serialized_start=2457
-  _globals['_DOWNLOADFILEREQUEST']._serialized_end=2506
-  _globals['_DOWNLOADFILERESPONSE']._serialized_start=2508
-  _globals['_DOWNLOADFILERESPONSE']._serialized_end=2544
-  _globals['_DELETEFILEREQUEST']._serialized_start=2546
-  _globals['_DELETEFILEREQUEST']._serialized_end=2577
-  _globals['_DELETEFILERESPONSE']._serialized_start=2579
-  _globals['_DELETEFILERESPONSE']._serialized_end=2599
-  _globals['_STORESERVICE']._serialized_start=2602
-  _globals['_STORESERVICE']._serialized_end=3635
+  _globals['_LISTMODELSREQUEST']._serialized_start=144
+  _globals['_LISTMODELSREQUEST']._serialized_end=202
+  _globals['_LISTMODELSRESPONSE']._serialized_start=204
+  _globals['_LISTMODELSRESPONSE']._serialized_end=285
+  _globals['_DELETEMODELREQUEST']._serialized_start=287
+  _globals['_DELETEMODELREQUEST']._serialized_end=321
+  _globals['_DELETEMODELRESPONSE']._serialized_start=323
+  _globals['_DELETEMODELRESPONSE']._serialized_end=344
+  _globals['_LISTCORPORAREQUEST']._serialized_start=346
+  _globals['_LISTCORPORAREQUEST']._serialized_end=405
+  _globals['_LISTCORPORARESPONSE']._serialized_start=407
+  _globals['_LISTCORPORARESPONSE']._serialized_end=491
+  _globals['_DELETECORPUSREQUEST']._serialized_start=493
+  _globals['_DELETECORPUSREQUEST']._serialized_end=528
+  _globals['_DELETECORPUSRESPONSE']._serialized_start=530
+  _globals['_DELETECORPUSRESPONSE']._serialized_end=552
+  _globals['_LISTJOBSREQUEST']._serialized_start=554
+  _globals['_LISTJOBSREQUEST']._serialized_end=610
+  _globals['_LISTJOBSRESPONSE']._serialized_start=612
+  _globals['_LISTJOBSRESPONSE']._serialized_end=687
+  _globals['_GETJOBREQUEST']._serialized_start=689
+  _globals['_GETJOBREQUEST']._serialized_end=716
+  _globals['_CANCELJOBREQUEST']._serialized_start=718
+  _globals['_CANCELJOBREQUEST']._serialized_end=748
+  _globals['_UPLOADFILEREQUEST']._serialized_start=750
+  _globals['_UPLOADFILEREQUEST']._serialized_end=825
+  _globals['_DOWNLOADFILEREQUEST']._serialized_start=827
+  _globals['_DOWNLOADFILEREQUEST']._serialized_end=876
+  _globals['_DOWNLOADFILERESPONSE']._serialized_start=878
+  _globals['_DOWNLOADFILERESPONSE']._serialized_end=914
+  _globals['_DELETEFILEREQUEST']._serialized_start=916
+  _globals['_DELETEFILEREQUEST']._serialized_end=947
+  _globals['_DELETEFILERESPONSE']._serialized_start=949
+  _globals['_DELETEFILERESPONSE']._serialized_end=969
+  _globals['_STORESERVICE']._serialized_start=972
+  _globals['_STORESERVICE']._serialized_end=2005
 # @@protoc_insertion_point(module_scope)

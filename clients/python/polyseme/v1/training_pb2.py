@@ -23,10 +23,18 @@ _sym_db = _symbol_database.Default()
 
 
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
-from polyseme.v1 import store_pb2 as polyseme_dot_v1_dot_store__pb2
+from polyseme.v1 import job_pb2 as polyseme_dot_v1_dot_job__pb2
+try:
+  polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_evaluation__pb2
+except AttributeError:
+  polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.evaluation_pb2
+try:
+  polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_study__pb2
+except AttributeError:
+  polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.study_pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/training.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/store.proto\"\x8c\x05\n\x10TrainingSettings\x12\x17\n\ndimensions\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06\x65pochs\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x13\n\x06window\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x16\n\tnegatives\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12\x13\n\x06sample\x18\x05 \x01(\x01H\x04\x88\x01\x01\x12\x16\n\tmin_count\x18\x06 \x01(\x05H\x05\x88\x01\x01\x12\x16\n\tmax_words\x18\x07 \x01(\x05H\x06\x88\x01\x01\x12\x1a\n\rlearning_rate\x18\x08 \x01(\x01H\x07\x88\x01\x01\x12\x14\n\x07threads\x18\t \x01(\x05H\x08\x88\x01\x01\x12\x11\n\x04seed\x18\n \x01(\x05H\t\x88\x01\x01\x12\x16\n\talgorithm\x18\x0b \x01(\tH\n\x88\x01\x01\x12\x1b\n\x0enoise_exponent\x18\x0c \x01(\x01H\x0b\x88\x01\x01\x12\x1e\n\x11min_learning_rate\x18\r \x01(\x01H\x0c\x88\x01\x01\x12\x17\n\nbatch_size\x18\x0e \x01(\x05H\r\x88\x01\x01\x12\x13\n\x06\x64\x65vice\x18\x0f \x01(\tH\x0e\x88\x01\x01\x12\x14\n\x07workers\x18\x10 \x01(\x05H\x0f\x88\x01\x01\x12\x12\n\x05syncs\x18\x11 \x01(\x05H\x10\x88\x01\x01\x42\r\n\x0b_dimensionsB\t\n\x07_epochsB\t\n\x07_windowB\x0c\n\n_negativesB\t\n\x07_sampleB\x0c\n\n_min_countB\x0c\n\n_max_wordsB\x10\n\x0e_learning_rateB\n\n\x08_threadsB\x07\n\x05_seedB\x0c\n\n_algorithmB\x11\n\x0f_noise_exponentB\x14\n\x12_min_learning_rateB\r\n\x0b_batch_sizeB\t\n\x07_deviceB\n\n\x08_workersB\x08\n\x06_syncs\"u\n\x13TrainVectorsRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x63orpus\x18\x02 \x01(\t\x12/\n\x08settings\x18\x03 \x01(\x0b\x32\x1d.polyseme.v1.TrainingSettings\x12\x0f\n\x07replace\x18\x04 \x01(\x08\x32y\n\x0fTrainingService\x12\x66\n\x0cTrainVectors\x12 .polyseme.v1.TrainVectorsRequest\x1a\x10.polyseme.v1.Job\"\"\x82\xd3\xe4\x93\x02\x1c\"\x17/v1/models:trainVectors:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/training.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x15polyseme/v1/job.proto\"\x8c\x05\n\x10TrainingSettings\x12\x17\n\ndimensions\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06\x65pochs\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x13\n\x06window\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x16\n\tnegatives\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12\x13\n\x06sample\x18\x05 \x01(\x01H\x04\x88\x01\x01\x12\x16\n\tmin_count\x18\x06 \x01(\x05H\x05\x88\x01\x01\x12\x16\n\tmax_words\x18\x07 \x01(\x05H\x06\x88\x01\x01\x12\x1a\n\rlearning_rate\x18\x08 \x01(\x01H\x07\x88\x01\x01\x12\x14\n\x07threads\x18\t \x01(\x05H\x08\x88\x01\x01\x12\x11\n\x04seed\x18\n \x01(\x05H\t\x88\x01\x01\x12\x16\n\talgorithm\x18\x0b \x01(\tH\n\x88\x01\x01\x12\x1b\n\x0enoise_exponent\x18\x0c \x01(\x01H\x0b\x88\x01\x01\x12\x1e\n\x11min_learning_rate\x18\r \x01(\x01H\x0c\x88\x01\x01\x12\x17\n\nbatch_size\x18\x0e \x01(\x05H\r\x88\x01\x01\x12\x13\n\x06\x64\x65vice\x18\x0f \x01(\tH\x0e\x88\x01\x01\x12\x14\n\x07workers\x18\x10 \x01(\x05H\x0f\x88\x01\x01\x12\x12\n\x05syncs\x18\x11 \x01(\x05H\x10\x88\x01\x01\x42\r\n\x0b_dimensionsB\t\n\x07_epochsB\t\n\x07_windowB\x0c\n\n_negativesB\t\n\x07_sampleB\x0c\n\n_min_countB\x0c\n\n_max_wordsB\x10\n\x0e_learning_rateB\n\n\x08_threadsB\x07\n\x05_seedB\x0c\n\n_algorithmB\x11\n\x0f_noise_exponentB\x14\n\x12_min_learning_rateB\r\n\x0b_batch_sizeB\t\n\x07_deviceB\n\n\x08_workersB\x08\n\x06_syncs\"u\n\x13TrainVectorsRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x63orpus\x18\x02 \x01(\t\x12/\n\x08settings\x18\x03 \x01(\x0b\x32\x1d.polyseme.v1.TrainingSettings\x12\x0f\n\x07replace\x18\x04 \x01(\x08\x32y\n\x0fTrainingService\x12\x66\n\x0cTrainVectors\x12 .polyseme.v1.TrainVectorsRequest\x1a\x10.polyseme.v1.Job\"\"\x82\xd3\xe4\x93\x02\x1c\"\x17/v1/models:trainVectors:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,10 +43,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_TRAININGSERVICE'].methods_by_name['TrainVectors']._loaded_options = None
   _globals['_TRAININGSERVICE'].methods_by_name['TrainVectors']._serialized_options = b'\202\323\344\223\002\034\"\027/v1/models:trainVectors:\001*'
-  _globals['_TRAININGSETTINGS']._serialized_start=99
-  _globals['_TRAININGSETTINGS']._serialized_end=751
-  _globals['_TRAINVECTORSREQUEST']._serialized_start=753
-  _globals['_TRAINVECTORSREQUEST']._serialized_end=870
-  _globals['_TRAININGSERVICE']._serialized_start=872
-  _globals['_TRAININGSERVICE']._serialized_end=993
+  _globals['_TRAININGSETTINGS']._serialized_start=97
+  _globals['_TRAININGSETTINGS']._serialized_end=749
+  _globals['_TRAINVECTORSREQUEST']._serialized_start=751
+  _globals['_TRAINVECTORSREQUEST']._serialized_end=868
+  _globals['_TRAININGSERVICE']._serialized_start=870
+  _globals['_TRAININGSERVICE']._serialized_end=991
 # @@protoc_insertion_point(module_scope)

@@ -22,19 +22,22 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from polyseme.v1 import predictions_pb2 as polyseme_dot_v1_dot_predictions__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/views.proto\x12\x0bpolyseme.v1\"Q\n\x08NearWord\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\x12\x12\n\nsimilarity\x18\x04 \x01(\x01\x12\r\n\x05sense\x18\x05 \x01(\r\"Y\n\x08Standing\x12\r\n\x05value\x18\x01 \x01(\x01\x12\x13\n\x0bshare_below\x18\x02 \x01(\x01\x12\x0b\n\x03low\x18\x03 \x01(\x01\x12\x0c\n\x04high\x18\x04 \x01(\x01\x12\x0e\n\x06\x63ounts\x18\x05 \x03(\r\"h\n\x05\x41tlas\x12\r\n\x05words\x18\x01 \x03(\t\x12\t\n\x01x\x18\x02 \x03(\x01\x12\t\n\x01y\x18\x03 \x03(\x01\x12\x10\n\x08\x63lusters\x18\x04 \x03(\r\x12\x11\n\tambiguity\x18\x05 \x03(\x01\x12\x15\n\rcluster_names\x18\x06 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17polyseme/v1/views.proto\x12\x0bpolyseme.v1\x1a\x1dpolyseme/v1/predictions.proto\"\xbf\x01\n\x07Profile\x12+\n\nprediction\x18\x01 \x01(\x0b\x32\x17.polyseme.v1.Prediction\x12)\n\nneighbours\x18\x02 \x03(\x0b\x32\x15.polyseme.v1.NearWord\x12\x0e\n\x06\x64\x65\x61ths\x18\x03 \x03(\x01\x12\"\n\x03tps\x18\x04 \x01(\x0b\x32\x15.polyseme.v1.Standing\x12(\n\tdimension\x18\x05 \x01(\x0b\x32\x15.polyseme.v1.Standing\"Q\n\x08NearWord\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\x12\x12\n\nsimilarity\x18\x04 \x01(\x01\x12\r\n\x05sense\x18\x05 \x01(\r\"Y\n\x08Standing\x12\r\n\x05value\x18\x01 \x01(\x01\x12\x13\n\x0bshare_below\x18\x02 \x01(\x01\x12\x0b\n\x03low\x18\x03 \x01(\x01\x12\x0c\n\x04high\x18\x04 \x01(\x01\x12\x0e\n\x06\x63ounts\x18\x05 \x03(\r\"h\n\x05\x41tlas\x12\r\n\x05words\x18\x01 \x03(\t\x12\t\n\x01x\x18\x02 \x03(\x01\x12\t\n\x01y\x18\x03 \x03(\x01\x12\x10\n\x08\x63lusters\x18\x04 \x03(\r\x12\x11\n\tambiguity\x18\x05 \x03(\x01\x12\x15\n\rcluster_names\x18\x06 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'polyseme.v1.views_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_NEARWORD']._serialized_start=40
-  _globals['_NEARWORD']._serialized_end=121
-  _globals['_STANDING']._serialized_start=123
-  _globals['_STANDING']._serialized_end=212
-  _globals['_ATLAS']._serialized_start=214
-  _globals['_ATLAS']._serialized_end=318
+  _globals['_PROFILE']._serialized_start=72
+  _globals['_PROFILE']._serialized_end=263
+  _globals['_NEARWORD']._serialized_start=265
+  _globals['_NEARWORD']._serialized_end=346
+  _globals['_STANDING']._serialized_start=348
+  _globals['_STANDING']._serialized_end=437
+  _globals['_ATLAS']._serialized_start=439
+  _globals['_ATLAS']._serialized_end=543
 # @@protoc_insertion_point(module_scope)

@@ -1,10 +1,25 @@
+from polyseme.v1 import predictions_pb2 as _predictions_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Iterable as _Iterable
-from typing import ClassVar as _ClassVar, Optional as _Optional
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class Profile(_message.Message):
+    __slots__ = ("prediction", "neighbours", "deaths", "tps", "dimension")
+    PREDICTION_FIELD_NUMBER: _ClassVar[int]
+    NEIGHBOURS_FIELD_NUMBER: _ClassVar[int]
+    DEATHS_FIELD_NUMBER: _ClassVar[int]
+    TPS_FIELD_NUMBER: _ClassVar[int]
+    DIMENSION_FIELD_NUMBER: _ClassVar[int]
+    prediction: _predictions_pb2.Prediction
+    neighbours: _containers.RepeatedCompositeFieldContainer[NearWord]
+    deaths: _containers.RepeatedScalarFieldContainer[float]
+    tps: Standing
+    dimension: Standing
+    def __init__(self, prediction: _Optional[_Union[_predictions_pb2.Prediction, _Mapping]] = ..., neighbours: _Optional[_Iterable[_Union[NearWord, _Mapping]]] = ..., deaths: _Optional[_Iterable[float]] = ..., tps: _Optional[_Union[Standing, _Mapping]] = ..., dimension: _Optional[_Union[Standing, _Mapping]] = ...) -> None: ...
 
 class NearWord(_message.Message):
     __slots__ = ("word", "x", "y", "similarity", "sense")

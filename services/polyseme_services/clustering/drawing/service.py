@@ -16,7 +16,7 @@ from polyseme.errors import (
 from polyseme.settings import MAX_SEED
 from polyseme.v1 import clustering_pb2 as pb
 from polyseme.v1.clusters_pb2 import Picture, Projection
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.clustering.drawing import projection
 from polyseme_services.clustering.selection import (
     WordSelection,

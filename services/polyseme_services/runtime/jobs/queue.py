@@ -10,7 +10,7 @@ from pathlib import Path
 
 from polyseme.errors import AlreadyExistsError, OverloadedError
 from polyseme.results.store import WAITING
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.jobs.records import JobRecord, Links

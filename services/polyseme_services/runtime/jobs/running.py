@@ -12,7 +12,7 @@ from typing import Any
 
 from polyseme.errors import JobCancelledError, PolysemeError
 from polyseme.results.store import job_state
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.errors import public_error, store_full
 from polyseme_services.runtime.jobs.records import (

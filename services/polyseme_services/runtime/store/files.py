@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from polyseme.errors import InvalidArgumentError, NotFoundError, check_range, quoted
 from polyseme.settings import CHUNK_BYTES, MAX_UPLOAD_BYTES
-from polyseme.v1.store_pb2 import File
+from polyseme.v1.files_pb2 import File
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.store.sources import Source
 

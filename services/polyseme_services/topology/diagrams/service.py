@@ -13,7 +13,7 @@ from polyseme import settings
 from polyseme.errors import InvalidArgumentError, check_range
 from polyseme.v1 import topology_pb2 as pb
 from polyseme.v1.geometry_pb2 import Diagram, Geometry
-from polyseme.v1.store_pb2 import Job
+from polyseme.v1.job_pb2 import Job
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.handlers.base import Service

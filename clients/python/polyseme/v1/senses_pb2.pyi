@@ -1,0 +1,73 @@
+from polyseme.v1 import error_pb2 as _error_pb2
+from polyseme.v1 import examples_pb2 as _examples_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Sense(_message.Message):
+    __slots__ = ("id", "weight", "words", "share", "examples", "vector")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    WEIGHT_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    SHARE_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    VECTOR_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    weight: float
+    words: _containers.RepeatedScalarFieldContainer[str]
+    share: float
+    examples: _containers.RepeatedCompositeFieldContainer[_examples_pb2.Example]
+    vector: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, id: _Optional[str] = ..., weight: _Optional[float] = ..., words: _Optional[_Iterable[str]] = ..., share: _Optional[float] = ..., examples: _Optional[_Iterable[_Union[_examples_pb2.Example, _Mapping]]] = ..., vector: _Optional[_Iterable[float]] = ...) -> None: ...
+
+class WordSenses(_message.Message):
+    __slots__ = ("word", "error", "ambiguous", "ambiguity", "senses", "note")
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
+    AMBIGUITY_FIELD_NUMBER: _ClassVar[int]
+    SENSES_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    word: str
+    error: _error_pb2.Error
+    ambiguous: bool
+    ambiguity: float
+    senses: _containers.RepeatedCompositeFieldContainer[Sense]
+    note: str
+    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., ambiguous: _Optional[bool] = ..., ambiguity: _Optional[float] = ..., senses: _Optional[_Iterable[_Union[Sense, _Mapping]]] = ..., note: _Optional[str] = ...) -> None: ...
+
+class Disambiguation(_message.Message):
+    __slots__ = ("word", "error", "sense", "confidence", "decided", "start", "end", "note", "context")
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    SENSE_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    DECIDED_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    CONTEXT_FIELD_NUMBER: _ClassVar[int]
+    word: str
+    error: _error_pb2.Error
+    sense: Sense
+    confidence: float
+    decided: bool
+    start: int
+    end: int
+    note: str
+    context: str
+    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., sense: _Optional[_Union[Sense, _Mapping]] = ..., confidence: _Optional[float] = ..., decided: _Optional[bool] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., note: _Optional[str] = ..., context: _Optional[str] = ...) -> None: ...
+
+class GroupedSentence(_message.Message):
+    __slots__ = ("text", "error", "group")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    error: _error_pb2.Error
+    group: int
+    def __init__(self, text: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., group: _Optional[int] = ...) -> None: ...
