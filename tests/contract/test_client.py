@@ -7,7 +7,7 @@ import polyseme
 from benchmarks.gateway_process import free_ports
 from polyseme import AsyncClient, Client, InvalidArgumentError, UnavailableError
 from polyseme.api import METHODS
-from polyseme.results.tables import Result
+from polyseme.results.base import Result
 from polyseme_services.registry import load_service
 
 

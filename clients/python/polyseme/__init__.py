@@ -23,6 +23,7 @@ from polyseme.errors import (
     UnavailableError,
     UnknownWordError,
 )
+from polyseme.results.base import Results
 from polyseme.results.clusters import (
     Cluster,
     Clustering,
@@ -34,7 +35,17 @@ from polyseme.results.clusters import (
     Trial,
 )
 from polyseme.results.failure import Failure
-from polyseme.results.geometry import (
+from polyseme.results.jobs import Corpus, File, Job, Model, Study
+from polyseme.results.scores import Evaluation, PlantedScores, Scores, SemevalScore, VectorScore
+from polyseme.results.senses import (
+    Disambiguation,
+    Example,
+    GroupedSentence,
+    Prediction,
+    Sense,
+    WordSenses,
+)
+from polyseme.results.topology import (
     Bar,
     Diagram,
     DiagramDistance,
@@ -45,17 +56,6 @@ from polyseme.results.geometry import (
     PersistenceImage,
     Tps,
 )
-from polyseme.results.scores import Evaluation, PlantedScores, Scores, SemevalScore, VectorScore
-from polyseme.results.senses import (
-    Disambiguation,
-    Example,
-    GroupedSentence,
-    Prediction,
-    Sense,
-    WordSenses,
-)
-from polyseme.results.store import Corpus, File, Job, Model, Study
-from polyseme.results.tables import Results
 from polyseme.results.views import Atlas, NearWord, Profile, Standing
 from polyseme.results.words import (
     Collocation,

@@ -8,12 +8,12 @@ from google.protobuf.message import Message
 
 from polyseme.arguments import wrong_type
 from polyseme.errors import InvalidArgumentError, error_from, quoted
-from polyseme.results import clusters, geometry, scores, senses, store, views, words
+from polyseme.results import clusters, jobs, scores, senses, topology, views, words
 from polyseme.results.failure import Failure
 
 M = TypeVar("M", bound=Message)
 
-_MODULES = (clusters, geometry, scores, senses, store, views, words)
+_MODULES = (clusters, topology, scores, senses, jobs, views, words)
 _RESULTS = {name: kind for module in _MODULES for name, kind in vars(module).items()}
 _EXPECTED = {
     FieldDescriptor.CPPTYPE_BOOL: "True or False",

@@ -19,7 +19,7 @@ from prometheus_client import (
 )
 
 from polyseme.api import Method
-from polyseme.results.store import job_state
+from polyseme.results.jobs import job_state
 from polyseme_services.gateway.dispatch import Dispatcher
 from polyseme_services.gateway.lanes import DEPLOYMENT_OF_LANE
 from polyseme_services.runtime.calls import CALL, Call

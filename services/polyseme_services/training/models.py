@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError
-from polyseme.results.store import WAITING
+from polyseme.results.jobs import WAITING
 from polyseme.settings import TrainingSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.arrays import Floats

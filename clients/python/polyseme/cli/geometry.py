@@ -10,10 +10,10 @@ from polyseme.cli import options as option
 from polyseme.cli.commands import Printed
 from polyseme.cli.inputs import given_values, given_words
 from polyseme.client import Client
-from polyseme.client.batches import only
+from polyseme.client.base.batches import only
 from polyseme.errors import InvalidArgumentError
 from polyseme.results.failure import Failure
-from polyseme.results.geometry import Diagram
+from polyseme.results.topology import Diagram
 
 
 @dataclass(frozen=True)

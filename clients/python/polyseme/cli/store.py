@@ -8,7 +8,7 @@ from polyseme.cli import options as option
 from polyseme.cli.commands import Printed
 from polyseme.client import Client
 from polyseme.errors import JobCancelledError, NotFoundError, quoted
-from polyseme.results.store import Job
+from polyseme.results.jobs import Job
 
 
 @dataclass(frozen=True)

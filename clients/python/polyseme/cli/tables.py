@@ -6,10 +6,10 @@ from textwrap import shorten
 from typing import Any
 
 from polyseme.errors import printable
+from polyseme.results.base import Row, rounded
 from polyseme.results.clusters import Clustering
-from polyseme.results.geometry import Diagram
 from polyseme.results.senses import Disambiguation, Prediction, Sense, WordSenses
-from polyseme.results.tables import Row, rounded
+from polyseme.results.topology import Diagram
 from polyseme.results.words import TextVector
 
 _LEGEND = "TPS, dimension and frequency (per million words) are measurements, not reasons."

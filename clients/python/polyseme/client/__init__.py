@@ -1,14 +1,14 @@
 """The blocking client."""
 
-from polyseme.client.building import Building
 from polyseme.client.clusters import Clusters
-from polyseme.client.dimensions import Dimensions
-from polyseme.client.questions import Questions
+from polyseme.client.dimension import Dimensions
+from polyseme.client.jobs import Store
+from polyseme.client.models import Building
 from polyseme.client.research import Research
 from polyseme.client.senses import Senses
-from polyseme.client.store import Store
 from polyseme.client.topology import Topology
 from polyseme.client.views import Views
+from polyseme.client.words import Questions
 
 
 class Client(Questions, Senses, Topology, Dimensions, Clusters, Building, Research, Store, Views):

@@ -8,15 +8,15 @@ from typing import Any, cast
 from google.protobuf.message import Message
 
 from polyseme.arguments import as_path, items_of, wrong_type
-from polyseme.client.batches import Batches, only
-from polyseme.client.surveys import Sizes, several
+from polyseme.client.base.batches import Batches, only
+from polyseme.client.base.surveys import Sizes, several
 from polyseme.errors import InvalidArgumentError, printable, quoted
 from polyseme.files import PathLike, fetch, file_kind, saving
 from polyseme.messages import to_result
+from polyseme.results.base import Results
 from polyseme.results.clusters import Clustering, ClusteringSummary, Member, Picture, Projection
 from polyseme.results.failure import Failure
-from polyseme.results.store import File
-from polyseme.results.tables import Results
+from polyseme.results.jobs import File
 from polyseme.settings import IMAGE_FORMATS, MODEL
 from polyseme.spreadsheet import save_table
 from polyseme.v1 import clustering_pb2 as pb

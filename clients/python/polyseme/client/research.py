@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import cast
 
 from polyseme.arguments import as_path
-from polyseme.client.connection import Connection
-from polyseme.client.surveys import several
+from polyseme.client.base.connection import Connection
+from polyseme.client.base.surveys import several
 from polyseme.errors import BadFileError, InvalidArgumentError
 from polyseme.files import (
     PathLike,
@@ -18,7 +18,7 @@ from polyseme.files import (
     saving,
     uploader,
 )
-from polyseme.results.store import File, Study
+from polyseme.results.jobs import File, Study
 from polyseme.settings import FEATURE_FORMATS, FEATURE_SETS, MODEL, STUDY_FILES, STUDY_GROUPS
 from polyseme.v1 import pipelines_pb2, polysemy_pb2
 

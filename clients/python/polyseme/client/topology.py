@@ -5,12 +5,12 @@ from dataclasses import asdict
 from typing import Any, Literal, TypedDict, Unpack
 
 from polyseme.arguments import items_of
-from polyseme.client.batches import only
-from polyseme.client.surveys import Points, Sizes, Surveys, is_several, needs_job, several
+from polyseme.client.base.batches import only
+from polyseme.client.base.surveys import Points, Sizes, Surveys, is_several, needs_job, several
 from polyseme.errors import InvalidArgumentError
+from polyseme.results.base import Results
 from polyseme.results.failure import Failure
-from polyseme.results.geometry import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
-from polyseme.results.tables import Results
+from polyseme.results.topology import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
 from polyseme.settings import MODEL
 from polyseme.v1 import topology_pb2 as pb
 

@@ -1,6 +1,6 @@
 """The calls behind the explorer page."""
 
-from polyseme.client.connection import Connection
+from polyseme.client.base.connection import Connection
 from polyseme.messages import to_result
 from polyseme.results.views import Atlas, Profile
 from polyseme.settings import MODEL

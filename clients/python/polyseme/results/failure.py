@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from polyseme.errors import PolysemeError
-from polyseme.results.tables import Result
+from polyseme.results.base import Result
 
 
 @dataclass(frozen=True)

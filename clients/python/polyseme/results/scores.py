@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from polyseme.results.tables import Result
+from polyseme.results.base import Result
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import astuple, dataclass, field
 
-from polyseme.results.tables import Result, Row
+from polyseme.results.base import Result, Row
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from polyseme.results.tables import Result, Row
+from polyseme.results.base import Result, Row
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from polyseme.errors import AlreadyExistsError, OverloadedError
-from polyseme.results.store import WAITING
+from polyseme.results.jobs import WAITING
 from polyseme.v1.job_pb2 import Job
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.compute import Compute

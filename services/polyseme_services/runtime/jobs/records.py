@@ -14,7 +14,7 @@ from pathlib import Path
 from google.protobuf import json_format
 
 from polyseme.errors import JobCancelledError, PolysemeError
-from polyseme.results.store import WAITING
+from polyseme.results.jobs import WAITING
 from polyseme.v1.job_pb2 import Job
 from polyseme_services.runtime.errors import error_message, public_error
 from polyseme_services.runtime.store.shelves import PUBLISHING

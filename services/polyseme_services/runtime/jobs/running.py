@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.errors import JobCancelledError, PolysemeError
-from polyseme.results.store import job_state
+from polyseme.results.jobs import job_state
 from polyseme.v1.job_pb2 import Job
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.errors import public_error, store_full

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from polyseme.errors import PolysemeError
+from polyseme.results.base import Result
 from polyseme.results.clusters import Clustering, Picture, Projection
-from polyseme.results.geometry import Geometry
 from polyseme.results.scores import Evaluation
-from polyseme.results.tables import Result
+from polyseme.results.topology import Geometry
 
 WAITING = "waiting"
 """The stage of a job that has no worker yet, and so cannot see that it is cancelled."""

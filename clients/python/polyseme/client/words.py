@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import cast
 
-from polyseme.client.batches import Batches, only
+from polyseme.client.base.batches import Batches, only
 from polyseme.files import Paths, files_under, uploader
 from polyseme.messages import to_message, to_result
+from polyseme.results.base import Results
 from polyseme.results.failure import Failure
 from polyseme.results.scores import Evaluation, Scores, VectorScore
 from polyseme.results.senses import Example, Prediction
-from polyseme.results.tables import Results
 from polyseme.results.words import (
     Collocation,
     Neighbour,

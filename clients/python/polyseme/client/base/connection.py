@@ -18,7 +18,7 @@ from polyseme.errors import (
 )
 from polyseme.messages import to_message, to_result
 from polyseme.progress import ProgressBar
-from polyseme.results.store import Job
+from polyseme.results.jobs import Job
 from polyseme.settings import MAX_REQUEST_BYTES, RETRY_SECONDS, TIMEOUT_SECONDS
 from polyseme.transports import connect, in_process
 from polyseme.transports.remote import Remote

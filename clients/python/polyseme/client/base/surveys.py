@@ -10,12 +10,12 @@ from typing import Any, cast
 
 from google.protobuf.message import Message
 
-from polyseme.client.batches import Batch, Batches, parts
+from polyseme.client.base.batches import Batch, Batches, parts
 from polyseme.errors import InvalidArgumentError
 from polyseme.files import PathLike, uploader
 from polyseme.messages import to_message
-from polyseme.results.geometry import Geometry
-from polyseme.results.tables import Results
+from polyseme.results.base import Results
+from polyseme.results.topology import Geometry
 from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS
 from polyseme.v1.geometry_pb2 import Subject
 

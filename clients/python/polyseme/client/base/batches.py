@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from polyseme.arguments import items_of, wrong_type
-from polyseme.client.connection import Connection
+from polyseme.client.base.connection import Connection
 from polyseme.messages import to_result
+from polyseme.results.base import Results
 from polyseme.results.failure import Failure
-from polyseme.results.tables import Results
 from polyseme.settings import MAX_BATCH, MAX_REQUEST_BYTES
 
 R = TypeVar("R")

@@ -1,8 +1,8 @@
 """The calls that list and delete what the store holds."""
 
-from polyseme.client.batches import Batches
-from polyseme.results.store import Corpus, Job, Model
-from polyseme.results.tables import Results
+from polyseme.client.base.batches import Batches
+from polyseme.results.base import Results
+from polyseme.results.jobs import Corpus, Job, Model
 from polyseme.v1 import store_pb2
 
 

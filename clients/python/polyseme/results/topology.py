@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from polyseme.results.base import Result, Row
 from polyseme.results.failure import Failure
-from polyseme.results.tables import Result, Row
 
 
 @dataclass(frozen=True)

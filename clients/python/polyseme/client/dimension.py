@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from polyseme.client.batches import only
-from polyseme.client.surveys import Points, Sizes, Surveys, is_several, needs_job, several
+from polyseme.client.base.batches import only
+from polyseme.client.base.surveys import Points, Sizes, Surveys, is_several, needs_job, several
 from polyseme.errors import InvalidArgumentError
 from polyseme.messages import to_message
+from polyseme.results.base import Results
 from polyseme.results.failure import Failure
-from polyseme.results.geometry import Dimension, GlobalDimension
-from polyseme.results.tables import Results
+from polyseme.results.topology import Dimension, GlobalDimension
 from polyseme.settings import ESTIMATORS, FAST_ESTIMATORS, MODEL
 from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.geometry_pb2 import Subject

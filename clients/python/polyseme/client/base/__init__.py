@@ -1,0 +1,1 @@
+"""What the calls have in common: the connection, batches and surveys."""
