@@ -23,7 +23,7 @@ from polyseme.errors import (
     UnavailableError,
     UnknownWordError,
 )
-from polyseme.results.base import Results
+from polyseme.results.base import Failure, Results
 from polyseme.results.clusters import (
     Cluster,
     Clustering,
@@ -34,36 +34,30 @@ from polyseme.results.clusters import (
     Projection,
     Trial,
 )
-from polyseme.results.failure import Failure
-from polyseme.results.jobs import Corpus, File, Job, Model, Study
-from polyseme.results.scores import Evaluation, PlantedScores, Scores, SemevalScore, VectorScore
+from polyseme.results.dimension import Dimension, GlobalDimension
+from polyseme.results.jobs import Evaluation, Geometry, Job
+from polyseme.results.models import Corpus, File, Model
+from polyseme.results.predictions import Prediction, Scores
+from polyseme.results.research import Study
 from polyseme.results.senses import (
     Disambiguation,
-    Example,
     GroupedSentence,
-    Prediction,
+    PlantedScores,
+    SemevalScore,
     Sense,
     WordSenses,
 )
-from polyseme.results.topology import (
-    Bar,
-    Diagram,
-    DiagramDistance,
-    Dimension,
-    Gad,
-    Geometry,
-    GlobalDimension,
-    PersistenceImage,
-    Tps,
-)
+from polyseme.results.topology import Bar, Diagram, DiagramDistance, Gad, PersistenceImage, Tps
 from polyseme.results.views import Atlas, NearWord, Profile, Standing
 from polyseme.results.words import (
     Collocation,
+    Example,
     Neighbour,
     Neighbours,
     Relation,
     Similarity,
     TextVector,
+    VectorScore,
 )
 from polyseme.settings import TextSettings, TrainingSettings
 from polyseme.shortcuts import predict_polysemy

@@ -8,13 +8,11 @@ from google.protobuf.message import Message
 
 from polyseme.arguments import wrong_type
 from polyseme.errors import InvalidArgumentError, error_from, quoted
-from polyseme.results import clusters, jobs, scores, senses, topology, views, words
-from polyseme.results.failure import Failure
+from polyseme.results import RESULT_CLASSES
+from polyseme.results.base import Failure
 
 M = TypeVar("M", bound=Message)
 
-_MODULES = (clusters, topology, scores, senses, jobs, views, words)
-_RESULTS = {name: kind for module in _MODULES for name, kind in vars(module).items()}
 _EXPECTED = {
     FieldDescriptor.CPPTYPE_BOOL: "True or False",
     FieldDescriptor.CPPTYPE_DOUBLE: "a number",
@@ -64,7 +62,7 @@ def to_result(message: Any) -> Any:
     if "error" in present and descriptor.name != "Job":
         subject = getattr(message, descriptor.fields[0].name)
         return Failure(subject, to_result(message.error), present.get("index"))
-    kind = _RESULTS[descriptor.name]
+    kind = RESULT_CLASSES[descriptor.name]
     return kind(
         *(_value(descriptor.fields_by_name[f.name], present.get(f.name)) for f in fields(kind))
     )

@@ -4,7 +4,7 @@ import os
 from functools import lru_cache
 
 from polyseme.client import Client
-from polyseme.results.senses import Prediction
+from polyseme.results.predictions import Prediction
 from polyseme.settings import MODEL
 
 

@@ -8,6 +8,7 @@ from polyseme_services.runtime.compute import Machine
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 from polyseme_services.training import sampling
+from polyseme_services.training.defaults import settings_for_corpus
 from polyseme_services.training.models import write_trained_model
 from polyseme_services.training.placement import GPU_BATCH, fit_to_machines
 from polyseme_services.training.schedule import Schedule

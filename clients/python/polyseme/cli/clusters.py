@@ -13,8 +13,8 @@ from polyseme.cli.inputs import given_values, read_text
 from polyseme.client import Client
 from polyseme.errors import InvalidArgumentError, UnknownWordError, printable, quoted
 from polyseme.files import check_free, file_kind
+from polyseme.results.base import Failure
 from polyseme.results.clusters import Clustering, Picture
-from polyseme.results.failure import Failure
 from polyseme.word_lists import WordTable
 
 

@@ -12,7 +12,7 @@ from polyseme.cli.inputs import given_sentences, given_values, given_words, read
 from polyseme.client import Client
 from polyseme.errors import InvalidArgumentError, printable
 from polyseme.files import export_format, file_kind
-from polyseme.results.failure import Failure
+from polyseme.results.base import Failure
 from polyseme.settings import FEATURE_FORMATS, TextSettings, TrainingSettings
 
 Printed = Sequence[Any]

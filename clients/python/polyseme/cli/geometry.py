@@ -12,7 +12,7 @@ from polyseme.cli.inputs import given_values, given_words
 from polyseme.client import Client
 from polyseme.client.base.batches import only
 from polyseme.errors import InvalidArgumentError
-from polyseme.results.failure import Failure
+from polyseme.results.base import Failure
 from polyseme.results.topology import Diagram
 
 

@@ -11,7 +11,7 @@ from polyseme.cli.output import print_error, print_results
 from polyseme.cli.serve import serve
 from polyseme.client import Client
 from polyseme.errors import CODES, JobCancelledError, PolysemeError
-from polyseme.results.failure import Failure
+from polyseme.results.base import Failure
 
 
 def main(argv: Sequence[str] | None = None) -> int:

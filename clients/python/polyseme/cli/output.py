@@ -8,7 +8,7 @@ from typing import Any
 
 from polyseme.cli.tables import named, print_tables
 from polyseme.errors import PolysemeError, printable
-from polyseme.results.failure import Failure
+from polyseme.results.base import Failure
 
 
 def print_results(results: Sequence[Any], as_json: bool) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 from polyseme.errors import printable
 from polyseme.results.base import Row, rounded
 from polyseme.results.clusters import Clustering
-from polyseme.results.senses import Disambiguation, Prediction, Sense, WordSenses
+from polyseme.results.predictions import Prediction
+from polyseme.results.senses import Disambiguation, Sense, WordSenses
 from polyseme.results.topology import Diagram
 from polyseme.results.words import TextVector
 

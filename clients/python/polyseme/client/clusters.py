@@ -13,10 +13,9 @@ from polyseme.client.base.surveys import Sizes, several
 from polyseme.errors import InvalidArgumentError, printable, quoted
 from polyseme.files import PathLike, fetch, file_kind, saving
 from polyseme.messages import to_result
-from polyseme.results.base import Results
+from polyseme.results.base import Failure, Results
 from polyseme.results.clusters import Clustering, ClusteringSummary, Member, Picture, Projection
-from polyseme.results.failure import Failure
-from polyseme.results.jobs import File
+from polyseme.results.models import File
 from polyseme.settings import IMAGE_FORMATS, MODEL
 from polyseme.spreadsheet import save_table
 from polyseme.v1 import clustering_pb2 as pb

@@ -6,9 +6,8 @@ from polyseme.client.base.batches import only
 from polyseme.client.base.surveys import Points, Sizes, Surveys, is_several, needs_job, several
 from polyseme.errors import InvalidArgumentError
 from polyseme.messages import to_message
-from polyseme.results.base import Results
-from polyseme.results.failure import Failure
-from polyseme.results.topology import Dimension, GlobalDimension
+from polyseme.results.base import Failure, Results
+from polyseme.results.dimension import Dimension, GlobalDimension
 from polyseme.settings import ESTIMATORS, FAST_ESTIMATORS, MODEL
 from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.geometry_pb2 import Subject

@@ -2,7 +2,8 @@
 
 from polyseme.client.base.batches import Batches
 from polyseme.results.base import Results
-from polyseme.results.jobs import Corpus, Job, Model
+from polyseme.results.jobs import Job
+from polyseme.results.models import Corpus, Model
 from polyseme.v1 import store_pb2
 
 

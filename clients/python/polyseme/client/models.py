@@ -10,7 +10,8 @@ from polyseme.arguments import as_path, items_of
 from polyseme.client.base.connection import Connection
 from polyseme.files import PathLike, Paths, download, export_format, files_under, uploader
 from polyseme.messages import to_message
-from polyseme.results.jobs import Corpus, File, Job, Model
+from polyseme.results.jobs import Job
+from polyseme.results.models import Corpus, File, Model
 from polyseme.settings import (
     MODEL,
     TextSettings,

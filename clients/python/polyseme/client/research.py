@@ -18,7 +18,8 @@ from polyseme.files import (
     saving,
     uploader,
 )
-from polyseme.results.jobs import File, Study
+from polyseme.results.models import File
+from polyseme.results.research import Study
 from polyseme.settings import FEATURE_FORMATS, FEATURE_SETS, MODEL, STUDY_FILES, STUDY_GROUPS
 from polyseme.v1 import pipelines_pb2, polysemy_pb2
 

@@ -10,10 +10,15 @@ from polyseme.client.base.batches import Batch, Batches, only
 from polyseme.errors import InvalidArgumentError, check_range, quoted
 from polyseme.files import PathLike, Paths, files_under, saving, uploader
 from polyseme.messages import to_result
-from polyseme.results.base import Results
-from polyseme.results.failure import Failure
-from polyseme.results.scores import Evaluation, PlantedScores, SemevalScore
-from polyseme.results.senses import Disambiguation, GroupedSentence, WordSenses
+from polyseme.results.base import Failure, Results
+from polyseme.results.jobs import Evaluation
+from polyseme.results.senses import (
+    Disambiguation,
+    GroupedSentence,
+    PlantedScores,
+    SemevalScore,
+    WordSenses,
+)
 from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 

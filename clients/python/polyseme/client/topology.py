@@ -8,8 +8,7 @@ from polyseme.arguments import items_of
 from polyseme.client.base.batches import only
 from polyseme.client.base.surveys import Points, Sizes, Surveys, is_several, needs_job, several
 from polyseme.errors import InvalidArgumentError
-from polyseme.results.base import Results
-from polyseme.results.failure import Failure
+from polyseme.results.base import Failure, Results
 from polyseme.results.topology import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
 from polyseme.settings import MODEL
 from polyseme.v1 import topology_pb2 as pb

@@ -6,17 +6,18 @@ from typing import cast
 from polyseme.client.base.batches import Batches, only
 from polyseme.files import Paths, files_under, uploader
 from polyseme.messages import to_message, to_result
-from polyseme.results.base import Results
-from polyseme.results.failure import Failure
-from polyseme.results.scores import Evaluation, Scores, VectorScore
-from polyseme.results.senses import Example, Prediction
+from polyseme.results.base import Failure, Results
+from polyseme.results.jobs import Evaluation
+from polyseme.results.predictions import Prediction, Scores
 from polyseme.results.words import (
     Collocation,
+    Example,
     Neighbour,
     Neighbours,
     Relation,
     Similarity,
     TextVector,
+    VectorScore,
 )
 from polyseme.settings import (
     MAX_BATCH,

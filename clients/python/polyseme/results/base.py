@@ -1,11 +1,11 @@
 """Any result as a table: in a notebook, or for pandas."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from html import escape
 from itertools import islice
 from typing import Any, SupportsIndex, TypeVar, overload
 
-from polyseme.errors import MissingDataError
+from polyseme.errors import MissingDataError, PolysemeError
 
 Row = dict[str, Any]
 R = TypeVar("R")
@@ -76,3 +76,13 @@ def _markup(value: object) -> str:
         return rounded(value)
     text = "" if value is None else str(value)
     return escape(text[:_SHOWN_CHARACTERS]) + "…" * (len(text) > _SHOWN_CHARACTERS)
+
+
+@dataclass(frozen=True)
+class Failure(Result):
+    """Stands in a batch's results for a word, a text or a point that failed."""
+
+    word: str
+    error: PolysemeError
+    index: int | None = None
+    """A point's place in its cloud."""

@@ -3,47 +3,35 @@
 from dataclasses import dataclass
 
 from polyseme.errors import PolysemeError
-from polyseme.results.base import Result
+from polyseme.results.base import Failure, Result
 from polyseme.results.clusters import Clustering, Picture, Projection
-from polyseme.results.scores import Evaluation
-from polyseme.results.topology import Geometry
+from polyseme.results.dimension import Dimension, GlobalDimension
+from polyseme.results.models import Corpus, File, Model
+from polyseme.results.research import Study
+from polyseme.results.senses import PlantedScores, SemevalScore
+from polyseme.results.topology import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
+from polyseme.results.words import VectorScore
 
 WAITING = "waiting"
 """The stage of a job that has no worker yet, and so cannot see that it is cancelled."""
 
 
 @dataclass(frozen=True)
-class Model(Result):
-    name: str
-    words: int
-    dimensions: int
-    language: str
-    labels: str
-    """What its predictor was fitted on; empty if it has none."""
-    notes: tuple[str, ...]
-    """What was dropped or renamed on the way in, and what the model lacks."""
+class Geometry(Result):
+    tps: tuple[Tps | Failure, ...]
+    gad: tuple[Gad | Failure, ...]
+    dimensions: tuple[Dimension | Failure, ...]
+    global_dimensions: tuple[GlobalDimension, ...]
+    diagrams: tuple[Diagram | Failure, ...]
+    distances: tuple[DiagramDistance, ...]
+    images: tuple[PersistenceImage, ...]
 
 
 @dataclass(frozen=True)
-class Corpus(Result):
-    name: str
-    language: str
-    sentences: int
-    tokens: int
-    words: int
-    notes: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class File(Result):
-    id: str
-    size: int
-
-
-@dataclass(frozen=True)
-class Study(Result):
-    report: File
-    numbers: File
+class Evaluation(Result):
+    scores: tuple[VectorScore, ...]
+    planted: PlantedScores | None
+    semeval: tuple[SemevalScore, ...]
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,9 @@
 """A word's senses, and its prediction."""
 
-import math
 from dataclasses import astuple, dataclass, field
 
 from polyseme.results.base import Result, Row
-
-
-@dataclass(frozen=True)
-class Example(Result):
-    text: str
-    file: str
-    line: int
+from polyseme.results.words import Example
 
 
 @dataclass(frozen=True)
@@ -54,7 +47,7 @@ class WordSenses(Result):
         ] or [{**word, "note": self.note}]
 
     def __str__(self) -> str:
-        return _verdict(self)
+        return verdict(self)
 
 
 @dataclass(frozen=True)
@@ -80,59 +73,47 @@ class GroupedSentence(Result):
     """1 is the largest group."""
 
 
-@dataclass(frozen=True)
-class Prediction(Result):
-    """Two answers: whether a word needs disambiguating, and how many senses a dictionary lists."""
-
-    word: str
-    probability: float | None
-    """That a dictionary would list two senses or more. Like the next three, None without labels."""
-    sense_count: float | None
-    """The expected number of senses."""
-    sense_count_low: float | None
-    sense_count_high: float | None
-    """The ends of an 80% interval, both included."""
-    dictionary_senses: int | None
-    """The dictionary's own count; None for a word that it lacks."""
-    tps: float | None
-    """Topological polysemy at 50 neighbours. Like the next two, a measurement, not a reason."""
-    dimension: float | None
-    """Local dimension, by MLE at 100 neighbours."""
-    frequency: float | None
-    """In a million words: of the training text or, without counts, of the language in general."""
-    search: str
-    note: str
-    """What is missing, and why."""
-    ambiguous: bool
-    ambiguity: float | None
-    senses: tuple[Sense, ...]
-    """These three are as in `WordSenses`, and need no dictionary."""
-
-    def interval(self) -> str:
-        """The whole numbers in the 80% interval, such as "2 to 7"; empty if there is none."""
-        if self.sense_count_low is None or self.sense_count_high is None:
-            return ""
-        low, high = math.ceil(self.sense_count_low), math.floor(self.sense_count_high)
-        return f"{low}" if low == high else f"{low} to {high}"
-
-    def __str__(self) -> str:
-        lines = [_verdict(self) if self.senses else f"{self.word}: no senses"]
-        if self.probability is not None:
-            listed = f"; it lists {self.dictionary_senses}" if self.dictionary_senses else ""
-            lines.append(
-                f"A dictionary would list about {self.sense_count:.1f} finer senses (80% interval: "
-                f"{self.interval()}; several with probability {self.probability:.2f}){listed}."
-            )
-        return "\n".join(filter(None, [*lines, self.note]))
-
-
 def _first_example(sense: Sense) -> Row:
     values = astuple(sense.examples[0]) if sense.examples else (None, None, None)
     return dict(zip(("example", "file", "line"), values, strict=True))
 
 
-def _verdict(word: WordSenses | Prediction) -> str:
+def verdict(word: WordSenses) -> str:
     if not word.senses:
         return word.note
     verdict = "ambiguous" if word.ambiguous else "not ambiguous"
     return "\n  ".join([f"{word.word}: {verdict} ({word.ambiguity:.2f})", *map(str, word.senses)])
+
+
+@dataclass(frozen=True)
+class PlantedScores(Result):
+    """How well homonyms were found that were made by merging two words, their sources."""
+
+    pairs: int
+    auc: float
+    """Of ambiguity, for telling the homonyms from untouched controls."""
+    frequency_auc: float
+    recovered: float
+    """The share of the homonyms that have a sense for each of their sources."""
+    controls_split: float
+    """The share of the controls that have several senses."""
+    occurrences: int
+    accuracy: float
+    """The share of the occurrences that were given a sense of the right source."""
+    confidence: float
+    """The mean confidence in those answers."""
+    majority_accuracy: float
+    """Of always naming a pair's more frequent source."""
+
+
+@dataclass(frozen=True)
+class SemevalScore(Result):
+    """Scores are in percent: each word's, averaged by its number of instances."""
+
+    system: str
+    instances: int
+    groups: float
+    """For a word, on average."""
+    v_measure: float
+    paired_f: float
+    geometric_mean: float

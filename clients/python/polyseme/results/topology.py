@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from polyseme.results.base import Result, Row
-from polyseme.results.failure import Failure
 
 
 @dataclass(frozen=True)
@@ -18,27 +17,6 @@ class Tps(Result):
     std_death: float
     deaths: tuple[float, ...] = field(repr=False)
     """The degree-0 diagram, whose births are all 0. Empty unless it was asked for."""
-
-
-@dataclass(frozen=True)
-class Dimension(Result):
-    word: str
-    estimator: str
-    k: int
-    dimension: float
-    search: str
-    index: int | None
-
-
-@dataclass(frozen=True)
-class GlobalDimension(Result):
-    estimator: str
-    k: int | None
-    """None for an estimator that takes the cloud as a whole."""
-    points: int
-    """How many distinct points it rests on."""
-    dimension: float | None
-    """None where the points leave it undefined."""
 
 
 @dataclass(frozen=True)
@@ -97,14 +75,3 @@ class PersistenceImage(Result):
     bandwidth: float
     pixels: tuple[float, ...] = field(repr=False)
     """Row by row: birth rises along a row, and persistence from one row to the next."""
-
-
-@dataclass(frozen=True)
-class Geometry(Result):
-    tps: tuple[Tps | Failure, ...]
-    gad: tuple[Gad | Failure, ...]
-    dimensions: tuple[Dimension | Failure, ...]
-    global_dimensions: tuple[GlobalDimension, ...]
-    diagrams: tuple[Diagram | Failure, ...]
-    distances: tuple[DiagramDistance, ...]
-    images: tuple[PersistenceImage, ...]

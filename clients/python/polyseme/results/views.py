@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from polyseme.results.base import Result, Row
-from polyseme.results.senses import Prediction
+from polyseme.results.predictions import Prediction
 
 
 @dataclass(frozen=True)

@@ -60,3 +60,28 @@ class TextVector(Result):
     unknown: tuple[str, ...]
     vector: tuple[float, ...] = field(repr=False)
     """Of unit length."""
+
+
+@dataclass(frozen=True)
+class VectorScore(Result):
+    """How vectors did on a file of questions, or on one section of it."""
+
+    file: str
+    section: str
+    measure: str
+    """accuracy for analogies, and spearman for rated pairs."""
+    items: int
+    coverage: float
+    """The share of the items whose words the model has."""
+    score: float | None
+    baseline: float | None
+    """Like `score`, on the items covered: the third word's nearest neighbour, or chance."""
+    score_on_all: float | None
+    """With the other analogies counted as wrong, and the other pairs at a similarity of 0."""
+
+
+@dataclass(frozen=True)
+class Example(Result):
+    text: str
+    file: str
+    line: int

@@ -10,8 +10,7 @@ from google.protobuf.message import Message
 from polyseme.arguments import items_of, wrong_type
 from polyseme.client.base.connection import Connection
 from polyseme.messages import to_result
-from polyseme.results.base import Results
-from polyseme.results.failure import Failure
+from polyseme.results.base import Failure, Results
 from polyseme.settings import MAX_BATCH, MAX_REQUEST_BYTES
 
 R = TypeVar("R")

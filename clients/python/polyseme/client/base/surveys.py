@@ -15,7 +15,7 @@ from polyseme.errors import InvalidArgumentError
 from polyseme.files import PathLike, uploader
 from polyseme.messages import to_message
 from polyseme.results.base import Results
-from polyseme.results.topology import Geometry
+from polyseme.results.jobs import Geometry
 from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS
 from polyseme.v1.geometry_pb2 import Subject
 
