@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 
 from polyseme import Client
-from polyseme.settings import FAST_ESTIMATORS
+from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
 
 
 def main(folder: Path) -> None:
@@ -16,7 +16,7 @@ def main(folder: Path) -> None:
     client.tps("bank")
     client.diagram("bank")
     client.gad("bank")
-    for estimator in FAST_ESTIMATORS:
+    for estimator in LOCAL_ESTIMATORS:
         client.dimension("bank", estimator=estimator)
     (folder / "analogies.txt").write_text(": royal\nman king woman queen\n")
     client.evaluate_vectors(folder / "analogies.txt")

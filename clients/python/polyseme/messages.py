@@ -46,11 +46,12 @@ def _with_field(kind: type[M], name: str, value: Any) -> M | None:
 def _unfit(kind: type[Message], name: str, value: Any) -> InvalidArgumentError:
     field: Any = kind.DESCRIPTOR.fields_by_name[name]
     expected = _EXPECTED.get(field.cpp_type, "made of strings and numbers, as its method describes")
+    keyword = name.removesuffix("_values")
     if field.is_repeated and isinstance(value, list):
         for index, item in enumerate(value):
             if _with_field(kind, name, [item]) is None:
-                return wrong_type(f"{name}[{index}]", expected, item)
-    return wrong_type(name, expected, value)
+                return wrong_type(f"{keyword}[{index}]", expected, item)
+    return wrong_type(keyword, expected, value)
 
 
 def to_result(message: Any) -> Any:

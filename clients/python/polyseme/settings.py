@@ -32,18 +32,8 @@ STUDY_SECTIONS: tuple[str, ...] = ("tps", "agreement", "spheres", "henneberg", "
 STUDY_SECTIONS += ("prediction", "ablation", "clustering", "groups", "countries", "numbers")
 
 # The first of each is the default.
-FAST_ESTIMATORS = ("mle", "twonn", "tle", "lpca", "knn")
-ESTIMATORS: tuple[str, ...] = (
-    *FAST_ESTIMATORS,
-    "corrint",
-    "danco",
-    "ess",
-    "fishers",
-    "gride",
-    "mada",
-    "mind_ml",
-)
-ESTIMATORS += ("mom", "ph")
+ESTIMATORS: tuple[str, ...] = ("mle", "twonn", "tle", "lpca", "knn", "corrint", "danco", "ess")
+ESTIMATORS += ("fishers", "gride", "mada", "mind_ml", "mom", "ph")
 PRESETS = ("default", "thesis")
 FEATURE_SETS = ("cheap", "thesis", "full")
 FEATURE_FORMATS = ("parquet", "csv")
@@ -61,7 +51,6 @@ TIMEOUT_SECONDS = 300
 RETRY_SECONDS = 120
 
 MAX_BATCH = 1_000
-MAX_CALL_NEIGHBOURS = 2_000
 MAX_NEIGHBOURS_IN_BATCH = 1_000_000
 MAX_CLUSTERED_WORDS = 200_000
 MAX_PRESET_BATCH = 5

@@ -19,6 +19,7 @@ from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import (
+    MAX_CALL_NEIGHBOURS,
     Fields,
     check_call_size,
     for_each_word,
@@ -37,7 +38,15 @@ class DimensionService(Service):
         self, request: pb.EstimateDimensionRequest
     ) -> pb.EstimateDimensionResponse:
         estimator = request.estimator or settings.ESTIMATORS[0]
-        check_choice("estimator", estimator, settings.FAST_ESTIMATORS)
+        is_costly = request.k > MAX_CALL_NEIGHBOURS or estimator not in LOCAL_ESTIMATORS
+        if request.k_values or request.estimator_values or (request.allow_job and is_costly):
+            job_request = pb.SurveyDimensionRequest(
+                subject={"words": request.words, "model": request.model, "exact": request.exact},
+                estimators=request.estimator_values or [estimator],
+                k=request.k_values or ([request.k] if request.HasField("k") else []),
+            )
+            return pb.EstimateDimensionResponse(job_request=job_request)
+        check_choice("estimator", estimator, tuple(LOCAL_ESTIMATORS))
         model = open_model(self.models, request.model)
         k = requested_size(request, "k", model, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
         check_call_size("k", k, "SurveyDimension")

@@ -7,13 +7,16 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, PolysemeError
 from polyseme.progress import check_abandoned
-from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS, MODEL
+from polyseme.settings import MAX_BATCH, MODEL
 from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.store.shelves import Shelf
 from polyseme_services.vectors.model import Model, loaded_model
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH, SUGGESTION_BUDGET
+
+MAX_CALL_NEIGHBOURS = 2_000
+"""A wider neighbourhood needs a job, since a call shares its replica's memory with others."""
 
 T = TypeVar("T")
 Fields = dict[str, Any]

@@ -15,6 +15,7 @@ from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoo
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs
 from polyseme_services.handlers.requests import (
+    MAX_CALL_NEIGHBOURS,
     Fields,
     check_call_size,
     field_or_default,
@@ -34,6 +35,13 @@ from polyseme_services.topology.tps import STATISTICS, death_statistics, degree_
 
 class TopologyService(DiagramHandlers):
     def measure_tps(self, request: pb.MeasureTpsRequest) -> pb.MeasureTpsResponse:
+        if request.n_values or (request.allow_job and request.n > MAX_CALL_NEIGHBOURS):
+            job_request = pb.SurveyTpsRequest(
+                subject={"words": request.words, "model": request.model, "exact": request.exact},
+                n=request.n_values or [request.n],
+                diagram=request.diagram,
+            )
+            return pb.MeasureTpsResponse(job_request=job_request)
         model = open_model(self.models, request.model)
         n = requested_size(request, "n", model, settings.TPS_SIZE, least=2)
         check_call_size("n", n, "SurveyTps")

@@ -5,7 +5,6 @@ import pytest
 import skdim
 from scipy.stats import ks_2samp
 
-from polyseme.settings import FAST_ESTIMATORS
 from polyseme.settings import ESTIMATORS as NAMES
 from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS, knn, lpca, mle, tle, twonn
 from polyseme_services.dimension.library import global_estimate, local_estimate
@@ -52,14 +51,14 @@ def test_duplicate_neighbours_are_dropped_as_scikit_dimension_does():
     assert tle(near) == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize("name", FAST_ESTIMATORS)
+@pytest.mark.parametrize("name", LOCAL_ESTIMATORS)
 def test_no_estimate_depends_on_the_unit(name):
     points = random_matrix(40, 6).astype(float)
     small, large = (neighbourhood(points * unit, 0, float) for unit in (1e-9, 1e9))
     assert LOCAL_ESTIMATORS[name](small) == pytest.approx(LOCAL_ESTIMATORS[name](large))
 
 
-@pytest.mark.parametrize("name", FAST_ESTIMATORS)
+@pytest.mark.parametrize("name", LOCAL_ESTIMATORS)
 def test_duplicates_alone_have_no_dimension(name):
     assert LOCAL_ESTIMATORS[name](neighbourhood(np.ones((10, 4)), 0)) is None
 

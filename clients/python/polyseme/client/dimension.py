@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from polyseme.client.base.batches import only
-from polyseme.client.base.surveys import Points, Sizes, Surveys, is_several, needs_job, several
+from polyseme.client.base.surveys import Points, Sizes, Surveys, is_several, one_or_several, several
 from polyseme.errors import InvalidArgumentError
 from polyseme.messages import to_message
 from polyseme.results.base import Failure, Results
 from polyseme.results.dimension import Dimension, GlobalDimension
-from polyseme.settings import ESTIMATORS, FAST_ESTIMATORS, MODEL
+from polyseme.settings import ESTIMATORS, MODEL
 from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.geometry_pb2 import Subject
 
@@ -43,12 +43,8 @@ class Dimensions(Surveys):
         exact: bool = False,
     ) -> Results[Dimension | Failure]:
         """With several sizes or estimators, each word has a result for each."""
-        if needs_job(k) or is_several(estimator) or estimator not in FAST_ESTIMATORS:
-            request, choice = pb.SurveyDimensionRequest, _choice(k, estimator)
-            return self._of_words(request, "dimensions", words, model, exact, **choice)
-        return self._batch(
-            pb.EstimateDimensionRequest, words, k=k, estimator=estimator, model=model, exact=exact
-        )
+        values = one_or_several("k", k) | one_or_several("estimator", estimator)
+        return self._batch(pb.EstimateDimensionRequest, words, model=model, exact=exact, **values)
 
     def dimension_points(
         self, points: Points, k: Sizes = None, *, estimator: Estimators = ESTIMATORS[0]

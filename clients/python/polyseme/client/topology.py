@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from polyseme.arguments import items_of
 from polyseme.client.base.batches import only
-from polyseme.client.base.surveys import Points, Sizes, Surveys, is_several, needs_job, several
+from polyseme.client.base.surveys import Points, Sizes, Surveys, is_several, one_or_several, several
 from polyseme.errors import InvalidArgumentError
 from polyseme.results.base import Failure, Results
 from polyseme.results.topology import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
@@ -52,14 +52,8 @@ class Topology(Surveys):
         exact: bool = False,
     ) -> Results[Tps | Failure]:
         """With several sizes, each word has a result for each."""
-        if needs_job(n):
-            request = pb.SurveyTpsRequest
-            return self._of_words(
-                request, "tps", words, model, exact, n=several(n), diagram=diagram
-            )
-        return self._batch(
-            pb.MeasureTpsRequest, words, n=n, diagram=diagram, model=model, exact=exact
-        )
+        values = one_or_several("n", n) | {"diagram": diagram, "model": model, "exact": exact}
+        return self._batch(pb.MeasureTpsRequest, words, **values)
 
     def tps_points(
         self, points: Points, n: Sizes = None, *, diagram: bool = False

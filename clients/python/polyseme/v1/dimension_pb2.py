@@ -35,7 +35,7 @@ except AttributeError:
   polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.study_pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bpolyseme/v1/dimension.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/geometry.proto\x1a\x15polyseme/v1/job.proto\"p\n\x18\x45stimateDimensionRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\testimator\x18\x03 \x01(\t\x12\x0e\n\x01k\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x05 \x01(\x08\x42\x04\n\x02_k\"D\n\x19\x45stimateDimensionResponse\x12\'\n\x07results\x18\x01 \x03(\x0b\x32\x16.polyseme.v1.Dimension\"^\n\x16SurveyDimensionRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\x12\n\nestimators\x18\x02 \x03(\t\x12\t\n\x01k\x18\x03 \x03(\x05\"f\n\x1e\x45stimateGlobalDimensionRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\x12\n\nestimators\x18\x02 \x03(\t\x12\t\n\x01k\x18\x03 \x03(\x05\x32\xf9\x02\n\x10\x44imensionService\x12\x7f\n\x11\x45stimateDimension\x12%.polyseme.v1.EstimateDimensionRequest\x1a&.polyseme.v1.EstimateDimensionResponse\"\x1b\x90\x02\x01\x82\xd3\xe4\x93\x02\x12\"\r/v1/dimension:\x01*\x12i\n\x0fSurveyDimension\x12#.polyseme.v1.SurveyDimensionRequest\x1a\x10.polyseme.v1.Job\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/dimension:survey:\x01*\x12y\n\x17\x45stimateGlobalDimension\x12+.polyseme.v1.EstimateGlobalDimensionRequest\x1a\x10.polyseme.v1.Job\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/dimension:global:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bpolyseme/v1/dimension.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/geometry.proto\x1a\x15polyseme/v1/job.proto\"\xaf\x01\n\x18\x45stimateDimensionRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\testimator\x18\x03 \x01(\t\x12\x0e\n\x01k\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x05 \x01(\x08\x12\x11\n\tallow_job\x18\x06 \x01(\x08\x12\x10\n\x08k_values\x18\x07 \x03(\x05\x12\x18\n\x10\x65stimator_values\x18\x08 \x03(\tB\x04\n\x02_k\"~\n\x19\x45stimateDimensionResponse\x12\'\n\x07results\x18\x01 \x03(\x0b\x32\x16.polyseme.v1.Dimension\x12\x38\n\x0bjob_request\x18\x02 \x01(\x0b\x32#.polyseme.v1.SurveyDimensionRequest\"^\n\x16SurveyDimensionRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\x12\n\nestimators\x18\x02 \x03(\t\x12\t\n\x01k\x18\x03 \x03(\x05\"f\n\x1e\x45stimateGlobalDimensionRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\x12\n\nestimators\x18\x02 \x03(\t\x12\t\n\x01k\x18\x03 \x03(\x05\x32\xf9\x02\n\x10\x44imensionService\x12\x7f\n\x11\x45stimateDimension\x12%.polyseme.v1.EstimateDimensionRequest\x1a&.polyseme.v1.EstimateDimensionResponse\"\x1b\x90\x02\x01\x82\xd3\xe4\x93\x02\x12\"\r/v1/dimension:\x01*\x12i\n\x0fSurveyDimension\x12#.polyseme.v1.SurveyDimensionRequest\x1a\x10.polyseme.v1.Job\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/dimension:survey:\x01*\x12y\n\x17\x45stimateGlobalDimension\x12+.polyseme.v1.EstimateGlobalDimensionRequest\x1a\x10.polyseme.v1.Job\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/dimension:global:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -48,14 +48,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DIMENSIONSERVICE'].methods_by_name['SurveyDimension']._serialized_options = b'\202\323\344\223\002\031\"\024/v1/dimension:survey:\001*'
   _globals['_DIMENSIONSERVICE'].methods_by_name['EstimateGlobalDimension']._loaded_options = None
   _globals['_DIMENSIONSERVICE'].methods_by_name['EstimateGlobalDimension']._serialized_options = b'\202\323\344\223\002\031\"\024/v1/dimension:global:\001*'
-  _globals['_ESTIMATEDIMENSIONREQUEST']._serialized_start=125
-  _globals['_ESTIMATEDIMENSIONREQUEST']._serialized_end=237
-  _globals['_ESTIMATEDIMENSIONRESPONSE']._serialized_start=239
-  _globals['_ESTIMATEDIMENSIONRESPONSE']._serialized_end=307
-  _globals['_SURVEYDIMENSIONREQUEST']._serialized_start=309
-  _globals['_SURVEYDIMENSIONREQUEST']._serialized_end=403
-  _globals['_ESTIMATEGLOBALDIMENSIONREQUEST']._serialized_start=405
-  _globals['_ESTIMATEGLOBALDIMENSIONREQUEST']._serialized_end=507
-  _globals['_DIMENSIONSERVICE']._serialized_start=510
-  _globals['_DIMENSIONSERVICE']._serialized_end=887
+  _globals['_ESTIMATEDIMENSIONREQUEST']._serialized_start=126
+  _globals['_ESTIMATEDIMENSIONREQUEST']._serialized_end=301
+  _globals['_ESTIMATEDIMENSIONRESPONSE']._serialized_start=303
+  _globals['_ESTIMATEDIMENSIONRESPONSE']._serialized_end=429
+  _globals['_SURVEYDIMENSIONREQUEST']._serialized_start=431
+  _globals['_SURVEYDIMENSIONREQUEST']._serialized_end=525
+  _globals['_ESTIMATEGLOBALDIMENSIONREQUEST']._serialized_start=527
+  _globals['_ESTIMATEGLOBALDIMENSIONREQUEST']._serialized_end=629
+  _globals['_DIMENSIONSERVICE']._serialized_start=632
+  _globals['_DIMENSIONSERVICE']._serialized_end=1009
 # @@protoc_insertion_point(module_scope)

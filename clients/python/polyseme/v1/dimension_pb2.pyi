@@ -12,24 +12,32 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class EstimateDimensionRequest(_message.Message):
-    __slots__ = ("words", "model", "estimator", "k", "exact")
+    __slots__ = ("words", "model", "estimator", "k", "exact", "allow_job", "k_values", "estimator_values")
     WORDS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     ESTIMATOR_FIELD_NUMBER: _ClassVar[int]
     K_FIELD_NUMBER: _ClassVar[int]
     EXACT_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_JOB_FIELD_NUMBER: _ClassVar[int]
+    K_VALUES_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATOR_VALUES_FIELD_NUMBER: _ClassVar[int]
     words: _containers.RepeatedScalarFieldContainer[str]
     model: str
     estimator: str
     k: int
     exact: bool
-    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., estimator: _Optional[str] = ..., k: _Optional[int] = ..., exact: _Optional[bool] = ...) -> None: ...
+    allow_job: bool
+    k_values: _containers.RepeatedScalarFieldContainer[int]
+    estimator_values: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., estimator: _Optional[str] = ..., k: _Optional[int] = ..., exact: _Optional[bool] = ..., allow_job: _Optional[bool] = ..., k_values: _Optional[_Iterable[int]] = ..., estimator_values: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class EstimateDimensionResponse(_message.Message):
-    __slots__ = ("results",)
+    __slots__ = ("results", "job_request")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    JOB_REQUEST_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[_geometry_pb2.Dimension]
-    def __init__(self, results: _Optional[_Iterable[_Union[_geometry_pb2.Dimension, _Mapping]]] = ...) -> None: ...
+    job_request: SurveyDimensionRequest
+    def __init__(self, results: _Optional[_Iterable[_Union[_geometry_pb2.Dimension, _Mapping]]] = ..., job_request: _Optional[_Union[SurveyDimensionRequest, _Mapping]] = ...) -> None: ...
 
 class SurveyDimensionRequest(_message.Message):
     __slots__ = ("subject", "estimators", "k")

@@ -35,7 +35,7 @@ except AttributeError:
   polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.study_pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/topology.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/geometry.proto\x1a\x15polyseme/v1/job.proto\"g\n\x11MeasureTpsRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x01n\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x04 \x01(\x08\x12\x0f\n\x07\x64iagram\x18\x05 \x01(\x08\x42\x04\n\x02_n\"7\n\x12MeasureTpsResponse\x12!\n\x07results\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Tps\"U\n\x10SurveyTpsRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\t\n\x01n\x18\x02 \x03(\x05\x12\x0f\n\x07\x64iagram\x18\x03 \x01(\x08\"\xc7\x01\n\x16\x44\x65tectAnomaliesRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\x12\n\x05inner\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05outer\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\nneighbours\x18\x04 \x03(\x05\x12\x1f\n\x12manifold_dimension\x18\x05 \x01(\x05H\x02\x88\x01\x01\x42\x08\n\x06_innerB\x08\n\x06_outerB\x15\n\x13_manifold_dimension\"u\n\x16\x43omputeDiagramsRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\x13\n\x06\x64\x65gree\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x01n\x18\x03 \x01(\x05H\x01\x88\x01\x01\x42\t\n\x07_degreeB\x04\n\x02_n\"^\n\x16\x43ompareDiagramsRequest\x12&\n\x08\x64iagrams\x18\x01 \x03(\x0b\x32\x14.polyseme.v1.Diagram\x12\x12\n\x05order\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_order\"\xac\x01\n\x14ImageDiagramsRequest\x12&\n\x08\x64iagrams\x18\x01 \x03(\x0b\x32\x14.polyseme.v1.Diagram\x12\x17\n\nresolution\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06\x65xtent\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tbandwidth\x18\x04 \x01(\x01H\x02\x88\x01\x01\x42\r\n\x0b_resolutionB\t\n\x07_extentB\x0c\n\n_bandwidth2\xe1\x04\n\x0fTopologyService\x12\x64\n\nMeasureTps\x12\x1e.polyseme.v1.MeasureTpsRequest\x1a\x1f.polyseme.v1.MeasureTpsResponse\"\x15\x90\x02\x01\x82\xd3\xe4\x93\x02\x0c\"\x07/v1/tps:\x01*\x12W\n\tSurveyTps\x12\x1d.polyseme.v1.SurveyTpsRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/tps:survey:\x01*\x12\\\n\x0f\x44\x65tectAnomalies\x12#.polyseme.v1.DetectAnomaliesRequest\x1a\x10.polyseme.v1.Job\"\x12\x82\xd3\xe4\x93\x02\x0c\"\x07/v1/gad:\x01*\x12\x61\n\x0f\x43omputeDiagrams\x12#.polyseme.v1.ComputeDiagramsRequest\x1a\x10.polyseme.v1.Job\"\x17\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/diagrams:\x01*\x12i\n\x0f\x43ompareDiagrams\x12#.polyseme.v1.CompareDiagramsRequest\x1a\x10.polyseme.v1.Job\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/diagrams:compare:\x01*\x12\x63\n\rImageDiagrams\x12!.polyseme.v1.ImageDiagramsRequest\x1a\x10.polyseme.v1.Job\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/diagrams:image:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/topology.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/geometry.proto\x1a\x15polyseme/v1/job.proto\"\x8c\x01\n\x11MeasureTpsRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x01n\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x04 \x01(\x08\x12\x0f\n\x07\x64iagram\x18\x05 \x01(\x08\x12\x11\n\tallow_job\x18\x06 \x01(\x08\x12\x10\n\x08n_values\x18\x07 \x03(\x05\x42\x04\n\x02_n\"k\n\x12MeasureTpsResponse\x12!\n\x07results\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Tps\x12\x32\n\x0bjob_request\x18\x02 \x01(\x0b\x32\x1d.polyseme.v1.SurveyTpsRequest\"U\n\x10SurveyTpsRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\t\n\x01n\x18\x02 \x03(\x05\x12\x0f\n\x07\x64iagram\x18\x03 \x01(\x08\"\xc7\x01\n\x16\x44\x65tectAnomaliesRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\x12\n\x05inner\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05outer\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\nneighbours\x18\x04 \x03(\x05\x12\x1f\n\x12manifold_dimension\x18\x05 \x01(\x05H\x02\x88\x01\x01\x42\x08\n\x06_innerB\x08\n\x06_outerB\x15\n\x13_manifold_dimension\"u\n\x16\x43omputeDiagramsRequest\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.polyseme.v1.Subject\x12\x13\n\x06\x64\x65gree\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x01n\x18\x03 \x01(\x05H\x01\x88\x01\x01\x42\t\n\x07_degreeB\x04\n\x02_n\"^\n\x16\x43ompareDiagramsRequest\x12&\n\x08\x64iagrams\x18\x01 \x03(\x0b\x32\x14.polyseme.v1.Diagram\x12\x12\n\x05order\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_order\"\xac\x01\n\x14ImageDiagramsRequest\x12&\n\x08\x64iagrams\x18\x01 \x03(\x0b\x32\x14.polyseme.v1.Diagram\x12\x17\n\nresolution\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06\x65xtent\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tbandwidth\x18\x04 \x01(\x01H\x02\x88\x01\x01\x42\r\n\x0b_resolutionB\t\n\x07_extentB\x0c\n\n_bandwidth2\xe1\x04\n\x0fTopologyService\x12\x64\n\nMeasureTps\x12\x1e.polyseme.v1.MeasureTpsRequest\x1a\x1f.polyseme.v1.MeasureTpsResponse\"\x15\x90\x02\x01\x82\xd3\xe4\x93\x02\x0c\"\x07/v1/tps:\x01*\x12W\n\tSurveyTps\x12\x1d.polyseme.v1.SurveyTpsRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/tps:survey:\x01*\x12\\\n\x0f\x44\x65tectAnomalies\x12#.polyseme.v1.DetectAnomaliesRequest\x1a\x10.polyseme.v1.Job\"\x12\x82\xd3\xe4\x93\x02\x0c\"\x07/v1/gad:\x01*\x12\x61\n\x0f\x43omputeDiagrams\x12#.polyseme.v1.ComputeDiagramsRequest\x1a\x10.polyseme.v1.Job\"\x17\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/diagrams:\x01*\x12i\n\x0f\x43ompareDiagrams\x12#.polyseme.v1.CompareDiagramsRequest\x1a\x10.polyseme.v1.Job\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/diagrams:compare:\x01*\x12\x63\n\rImageDiagrams\x12!.polyseme.v1.ImageDiagramsRequest\x1a\x10.polyseme.v1.Job\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/diagrams:image:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -54,20 +54,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TOPOLOGYSERVICE'].methods_by_name['CompareDiagrams']._serialized_options = b'\202\323\344\223\002\031\"\024/v1/diagrams:compare:\001*'
   _globals['_TOPOLOGYSERVICE'].methods_by_name['ImageDiagrams']._loaded_options = None
   _globals['_TOPOLOGYSERVICE'].methods_by_name['ImageDiagrams']._serialized_options = b'\202\323\344\223\002\027\"\022/v1/diagrams:image:\001*'
-  _globals['_MEASURETPSREQUEST']._serialized_start=124
-  _globals['_MEASURETPSREQUEST']._serialized_end=227
-  _globals['_MEASURETPSRESPONSE']._serialized_start=229
-  _globals['_MEASURETPSRESPONSE']._serialized_end=284
-  _globals['_SURVEYTPSREQUEST']._serialized_start=286
-  _globals['_SURVEYTPSREQUEST']._serialized_end=371
-  _globals['_DETECTANOMALIESREQUEST']._serialized_start=374
-  _globals['_DETECTANOMALIESREQUEST']._serialized_end=573
-  _globals['_COMPUTEDIAGRAMSREQUEST']._serialized_start=575
-  _globals['_COMPUTEDIAGRAMSREQUEST']._serialized_end=692
-  _globals['_COMPAREDIAGRAMSREQUEST']._serialized_start=694
-  _globals['_COMPAREDIAGRAMSREQUEST']._serialized_end=788
-  _globals['_IMAGEDIAGRAMSREQUEST']._serialized_start=791
-  _globals['_IMAGEDIAGRAMSREQUEST']._serialized_end=963
-  _globals['_TOPOLOGYSERVICE']._serialized_start=966
-  _globals['_TOPOLOGYSERVICE']._serialized_end=1575
+  _globals['_MEASURETPSREQUEST']._serialized_start=125
+  _globals['_MEASURETPSREQUEST']._serialized_end=265
+  _globals['_MEASURETPSRESPONSE']._serialized_start=267
+  _globals['_MEASURETPSRESPONSE']._serialized_end=374
+  _globals['_SURVEYTPSREQUEST']._serialized_start=376
+  _globals['_SURVEYTPSREQUEST']._serialized_end=461
+  _globals['_DETECTANOMALIESREQUEST']._serialized_start=464
+  _globals['_DETECTANOMALIESREQUEST']._serialized_end=663
+  _globals['_COMPUTEDIAGRAMSREQUEST']._serialized_start=665
+  _globals['_COMPUTEDIAGRAMSREQUEST']._serialized_end=782
+  _globals['_COMPAREDIAGRAMSREQUEST']._serialized_start=784
+  _globals['_COMPAREDIAGRAMSREQUEST']._serialized_end=878
+  _globals['_IMAGEDIAGRAMSREQUEST']._serialized_start=881
+  _globals['_IMAGEDIAGRAMSREQUEST']._serialized_end=1053
+  _globals['_TOPOLOGYSERVICE']._serialized_start=1056
+  _globals['_TOPOLOGYSERVICE']._serialized_end=1665
 # @@protoc_insertion_point(module_scope)

@@ -12,24 +12,30 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class MeasureTpsRequest(_message.Message):
-    __slots__ = ("words", "model", "n", "exact", "diagram")
+    __slots__ = ("words", "model", "n", "exact", "diagram", "allow_job", "n_values")
     WORDS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     N_FIELD_NUMBER: _ClassVar[int]
     EXACT_FIELD_NUMBER: _ClassVar[int]
     DIAGRAM_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_JOB_FIELD_NUMBER: _ClassVar[int]
+    N_VALUES_FIELD_NUMBER: _ClassVar[int]
     words: _containers.RepeatedScalarFieldContainer[str]
     model: str
     n: int
     exact: bool
     diagram: bool
-    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., n: _Optional[int] = ..., exact: _Optional[bool] = ..., diagram: _Optional[bool] = ...) -> None: ...
+    allow_job: bool
+    n_values: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., n: _Optional[int] = ..., exact: _Optional[bool] = ..., diagram: _Optional[bool] = ..., allow_job: _Optional[bool] = ..., n_values: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class MeasureTpsResponse(_message.Message):
-    __slots__ = ("results",)
+    __slots__ = ("results", "job_request")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    JOB_REQUEST_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[_geometry_pb2.Tps]
-    def __init__(self, results: _Optional[_Iterable[_Union[_geometry_pb2.Tps, _Mapping]]] = ...) -> None: ...
+    job_request: SurveyTpsRequest
+    def __init__(self, results: _Optional[_Iterable[_Union[_geometry_pb2.Tps, _Mapping]]] = ..., job_request: _Optional[_Union[SurveyTpsRequest, _Mapping]] = ...) -> None: ...
 
 class SurveyTpsRequest(_message.Message):
     __slots__ = ("subject", "n", "diagram")

@@ -26,11 +26,18 @@ class Batches(Connection):
         """`items` go into the request's first field. Each is a string, or a dict of strings."""
         field = request.DESCRIPTOR.fields[0]
         batch = Batch(field.name, items, has_parts=field.message_type is not None)
-        return batch.in_order(
-            to_result(result)
-            for part in parts(batch, size)
-            for result in self._call(request, **{field.name: part}, **values).results
+        if "allow_job" in request.DESCRIPTOR.fields_by_name:
+            values["allow_job"] = True
+        responses = (
+            self._call(request, **{field.name: part}, **values) for part in parts(batch, size)
         )
+        return batch.in_order(one for response in responses for one in self._results(response))
+
+    def _results(self, response: Any) -> Iterable[Any]:
+        if getattr(response, "job_request", None) is None or not response.HasField("job_request"):
+            return map(to_result, response.results)
+        outcome = self.wait(to_result(self._send(response.job_request))).geometry
+        return [one for results in vars(outcome).values() for one in results]
 
     def _all_pages(self, request: type[Message], field: str, **values: Any) -> Results[Any]:
         """The results in that field of every page."""

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
@@ -16,7 +15,7 @@ from polyseme.files import PathLike, uploader
 from polyseme.messages import to_message
 from polyseme.results.base import Results
 from polyseme.results.jobs import Geometry
-from polyseme.settings import MAX_BATCH, MAX_CALL_NEIGHBOURS
+from polyseme.settings import MAX_BATCH
 from polyseme.v1.geometry_pb2 import Subject
 
 Points = PathLike | Iterable[Iterable[float]]
@@ -55,8 +54,8 @@ def is_several(value: object) -> bool:
     return isinstance(value, Iterable) and not is_scalar
 
 
-def needs_job(sizes: Sizes) -> bool:
-    return is_several(sizes) or (isinstance(sizes, Integral) and int(sizes) > MAX_CALL_NEIGHBOURS)
+def one_or_several(field: str, value: Any) -> dict[str, Any]:
+    return {f"{field}_values": list(value)} if is_several(value) else {field: value}
 
 
 def several(value: Any) -> list[Any]:
