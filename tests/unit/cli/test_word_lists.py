@@ -1,7 +1,7 @@
 import pytest
 
 from polyseme import BadFileError
-from polyseme.word_lists import WordTable
+from polyseme.tables.word_lists import WordTable
 
 WORDS = ["cat", "New York", "dog"]
 

@@ -15,7 +15,7 @@ from polyseme.errors import InvalidArgumentError, UnknownWordError, printable, q
 from polyseme.files import check_free, file_kind
 from polyseme.results.base import Failure
 from polyseme.results.clusters import Clustering, Picture
-from polyseme.word_lists import WordTable
+from polyseme.tables.word_lists import WordTable
 
 
 def add_commands(command: Callable[..., ArgumentParser]) -> None:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from polyseme.errors import BadFileError
 from polyseme.settings import STUDY_FILES, STUDY_GROUPS
-from polyseme.word_lists import WordTable, as_number
+from polyseme.tables.word_lists import WordTable, as_number
 from polyseme_services.geometry.point_files import read_points
 from polyseme_services.research.study.report import Need
 from polyseme_services.runtime.arrays import Floats
