@@ -27,6 +27,15 @@ class WordTable:
     rows: list[list[str]]
 
     @classmethod
+    def read(cls, data: bytes, name: str, columns: tuple[str, ...] = ()) -> "WordTable":
+        """Read a file's bytes. `columns` are the headings or numbers that the user gave, or ""."""
+        try:
+            return cls.parse(data.decode("utf-8-sig"), name, tuple(filter(None, columns)))
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise BadFileError(f"{name}, line {line}: not UTF-8. Save it as UTF-8.") from None
+
+    @classmethod
     def parse(cls, text: str, name: str, columns: tuple[str, ...] = ()) -> "WordTable":
         """`columns` are headings that the caller will ask for."""
         is_table = PurePath(name).suffix.lower() in (".csv", ".tsv")
