@@ -1,4 +1,4 @@
-"""From text files to a corpus. Each step is a task for each shard, with the shards on disk."""
+"""Building a corpus from text files. Each step runs as one task for each shard on disk."""
 
 import re
 import shutil
@@ -35,24 +35,34 @@ def build_corpus(
     compute: Compute,
     progress: Progress,
 ) -> Corpus:
+    """Turn text files into a corpus in `folder`, and return it.
+
+    The files are read into batches, from whose sample the language is detected (unless `settings`
+    give it) and the sentence splitter is trained. Each batch is then tokenised into a shard,
+    frequent phrases are joined, and the tokens are numbered by frequency.
+
+    Raises:
+        BadFileError: A file cannot be read, the text lacks spaces between words, or it has no
+            sentence.
+    """
     scratch = folder / "scratch"
     scratch.mkdir(parents=True)
     vocabulary = WordCounts()
     with closing(compute.tasks()) as tasks:
-        reading = _read(sources, settings.text_field, scratch, tasks, progress)
+        saved = _read_files(sources, settings.text_field, scratch, tasks, progress)
         progress("sampling the text", 0)
-        if lacks_spaces(reading.sample):
+        if lacks_spaces(saved.sample):
             raise BadFileError(
                 "Much of the text has no spaces between its words. Split Chinese, Japanese or "
                 "Thai into words first, with a segmenter for that language."
             )
-        settings = replace(settings, language=settings.language or _language(reading.sample))
+        settings = replace(settings, language=settings.language or _sample_language(saved.sample))
         normaliser = Normaliser(settings.normalisation, settings.language)
-        splitter = SentenceSplitter(reading.sample, normaliser.language)
+        splitter = SentenceSplitter(saved.sample, normaliser.language)
 
-        shards = [Shard(folder, number) for number in range(len(reading.batches))]
+        shards = [Shard(folder, number) for number in range(len(saved.batches))]
         split = partial(tokenise, splitter=splitter, normaliser=normaliser)
-        work = list(zip(reading.batches, shards, strict=True))
+        work = list(zip(saved.batches, shards, strict=True))
         sentences = too_short = 0
         for (batch, shard), done in zip(
             work, tasks.map(split, work, "splitting words", progress), strict=True
@@ -61,7 +71,7 @@ def build_corpus(
             vocabulary.adopt(shard, done.words)
             sentences, too_short = sentences + done.sentences, too_short + done.too_short
 
-        notes = reading.faults.notes()
+        notes = saved.faults.notes()
         if too_short:
             shortest = normaliser.shortest_sentence
             notes.append(f"Sentences under {shortest} words, left out: {too_short:,}.")
@@ -89,9 +99,13 @@ def build_corpus(
     return Corpus(folder)
 
 
-def _read(
+def _read_files(
     sources: Sequence[Source], text_field: str, scratch: Path, tasks: Tasks, progress: Progress
 ) -> SavedBatches:
+    """Read all the files into batches in `scratch`, in parallel, and merge the tasks' results.
+
+    The merged sample is drawn from groups of files that are spread evenly through the corpus.
+    """
     groups = file_groups(sources)
     step = -(-len(groups) // _MOST_SAMPLED_GROUPS)
     read = partial(
@@ -101,14 +115,15 @@ def _read(
         sample_size=_SAMPLE_CHARACTERS // len(groups[::step]),
         progress=progress if len(groups) == 1 else silent,
     )
-    whole = SavedBatches()
+    merged = SavedBatches()
     for number, part in enumerate(tasks.map(read, groups, "reading text", progress)):
-        whole.batches += part.batches
-        whole.sample += "" if number % step else f"{part.sample}\n"
-        whole.faults.include(part.faults)
-    return whole
+        merged.batches += part.batches
+        merged.sample += "" if number % step else f"{part.sample}\n"
+        merged.faults.include(part.faults)
+    return merged
 
 
-def _language(sample: str) -> str:
+def _sample_language(sample: str) -> str:
+    """Return the code of the language that a sample of text is in, or "" if none fits."""
     words = Counter(re.findall(r"\w+", sample.lower()))
     return detect_language([word for word, _ in words.most_common()])

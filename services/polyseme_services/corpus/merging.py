@@ -1,34 +1,36 @@
-"""A copy of a corpus in which pairs of words have become one word each."""
+"""Copying a corpus with pairs of words merged into one word each, to plant homonyms."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 
-from polyseme_services.corpus.shards import END, Corpus, Shard
+from polyseme_services.corpus.shards import END, Corpus, Shard, write_vocabulary
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.manifest import write_manifest
 
 
 def merge_words(folder: Path, corpus: Corpus, pairs: Ints) -> tuple[Corpus, Ints]:
-    """The first word of each pair stands for both. Also returns each token's new id.
+    """Write a copy of a corpus in which the second word of each pair is replaced by the first.
 
-    The copy has tokens to train on, and no sentences as written.
+    The copy, in the new `folder`, has tokens to train on, but not the original sentences. `pairs`
+    holds token ids, shape (pairs, 2).
+
+    Returns:
+        The copy, and the new id of each old token, with a last entry for `END`.
     """
-    kept, gone = pairs.T
+    kept, absorbed = pairs.T
     counts = corpus.counts.copy()
-    counts[kept] += counts[gone]
+    counts[kept] += counts[absorbed]
     order = np.argsort(-counts, kind="stable")
-    order = order[~np.isin(order, gone)]
+    order = order[~np.isin(order, absorbed)]
     new_ids = np.full(len(counts) + 1, END, np.int32)  # The last one is that of `END` itself.
     new_ids[order] = np.arange(len(order))
-    new_ids[gone] = new_ids[kept]
+    new_ids[absorbed] = new_ids[kept]
 
     folder.mkdir()
     for shard in corpus.shards:
         Shard(folder, shard.number).save(new_ids[shard.tokens()])
-    (folder / "words.json").write_text(json.dumps([corpus.words[i] for i in order.tolist()]))
-    np.save(folder / "counts.npy", counts[order])
-    np.save(folder / "halves.npy", new_ids[corpus.phrases.halves[order]])
+    words = [corpus.words[i] for i in order.tolist()]
+    write_vocabulary(folder, words, counts[order], new_ids[corpus.phrases.halves[order]])
     write_manifest(folder, **corpus.manifest)
     return Corpus(folder), new_ids

@@ -1,4 +1,4 @@
-"""Where a corpus has a word, or several in a row, however its phrases were joined."""
+"""Finding a word, or a run of words, in a corpus, whether or not it is inside a phrase."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,46 +11,55 @@ from polyseme_services.runtime.arrays import Ints
 
 
 class Sentence(NamedTuple):
+    """A sentence as it was written, with the file and the line on which it starts."""
+
     text: str
     file: str
     line: int
 
 
 class Occurrences(NamedTuple):
+    """Where one shard has a run of words.
+
+    Attributes:
+        shard: The shard.
+        sentences: The numbers of its sentences that have the run's first word.
+        words: Those sentences as the ids of single words, each sentence followed by `END`.
+        positions: The index in `words` at which each occurrence of the whole run starts.
+    """
+
     shard: Shard
     sentences: Ints
-    """The numbers of the shard's sentences that have the first word."""
     words: Ints
-    """Those sentences as single words, each followed by `END`."""
-    places: Ints
-    """Where in `words` each occurrence starts."""
+    positions: Ints
 
 
 def occurrences(corpus: Corpus, run: Ints) -> Iterator[Occurrences]:
-    """Of a run of single words, shard by shard."""
-    holds = corpus.phrases.holding(run[0])
+    """Yield, for each shard, where it has the single words with the ids in `run` in a row."""
+    has_first_word = corpus.phrases.containing(run[0])
     for shard in corpus.shards:
         check_abandoned()
         tokens = shard.tokens()
         ends = np.flatnonzero(tokens == END)
         chosen = np.zeros(len(ends), bool)
-        chosen[np.searchsorted(ends, np.flatnonzero(holds[tokens]))] = True
+        chosen[np.searchsorted(ends, np.flatnonzero(has_first_word[tokens]))] = True
         words = corpus.single_words(tokens[chosen.repeat(np.diff(ends, prepend=-1))])
-        places = np.flatnonzero(words == run[0])
+        positions = np.flatnonzero(words == run[0])
         for offset in range(1, len(run)):
-            places = places[words[places + offset] == run[offset]]
-        yield Occurrences(shard, np.flatnonzero(chosen), words, places)
+            positions = positions[words[positions + offset] == run[offset]]
+        yield Occurrences(shard, np.flatnonzero(chosen), words, positions)
 
 
 def sentences_with(corpus: Corpus, *tokens: int) -> Iterator[Sentence]:
-    """The original sentences that have these words or phrases in a row, in the corpus's order."""
+    """Yield the original sentences that have these words or phrases in a row, in corpus order."""
     run = corpus.single_words(np.array(tokens))
-    for shard, sentences, words, places in occurrences(corpus, run):
-        found = np.unique(sentences[np.searchsorted(np.flatnonzero(words == END), places)])
+    for shard, sentences, words, positions in occurrences(corpus, run):
+        found = np.unique(sentences[np.searchsorted(np.flatnonzero(words == END), positions)])
         yield from read_sentences(corpus, shard, found)
 
 
 def read_sentences(corpus: Corpus, shard: Shard, numbers: Ints) -> Iterator[Sentence]:
+    """Yield the original text, file and line of the sentences with these numbers in a shard."""
     origins = np.load(shard.path("places.npy"), mmap_mode="r")[numbers]
     with shard.path("sentences.txt").open("rb") as text:
         for offset, file, line in origins.tolist():

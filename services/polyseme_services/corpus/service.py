@@ -1,16 +1,11 @@
-"""Handlers of CorpusService."""
+"""The handlers of CorpusService."""
 
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from polyseme.errors import (
-    MissingDataError,
-    UnknownWordError,
-    check_range,
-    quoted,
-)
+from polyseme.errors import MissingDataError, UnknownWordError, check_range, quoted
 from polyseme.progress import check_abandoned
 from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH
 from polyseme.v1 import corpus_pb2 as pb
@@ -30,11 +25,15 @@ from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 
 class CorpusService(Service):
+    """Builds corpora, finds a word's examples and collocations, and embeds texts."""
+
     def create_corpus(self, request: pb.CreateCorpusRequest) -> Job:
+        """Start a job that builds a corpus from the request's files, and stores it by name."""
         destination = self.corpora.destination(request.name, request.replace)
         build = corpus_builder(self, request.text)
 
         def create(draft: Path, progress: Progress) -> Job:
+            """Build the corpus in the job's draft folder, publish it, and describe it."""
             build(draft, progress)
             folder = destination.publish(draft, progress)
             return Job(corpus=describe_corpus(request.name, folder))
@@ -42,31 +41,41 @@ class CorpusService(Service):
         return self.jobs.start(create, request.text.files, [destination])
 
     def find_examples(self, request: pb.FindExamplesRequest) -> pb.FindExamplesResponse:
-        k = _size(request, EXAMPLES)
+        """Return the first k sentences of a model's training text that have a word or phrase."""
+        k = _checked_k(request, EXAMPLES)
         model = open_model(self.models, request.model)
-        sentences = sentences_with(_corpus_of(model), *_tokens(request.word, model))
+        sentences = sentences_with(_corpus_of(model), *_token_ids(request.word, model))
         return pb.FindExamplesResponse(examples=[found._asdict() for found in islice(sentences, k)])
 
     def find_collocations(self, request: pb.FindCollocationsRequest) -> pb.FindCollocationsResponse:
-        k = _size(request, COLLOCATIONS)
+        """Return the k strongest collocations of a word or phrase in a model's training text."""
+        k = _checked_k(request, COLLOCATIONS)
         model = open_model(self.models, request.model)
-        found = collocations(_corpus_of(model), *_tokens(request.word, model))
+        found = collocations(_corpus_of(model), *_token_ids(request.word, model))
         return pb.FindCollocationsResponse(collocations=map(asdict, found[:k]))
 
     def embed_texts(self, request: pb.EmbedTextsRequest) -> pb.EmbedTextsResponse:
+        """Return a vector for each text. A text without any known word fails alone."""
         check_range("The number of texts", len(request.texts), 0, MAX_BATCH)
         model = open_model(self.models, request.model)
-        return pb.EmbedTextsResponse(results=[_embedded(text, model) for text in request.texts])
+        return pb.EmbedTextsResponse(results=[_text_vector(text, model) for text in request.texts])
 
 
-def _size(request: Any, default: int) -> int:
+def _checked_k(request: Any, default: int) -> int:
+    """Return a request's `k`, or `default` if it has none, and refuse one out of range."""
     k: int = field_or_default(request, "k", default)
     check_range("k", k, 1, MAX_BATCH)
     return k
 
 
-def _tokens(typed: str, model: Model) -> list[int]:
-    """Any words of the text will do, also those too rare for a vector."""
+def _token_ids(typed: str, model: Model) -> list[int]:
+    """Return the ids, in the model's corpus, of the word or words that a user typed.
+
+    Any words of the training text are accepted, even those too rare to have a vector.
+
+    Raises:
+        UnknownWordError: Neither the text nor the model has them.
+    """
     ids = _corpus_of(model).ids
     words = model.normalise(typed) if len(typed) <= MAX_WORD_LENGTH else []
     if words and all(word in ids for word in words):
@@ -75,6 +84,11 @@ def _tokens(typed: str, model: Model) -> list[int]:
 
 
 def _corpus_of(model: Model) -> Corpus:
+    """Return the corpus that a model was trained on, cached with the model.
+
+    Raises:
+        MissingDataError: The model has none, as when its vectors were imported.
+    """
     if not (model.folder / CORPUS).exists():
         raise MissingDataError(
             f"Model {quoted(model.name)} has no text. Examples and collocations come from models "
@@ -83,7 +97,8 @@ def _corpus_of(model: Model) -> Corpus:
     return model.derived(Corpus, model.folder / CORPUS)
 
 
-def _embedded(text: str, model: Model) -> pb.TextVector:
+def _text_vector(text: str, model: Model) -> pb.TextVector:
+    """Return the weighted average of a text's word vectors, or an error if no word is known."""
     check_abandoned()
     vectors = model.derived(TextVectors, model)
     rows, unknown = vectors.rows(text)

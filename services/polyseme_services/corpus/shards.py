@@ -1,8 +1,9 @@
 """A corpus on disk: shards of token ids, beside the sentences that they came from.
 
-Ids number the vocabulary from its most frequent word down, so a frequency cut-off is one
+Ids number the vocabulary from its most frequent token down, so a frequency cut-off is one
 comparison. `END` follows each sentence. A word's count includes its uses inside phrases. A phrase's
-does not, so that a mere step to a longer one, such as "hôtel_de", stays out of the vocabulary.
+count does not, so that a mere step to a longer phrase, such as "hôtel_de", stays out of the
+vocabulary.
 """
 
 import json
@@ -21,62 +22,91 @@ END = -1
 
 @dataclass(frozen=True)
 class Shard:
+    """One numbered part of a corpus, whose files lie in the corpus's `folder`."""
+
     folder: Path
     number: int
 
     def path(self, part: str) -> Path:
+        """Return the path of one of the shard's files, such as "tokens.npy"."""
         return self.folder / f"{self.number:05}.{part}"
 
     def tokens(self) -> Ints:
+        """Memory-map the shard's text as token ids, with `END` after each sentence."""
         return np.asarray(np.load(self.path("tokens.npy"), mmap_mode="r"))
 
     def save(self, tokens: Ints) -> None:
+        """Write the shard's token ids as int32, replacing any that it had."""
         np.save(self.path("tokens.npy"), tokens.astype(np.int32, copy=False))
 
     def renumber(self, new_ids: Ints) -> Ints:
-        """Returns the tokens. `new_ids` has one more entry than there are words: `END`."""
+        """Replace each token id t by `new_ids[t]` on disk, and return the new tokens.
+
+        `new_ids` has one more entry than there are words, which must be `END`.
+        """
         tokens = new_ids[self.tokens()]
         self.save(tokens)
         return tokens
 
     def write(self, tokens: Ints, places: Ints, sentences: Ints) -> None:
-        """`places` has each sentence's offset in the bytes `sentences`, its file and its line."""
+        """Write all of the shard's files.
+
+        Args:
+            tokens: The token ids, with `END` after each sentence.
+            places: Each sentence's offset in `sentences`, its file's number and its line, shape
+                (sentences, 3).
+            sentences: The bytes of the original text, with one sentence on each line.
+        """
         self.save(tokens)
         np.save(self.path("places.npy"), places)
         self.path("sentences.txt").write_bytes(sentences.data)
 
 
+def write_vocabulary(folder: Path, words: list[str], counts: Ints, halves: Ints) -> None:
+    """Save each token's spelling, count and two halves in a corpus's folder, in order of id."""
+    (folder / "words.json").write_text(json.dumps(words))
+    np.save(folder / "counts.npy", counts)
+    np.save(folder / "halves.npy", halves)
+
+
 class Corpus:
+    """A stored corpus, opened for reading. Each part is loaded when it is first used."""
+
     def __init__(self, folder: Path) -> None:
+        """Read the manifest of the corpus in `folder`, and list its shards."""
         self.folder = folder
         self.manifest = read_manifest(folder)
         self.shards = [Shard(folder, number) for number in range(self.manifest["shards"])]
 
     @cached_property
     def words(self) -> list[str]:
+        """The spelling of each token, by id. Phrases have underscores, as in "new_york"."""
         return list(json.loads((self.folder / "words.json").read_bytes()))
 
     @cached_property
     def ids(self) -> dict[str, int]:
+        """A mapping from each token's spelling to its id."""
         return {word: token for token, word in enumerate(self.words)}
 
     @cached_property
     def counts(self) -> Ints:
+        """Each token's count, descending. A word's count includes its uses inside phrases."""
         return np.load(self.folder / "counts.npy")
 
     @cached_property
     def phrases(self) -> PhraseTree:
+        """The two tokens that each of the corpus's phrases was joined from."""
         return PhraseTree(np.load(self.folder / "halves.npy"))
 
     def stored_counts(self) -> Floats:
-        """How often the shards have each token as it is, and not inside a phrase."""
+        """Return how often the shards hold each token's own id, leaving out uses inside phrases."""
         tree = self.phrases
-        whole = self.counts * tree.is_phrase[:-1]
-        return np.where(
-            tree.is_phrase[:-1], whole, self.counts - tree.expected_counts(whole, tree.is_phrase)
-        )
+        of_phrases = self.counts * tree.is_phrase[:-1]
+        inside_phrases = tree.expected_counts(of_phrases, tree.is_phrase)
+        return np.where(tree.is_phrase[:-1], of_phrases, self.counts - inside_phrases)
 
     def single_words(self, tokens: Ints) -> Ints:
+        """Return a text of token ids with every phrase replaced by the ids of its words."""
         return self.phrases.split_phrases(tokens, self.phrases.is_phrase)
 
     def vocabulary_size(self, min_count: int, max_words: int) -> int:

@@ -1,4 +1,4 @@
-"""A vector for a sentence or a document: the average of its words', weighted by their rarity."""
+"""Vectors of sentences and documents, as weighted averages of their words' vectors."""
 
 from collections.abc import Iterator
 
@@ -12,23 +12,38 @@ _LONGEST_PHRASE = 4
 
 
 class TextVectors:
+    """Embeds texts with a model's vectors, weighting each word by smooth inverse frequency."""
+
     def __init__(self, model: Model) -> None:
+        """Compute the smooth inverse frequency of each of the model's words."""
         self._model = model
         self._weights = Frequencies(model).sif_weights()
 
     def rows(self, text: str) -> tuple[list[int], list[str]]:
-        """The rows of the text's phrases and words, and the distinct words that have none."""
+        """Look up a text's words and phrases in the model, preferring the longest phrase.
+
+        Returns:
+            The row of each that was found, in order, and the distinct words that the model lacks.
+        """
         found = list(self._longest_matches(self._model.normalise(text)))
         unknown = dict.fromkeys(word for word, row in found if row is None)
         return [row for _, row in found if row is not None], list(unknown)
 
     def average(self, rows: list[int]) -> Floats:
-        """Of unit length."""
+        """Return the weighted sum of the vectors in `rows`, scaled to unit length, shape (d,).
+
+        The weights are smooth inverse frequencies (Arora, Liang and Ma 2017).
+        """
         distinct, times = np.unique(rows, return_counts=True)
         total = (times * self._weights[distinct]) @ self._model.vectors.matrix[distinct]
         return total / (np.linalg.norm(total) or 1)
 
     def _longest_matches(self, words: list[str]) -> Iterator[tuple[str, int | None]]:
+        """Match words to the model's longest phrases, greedily from the left.
+
+        Yields:
+            The first word of each match with the match's row, or an unknown word with None.
+        """
         start = 0
         while start < len(words):
             for size in range(min(_LONGEST_PHRASE, len(words) - start), 0, -1):

@@ -1,4 +1,4 @@
-"""A word in its sentence as a Hugging Face encoder sees it. This needs the `encoders` extra."""
+"""An encoder that runs a masked language model from Hugging Face. It needs the `encoders` extra."""
 
 import copy
 import os
@@ -18,16 +18,23 @@ from polyseme_services.runtime.cache import process_cache
 from polyseme_services.runtime.logs import log
 from polyseme_services.vectors.centred import unit
 
-_REACH = 240  # Characters on each side, which keeps a text within 512 tokens.
-_LAYERS = 4
-_AT_ONCE = 32
+_MARGIN = 240  # Characters kept on each side of the word, so that a text is within 512 tokens.
+_LAST_LAYERS = 4
+_BATCH_SIZE = 32
 
-Marked = tuple[str, str, str]
-"""A text in three parts, of which the middle one is the word."""
+SplitText = tuple[str, str, str]
+"""The text before a word, the word itself, and the text after it."""
 
 
 def check_encoder(name: str, is_local: bool) -> None:
-    """A gateway neither downloads nor opens what a client names, unless its operator lists it."""
+    """Refuse a transformer encoder that the caller may not use, or that cannot run here.
+
+    A caller in the same process (`is_local`) may name any. A gateway neither downloads nor opens
+    what a client names, unless its operator lists that in POLYSEME_ENCODERS.
+
+    Raises:
+        InvalidArgumentError: The encoder is not listed, or PyTorch or transformers is missing.
+    """
     offered = os.environ.get("POLYSEME_ENCODERS", "").replace(",", " ").split()
     if not (is_local or name in offered):
         raise InvalidArgumentError(
@@ -36,17 +43,26 @@ def check_encoder(name: str, is_local: bool) -> None:
         )
     if not (find_spec("transformers") and find_spec("torch")):
         raise InvalidArgumentError(
-            "encoder needs PyTorch and transformers. In a clone of Polyseme, run: "
+            "`encoder` needs PyTorch and transformers. In a clone of Polyseme, run: "
             'pip install ".[encoders]"'
         )
 
 
 class TransformerEncoder:
-    """The word's own states, and the state of a mask in its place: what could be said instead."""
+    """Encodes a use by a transformer's hidden states of the word, and of a mask in its place.
+
+    The state of the mask tells what could have been said instead of the word.
+    """
 
     min_sense_distance = 0.51
 
     def __init__(self, name: str) -> None:
+        """Load the model with this Hugging Face name, or in this folder, onto a GPU if one works.
+
+        Raises:
+            NotFoundError: The model cannot be loaded.
+            InvalidArgumentError: It is not a masked language model, or has no fast tokenizer.
+        """
         import torch
         import transformers
 
@@ -55,20 +71,20 @@ class TransformerEncoder:
         # Otherwise transformers posts the name of a model without safetensors to a web service.
         os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
         options = {"trust_remote_code": False}
-        with _loading(name):
+        with _explaining_load_errors(name):
             config = transformers.AutoConfig.from_pretrained(name, **options)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
         # These checks come before the weights, which are nearly all of the download.
         if not self._tokenizer.mask_token or config.is_encoder_decoder:
             raise InvalidArgumentError(
-                f"{quoted(name)} is no masked language model. Name one like BERT or RoBERTa."
+                f"{quoted(name)} is not a masked language model. Name one like BERT or RoBERTa."
             )
         if not getattr(self._tokenizer, "is_fast", False):
             raise InvalidArgumentError(
                 f"The encoder {quoted(name)} has no fast tokenizer, and only those tell which "
                 "tokens belong to a word. Name another, such as FacebookAI/xlm-roberta-base."
             )
-        with _loading(name):
+        with _explaining_load_errors(name):
             model = transformers.AutoModel.from_pretrained(
                 name, use_safetensors=True, dtype=torch.float32, **options
             )
@@ -77,25 +93,38 @@ class TransformerEncoder:
         self._lock = threading.Lock()  # A tokenizer serves one thread at a time.
 
     def encode(self, contexts: Contexts) -> Floats:
+        """Return two unit vectors side by side for each use, shape (uses, 2 × hidden size).
+
+        The first is the sum of the word's states in the last layers. The second is the last layer's
+        state of a mask that replaces the word. Both are centred on the mean state of all tokens. A
+        word that the tokenizer gives no token gets zeros.
+        """
         texts = [
-            (text[max(start - _REACH, 0) : start], text[start:end], text[end : end + _REACH])
+            (text[max(start - _MARGIN, 0) : start], text[start:end], text[end : end + _MARGIN])
             for text, start, end in contexts.spans
         ]
         masked = [(before, self._tokenizer.mask_token, after) for before, _, after in texts]
-        (own, centre), (instead, _) = self._states(texts), self._states(masked)
+        (own, centre), (of_mask, _) = self._hidden_states(texts), self._hidden_states(masked)
         # All of an encoder's states share a direction, which would hide their differences.
-        halves = [(own - centre).sum(axis=1), instead[:, -1] - centre[-1]]
+        halves = [(own - centre).sum(axis=1), of_mask[:, -1] - centre[-1]]
         return np.hstack(list(map(unit, halves))) * own[:, -1].any(axis=1, keepdims=True)
 
-    def _states(self, texts: Sequence[Marked]) -> tuple[Floats, Floats]:
-        """In the last layers: the mean of each word's tokens, and the mean of all tokens."""
+    def _hidden_states(self, texts: Sequence[SplitText]) -> tuple[Floats, Floats]:
+        """Run the model on the texts, and average the hidden states of its last layers.
+
+        The texts go through in batches of similar length, and are returned in their own order.
+
+        Returns:
+            The mean over each word's tokens, shape (texts, layers, hidden size), and the mean over
+            all tokens of all texts but the special ones, shape (layers, hidden size).
+        """
         import torch
 
         order = np.argsort([len("".join(text)) for text in texts], kind="stable")
         states, sums, tokens = [], [], 0
-        for start in range(0, len(texts), _AT_ONCE):
+        for start in range(0, len(texts), _BATCH_SIZE):
             check_abandoned()
-            batch = [texts[number] for number in order[start : start + _AT_ONCE]]
+            batch = [texts[number] for number in order[start : start + _BATCH_SIZE]]
             with self._lock:
                 inputs = self._tokenizer(
                     list(map("".join, batch)),
@@ -110,7 +139,7 @@ class TransformerEncoder:
             of_word = (ends > edges[:, :1]) & (begins < edges[:, 1:])
             with torch.inference_mode():
                 output = self._model(**inputs.to(self._model.device), output_hidden_states=True)
-            hidden = torch.stack(output.hidden_states[-_LAYERS:], dim=2).cpu().numpy()
+            hidden = torch.stack(output.hidden_states[-_LAST_LAYERS:], dim=2).cpu().numpy()
             shares = of_word / np.maximum(of_word.sum(axis=1, keepdims=True), 1)
             states.append(np.einsum("bt,btld->bld", shares.astype(np.float32), hidden))
             sums.append(hidden[ends > begins].sum(axis=0))
@@ -119,11 +148,13 @@ class TransformerEncoder:
 
 
 def load_encoder(name: str) -> TransformerEncoder:
+    """Return the named encoder from this process's cache, loading it if it is not there."""
     return process_cache("encoders", capacity=2)(TransformerEncoder, name)
 
 
 @contextmanager
-def _loading(name: str) -> Iterator[None]:
+def _explaining_load_errors(name: str) -> Iterator[None]:
+    """Turn a failure of transformers to load the encoder `name` into a `NotFoundError`."""
     try:
         yield
     except (ImportError, OSError, ValueError) as error:
@@ -135,7 +166,11 @@ def _loading(name: str) -> Iterator[None]:
 
 
 def _on_gpu_if_it_runs(model: Any, inputs: Any) -> Any:
-    """PyTorch also calls a GPU available when it is full, or too old for PyTorch's kernels."""
+    """Return a copy of the model on the GPU if it can run `inputs` there, or else the model.
+
+    The trial is needed because PyTorch also calls a GPU available when it is full, or too old for
+    PyTorch's kernels.
+    """
     import torch
 
     if not torch.cuda.is_available():

@@ -1,4 +1,4 @@
-"""From a sentence to its tokens."""
+"""Normalisation, which turns a text into the lower-case words that a model is trained on."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -37,36 +37,54 @@ _CONTRACTIONS = [
 
 
 @dataclass(frozen=True)
-class Rules:
+class TokenRules:
+    """What one kind of normalisation counts as a word, and which sentences it keeps.
+
+    Attributes:
+        token: The pattern that matches one word.
+        shortest_sentence: Sentences with fewer words than this are left out of a corpus.
+        most_digits: Numbers with more digits than this are not spelt out.
+    """
+
     token: regex.Pattern[str]
     shortest_sentence: int
-    most_digits: int  # Longer numbers stay as digits.
+    most_digits: int
 
 
 RULES = {
     # Keeps x-ray, XR-200, 3.5, snake_case and C++ whole, and takes 100234 for a part number.
-    "default": Rules(
+    "default": TokenRules(
         regex.compile(rf"{_LETTERS}(?:(?:[-_]|(?<=\d)[.,/](?=\d)){_LETTERS})*(?:\+\+|#(?!\w))?"),
         shortest_sentence=1,
         most_digits=4,
     ),
-    "thesis": Rules(regex.compile(_LETTERS), shortest_sentence=5, most_digits=15),
+    "thesis": TokenRules(regex.compile(_LETTERS), shortest_sentence=5, most_digits=15),
 }
 
 
 class Normaliser:
-    """Lower-cases, expands English contractions, splits into words and spells out numbers."""
+    """Lower-cases text, expands English contractions, splits words and spells out numbers.
+
+    Args:
+        normalisation: A key of `RULES`, "default" or "thesis".
+        language: The language code for number words. Both written forms of Norwegian become "no".
+    """
 
     def __init__(self, normalisation: str, language: str) -> None:
+        """Select the rules named `normalisation`, and the language for numbers and contractions."""
         self._rules = RULES[normalisation]
         self.shortest_sentence = self._rules.shortest_sentence
         self.language = {"nb": "no", "nn": "no"}.get(language, language)
 
     def words(self, text: str) -> list[str]:
+        """Return the normalised words of a text, in order."""
         return [word for piece in text.split() for word in self.words_of(piece)]
 
     def words_of(self, piece: str) -> list[str]:
-        """Of what stands between two spaces."""
+        """Return the normalised words in one piece of text that has no spaces.
+
+        A piece may give no word, as punctuation does, or several: "won't" gives "will" and "not".
+        """
         bare = piece.strip(_PUNCTUATION)
         if bare.isalpha() and unicodedata.is_normalized("NFKC", bare):
             return [bare.lower()]
@@ -75,24 +93,30 @@ class Normaliser:
         if "\ufffd" in piece:  # A byte was not UTF-8, and what is left of its word is no word.
             piece = _DAMAGED_WORD.sub(" ", piece)
         if self.language == "en" and "'" in piece:
-            for sign, contraction, expansion in _CONTRACTIONS:
-                piece = contraction.sub(expansion, piece) if sign in piece else piece
+            for marker, contraction, expansion in _CONTRACTIONS:
+                piece = contraction.sub(expansion, piece) if marker in piece else piece
         tokens: list[str] = self._rules.token.findall(piece)
         if all(map(str.isalpha, tokens)):
             return tokens
-        return [word for token in tokens for word in self._spell(token)]
+        return [word for token in tokens for word in self._spell_out(token)]
 
-    def _spell(self, token: str) -> list[str]:
+    def _spell_out(self, token: str) -> list[str]:
+        """Return a number or an English ordinal as words, and any other token as it is.
+
+        So "21st" gives ["twenty-first"] under the default rules. A number with more digits than the
+        rules allow stays as digits.
+        """
         if not (number := _NUMBER.fullmatch(token)):
             return [token]
         digits, ordinal = number.groups()
         if len(digits) > self._rules.most_digits or (ordinal and self.language != "en"):
             return [token]
-        return self._rules.token.findall(_in_words(digits, bool(ordinal), self.language))
+        return self._rules.token.findall(_number_in_words(digits, bool(ordinal), self.language))
 
 
 @lru_cache(maxsize=1 << 16)
-def _in_words(digits: str, ordinal: bool, language: str) -> str:
+def _number_in_words(digits: str, ordinal: bool, language: str) -> str:
+    """Spell a cardinal or ordinal number in a language, or return its digits if that fails."""
     if language == "am" and len(digits) > 6:  # num2words would never return.
         return digits
     try:

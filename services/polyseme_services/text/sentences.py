@@ -1,4 +1,4 @@
-"""Where sentences end, by Punkt (Kiss and Strunk 2006), which learns a corpus's abbreviations.
+"""Sentence splitting with Punkt (Kiss and Strunk 2006), which learns a corpus's abbreviations.
 
 Punkt looks only at the piece of text with the full stop and at the next piece. So it is asked once
 for each distinct pair, and not at all about a full stop after an ordinary word.
@@ -35,18 +35,32 @@ _ABBREVIATIONS = {
 
 
 class SentenceSplitter:
+    """Finds the ends of sentences in a text that has been split at its spaces."""
+
     def __init__(self, sample: str, language: str) -> None:
+        """Train Punkt on a sample of the text, and add the language's usual abbreviations."""
         self._learned = PunktTrainer(sample).get_params() if sample.split() else PunktParameters()
         self._learned.abbrev_types.update(_ABBREVIATIONS.get(language, "").split())
         self._ordinals = language in _ORDINALS_HAVE_STOPS
 
     def ends(self, pieces: Sequence[str], text: Ints) -> Mask:
-        """Whether a sentence ends at each place of `text`, which holds numbers of `pieces`."""
+        """Mark the pieces of a text that end a sentence.
+
+        A piece ends one if it ends in ".", "?" or "!". Where it may be an abbreviation, an initial
+        or a number instead, Punkt decides from that piece and the next.
+
+        Args:
+            pieces: The text's distinct pieces, as they stand between spaces.
+            text: The text as indices into `pieces`, shape (n,).
+
+        Returns:
+            A mask of shape (n,).
+        """
         stops = [i for i, piece in enumerate(pieces) if piece.rstrip(_CLOSERS).endswith(_STOPS)]
-        special = self._learned.abbrev_types | {first for first, _ in self._learned.collocations}
-        doubtful = [i for i in stops if not _is_ordinary(pieces[i], special)]
-        ends = _marked(stops, len(pieces))[text]
-        asked = np.flatnonzero(_marked(doubtful, len(pieces))[text[:-1]])
+        abbrevs = self._learned.abbrev_types | {first for first, _ in self._learned.collocations}
+        doubtful = [i for i in stops if not _surely_ends_sentence(pieces[i], abbrevs)]
+        ends = _mask_of(stops, len(pieces))[text]
+        asked = np.flatnonzero(_mask_of(doubtful, len(pieces))[text[:-1]])
         breaks = cache(PunktSentenceTokenizer(self._learned).text_contains_sentbreak)
         ends[asked] = [
             not (self._ordinals and _ORDINAL.fullmatch(piece))
@@ -58,13 +72,18 @@ class SentenceSplitter:
         return ends
 
 
-def _is_ordinary(piece: str, special: set[str]) -> bool:
-    """A word, or the end of a bracket or a quotation, and then one full stop."""
+def _surely_ends_sentence(piece: str, abbrevs: set[str]) -> bool:
+    """Tell whether a piece that ends in ".", "?" or "!" ends a sentence whatever follows it.
+
+    It does if the mark follows a closing bracket or quote, or a word of two or more letters that is
+    not among the lower-case `abbrevs`.
+    """
     word = piece.rstrip(_CLOSERS)[:-1].lower()
-    return len(word) > 1 and (word[-1] in _CLOSERS or (word.isalpha() and word not in special))
+    return len(word) > 1 and (word[-1] in _CLOSERS or (word.isalpha() and word not in abbrevs))
 
 
-def _marked(places: list[int], size: int) -> Mask:
+def _mask_of(indices: list[int], size: int) -> Mask:
+    """Return a mask of length `size` that is true at `indices`."""
     mask = np.zeros(size, bool)
-    mask[places] = True
+    mask[indices] = True
     return mask

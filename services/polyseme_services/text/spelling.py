@@ -1,4 +1,4 @@
-"""What the ways of typing one word have in common."""
+"""Canonical spellings, under which different ways of typing one word compare equal."""
 
 import re
 import unicodedata
@@ -10,9 +10,10 @@ _LONG_RUN = re.compile(r"[^\w\s]{30}")
 
 
 def composed(text: str) -> str:
-    """The text in Unicode's normal form C. All normalisation of users' text goes through here.
+    """Return the text in Unicode's normal form C (NFC).
 
-    Sorting a run of combining marks takes quadratic time, so a long run is done in pieces.
+    All Unicode normalisation of users' text goes through here. Sorting a run of combining marks
+    takes quadratic time, so a long run is normalised in pieces.
     """
     if text.isascii():
         return text
@@ -21,9 +22,10 @@ def composed(text: str) -> str:
 
 
 def folded(word: str) -> str:
-    """Whatever its case and spacing."""
-    return tidy(word).lower()
+    """Return a word in lower case and NFC, with underscores for spaces: "new_york"."""
+    return underscored(word).lower()
 
 
-def tidy(word: str) -> str:
+def underscored(word: str) -> str:
+    """Return a word in NFC, stripped, with an underscore for each run of spaces: "New_York"."""
     return "_".join(composed(word).split())

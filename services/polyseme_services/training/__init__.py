@@ -1,1 +1,1 @@
-"""Word vectors from token shards."""
+"""The training service: word2vec on a corpus's shards, on CPUs or GPUs."""

@@ -1,12 +1,11 @@
-"""word2vec's gradient steps on the CPU.
+"""word2vec's gradient steps on the CPU, with negative sampling (Mikolov et al. 2013).
 
-A window shares one set of negatives (Ji et al. 2016), so a step is three small matrix products
-on rows that are already in cache. The negatives are drawn a step ahead, and fetched from memory
-while the current step computes. Threads share the weights without locks (Hogwild).
+A window shares one set of negatives (Ji et al. 2016), so a step is three small matrix products on
+rows that are already in cache. The negatives are drawn a step ahead, and fetched from memory while
+the current step computes. Threads share the weights without locks (Hogwild).
 
-`weights` comes from `new_weights`: each word's input row and then, `words` rows on, its output row.
-Position p of `tokens` has up to `reaches[p]` context words on each side, within its sentence, and
-the negatives `noise[p]`. Each kernel returns the summed loss, and the number of predictions.
+In a window, the contexts are the input rows of the words around the centre. The targets are the
+output rows of the centre word and of the negatives.
 """
 
 import numpy as np
@@ -16,17 +15,22 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.training.simd import LANES, load, multiply_add, prefetch, splat, store, total
 
 _CACHE_LINE = 16  # floats
-_LIMIT, _STEPS = 8, 128  # The tables span scores of ±8, in steps of 1/128.
+_LIMIT = 8  # The tables of the sigmoid and the softplus span scores within ± this.
+_STEPS = 128  # Their entries for each unit of score.
 _SCORES = np.linspace(-_LIMIT, _LIMIT, 2 * _LIMIT * _STEPS + 1)
 _SIGMOID = (1 / (1 + np.exp(-_SCORES))).astype(np.float32)
 _SOFTPLUS = np.log1p(np.exp(_SCORES)).astype(np.float32)
 
 _kernel = njit(cache=True, nogil=True, fastmath=True)
-_part = njit(inline="always")
+_inlined = njit(inline="always")
 
 
 def new_weights(words: int, dimensions: int) -> Floats:
-    """Zeros, with each row padded to whole blocks and starting on a cache line."""
+    """Return a zero float32 matrix of shape (2 × words, padded dimensions) for the kernels.
+
+    The first half holds each word's input row, and the second its output row. Each row is padded to
+    a multiple of `LANES`, and starts on a cache line.
+    """
     size = 2 * words * (width := -(-dimensions // LANES) * LANES)
     memory = np.zeros(size + _CACHE_LINE, np.float32)
     start = -memory.ctypes.data // memory.itemsize % _CACHE_LINE
@@ -37,12 +41,25 @@ def new_weights(words: int, dimensions: int) -> Floats:
 def train_windows(
     weights: Floats, tokens: Ints, reaches: Ints, noise: Ints, rate: float, cbow: bool
 ) -> tuple[float, int]:
-    """One step for each token: its context predicts it, and not its noise words."""
+    """Take one gradient step of word2vec for each token in turn, updating `weights` in place.
+
+    In each step the context learns to predict the token, and not the negatives, which the window
+    shares (Mikolov et al. 2013; Ji et al. 2016).
+
+    Args:
+        weights: The input rows and then the output rows, from `new_weights`.
+        tokens: The text as word ids, with a negative id after each sentence, shape (n,).
+        reaches: The most context words on each side of each token, shape (n,).
+        noise: The negatives of each token, shape (n, negatives).
+        rate: The learning rate.
+        cbow: Whether the mean of the context predicts (CBOW), and not each word of it (skip-gram).
+
+    Returns:
+        The summed loss, and the number of predictions.
+    """
     words, reach, negatives = len(weights) // 2, reaches.max(), noise.shape[1]
-    rows, upcoming = (
-        np.empty(2 * reach + 1 + negatives, np.int64),
-        np.empty(2 + negatives, np.int64),
-    )
+    rows = np.empty(2 * reach + 1 + negatives, np.int64)
+    upcoming = np.empty(2 + negatives, np.int64)
     gradients = np.empty((2 * reach, 1 + negatives), np.float32)
     change = np.empty((2 + negatives, LANES), np.float32)
     loss, predictions = 0.0, 0
@@ -52,7 +69,7 @@ def train_windows(
         upcoming[1] = words + max(tokens[following], 0)
         for j in range(negatives):
             upcoming[2 + j] = words + noise[following, j]
-        contexts, targets = _window(tokens, reaches, noise, position, words, rows)
+        contexts, targets = _window_rows(tokens, reaches, noise, position, words, rows)
         if contexts:
             loss += _gradients(weights, rows, contexts, targets, rate, cbow, gradients)
             _descend(weights, rows, contexts, targets, cbow, gradients, change, upcoming)
@@ -71,9 +88,14 @@ def train_batches(
     batch: int,
     damping: Floats,
 ) -> tuple[float, int]:
-    """As a GPU does: `batch` evenly spaced windows at a time, which step from the same weights.
+    """Train as a GPU does, on `batch` evenly spaced windows at a time, updating `weights` in place.
 
-    Each window steps on a copy of its rows. Their changes, times the row's `damping`, add up.
+    Each window of a batch steps on its own copy of its rows, so all start from the same weights.
+    Their changes are then multiplied by each row's `damping`, of shape (2 × words,), and added up.
+    The other arguments are those of `train_windows`.
+
+    Returns:
+        The summed loss, and the number of predictions.
     """
     words, reach, negatives = len(weights) // 2, reaches.max(), noise.shape[1]
     slots = np.arange(2 * reach + 1 + negatives)
@@ -86,27 +108,35 @@ def train_batches(
     for first in range(stride):
         sizes[:] = 0
         for b, position in enumerate(range(first, len(tokens), stride)):
-            contexts, targets = _window(tokens, reaches, noise, position, words, rows[b])
+            contexts, targets = _window_rows(tokens, reaches, noise, position, words, rows[b])
             if contexts:
                 sizes[b], copy = contexts + targets, copies[b]
                 for slot in range(sizes[b]):
-                    _combine(copy, slot, 1, weights, rows[b, slot], keep=False)
+                    _scale_row(copy, slot, 1, weights, rows[b, slot], add=False)
                 loss += _gradients(copy, slots, contexts, targets, rate, cbow, gradients)
                 _descend(copy, slots, contexts, targets, cbow, gradients, change, slots[:0])
                 predictions += 1 if cbow else contexts
                 for slot in range(sizes[b]):
-                    _combine(copy, slot, -1, weights, rows[b, slot], keep=True)
+                    _scale_row(copy, slot, -1, weights, rows[b, slot], add=True)
         for b in range(batch):
             for slot, row in enumerate(rows[b, : sizes[b]]):
-                _combine(weights, row, damping[row], copies[b], slot, keep=True)
+                _scale_row(weights, row, damping[row], copies[b], slot, add=True)
     return loss, predictions
 
 
-@_part
-def _window(
+@_inlined
+def _window_rows(
     tokens: Ints, reaches: Ints, noise: Ints, position: int, words: int, rows: Ints
 ) -> tuple[int, int]:
-    """Fill `rows` with the contexts and then the targets, centre first, and count both."""
+    """Fill `rows` with the rows of the weights that the window around `position` trains.
+
+    First come the contexts: the input rows of the words within its reach and its sentence. Then
+    come the targets: the output rows, which start at row `words`, of the centre word and of its
+    negatives. A negative that equals the centre is skipped.
+
+    Returns:
+        The number of contexts, which is 0 at the end of a sentence, and the number of targets.
+    """
     centre, contexts = tokens[position], 0
     for step in (-1, 1):
         for distance in range(1, reaches[position] + 1):
@@ -123,11 +153,17 @@ def _window(
     return contexts, targets
 
 
-@_part
+@_inlined
 def _gradients(
     weights: Floats, rows: Ints, contexts: int, targets: int, rate: float, cbow: bool, out: Floats
 ) -> float:
-    """rate × (label − σ(score)) for each context and target. CBOW has one row, for the mean."""
+    """Compute one window's gradients of negative sampling into `out`, and return its loss.
+
+    `rows` names `contexts` input rows of `weights` and then `targets` output rows, of which the
+    first is the true word. `out[i, j]` becomes rate × (label − σ(context i · target j)), where the
+    label is 1 for the true word and 0 for a negative (Mikolov et al. 2013). CBOW fills only row 0,
+    for the mean of the contexts. The sigmoid and the loss come from tables.
+    """
     width, predictions = weights.shape[1], 1 if cbow else contexts
     if cbow:
         for j in range(targets):
@@ -161,7 +197,7 @@ def _gradients(
     return float(loss)
 
 
-@_part
+@_inlined
 def _descend(
     weights: Floats,
     rows: Ints,
@@ -172,7 +208,13 @@ def _descend(
     change: Floats,
     upcoming: Ints,
 ) -> None:
-    """Both sides move by the other's old value, so the targets' change waits in `change`.
+    """Apply one window's `gradients`, of shape (contexts, targets), to its rows of `weights`.
+
+    `rows` names the context rows and then the target rows. Context i gains Σⱼ gradients[i, j] ×
+    target j, and target j gains Σᵢ gradients[i, j] × context i. CBOW has one row of gradients, for
+    the mean of the contexts. Both sides move by the other's old value, so the targets' step waits
+    in the buffer `change`, of shape (targets, LANES). Meanwhile the `upcoming` rows are prefetched
+    for the next window.
 
     Rows are taken two or three at a time, to share loads. Past the end, the last one repeats.
     """
@@ -220,9 +262,9 @@ def _descend(
             store(weights, rows[contexts + j], column, block)
 
 
-@_part
-def _combine(to: Floats, row: int, factor: float, source: Floats, other: int, keep: bool) -> None:
-    """to[row] = factor × source[other], plus what it held if `keep`."""
+@_inlined
+def _scale_row(to: Floats, row: int, factor: float, source: Floats, other: int, add: bool) -> None:
+    """Set `to[row]` to factor × `source[other]`, or with `add`, increase it by that much."""
     for column in range(0, to.shape[1], LANES):
-        held = load(to, row, column) if keep else splat(0)
+        held = load(to, row, column) if add else splat(0)
         store(to, row, column, multiply_add(splat(factor), load(source, other, column), held))

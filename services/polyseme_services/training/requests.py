@@ -1,4 +1,4 @@
-"""Checking the settings that a request to train gives."""
+"""Checking the training settings that a request gives."""
 
 from typing import Any
 
@@ -9,7 +9,11 @@ from polyseme_services.training.placement import fit_to_machines
 
 
 def chosen_settings(message: pb.TrainingSettings, compute: Compute) -> dict[str, Any]:
-    """The settings that a request gives, checked against the machines before any work."""
+    """Return the settings that a request sets explicitly, by name.
+
+    They are first checked against their ranges and the machines, so that a job that cannot run is
+    refused before any work.
+    """
     chosen = {field.name: value for field, value in message.ListFields()}
     fit_to_machines(TrainingSettings(**chosen), compute.machines(), compute.is_cluster)
     return chosen

@@ -1,4 +1,4 @@
-"""Handlers of TrainingService."""
+"""The handlers of TrainingService."""
 
 import os
 import shutil
@@ -16,13 +16,17 @@ from polyseme_services.vectors.model import why_model_is_unusable
 
 
 class TrainingService(Service):
+    """Trains word vectors on corpora that are already in the store."""
+
     def train_vectors(self, request: pb.TrainVectorsRequest) -> Job:
+        """Check the settings, and start a job that trains a model on a stored corpus."""
         destination = self.models.destination(request.name, request.replace)
         corpus = self.corpora.find(request.corpus)
         chosen = chosen_settings(request.settings, self.compute)
         resolve_settings(Corpus(corpus), chosen, self.compute)
 
         def train(draft: Path, progress: Progress) -> Job:
+            """Train in the job's draft folder, beside the linked corpus, and publish the model."""
             from polyseme_services.training.models import write_trained_model
 
             # Hard links cost no space, and keep the model's examples if the corpus is replaced.

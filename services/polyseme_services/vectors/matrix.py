@@ -1,4 +1,4 @@
-"""Word vectors, and the two ways in which they are stored."""
+"""A matrix of word vectors, stored as float32 or quantised to bytes."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,10 @@ from polyseme_services.runtime.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Vectors:
-    """One float32 row for each word, at its original length, which is never zero."""
+    """A model's word vectors: a float32 `matrix` of shape (words, d).
+
+    The rows keep their original lengths, none of which is zero.
+    """
 
     matrix: Floats
 
@@ -20,13 +23,19 @@ class Vectors:
 
     @cached_property
     def lengths(self) -> Floats:
+        """The Euclidean length of each word's vector, shape (words,)."""
         return np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
 
     def unit(self, rows: Ints | slice | int) -> Floats:
+        """Return the vectors in `rows` scaled to unit length, shape (*rows.shape, d)."""
         return self.matrix[rows] / self.lengths[rows, None]
 
     def save(self, folder: Path, quantise: bool = False) -> None:
-        """With `quantise`, as one signed byte for each number and one scale for each row."""
+        """Write the matrix to vectors.npy in `folder`.
+
+        With `quantise`, each number takes one signed byte, and scales.npy has a factor for each
+        row.
+        """
         if quantise:
             scales = np.abs(self.matrix).max(axis=1, keepdims=True) / 127
             np.save(folder / "scales.npy", scales)
@@ -36,5 +45,6 @@ class Vectors:
 
     @classmethod
     def load(cls, folder: Path) -> "Vectors":
+        """Read the vectors saved in `folder`: memory-mapped, or expanded if they were quantised."""
         stored = np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
         return cls(stored * np.load(folder / "scales.npy") if stored.dtype == np.int8 else stored)

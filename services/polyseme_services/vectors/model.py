@@ -1,6 +1,5 @@
-"""A model on disk: its words, their vectors and counts, and an index if it is large."""
+"""A model's folder: its words, their vectors and counts, and a search index if it is large."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +13,7 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.cache import Cache, process_cache
 from polyseme_services.runtime.store.manifest import read_manifest, write_manifest
 from polyseme_services.runtime.work import Progress
-from polyseme_services.vectors.mapped_words import TABLE, WORDS, MappedWords, write_words
+from polyseme_services.vectors.mapped_words import read_words, write_words
 from polyseme_services.vectors.matrix import Vectors
 from polyseme_services.vectors.scann_index import (
     MOST_WORDS_WITHOUT_INDEX,
@@ -26,19 +25,26 @@ from polyseme_services.vectors.search import ExactSearch, Search
 from polyseme_services.vectors.vocabulary import Vocabulary
 
 _MODELS = process_cache("models", capacity=8)
-_MOST_DERIVED = 24
-_ROWS_THAT_SHOW_VARIETY = 2_000
+_MOST_CACHED_OBJECTS = 24
+_ROWS_CHECKED_FOR_DUPLICATES = 2_000
 
 
 @dataclass(frozen=True)
 class Embedding:
-    """What training or a file gives, before it is stored."""
+    """Words and their vectors in memory, as training or a file gives them.
+
+    Attributes:
+        words: The words, one for each row.
+        matrix: Their vectors, shape (words, d).
+        counts: How often the training text had each word, if that is known.
+        tokens: The number of words in that text.
+        notes: Remarks for the user, such as what was dropped.
+    """
 
     words: list[str]
     matrix: Floats
     counts: Ints | None = None
     tokens: int | None = None
-    """The length of the text in which `counts` were taken."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -50,6 +56,11 @@ def write_model(
     quantise: bool = False,
     **manifest: Any,
 ) -> None:
+    """Write an embedding into `folder` as a model, with a ScaNN index if it is large.
+
+    With `quantise`, each number of the vectors is stored in one byte, and no index is built.
+    Further keyword arguments, such as `language`, go into the manifest.
+    """
     vectors = Vectors(embedding.matrix)
     vectors.save(folder, quantise)
     write_words(folder, embedding.words)
@@ -69,9 +80,13 @@ def write_model(
 
 
 def why_model_is_unusable(folder: Path) -> str:
-    """Say so if the model in `folder` has too few distinct vectors to measure any word."""
+    """Explain that the model in `folder` has too few distinct vectors, or return "" if not.
+
+    Measuring a word's neighbourhood needs more than `DIMENSION_SIZE` of them. Only the first rows
+    are checked.
+    """
     vectors = Vectors.load(folder)
-    first_rows = vectors.unit(np.arange(min(len(vectors), _ROWS_THAT_SHOW_VARIETY)))
+    first_rows = vectors.unit(np.arange(min(len(vectors), _ROWS_CHECKED_FOR_DUPLICATES)))
     if (distinct := len({row.tobytes() for row in first_rows})) > DIMENSION_SIZE:
         return ""
     return (
@@ -82,32 +97,27 @@ def why_model_is_unusable(folder: Path) -> str:
 
 
 class Model:
-    """Reads what `write_model` wrote, each part when it is first used."""
+    """A stored model, opened for reading. Each part is loaded when it is first used."""
 
     def __init__(self, folder: Path, name: str) -> None:
+        """Read the manifest of the model in `folder`. Messages call the model by `name`."""
         self.folder = folder
         self.name = name
         self.manifest = read_manifest(folder)
-        self.derived = Cache(_MOST_DERIVED)
-        """What other packages load for this model, and is let go with it."""
+        self.derived = Cache(_MOST_CACHED_OBJECTS)
+        """A cache of what other packages load for this model, which is freed along with it."""
 
     def __len__(self) -> int:
         return int(self.manifest["words"])
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        is_mapped = (self.folder / TABLE).exists()
-        words = (
-            MappedWords(self.folder)
-            if is_mapped
-            else json.loads((self.folder / WORDS).read_bytes())
-        )
-        return Vocabulary(
-            words, self.name, self.normalise if "normalisation" in self.manifest else None
-        )
+        """The model's words, with the look-up from what a user typed to a row."""
+        normalise = self.normalise if "normalisation" in self.manifest else None
+        return Vocabulary(read_words(self.folder), self.name, normalise)
 
     def normalise(self, text: str) -> list[str]:
-        """The words that training would have made of a text."""
+        """Split a text into normalised words as training did, or by default for an import."""
         from polyseme_services.text.normalisation import Normaliser
 
         rules = self.manifest.get("normalisation", "default")
@@ -115,31 +125,37 @@ class Model:
 
     @property
     def words(self) -> Sequence[str]:
+        """The model's words, in the order of their rows."""
         return self.vocabulary.words
 
     @cached_property
     def vectors(self) -> Vectors:
+        """The model's word vectors, one row for each word."""
         return Vectors.load(self.folder)
 
     @cached_property
     def counts(self) -> Ints | None:
+        """How often the training text had each word, or None if the model has no counts."""
         path = self.folder / "counts.npy"
         return np.load(path) if path.exists() else None
 
     def unload_vectors(self) -> None:
-        """With their index, until they are next used."""
+        """Drop the loaded vectors and their search index. They are loaded again on next use."""
         for part in ("vectors", "_fastest_search"):
             vars(self).pop(part, None)
 
     def search(self, exact: bool = False) -> Search:
+        """Return a nearest-neighbour search: exact if asked, or else the fastest available."""
         return ExactSearch(self.vectors) if exact else self._fastest_search
 
     @cached_property
     def _fastest_search(self) -> Search:
+        """ScaNN's search if the model has an index and ScaNN is installed, or else exact search."""
         if (self.folder / "index").exists() and scann_available():
             return ScannSearch(self.folder / "index", self.vectors)
         return self.search(exact=True)
 
 
 def loaded_model(folder: Path, name: str) -> Model:
+    """Return the model in `folder` from this process's cache, opening it if it is not there."""
     return _MODELS(Model, folder, name)

@@ -1,4 +1,4 @@
-"""Nearest neighbours by cosine similarity."""
+"""The interface of nearest-neighbour search by cosine similarity, and its exact implementation."""
 
 from typing import Protocol
 
@@ -12,19 +12,31 @@ _SCORES_AT_ONCE = 1 << 24
 
 
 class Search(Protocol):
+    """A way to find nearest words. Results report its `name`, "exact" or "scann"."""
+
     name: str
 
     def nearest(self, queries: Floats, k: int) -> Ints:
-        """For unit `queries` of shape (q, d), the rows of the k nearest words, nearest first."""
+        """Return the rows of the k nearest words to each unit query, nearest first.
+
+        Queries of shape (q, d) give (q, k).
+        """
 
 
 class ExactSearch:
+    """Exact search, which compares each query with every word."""
+
     name = "exact"
 
     def __init__(self, vectors: Vectors) -> None:
         self._vectors = vectors
 
     def nearest(self, queries: Floats, k: int) -> Ints:
+        """Return the rows of the k words with the highest cosine to each unit query, best first.
+
+        Queries of shape (q, d) give (q, k). Ties go to the earlier row. The queries are taken in
+        blocks, which bounds the memory for their similarities.
+        """
         found = np.empty((len(queries), k), np.intp)
         step = max(_SCORES_AT_ONCE // len(self._vectors), 1)
         for start in range(0, len(queries), step):

@@ -161,7 +161,7 @@ def test_a_bad_file_leaves_nothing(client, vectors, name, home):
         ({"algorithm": "glove"}, "sgns, cbow"),
         ({"phrase_passes": 11}, "`phrase_passes` must be between 0 and 10"),
         ({"min_learning_rate": 0.5}, "between 0 and 0.025"),
-        ({"workers": 1000}, "workers × threads is 1000 × 1"),
+        ({"workers": 1000}, "`workers` × `threads` is 1000 × 1"),
         ({"workers": 1000, "device": "gpu"}, "a GPU for each worker"),
     ],
 )

@@ -174,7 +174,7 @@ def test_a_kernel_that_triton_cannot_launch_leaves_the_training_to_the_cpu(
     monkeypatch.setattr(gpu_kernel.windows, "run", Mock(side_effect=error))
     device, note = train_on(tmp_path)
     assert (device, cause in note) == ("cpu", True)
-    with pytest.raises(InvalidArgumentError, match=f"{cause}.*use device = cpu"):
+    with pytest.raises(InvalidArgumentError, match=f'{cause}.*pass `device="cpu"`'):
         train_on(tmp_path, device="gpu")
 
 

@@ -76,7 +76,7 @@ def test_words_that_share_a_dictionary_entry_share_a_fold(starter):
 def test_wordnet_never_labels_german(tmp_path, stated):
     words = top_n_list("de", 5000)
     assert sum(map(bool, map(wordnet.sense_count, words))) > 300
-    with pytest.raises(MissingDataError, match='the words are in "de".*`language`'):
+    with pytest.raises(MissingDataError, match=r'the words are in "de".*`language`'):
         labels_for(model_of(tmp_path, words, random_matrix(5000), stated), None)
 
 

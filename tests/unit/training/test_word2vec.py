@@ -105,7 +105,7 @@ def test_the_manifest_records_what_was_chosen_and_the_loss(corpus, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"min_count": 10**6}, "lower min_count"),
+        ({"min_count": 10**6}, "lower `min_count`"),
         ({"learning_rate": 1, "negatives": 100}, "diverged"),
         ({"learning_rate": 0.7}, "diverged"),
         ({"sample": 1e-30}, "nothing to learn"),
@@ -150,7 +150,7 @@ def test_automatic_settings_follow_the_machines(chosen, machines, is_cluster, pl
     ("chosen", "words", "message"),
     [
         ({"workers": 3, "threads": 5}, 10, "room for 2 such workers"),
-        ({"device": "gpu", "negatives": 64}, 10, "up to 63 negatives"),
+        ({"device": "gpu", "negatives": 64}, 10, "`negatives` at most 63"),
         ({"device": "gpu"}, 10, "there are 0"),
         ({}, 4_400_000, "need 21.1 GB of memory, and the largest machine has 16.0 GB"),
         ({"workers": 4}, 2_000_000, "9.6 GB of memory for each of 4 workers"),

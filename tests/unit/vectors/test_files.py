@@ -60,7 +60,7 @@ REFUSED = {
     "cut binary": (BINARY[:-7], "row 6: the file is truncated"),
     "cut gzip": (gzip.compress(TEXT.encode())[:-30], r"byte \d+: truncated"),
     "empty": ("", "found 0"),
-    "prose": ("This is a sentence.\n", "line 1: expected a word and its numbers"),
+    "prose": ("This is a sentence.\n", "line 1: expected a word and its .*`polyseme train`"),
     "commas": (BODY.replace(" ", ","), "line 1: expected a word and its numbers, with spaces"),
     "UTF-16": (TEXT.encode("utf-16"), "neither UTF-8"),
     "absurd header": ("5 99999999999\n", "line 1: vectors must have"),

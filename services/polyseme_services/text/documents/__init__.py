@@ -1,1 +1,1 @@
-"""The forms in which people keep text."""
+"""Readers that extract prose from plain text, Markdown, HTML, records and Wikipedia dumps."""

@@ -1,4 +1,4 @@
-"""The prose of a Markdown document."""
+"""Extracting the prose of a Markdown document."""
 
 import re
 from collections.abc import Iterator
@@ -10,16 +10,20 @@ from polyseme_services.text.documents.passages import Passage
 from polyseme_services.text.documents.web_pages import visible
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?:(?:\w[\w-]* ?[:=]|[ \t#\[\]-]).*\n|\n)*?\1\n")
-_ADDRESS = re.compile(r"\bhttps?://\S+")
+_URL = re.compile(r"\bhttps?://\S+")
 
 
 def prose(document: str) -> Iterator[Passage]:
-    """Without front matter, fenced code, pictures, tags and the addresses of links."""
+    """Yield the prose of a Markdown document line by line, with each line's number.
+
+    Front matter, fenced code, pictures, HTML tags and URLs are left out. A code fence that is never
+    closed is kept as prose. Every line of a paragraph but its last is marked as running on.
+    """
     body = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), document)
     for block in _parser().parse(body):
         if block.type == "html_block" and block.map:
             for passage in visible(block.content, block.map[0] + 1):
-                yield passage._replace(text=_ADDRESS.sub("", passage.text))
+                yield passage._replace(text=_URL.sub("", passage.text))
             continue
         if block.type == "fence" and block.map:
             unclosed = block.map[1] - block.map[0] == 1 + len(block.content.splitlines())
@@ -31,7 +35,7 @@ def prose(document: str) -> Iterator[Passage]:
                 if part.type not in ("image", "html_inline")
             )
         if block.map and text:
-            lines = _ADDRESS.sub("", text).split("\n")
+            lines = _URL.sub("", text).split("\n")
             for offset, line in enumerate(lines, 1):
                 yield Passage(
                     block.map[0] + offset, line, runs_on=bool(line) and offset < len(lines)
@@ -40,5 +44,8 @@ def prose(document: str) -> Iterator[Passage]:
 
 @cache
 def _parser() -> MarkdownIt:
-    """Indented blocks count as prose, which they are in MkDocs's notes and tabs."""
+    """Return a Markdown parser that knows tables, and takes indented blocks for prose.
+
+    Such blocks are not code in MkDocs's notes and tabs.
+    """
     return MarkdownIt().enable(["table", "strikethrough"]).disable("code")

@@ -1,4 +1,4 @@
-"""What every reader gives: passages of text, and a tally of what it had to leave out."""
+"""What all document readers share: passages of text, and a tally of what was left out."""
 
 import io
 import re
@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 UNDECODED = "Lines that are not UTF-8 (save them in UTF-8), whose damaged words were left out"
 BROKEN = "Broken records, left out"
-NOT_RECORDS = "Files that are not JSON Lines with the text_field (--text-field), left out"
+NOT_RECORDS = "Files that are not JSON Lines with the field that `text_field` names, left out"
 NOT_TEXT = "Files that are not prose in UTF-8 (unpack archives; save documents as text), left out"
 VECTORS = "Files that hold word vectors and no prose (use `polyseme import` for these), left out"
 
@@ -23,6 +23,8 @@ _MOST_WRAPPED_LINES = 20
 
 
 class Passage(NamedTuple):
+    """A line or a paragraph of a document, with the number of the line on which it starts."""
+
     line: int
     text: str
     runs_on: bool = False
@@ -31,22 +33,28 @@ class Passage(NamedTuple):
 
 @dataclass
 class FaultTally:
-    """How often each kind of fault occurred, and its first places."""
+    """Counts what readers had to leave out, by kind, and remembers the first places of each.
+
+    A kind is the text that describes it to the user, such as `UNDECODED`.
+    """
 
     counts: Counter[str] = field(default_factory=Counter)
     places: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, kind: str, file: str, line: int | None = None) -> None:
+        """Count one fault of this kind, and record its file and line if it is among the first."""
         self.counts[kind] += 1
         if len(self.places[kind]) < _PLACES_SHOWN:
             self.places[kind].append(f"{file}, line {line}" if line else file)
 
     def include(self, other: "FaultTally") -> None:
+        """Add another tally's counts and places to this one."""
         self.counts += other.counts
         for kind, places in other.places.items():
             self.places[kind] = (self.places[kind] + places)[:_PLACES_SHOWN]
 
     def notes(self) -> list[str]:
+        """Return one sentence for the user about each kind, with its count and first places."""
         return [
             f"{kind}: {count:,} ({'; '.join(self.places[kind])}"
             f"{'; …' if count > _PLACES_SHOWN else ''})."
@@ -57,9 +65,11 @@ class FaultTally:
 def read_lines(
     stream: BinaryIO, file: str, faults: FaultTally, longest: int = -1
 ) -> Iterator[Passage]:
-    """Lines with their line breaks, and U+FFFD for each byte that is not UTF-8.
+    """Decode a UTF-8 stream, and yield each line as a passage that keeps its line break.
 
-    A line of more than `longest` characters comes in parts, cut between sentences or words.
+    Each byte that is not UTF-8 becomes U+FFFD, and its line is counted in `faults` under the name
+    `file`. Unless `longest` is -1, a line of more characters than that comes in several passages
+    with one line number, cut between sentences or words.
     """
     text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
     number, reported, rest = 1, 0, ""
@@ -70,8 +80,8 @@ def read_lines(
                 faults.add(UNDECODED, file, reported := number)
         line, rest = rest + read, ""
         if len(read) == longest and read[-1] != "\n":
-            late = len(line) // 2
-            cut = line.rfind(". ", late) + 1 or line.rfind(" ", late) + 1 or len(line)
+            middle = len(line) // 2
+            cut = line.rfind(". ", middle) + 1 or line.rfind(" ", middle) + 1 or len(line)
             line, rest = line[:cut], line[cut:]
         yield Passage(number, line)
         number += read[-1] == "\n"
@@ -80,7 +90,12 @@ def read_lines(
 
 
 def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
-    """Join the lines of hard-wrapped prose: full lines that run on to a sentence's end."""
+    """Yield every line, with `runs_on` set where hard wrapping has broken a sentence.
+
+    Lines that have the width of wrapped prose, and no closing punctuation, are held back. They are
+    marked as running on if a sentence then ends, and are yielded unchanged if none does, as in a
+    list or a text with one sentence on each line.
+    """
     run: list[Passage] = []
     for line in lines:
         text = line.text.strip()
@@ -101,4 +116,5 @@ def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
 
 
 def _running_on(lines: list[Passage]) -> Iterator[Passage]:
+    """Return copies of the passages, each marked as continuing in the next."""
     return (Passage(number, text, True) for number, text, _ in lines)

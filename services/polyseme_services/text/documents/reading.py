@@ -1,4 +1,4 @@
-"""From a file of any form to its passages."""
+"""Choosing the reader for a document, from its first bytes and its suffix."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -26,20 +26,8 @@ _UNREADABLE = re.compile("[\0-\b\ufffd]")
 _JSON_LINE = re.compile(r'\{\s*"[^"]*"\s*:.*\}\s*(\n|$)')
 _DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
 # These are mostly readable characters, and still no prose.
-_NOT_PROSE = (
-    ".pdf",
-    ".rtf",
-    ".svg",
-    ".eps",
-    ".ipynb",
-    ".css",
-    ".js",
-    ".zip",
-    ".tar",
-    ".index",
-    ".idx",
-)
-_FORMS = {
+_NOT_PROSE = re.compile(r"\.(pdf|rtf|svg|eps|ipynb|css|js|zip|tar|index|idx)")
+_SUFFIXES = {
     "markdown": (".md", ".markdown", ".mdx"),
     "html": (".html", ".htm"),
     "table": (".csv", ".tsv"),
@@ -55,28 +43,41 @@ def read_passages(
     progress: Progress,
     holds_vectors: Callable[[bytes], bool],
 ) -> Iterator[Passage | wiki.Page]:
-    """Streamed. A dump's pages keep their markup, which is slow to remove, for a later task."""
+    """Detect a file's format, and stream its text as passages.
+
+    The pages of a MediaWiki dump are yielded with their markup, which is slow to remove, so that a
+    later task can do that. A file that holds no prose yields nothing, and is counted in `faults`.
+
+    Args:
+        source: The file, which may be compressed.
+        text_field: The field to read of JSON Lines, CSV and Parquet records. Empty means "text".
+        faults: Receives what is left out.
+        progress: Is told how much of the file has been read.
+        holds_vectors: Tells from a file's first bytes whether it is a file of word vectors.
+
+    Raises:
+        BadFileError: The file is damaged, has no such field, or has the suffix of text and is not
+            UTF-8.
+    """
     suffix = PurePath(_COMPRESSED.sub("", source.name.lower())).suffix
-    form = next((form for form, suffixes in _FORMS.items() if suffix in suffixes), "")
+    form = next((form for form, suffixes in _SUFFIXES.items() if suffix in suffixes), "")
     with source.open(progress) as stream:
         head = stream.peek()[:_HEAD_BYTES].decode("utf-8-sig", errors="replace").lstrip()
         lines = read_lines(stream, source.name, faults)
         if head.startswith("PAR1\x15") or suffix == ".parquet":
             yield from records.parquet_texts(source, text_field, faults, progress)
-        elif _DUMP.match(
-            _UNREADABLE.sub("", head)
-        ):  # XML may be in UTF-16, which its parser reads.
+        elif _DUMP.match(_UNREADABLE.sub("", head)):  # The XML parser also reads UTF-16.
             yield from wiki.dump_pages(source, stream)
         elif holds_vectors(stream.peek()[:_VECTOR_HEAD_BYTES]):
             faults.add(VECTORS, source.name)
-        elif suffix in _NOT_PROSE or len(_UNREADABLE.findall(head)) > len(head) / 3:
+        elif _NOT_PROSE.fullmatch(suffix) or len(_UNREADABLE.findall(head)) > len(head) / 3:
             if form:
                 raise source.error("at its start", "not UTF-8 text. Save it in UTF-8.")
             faults.add(NOT_TEXT, source.name)  # Such as the pictures in a folder of documents.
         elif head.startswith("<doc "):
             yield from wiki.extracted(lines)
         elif suffix == ".json" and len(stream.peek()) < _HEAD_BYTES:
-            yield from _if_records(source, lines, text_field, faults)
+            yield from _json_texts_if_any(source, lines, text_field, faults)
         elif form == "json" or _JSON_LINE.match(head) or (not form and head.startswith('{"')):
             yield from records.json_texts(source, lines, text_field, faults)
         elif form == "table":
@@ -89,10 +90,14 @@ def read_passages(
             yield from unwrapped(read_lines(stream, source.name, faults, LONGEST_PASSAGE))
 
 
-def _if_records(
+def _json_texts_if_any(
     source: Source, lines: Iterator[Passage], text_field: str, faults: FaultTally
 ) -> Iterator[Passage]:
-    """A small .json file among documents, such as package.json, is most often none of them."""
+    """Yield the texts of a .json file, or count it in `faults` if it holds no such records.
+
+    A small .json file among documents, such as package.json, is seldom one of them, and so must not
+    fail the whole corpus.
+    """
     own = FaultTally()
     try:
         yield from records.json_texts(source, lines, text_field, own)

@@ -1,4 +1,4 @@
-"""The text of an HTML page, as a browser shows it."""
+"""Extracting the text of an HTML page, as a browser shows it."""
 
 import html
 import re
@@ -18,8 +18,12 @@ _BREAK = "\x1e"
 
 
 def visible(page: str, first_line: int = 1) -> Iterator[Passage]:
-    """A block ends a sentence. Other tags and the source's line breaks do not."""
-    lines = _MARKUP.sub(_shown, page).split("\n")
+    """Yield the visible text of an HTML page, numbering its lines from `first_line`.
+
+    Tags, comments, scripts and styles are removed. A block-level tag ends a sentence. Other tags
+    and the source's line breaks do not, so the text before such a break is marked as running on.
+    """
+    lines = _MARKUP.sub(_replacement, page).split("\n")
     lines[-1] += _BREAK
     for number, line in enumerate(lines, first_line):
         *ended, rest = map(html.unescape, line.split(_BREAK))
@@ -28,7 +32,11 @@ def visible(page: str, first_line: int = 1) -> Iterator[Passage]:
             yield Passage(number, rest, runs_on=True)
 
 
-def _shown(markup: re.Match[str]) -> str:
-    """With its line breaks, which keep the numbers of the later lines."""
-    sign = _BREAK if _BLOCK.match(markup[0]) else " " if _SETS_APART.match(markup[0]) else ""
-    return sign + "\n" * markup[0].count("\n")
+def _replacement(markup: re.Match[str]) -> str:
+    """Return the text that replaces a tag, comment or script that a pattern has matched.
+
+    That is `_BREAK` for a block-level tag, a space for a superscript or a picture, and otherwise
+    nothing. The markup's own line breaks follow, so that later lines keep their numbers.
+    """
+    separator = _BREAK if _BLOCK.match(markup[0]) else " " if _SETS_APART.match(markup[0]) else ""
+    return separator + "\n" * markup[0].count("\n")

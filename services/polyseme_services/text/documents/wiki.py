@@ -1,4 +1,4 @@
-"""Wikipedia's text: MediaWiki's XML dumps, and what WikiExtractor makes of them."""
+"""Extracting prose from MediaWiki's XML dumps, and from the output of WikiExtractor."""
 
 import html
 import re
@@ -21,13 +21,20 @@ _NOT_PROSE = {
 
 
 class Page(NamedTuple):
+    """An article in wiki markup, with the line of the dump on which it starts."""
+
     line: int
     text: str
-    """With its markup."""
 
 
 def dump_pages(source: Source, lines: Iterable[bytes]) -> Iterator[Page]:
-    """The last revision of each article. Redirects and other namespaces are left out."""
+    """Stream the last revision of each article from the `lines` of a MediaWiki XML dump.
+
+    Redirects and pages of other namespaces are left out.
+
+    Raises:
+        BadFileError: The XML is truncated or damaged.
+    """
     parser: Any = XMLPullParser(["start", "end"])
     root, number, start = None, 1, 1
     try:
@@ -51,15 +58,20 @@ def dump_pages(source: Source, lines: Iterable[bytes]) -> Iterator[Page]:
 
 
 def page_prose(page: Page) -> Iterator[Passage]:
+    """Strip an article's wiki markup, and yield its lines, all with the page's line number."""
     import mwparserfromhell
 
     parsed = mwparserfromhell.parse(page.text, skip_style_tags=True)
-    text = _EMPHASIS_OR_SWITCH.sub("", _visible(parsed))
+    text = _EMPHASIS_OR_SWITCH.sub("", _visible_text(parsed))
     return extracted(Passage(page.line, line) for line in text.split("\n"))
 
 
 def extracted(lines: Iterable[Passage]) -> Iterator[Passage]:
-    """Drop WikiExtractor's own tags, and the templates and tables that a parser leaves behind."""
+    """Yield the lines of prose among those that WikiExtractor or a markup parser has produced.
+
+    Empty lines and the remains of templates and tables are dropped. In the others, HTML entities
+    are decoded, tags are removed, and each placeholder for a formula or for code becomes "[…]".
+    """
     for number, line, _ in lines:
         text = line.strip()
         if text and not ("{{" in text or "}}" in text or text[0] in "|!#" or text[-1] == "|"):
@@ -67,20 +79,25 @@ def extracted(lines: Iterable[Passage]) -> Iterator[Passage]:
             yield Passage(number, _PLACEHOLDER.sub("[…]", text) if "_" in text else text)
 
 
-def _visible(code: Any) -> str:
-    return "".join(map(_node_text, code.nodes)) if code else ""
+def _visible_text(wikicode: Any) -> str:
+    """Return the text that a reader sees of markup parsed by mwparserfromhell, or "" for None."""
+    return "".join(map(_node_text, wikicode.nodes)) if wikicode else ""
 
 
 def _node_text(node: Any) -> str:
+    """Return the text that a reader sees of one mwparserfromhell node.
+
+    Templates, comments, links to files and categories, and tags that hold no prose give "".
+    """
     match type(node).__name__:
         case "Text":
             return str(node)
         case "HTMLEntity":
             return str(node.normalize())
         case "Heading" | "ExternalLink":
-            return _visible(node.title)
+            return _visible_text(node.title)
         case "Wikilink" if not _OTHER_NAMESPACE.match(str(node.title)):
-            return _visible(node.text or node.title)
+            return _visible_text(node.text or node.title)
         case "Tag" if str(node.tag).lower() not in _NOT_PROSE:
-            return _visible(node.contents) or " "
+            return _visible_text(node.contents) or " "
     return ""

@@ -1,1 +1,1 @@
-"""Vector files, as other tools write and read them."""
+"""Reading and writing the vector files of word2vec, GloVe and fastText."""

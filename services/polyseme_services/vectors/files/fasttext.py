@@ -1,4 +1,4 @@
-"""fastText's .bin models (Bojanowski et al. 2017), in format versions 11 and 12."""
+"""Reading fastText's .bin models (Bojanowski et al. 2017), in format versions 11 and 12."""
 
 import struct
 from io import BufferedReader
@@ -9,7 +9,7 @@ import numpy as np
 from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.files.binary import read_token
-from polyseme_services.vectors.files.rows import MOST_DIMENSIONS, Rows
+from polyseme_services.vectors.files.rows import MOST_DIMENSIONS, VectorRows
 from polyseme_services.vectors.model import Embedding
 
 MAGIC = struct.pack("<i", 793712314)
@@ -18,9 +18,16 @@ _SUPERVISED = 3
 
 
 def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) -> Embedding:
-    """Each word's vector is the mean of its own row and the rows of its character n-grams."""
+    """Read the words, counts and vectors of a fastText .bin model.
+
+    Each word's vector is the mean of its own input row and the rows of its character n-grams.
+
+    Raises:
+        BadFileError: The model is truncated, inconsistent, quantised or of another version.
+    """
 
     def take(size: int, part: str) -> bytearray:
+        """Read exactly `size` bytes, or report that the file ends within the named `part`."""
         # In pieces, so that a damaged size field cannot claim more memory than the file has.
         data = bytearray()
         while len(data) < size:
@@ -30,12 +37,13 @@ def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) ->
         return data
 
     def unpack(layout: str, part: str) -> tuple[Any, ...]:
+        """Read and decode the values of a `struct` layout, from the named `part` of the file."""
         return struct.unpack(layout, take(struct.calcsize(layout), part))
 
     version, width, kind, buckets, shortest, longest = unpack("<4x2i24x4i12x", "header")
     entries, words, _, tokens, pruned = unpack("<3i2q", "header")
     if version not in (11, 12) or not 0 < width <= MOST_DIMENSIONS:
-        raise source.error("in its header", "not a fastText model of version 11 or 12.")
+        raise source.error("in its header", "this is not a fastText model of version 11 or 12.")
     if (version == 11 and kind == _SUPERVISED) or not buckets:
         longest = 0
     dictionary = [
@@ -44,7 +52,7 @@ def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) ->
     take(8 * pruned, "dictionary")
     quantised, *shape = unpack("<?2q", "vectors")
     if quantised:
-        raise source.error("in its vectors", "a quantised model (.ftz). Import its .bin or .vec.")
+        raise source.error("in its vectors", "it is quantised (.ftz). Import its .bin or .vec.")
     if shape != [words + buckets, width]:
         raise source.error("in its vectors", "their shape differs from the header's.")
     inputs = np.frombuffer(take(4 * shape[0] * width, "vectors"), "<f4").reshape(-1, width)
@@ -52,7 +60,7 @@ def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) ->
     for _ in range(shape[0]):  # Only to see that it is all there.
         take(4 * width, "output layer")
 
-    rows = Rows(source)
+    rows = VectorRows(source)
     for row, (token, count) in enumerate(dictionary[:words]):
         progress("adding up n-grams", row / words)
         parts = [row, *(words + h % buckets for h in _ngram_hashes(token, shortest, longest))]
@@ -61,7 +69,11 @@ def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) ->
 
 
 def _ngram_hashes(token: bytes, shortest: int, longest: int) -> list[int]:
-    """FNV-1a of each n-gram of <token>. Bytes are signed, and n counts characters."""
+    """Return fastText's hash of each character n-gram of a word between "<" and ">".
+
+    n runs from `shortest` to `longest`, and counts UTF-8 characters. A bracket alone is no n-gram,
+    and the end-of-sentence token has none. The hash is 32-bit FNV-1a on signed bytes.
+    """
     if token == _END_OF_SENTENCE:
         return []
     text = b"<" + token + b">"

@@ -1,4 +1,4 @@
-"""The checks that every row of a vector file passes, whatever its format."""
+"""Collecting the rows of a vector file, with the checks that all formats share."""
 
 from collections import defaultdict
 
@@ -10,13 +10,17 @@ from polyseme_services.runtime.store.sources import Source
 from polyseme_services.vectors.model import Embedding
 
 MOST_DIMENSIONS = 20_000
-_SMALLEST_SQUARE = np.finfo(np.float32).tiny
+_SMALLEST_SQUARED_LENGTH = np.finfo(np.float32).tiny
 
 
-class Rows:
-    """Collects usable rows, and counts what it drops or renames."""
+class VectorRows:
+    """Collects the usable rows of a vector file, and counts those that it drops or renames.
+
+    `seen` counts every row that was offered, and readers may add their own remarks to `notes`.
+    """
 
     def __init__(self, source: Source) -> None:
+        """Start with no rows, for the file `source`, which errors will name."""
         self.seen = 0
         self.notes: list[str] = []
         self._source = source
@@ -25,19 +29,32 @@ class Rows:
         self._changes: dict[str, list[str]] = defaultdict(list)
 
     def add(self, place: str, token: bytes, vector: Floats, count: int = 0) -> None:
+        """Keep one word and its vector, unless the word is empty or repeated, or the vector zero.
+
+        Spaces in the word become underscores, and bytes that are not UTF-8 become escapes.
+
+        Args:
+            place: Where the row is, such as "line 7", for notes and errors.
+            token: The word's bytes.
+            vector: Its float32 vector, shape (d,).
+            count: Its count in the training text, if the format gives one.
+
+        Raises:
+            BadFileError: The vector's length is not finite.
+        """
         self.seen += 1
         joined = b"_".join(token.split())
         # Escapes keep apart two words that were cut inside different characters.
         word = joined.decode(errors="backslashreplace")
         with np.errstate(all="ignore"):
-            square = vector @ vector
-        if not np.isfinite(square):
+            squared_length = vector @ vector
+        if not np.isfinite(squared_length):
             raise self._source.error(
                 place, f"the vector of {quoted(word)} holds a NaN, an infinity or a huge number."
             )
         if not word:
             self._changes["Rows without a word, dropped"].append(place)
-        elif square < _SMALLEST_SQUARE:
+        elif squared_length < _SMALLEST_SQUARED_LENGTH:
             self._changes["Zero vectors, dropped"].append(place)
         elif word in self._counts:
             self._changes["Repeated words, dropped after the first"].append(place)
@@ -50,7 +67,13 @@ class Rows:
             self._numbers += vector.tobytes()
 
     def embedding(self, tokens: int | None = None) -> Embedding:
-        """`tokens` is the length of the training text, for formats that give counts."""
+        """Return the kept rows as an embedding, with notes on what was dropped or renamed.
+
+        `tokens` is the length of the training text. Without it, the embedding has no counts.
+
+        Raises:
+            BadFileError: Fewer than two rows were kept.
+        """
         if len(self._counts) < 2:
             raise BadFileError(
                 f"{self._source.name}: a model needs two words with non-zero vectors; "

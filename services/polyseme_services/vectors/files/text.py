@@ -1,4 +1,7 @@
-"""Text vectors: word2vec, GloVe and fastText's .vec. Each line is a word and its numbers."""
+"""Reading vectors in the text formats of word2vec, GloVe and fastText (.vec).
+
+Each line is a word and its numbers.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,21 +15,29 @@ import numpy as np
 
 from polyseme.errors import quoted
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.vectors.files.rows import Rows
+from polyseme_services.vectors.files.rows import VectorRows
 
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*(e[-+]?\d+)?|\.\d+(e[-+]?\d+)?|nan|inf(inity)?)", re.I)
 _LINES_THAT_SET_THE_WIDTH = 25
 _LONGEST_LINE = 1 << 20
+_IF_PROSE = "If the file is prose, make a model of it with `polyseme train`."
 
 
 def count_numbers(line: bytes) -> int:
-    """How many numbers end a line. Its first field is the word, even if that is a number."""
+    """Count the numbers at the end of a line. Its first field is the word, even if numeric."""
     return len(list(takewhile(_NUMBER.fullmatch, reversed(line.split()[1:]))))
 
 
-def read_text_rows(source: Source, stream: BinaryIO, rows: Rows, width: int | None) -> None:
-    """Read every line into `rows`. `width` is the header's, if the file has one."""
-    lines = _lines(source, stream, 2 if width else 1)
+def read_text_rows(source: Source, stream: BinaryIO, rows: VectorRows, width: int | None) -> None:
+    """Add the word and vector on every line of a text file to `rows`.
+
+    `width` is the number of dimensions in the header, which the stream has already passed. It is
+    None for a file without a header, whose first lines then set the width.
+
+    Raises:
+        BadFileError: A line is not a word followed by that many numbers.
+    """
+    lines = _numbered_lines(source, stream, 2 if width else 1)
     head = list(islice(lines, _LINES_THAT_SET_THE_WIDTH))
     expected = f"the header says {width}"
     if not width and head:
@@ -36,21 +47,28 @@ def read_text_rows(source: Source, stream: BinaryIO, rows: Rows, width: int | No
             raise source.error(
                 f"line {head[0][0]}",
                 "expected a word and its numbers, with spaces between them and decimal points; "
-                f"got {_shown(head[0][1].strip())}.",
+                f"got {_quoted_bytes(head[0][1].strip())}. {_IF_PROSE}",
             )
     for number, line in chain(head, lines):
         try:
-            token, fields = _split(line, width or 0, expected)
+            token, fields = _split_row(line, width or 0, expected)
             with np.errstate(over="ignore"):
                 vector = np.array(fields, np.float32)
         except ValueError as error:
-            raise source.error(f"line {number}", _problem(line, error)) from None
+            raise source.error(f"line {number}", _describe_error(line, error)) from None
         rows.add(f"line {number}", token, vector)
         if not line.endswith((b"\n", b"\r")):
             rows.notes.append(f"No line break ends line {number}. Check that the file is whole.")
 
 
-def _lines(source: Source, stream: BinaryIO, first: int) -> Iterator[tuple[int, bytes]]:
+def _numbered_lines(source: Source, stream: BinaryIO, first: int) -> Iterator[tuple[int, bytes]]:
+    """Yield each line that is not blank, as bytes, with its number counted from `first`.
+
+    A line may end in LF, CRLF or CR, and keeps that ending.
+
+    Raises:
+        BadFileError: A line is 1 MiB or longer.
+    """
     text = TextIOWrapper(stream, "latin-1", newline="")
     pieces = (read.encode("latin-1") for read in iter(partial(text.readline, _LONGEST_LINE), ""))
     for number, piece in enumerate(pieces, first):
@@ -58,24 +76,32 @@ def _lines(source: Source, stream: BinaryIO, first: int) -> Iterator[tuple[int, 
         is_cut = piece.endswith(b"\r") and len(piece.split(None, 1)) == 1
         line = piece + rest if is_cut and (rest := next(pieces, b"")).endswith(b"\n") else piece
         if len(line) >= _LONGEST_LINE:
-            raise source.error(f"line {number}", "over 1 MiB long. Put each word on its own line.")
+            problem = f"over 1 MiB long. Put each word on its own line. {_IF_PROSE}"
+            raise source.error(f"line {number}", problem)
         if line.strip():
             yield number, line
 
 
 class _ShapeError(ValueError):
-    """A line with too many or too few numbers."""
+    """A line has too many or too few numbers, or ends in the middle of one."""
 
 
-def _split(line: bytes, width: int, expected: str) -> tuple[bytes, list[bytes]]:
+def _split_row(line: bytes, width: int, expected: str) -> tuple[bytes, list[bytes]]:
+    """Split a line into its word, which may hold spaces, and its last `width` fields.
+
+    `expected` says where the width comes from, for the error: "the header says 300".
+
+    Raises:
+        _ShapeError: The line has another count of numbers, or the file ends within its last one.
+    """
     fields = line.rsplit(None, width)
     if len(fields) == width and line[:1].isspace():
         fields.insert(0, b"")
     token, *numbers = fields
     # "windows 7" is a word with a space; in "king 0.25", the number is one too many.
-    _, *more = token.split() or [token]
-    spare = more and _NUMBER.fullmatch(more[-1]) and not more[-1].isalpha()
-    if len(numbers) < width or (spare and not (more[-1].isdigit() and b"." in line)):
+    last_part = parts[-1] if len(parts := token.split()) > 1 else b""
+    ends_in_number = _NUMBER.fullmatch(last_part) and not last_part.isalpha()
+    if len(numbers) < width or (ends_in_number and not (last_part.isdigit() and b"." in line)):
         raise _ShapeError(f"{count_numbers(line)} numbers where {expected}.")
     if not line[-1:].isspace() and _last_is_cut(numbers):
         raise _ShapeError("the file is truncated in its last number. If not, add a line break.")
@@ -83,16 +109,21 @@ def _split(line: bytes, width: int, expected: str) -> tuple[bytes, list[bytes]]:
 
 
 def _last_is_cut(numbers: list[bytes]) -> bool:
-    """Whether the last of many numbers has fewer decimals than any other."""
+    """Tell whether the last of nine or more numbers has fewer decimals than every other.
+
+    That suggests that the file was truncated within it.
+    """
     *others, last = (len(number.partition(b".")[2]) for number in numbers)
     return len(others) >= 8 and last < min(others)
 
 
-def _problem(line: bytes, error: ValueError) -> str:
+def _describe_error(line: bytes, error: ValueError) -> str:
+    """Say what is wrong with a line: its count of numbers, or the field that is no number."""
     if isinstance(error, _ShapeError):
         return str(error)
-    return f"{_shown(line.split()[-count_numbers(line) - 1])} stands where a number should."
+    return f"{_quoted_bytes(line.split()[-count_numbers(line) - 1])} stands where a number should."
 
 
-def _shown(text: bytes) -> str:
+def _quoted_bytes(text: bytes) -> str:
+    """Decode bytes of a user's file, and quote them for an error message."""
     return quoted(text.decode(errors="replace"))

@@ -1,4 +1,4 @@
-"""Writing a model's vectors for other tools."""
+"""Writing a model's vectors in the formats that other tools read."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,12 @@ from polyseme_services.runtime.work import Progress, silent
 def write_vectors(
     path: Path, words: Sequence[str], matrix: Floats, file_format: str, progress: Progress = silent
 ) -> None:
-    """`file_format` is one of `EXPORT_FORMATS`. Text has the nine digits that restore a float32."""
+    """Write words and their vectors, of shape (words, d), to a file.
+
+    `file_format` is one of `EXPORT_FORMATS`. "word2vec-binary" has raw floats, and the others are
+    text with the nine digits that restore a float32. All but "glove" start with a line that gives
+    the shape.
+    """
     line = b" %.9g" * matrix.shape[1] + b"\n"
     with path.open("wb") as file:
         if file_format != "glove":
