@@ -1,7 +1,10 @@
 """The handlers of PolysemyService that are about senses. Heavy imports wait for their call."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from polyseme.errors import (
     InvalidArgumentError,
@@ -32,22 +35,25 @@ if TYPE_CHECKING:
 
 
 class SenseHandlers(Service):
+    """The part of PolysemyService that lists, chooses, induces, exports and evaluates senses."""
+
     def find_senses(self, request: pb.FindSensesRequest) -> pb.FindSensesResponse:
+        """Look up each word's senses, with their vectors and examples. A word fails alone."""
         inventory = self._inventory(request)
-        results = for_each_word(
-            inventory.model,
-            request.words,
-            lambda rows: rows.tolist(),
-            lambda row: inventory.in_full(row, with_vectors=True),
-        )
+        describe = partial(inventory.in_full, with_vectors=True)
+        results = for_each_word(inventory.model, request.words, np.ndarray.tolist, describe)
         return pb.FindSensesResponse(results=results)
 
     def list_ambiguous(self, request: pb.ListAmbiguousRequest) -> pb.ListAmbiguousResponse:
+        """Return one page of a model's words with their senses, the most ambiguous first.
+
+        The page's token is the position in that list at which it starts.
+        """
         check_range("page_size", request.page_size, 0, MAX_BATCH)
-        token, inventory = request.page_token or "0", self._with_senses(request)
+        token, inventory = request.page_token or "0", self._nonempty_inventory(request)
         if not (token.isdecimal() and len(token) < 10):
             raise InvalidArgumentError(
-                f"page_token must be a page's next_page_token; got {quoted(token)}."
+                f"`page_token` must be the next_page_token of a page; got {quoted(token)}."
             )
         rows = ranked_rows(inventory, request.contains, request.only_terms)
         end = int(token) + (request.page_size or MAX_BATCH)
@@ -63,12 +69,14 @@ class SenseHandlers(Service):
     def tabulate_ambiguous(
         self, request: pb.TabulateAmbiguousRequest
     ) -> pb.TabulateAmbiguousResponse:
-        inventory = self._with_senses(request)
+        """Return a model's most ambiguous words as CSV: the `top` ones, or all if that is 0."""
+        inventory = self._nonempty_inventory(request)
         rows = ranked_rows(inventory, request.contains, request.only_terms)
         table = ranking_table(inventory, rows[: request.top or None])
         return pb.TabulateAmbiguousResponse(csv=as_csv(table))
 
     def disambiguate(self, request: pb.DisambiguateRequest) -> pb.DisambiguateResponse:
+        """Choose the sense that each word has in its sentence. A use fails alone."""
         check_range("The number of uses", len(request.uses), 0, MAX_BATCH)
         uses = [(use.word, use.sentence) for use in request.uses]
         found = _disambiguator(self._inventory(request)).of_uses(uses)
@@ -82,13 +90,15 @@ class SenseHandlers(Service):
         )
 
     def disambiguate_text(self, request: pb.DisambiguateTextRequest) -> pb.DisambiguateResponse:
+        """Choose the sense of every ambiguous word in a text, in order."""
         if not request.text.strip():
-            raise InvalidArgumentError("text is empty. Give a sentence or a document.")
-        check_range("text's length", len(request.text), 1, MAX_TEXT_LENGTH)
+            raise InvalidArgumentError("`text` is empty. Give a sentence or a document.")
+        check_range("The length of `text`", len(request.text), 1, MAX_TEXT_LENGTH)
         found = _disambiguator(self._inventory(request)).of_text(request.text)
         return pb.DisambiguateResponse(results=found)
 
     def induce_senses(self, request: pb.InduceSensesRequest) -> pb.InduceSensesResponse:
+        """Group sentences by what a word means in them. A sentence fails alone."""
         from polyseme_services.senses.induction.grouping import induce, reader_and_encoder
 
         check_range("The number of sentences", len(request.sentences), 0, MAX_GROUPED_SENTENCES)
@@ -105,10 +115,16 @@ class SenseHandlers(Service):
         )
 
     def export_senses(self, request: pb.ExportSensesRequest) -> Job:
-        self._with_senses(request)
+        """Start a job that writes the id and vector of every sense to a file for download."""
+        self._nonempty_inventory(request)
         return start_export(self, request, lambda model: open_inventory(model).all_vectors())
 
     def evaluate_planted(self, request: pb.EvaluatePlantedRequest) -> Job:
+        """Start a job that scores the senses on homonyms that are planted in a model's text.
+
+        Pairs of words are merged into one and the vectors are trained again, so the model must have
+        its corpus.
+        """
         pairs = field_or_default(request, "pairs", PLANTED_PAIRS)
         check_range("pairs", pairs, 1, MAX_BATCH)
         check_range("seed", request.seed, 0, MAX_SEED)
@@ -117,10 +133,11 @@ class SenseHandlers(Service):
         if not (folder / CORPUS).exists():
             raise MissingDataError(
                 f"Model {quoted(name)} has no text to plant homonyms in. Name a model that "
-                "`polyseme train` made in this store; --vectors-only is enough."
+                "was trained in this store. Its vectors alone are enough."
             )
 
         def evaluate(draft: Path, progress: Progress) -> Job:
+            """Plant the homonyms and retrain in the job's `draft` folder, and score the result."""
             from polyseme_services.senses.evaluation.planted import score_planting
             from polyseme_services.senses.evaluation.planting import plant
 
@@ -130,12 +147,14 @@ class SenseHandlers(Service):
         return self.jobs.start(evaluate)
 
     def evaluate_semeval(self, request: pb.EvaluateSemevalRequest) -> Job:
+        """Start a job that scores sense induction on uploaded files of SemEval-2010 Task 14."""
         check_range("The number of files", len(request.files), 1, MAX_BATCH)
         self._check_encoder(encoder := request.encoder)
         sources = list(map(self.files.source, request.files))
         name = open_model(self.models, request.model).name
 
         def evaluate(_: Path, progress: Progress) -> Job:
+            """Group the task's sentences, and return their scores as the job's result."""
             from polyseme_services.senses.evaluation.semeval import score_semeval
 
             scores = score_semeval(sources, open_model(self.models, name), encoder, progress)
@@ -144,18 +163,21 @@ class SenseHandlers(Service):
         return self.jobs.start(evaluate, request.files)
 
     def _inventory(self, request: Any) -> Inventory:
+        """Open the senses of the request's model, or raise `MissingDataError` if it has none."""
         return open_inventory(open_model(self.models, request.model))
 
-    def _with_senses(self, request: Any) -> Inventory:
+    def _nonempty_inventory(self, request: Any) -> Inventory:
+        """Open the senses of the request's model, and raise if not one word has a sense."""
         inventory = self._inventory(request)
         if not inventory.counts.any():
             raise MissingDataError(
                 f"Model {quoted(inventory.model.name)} has no senses: no word occurs "
-                f"{inventory.manifest['fewest_uses']} times in its text. Train on more."
+                f"{inventory.manifest['fewest_uses']} times in its text. Train on more text."
             )
         return inventory
 
     def _check_encoder(self, name: str) -> None:
+        """Raise an error if the transformer `name` may not be used here. "" names none."""
         from polyseme_services.encoders.transformer import check_encoder
 
         if name:
@@ -163,6 +185,7 @@ class SenseHandlers(Service):
 
 
 def _disambiguator(inventory: Inventory) -> "Disambiguator":
+    """Return the disambiguator of an inventory, which is built once and cached with its model."""
     from polyseme_services.senses.disambiguation import Disambiguator
 
     return inventory.model.derived(Disambiguator, inventory)

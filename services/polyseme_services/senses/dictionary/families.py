@@ -9,6 +9,7 @@ from polyseme_services.senses.dictionary import wordnet
 from polyseme_services.text.spelling import folded
 
 _PREFIX = 3
+"""In a language without a stemmer, a word's stem is this many of its first letters."""
 _SNOWBALL = {
     "ar": "arabic",
     "da": "danish",
@@ -26,13 +27,14 @@ _SNOWBALL = {
     "ru": "russian",
     "sv": "swedish",
 }
+"""The name of NLTK's Snowball stemmer for each language's code."""
 
 
 def families(words: Sequence[str], language: str) -> list[str]:
-    """Each word's family, named by its shortest stem.
+    """Return the name of each word's family, which is the shortest stem in it.
 
-    A word with several lemmas joins their stems: "codes" is a form of "code" and of "cod", and
-    its count is the sum of theirs.
+    A word with several lemmas joins their stems: "codes" is a form of "code" and of "cod", and its
+    count of senses is the sum of theirs.
     """
     stems = list(map(stemmer(language), map(folded, words)))
     joined = DisjointSet(stem for found in stems if len(found) > 1 for stem in found)
@@ -44,11 +46,16 @@ def families(words: Sequence[str], language: str) -> list[str]:
 
 
 def has_stemmer(language: str) -> bool:
+    """Return whether the language with this code has a real stemmer, Porter's or Snowball's."""
     return language == "en" or language in _SNOWBALL
 
 
 def stemmer(language: str) -> Callable[[str], list[str]]:
-    """In English, the Porter stems of a word's lemmas. Else a Snowball stem, or first letters."""
+    """Return a function that lists the stems of a lower-case word in `language`.
+
+    In English they are the Porter stems of the word's lemmas in WordNet. Elsewhere there is one:
+    the Snowball stem or, in a language without that stemmer, the first letters.
+    """
     from nltk.stem import PorterStemmer, SnowballStemmer
 
     if language == "en":

@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from polyseme.errors import (
-    MissingDataError,
-    UnknownWordError,
-    check_range,
-    quoted,
-)
+from polyseme.errors import MissingDataError, UnknownWordError, check_range, quoted
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import open_model
@@ -20,8 +15,15 @@ from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 
 class RelationHandlers(Service):
+    """The part of PolysemyService that looks up a word's relations in WordNet."""
+
     def find_relations(self, request: pb.FindRelationsRequest) -> pb.FindRelationsResponse:
-        check_range("word's length", len(request.word.strip()), 1, MAX_WORD_LENGTH)
+        """List an English word's synonyms, antonyms, hypernyms and hyponyms in WordNet.
+
+        Where the model has both words, a relation also gets their cosine and the related word's
+        rank among the neighbours.
+        """
+        check_range("The length of `word`", len(request.word.strip()), 1, MAX_WORD_LENGTH)
         model, word = open_model(self.models, request.model), folded(request.word)
         if (language := model.manifest["language"]) not in ("en", ""):
             raise MissingDataError(
@@ -30,19 +32,22 @@ class RelationHandlers(Service):
             )
         if not wordnet.sense_count(word):
             raise UnknownWordError(
-                f"{quoted(request.word)} is not in {wordnet.NAME}, which is for English."
+                f"{quoted(request.word)} is not in {wordnet.NAME}, which has only English words."
             )
         relations = [
             pb.Relation(relation=relation, word=other)
             for relation, words in related_words(word).items()
             for other in words
         ]
-        _compare(model, word, relations)
+        _add_similarities(model, word, relations)
         return pb.FindRelationsResponse(relations=relations)
 
 
-def _compare(model: Model, word: str, relations: list[pb.Relation]) -> None:
-    """Add how near the model holds each related word to be, where it has both."""
+def _add_similarities(model: Model, word: str, relations: list[pb.Relation]) -> None:
+    """Set each relation's cosine with `word` and its rank among that word's neighbours.
+
+    A relation is left as it is unless the model has both words.
+    """
     known = model.vocabulary.folded_rows
     if word in known:
         found = [relation for relation in relations if folded(relation.word) in known]

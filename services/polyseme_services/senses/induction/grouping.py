@@ -17,25 +17,37 @@ from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
-# Every number in this file was chosen on SemCor.
-_CUT = 1.04
-_DOUBT, _FEW = 0.35, 8
+_CUT_OVER_MEAN = 1.04
+"""Groups merge up to this multiple of the mean distance. It was chosen on SemCor."""
+_SMALL_SAMPLE_MARGIN = 0.35
+"""The lowest cut is raised by this over the root of the number of sentences (chosen on SemCor)."""
+_SMALLEST_SAMPLE = 8
+"""Fewer sentences than this get the same margin as this many. It was chosen on SemCor."""
 
 
 def reader_and_encoder(model: Model, encoder: str) -> tuple[Reader, Encoder]:
-    """`encoder` names a transformer. If it is empty, the model's own vectors serve."""
+    """Return the model's reader of sentences, and the encoder that `encoder` names.
+
+    That is a transformer. If the name is empty, the model's own vectors serve.
+    """
     reader = model.derived(Reader, model)
     return reader, load_encoder(encoder) if encoder else model.derived(_static_encoder, model)
 
 
 def _static_encoder(model: Model) -> StaticEncoder:
+    """Build an encoder of contexts from the model's vectors, centred on its reference words."""
     return StaticEncoder(reference_space(model)[0], Frequencies(model))
 
 
 def induce(
     word: str, sentences: Sequence[str], reader: Reader, encoder: Encoder
 ) -> list[int | PolysemeError]:
-    """Each sentence's group, or why it has none."""
+    """Group sentences by what `word` means in them, and return each one's group from 1.
+
+    `reader` finds the word in each sentence, and `encoder` turns that use into a vector. A sentence
+    that lacks the word, or has no known context, gets an error in place of a group. A malformed
+    `word` raises.
+    """
     reader.spellings(word)
     results: dict[int, int | PolysemeError] = {}
     mentions: dict[int, Mention] = {}
@@ -51,22 +63,29 @@ def induce(
         usable = np.count_nonzero(vectors, axis=1) > 0
         groups = iter(group(unit(vectors[usable]), encoder.min_sense_distance).tolist())
         for number, is_usable in zip(mentions, usable, strict=True):
-            results[number] = next(groups) if is_usable else _no_context(sentences[number])
+            results[number] = next(groups) if is_usable else _no_context_error(sentences[number])
     return [results[number] for number in range(len(sentences))]
 
 
 def group(points: Floats, closest_cut: float) -> Ints:
-    """Average linkage, until groups are farther apart than most points. 1 is the largest group."""
+    """Cluster unit vectors (n, d) by average linkage, and label them from 1 for the largest group.
+
+    Groups merge until their cosine distance exceeds both a little more than the mean of all
+    distances, and `closest_cut` plus a margin that shrinks as n grows.
+    """
     if len(points) < 2:
         return np.ones(len(points), np.intp)
     distances = np.maximum(1 - points @ points.T, 0)
     tree = linkage(squareform(distances, checks=False), "average")
     # Among few sentences, it takes a wider gap to show a second meaning.
-    closest_cut += _DOUBT / np.sqrt(max(len(points), _FEW))
-    labels = fcluster(tree, max(_CUT * distances.mean(), closest_cut), "distance")
+    closest_cut += _SMALL_SAMPLE_MARGIN / np.sqrt(max(len(points), _SMALLEST_SAMPLE))
+    labels = fcluster(tree, max(_CUT_OVER_MEAN * distances.mean(), closest_cut), "distance")
     _, firsts, labels, sizes = np.unique(labels, True, True, True)
     return 1 + np.argsort(np.lexsort([firsts, -sizes]))[labels]
 
 
-def _no_context(sentence: str) -> PolysemeError:
-    return MissingDataError(f"{quoted(sentence)} has no context that the model knows.")
+def _no_context_error(sentence: str) -> PolysemeError:
+    """Build the error for a sentence in which the model knows no word around the target."""
+    return MissingDataError(
+        f"{quoted(sentence)} has no context that the model knows. Give a longer sentence."
+    )

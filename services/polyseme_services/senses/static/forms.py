@@ -12,11 +12,16 @@ from polyseme_services.senses.dictionary.families import families, has_stemmer, 
 from polyseme_services.text.spelling import folded
 
 _SHORTEST_STEM = 4
+"""The fewest letters that are left when an ending is cut off without a stemmer."""
 
 
 @cache
 def base_forms(language: str) -> Callable[[str], Sequence[str]]:
-    """From a lower-case word to its own key, and then the keys of what it may be a form of."""
+    """Return a cached function that lists the base forms of a lower-case word in `language`.
+
+    The list starts with the word's own key, which is its stem or the word itself. The keys of the
+    words that it may be a form of follow.
+    """
     if language == "en":
         bases: Callable[[str], list[str]] = _english
     else:
@@ -27,7 +32,11 @@ def base_forms(language: str) -> Callable[[str], Sequence[str]]:
 def family_numbers(
     words: Sequence[str], language: str, same: Iterable[tuple[str, str]] = ()
 ) -> Ints:
-    """Equal for words of one family. `same` holds more pairs of words to count as one family."""
+    """Number the families of `words`, so that forms of one word get the same number from 0.
+
+    Without a stemmer for the language, only spellings that fold to the same are one family. `same`
+    holds further pairs of words whose families are joined.
+    """
     extra = [word for pair in same for word in pair]
     known = [*words, *extra]
     names = families(known, language) if has_stemmer(language) else list(map(folded, known))
@@ -38,10 +47,18 @@ def family_numbers(
 
 
 def _english(word: str) -> list[str]:
-    """Jargon is not in WordNet, and takes the regular endings."""
+    """List an English word, and then its lemmas in WordNet.
+
+    Jargon is not in WordNet, so a word without lemmas gets what the regular endings would give.
+    """
     return [word, *(wordnet.lemmas(word) or wordnet.regular_bases(word))]
 
 
 def _without_endings(word: str) -> list[str]:
+    """List a word, and then what is left without its last one, two or three letters.
+
+    This stands in for a stemmer. Stems that are too short are left out, and a word with anything
+    but letters has none.
+    """
     stems = (word[:-cut] for cut in (1, 2, 3) if word.isalpha())
     return [word, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)]

@@ -20,18 +20,29 @@ from polyseme_services.senses.static.contexts import SenseScorer
 from polyseme_services.vectors.centred import NO_WORD
 
 Usage = dict[int, tuple[float, list[Sentence]]]
-"""By the sense's number."""
+"""Each sense's share of its word's occurrences and its examples, by the sense's number."""
 
-_EXAMPLES, _CANDIDATES = 2, 5
-_ALIKE = 80  # Percent.
-_SAMPLE, _SAMPLE_OF_ONE_SENSE = 200, 10
-_READABLE, _LONGEST_EXAMPLE = range(7, 21), 100
-_AT_ONCE = 20_000
-_LONG = 10_000_000  # characters, past which tight compression takes longer than the rest
+_EXAMPLES = 2
+"""The most examples that a sense keeps."""
+_CANDIDATES = 5
+"""The number of sentences that are read for each sense, to choose its examples from."""
+_ALIKE = 80
+"""Two examples whose texts are this similar, in percent, count as the same."""
+_SAMPLE = 200
+"""About this many occurrences of an ambiguous word are disambiguated."""
+_SAMPLE_OF_ONE_SENSE = 10
+"""About this many occurrences are sampled of a word with one sense."""
+_READABLE_LENGTHS = range(7, 21)
+"""Sentences of these numbers of words are preferred as examples."""
+_LONGEST_EXAMPLE = 100
+"""The most words in an example."""
+_USES_AT_ONCE = 20_000
+_LONG = 10_000_000
+"""Past this many characters, tight compression takes longer than the rest of the work."""
 
 
 class Uses(NamedTuple):
-    """Occurrences in a corpus, and what became of each."""
+    """Occurrences of words in a corpus and the senses chosen for them, with one entry for each."""
 
     tokens: Ints
     senses: Ints
@@ -40,16 +51,27 @@ class Uses(NamedTuple):
     shards: Ints
     sentences: Ints
     lengths: Ints
-    """Of those sentences, in words."""
+    """The number of words in the occurrence's sentence, which `shards` and `sentences` locate."""
 
 
 def disambiguate_corpus(
     inventory: Inventory, corpus: Corpus, rows: Ints, chances: Floats, progress: Progress
 ) -> Uses:
-    """Token t is the model's word `rows[t]`, and is sampled with `chances[t]`. `END` comes last."""
+    """Choose a sense for a random sample of the words and phrases in a corpus.
+
+    Args:
+        inventory: The senses to choose from.
+        corpus: The text, whose shards are read in threads.
+        rows: For each token of the corpus, its row in the inventory's model. The last entry is for
+            `END`.
+        chances: For each token, the probability that an occurrence is sampled. It must be 0 for a
+            token without senses.
+        progress: Receives the share of the shards that are done.
+    """
     scorer, sizes = SenseScorer(inventory), corpus.phrases.sizes()
 
     def of_shard(number: int) -> list[Uses]:
+        """Sample and disambiguate the occurrences in shard `number`, which is also the seed."""
         stored = corpus.shards[number].tokens()
         words = corpus.single_words(stored)
         is_phrase = corpus.phrases.is_phrase[stored]
@@ -60,6 +82,7 @@ def disambiguate_corpus(
         lengths = np.bincount(sentences) - 1
 
         def of_block(block: Ints) -> Uses:
+            """Disambiguate the occurrences at the positions `block` of this shard's `tokens`."""
             used, starts = tokens[block], ends[block] - sizes[tokens[block]]
             around = context_windows(text, sentences, starts, ends[block])
             choices = scorer.choose(rows[used], around)
@@ -73,7 +96,8 @@ def disambiguate_corpus(
                 lengths[sentences[starts]],
             )
 
-        return [of_block(chosen[i : i + _AT_ONCE]) for i in range(0, len(chosen), _AT_ONCE)]
+        blocks = range(0, len(chosen), _USES_AT_ONCE)
+        return [of_block(chosen[start : start + _USES_AT_ONCE]) for start in blocks]
 
     shards = range(len(corpus.shards))
     found = tracked(in_threads(of_shard, shards), len(shards), "reading uses", progress)
@@ -83,7 +107,11 @@ def disambiguate_corpus(
 
 
 def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usage:
-    """From a seeded sample of each word's occurrences."""
+    """Estimate each sense's share of its word's occurrences, and choose example sentences.
+
+    Both come from a seeded sample of each word's occurrences in the corpus. Whole sentences are
+    preferred to fragments, and a sense gets no two examples that are alike.
+    """
     known = inventory.model.vocabulary.rows
     rows = np.array([*(known.get(word, NO_WORD) for word in corpus.words), NO_WORD])
     senses = np.where(rows == NO_WORD, 0, inventory.counts[rows])
@@ -95,7 +123,9 @@ def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usag
     word_of = np.arange(len(inventory.counts)).repeat(inventory.counts)
     totals = np.bincount(word_of, times)[word_of]
     examples: dict[int, list[Sentence]] = defaultdict(list)
-    for sense, sentence in sorted(_clearest(uses, corpus), key=lambda one: _is_fragment(one[1])):
+    for sense, sentence in sorted(
+        _clearest_sentences(uses, corpus), key=lambda one: _is_fragment(one[1])
+    ):
         chosen = examples[sense]
         if len(chosen) < _EXAMPLES and all(ratio(sentence.text, e.text) < _ALIKE for e in chosen):
             chosen.append(sentence)
@@ -106,17 +136,23 @@ def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usag
 
 
 def write_usage(folder: Path, usage: Usage) -> None:
+    """Write the senses' shares and examples into `folder`, as compressed JSON."""
     text = json.dumps(usage, ensure_ascii=False, separators=(",", ":"))
     (folder / USAGE).write_bytes(lzma.compress(text.encode(), preset=6 if len(text) < _LONG else 1))
 
 
 def _is_fragment(sentence: Sentence) -> bool:
+    """Return whether a sentence starts in lower case, or ends in a letter, digit or comma."""
     return sentence.text[0].islower() or sentence.text[-1].isalnum() or sentence.text[-1] == ","
 
 
-def _clearest(uses: Uses, corpus: Corpus) -> Iterator[tuple[int, Sentence]]:
-    """A few sentences for each sense, best first: of a readable length, and with a wide margin."""
-    order = np.lexsort([-uses.margins, ~np.isin(uses.lengths, _READABLE), uses.senses])
+def _clearest_sentences(uses: Uses, corpus: Corpus) -> Iterator[tuple[int, Sentence]]:
+    """Yield pairs of a sense's number and a sentence that shows it, a few for each sense.
+
+    Those of a readable length come first, and among them the ones whose context favours the sense
+    by the widest margin.
+    """
+    order = np.lexsort([-uses.margins, ~np.isin(uses.lengths, _READABLE_LENGTHS), uses.senses])
     order = order[uses.lengths[order] <= _LONGEST_EXAMPLE]
     senses = uses.senses[order]
     best = order[np.arange(len(order)) - np.searchsorted(senses, senses) < _CANDIDATES]

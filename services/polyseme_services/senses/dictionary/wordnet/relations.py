@@ -14,7 +14,11 @@ TABLE = Path(__file__).with_name("relations.json.xz")
 
 
 def related_words(word: str) -> dict[str, list[str]]:
-    """Over all the senses that `sense_count` counts, in WordNet's spelling."""
+    """List a word's related words under "synonym", "antonym", "hypernym" and "hyponym".
+
+    They come from all the senses that `sense_count` counts, in WordNet's spelling, once each, and
+    without the word's own lemmas.
+    """
     found: dict[str, list[str]] = {"synonym": [], "antonym": [], "hypernym": [], "hyponym": []}
     own = entries(word.lower())
     itself = {lemma for _, lemma, _ in own}
@@ -34,7 +38,12 @@ def related_words(word: str) -> dict[str, list[str]]:
 
 @cache
 def _tables() -> dict[str, Any]:
-    """A hypernym is stored as its distance from the synset, which compresses well."""
+    """Load, once, the synsets of each part of speech, with two indexes into them.
+
+    The first index gives the positions of each lower-case word's synsets, and the second those of
+    each synset's hyponyms. A hypernym is stored as its distance from the synset, which compresses
+    well.
+    """
     tables = {}
     for part, synsets in json.loads(lzma.decompress(TABLE.read_bytes())).items():
         places, hyponyms = defaultdict(list), defaultdict(list)
