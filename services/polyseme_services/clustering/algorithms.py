@@ -1,4 +1,4 @@
-"""The algorithms that build no tree, each from its library, under cosine geometry."""
+"""The clustering algorithms that build no tree, each from its library, on unit vectors."""
 
 import warnings
 from collections.abc import Callable, Iterable
@@ -13,24 +13,34 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.libraries import missing_library
 
 FIND_OWN_COUNT = ("hdbscan", "tomato")
-"""These find their own number of clusters."""
+"""The algorithms that find their own number of clusters."""
 NEED_DISTANCES = (*LINKAGES, "kmedoids", "spectral", *FIND_OWN_COUNT)
+"""The algorithms that read the matrix of all distances."""
 
-_MOST_FOR_CAREFUL_START = 15_000  # k-means++ passes over the points once for each cluster.
-_MOST_FOR_RESTARTS = 100_000  # Points × clusters.
+_MOST_POINTS_FOR_KMEANS_PLUS_PLUS = 15_000
+"""k-means++ passes over the points once for each cluster, which is too slow beyond this."""
+_MOST_WORK_FOR_RESTARTS = 100_000
+"""The largest product of points and clusters for which k-means is started several times."""
 _SPECTRAL_NEIGHBOURS = 10
+"""The number of neighbours to which spectral clustering's graph joins each point."""
 _OPTIONAL_LIBRARIES = {"kmedoids": "kmedoids", "hdbscan": "hdbscan", "tomato": "gudhi"}
+"""The library of each algorithm that an installation may lack."""
 
 
 @dataclass(frozen=True)
 class ClusteringSetting:
+    """One way to cluster: an algorithm, its number of clusters if it is given one, and options."""
+
     algorithm: str
     clusters: int | None = None
     options: dict[str, Any] = field(default_factory=dict)
 
 
 def fit(setting: ClusteringSetting, shared: SharedPoints, seed: int) -> Ints:
-    """A label for each point, and -1 for noise."""
+    """Cluster the shared points as `setting` says, with an algorithm that builds no tree.
+
+    The result holds each point's label, shape (n,), with −1 for noise.
+    """
     # The libraries warn of duplicates and of slow convergence. The scores show what came of it.
     with warnings.catch_warnings(action="ignore"):
         found = _FITS[setting.algorithm](shared, setting.clusters, seed, **setting.options)
@@ -38,7 +48,7 @@ def fit(setting: ClusteringSetting, shared: SharedPoints, seed: int) -> Ints:
 
 
 def missing_algorithms(algorithms: Iterable[str]) -> dict[str, str]:
-    """The algorithms whose library is not installed, each with a message that says so."""
+    """Map each of `algorithms` whose library is not installed to a message that says so."""
     return {
         name: message
         for name in algorithms
@@ -48,37 +58,45 @@ def missing_algorithms(algorithms: Iterable[str]) -> dict[str, str]:
 
 
 def bytes_needed(algorithm: str, points: int, dimensions: int, clusters: int) -> int:
-    """Copies of the points and the distances, and each point's value for every cluster."""
+    """Estimate the memory that `algorithm` needs for these numbers of points and clusters.
+
+    It counts copies of the points, the matrix of distances if the algorithm reads it, and each
+    point's value for every cluster if the algorithm keeps one.
+    """
     for_a_pair = 10 if algorithm in LINKAGES else 40 * (algorithm in NEED_DISTANCES)
     for_a_cluster = 64 * (algorithm in ("gmm", "spectral"))
     return points * (32 * dimensions + for_a_pair * points + for_a_cluster * clusters)
 
 
-def _start(points: int) -> str:
-    return "k-means++" if points <= _MOST_FOR_CAREFUL_START else "random"
+def _kmeans_init(points: int) -> str:
+    """Choose scikit-learn's `init` for k-means on so many points: k-means++ unless too slow."""
+    return "k-means++" if points <= _MOST_POINTS_FOR_KMEANS_PLUS_PLUS else "random"
 
 
-def _restarts(points: Floats, clusters: int) -> int:
-    return 10 if len(points) * clusters <= _MOST_FOR_RESTARTS else 1
+def _kmeans_restarts(points: Floats, clusters: int) -> int:
+    """Choose how many times k-means starts afresh: ten for a small problem, or else once."""
+    return 10 if len(points) * clusters <= _MOST_WORK_FOR_RESTARTS else 1
 
 
 def _kmeans(shared: SharedPoints, clusters: int, seed: int) -> Ints:
+    """Return each point's label from scikit-learn's k-means with so many `clusters`."""
     from sklearn.cluster import KMeans
 
     points = shared.points
-    starts = _restarts(points, clusters)
-    means = KMeans(clusters, init=_start(len(points)), n_init=starts, random_state=seed)
+    starts = _kmeans_restarts(points, clusters)
+    means = KMeans(clusters, init=_kmeans_init(len(points)), n_init=starts, random_state=seed)
     return means.fit_predict(points)
 
 
 def _minibatch(shared: SharedPoints, clusters: int, seed: int, batch_size: int = 4096) -> Ints:
+    """Return each point's label from five passes of scikit-learn's mini-batch k-means."""
     from sklearn.cluster import MiniBatchKMeans
 
     points = shared.points
     return MiniBatchKMeans(
         clusters,
-        init=_start(len(points)),
-        n_init=_restarts(points, clusters),
+        init=_kmeans_init(len(points)),
+        n_init=_kmeans_restarts(points, clusters),
         max_iter=5,
         batch_size=batch_size,
         reassignment_ratio=0,  # Small clusters of words are real ones.
@@ -87,12 +105,14 @@ def _minibatch(shared: SharedPoints, clusters: int, seed: int, batch_size: int =
 
 
 def _kmedoids(shared: SharedPoints, clusters: int, seed: int) -> Ints:
+    """Return each point's label from k-medoids (FasterPAM) on the cosine distances."""
     from kmedoids import fasterpam
 
     return fasterpam(shared.square(), clusters, random_state=seed, n_cpu=1).labels
 
 
 def _gmm(shared: SharedPoints, clusters: int, seed: int) -> Ints:
+    """Return each point's label from a mixture of `clusters` Gaussians of diagonal covariance."""
     from sklearn.mixture import GaussianMixture
 
     # Few clusters have enough words to estimate a full covariance.
@@ -101,6 +121,7 @@ def _gmm(shared: SharedPoints, clusters: int, seed: int) -> Ints:
 
 
 def _spectral(shared: SharedPoints, clusters: int, seed: int) -> Ints:
+    """Return each point's label from spectral clustering of the nearest-neighbour graph."""
     from sklearn.cluster import SpectralClustering
 
     distances = shared.square()
@@ -114,6 +135,11 @@ def _spectral(shared: SharedPoints, clusters: int, seed: int) -> Ints:
 
 
 def _hdbscan(shared: SharedPoints, _: None, __: int, **options: int) -> Ints:
+    """Return each point's label from HDBSCAN on the cosine distances, with −1 for noise.
+
+    `options` go to the library. It takes neither a number of clusters nor a seed, so those two
+    arguments are ignored.
+    """
     from hdbscan import HDBSCAN
 
     return HDBSCAN(metric="precomputed", **options).fit_predict(shared.square())
@@ -122,6 +148,15 @@ def _hdbscan(shared: SharedPoints, _: None, __: int, **options: int) -> Ints:
 def _tomato(
     shared: SharedPoints, clusters: int | None, _: int, density: str, neighbours: int
 ) -> Ints:
+    """Return each point's label from GUDHI's ToMATo, which clusters around peaks of density.
+
+    Args:
+        shared: The unit vectors, which are compared by Euclidean distance.
+        clusters: The number of clusters to merge down to if the graph allows it, or None.
+        _: The seed, which is not needed.
+        density: The estimate of density: "DTM", "logDTM", "KDE" or "logKDE".
+        neighbours: The number of neighbours to which the graph joins each point.
+    """
     from gudhi.clustering.tomato import Tomato
 
     distances, weights = np.sqrt(2 * shared.square()), None

@@ -16,41 +16,38 @@ from polyseme_services.clustering.algorithms import (
 )
 from polyseme_services.clustering.trees import LINKAGES
 
-THESIS_COUNTS = (
-    2,
-    3,
-    4,
-    5,
-    10,
-    50,
-    100,
-    150,
-    200,
-    300,
-    400,
-    500,
-    750,
-    1000,
-    1500,
-    *range(2000, 8001, 1000),
-)
+_THESIS_SMALL_COUNTS = (2, 3, 4, 5, 10, 50, 100, 150, 200, 300, 400, 500, 750, 1000, 1500)
+THESIS_COUNTS = (*_THESIS_SMALL_COUNTS, *range(2000, 8001, 1000))
+"""The numbers of clusters in the thesis's grid (Triki 2021, table 3.6)."""
 THESIS_ALGORITHMS = tuple(name for name in CLUSTERING_ALGORITHMS if name != "spectral")
 MOST_WORDS_FOR_WARD = 15_000
+"""Above this many words, the default algorithm is mini-batch k-means and not Ward's linkage."""
 FEWEST_WORDS = 3
+"""The silhouette needs two clusters, and more words than clusters."""
 
 _COUNTS_IN_A_ROUND = 6
-_CLOSE_ENOUGH = 0.04  # Counts that differ by less than this share are not both tried.
-_MOST_COUNTS_UNSEARCHED = 30
+"""The most numbers of clusters that a finer round tries for one algorithm."""
+_LEAST_RELATIVE_STEP = 0.04
+"""A finer round skips a number of clusters that is within this share of one already tried."""
+_MOST_COUNTS_ALL_TRIED = 30
+"""Up to this many numbers of clusters are all tried at once, with no coarse round before."""
 _THESIS_NEIGHBOURS = (*range(2, 10), *range(10, 50, 10), *range(50, 251, 50))
+"""The sizes of ToMATo's graph in the thesis's grid, where it meets each of `_DENSITIES`."""
 _DENSITIES = ("DTM", "logDTM", "KDE", "logKDE")
 
 
 @dataclass(frozen=True)
 class Grid:
+    """The algorithms and the numbers of clusters that a search may try on so many `words`.
+
+    The `repr` is hashed into the name of a clustering that is given none, so renaming this class or
+    its fields changes those names.
+    """
+
     words: int
     algorithms: Sequence[str]
     asked: Sequence[int]
-    """Numbers of clusters, ascending. Without any, the search chooses."""
+    """The numbers of clusters that were asked for, ascending. Without any, the search chooses."""
     is_thesis: bool
 
     @classmethod
@@ -62,7 +59,20 @@ class Grid:
         counts: Sequence[int] = (),
         preset: str = "",
     ) -> "Grid":
-        """For points of this `shape`. `memory` is that of a lone task, and of one among many."""
+        """Build the grid that a request asks for, with its defaults, and check that it can run.
+
+        Args:
+            shape: The number of words and the number of dimensions.
+            memory: The bytes that a task may use if it runs alone, and if among many.
+            algorithms: Their names. The default is the preset's, or else Ward's linkage if that
+                fits, or else mini-batch k-means.
+            counts: The numbers of clusters to try. By default the search chooses.
+            preset: "thesis" for the thesis's grid, or else "default" or empty.
+
+        Raises:
+            InvalidArgumentError: A value is out of range, or an algorithm would not fit in memory.
+            MissingDataError: An algorithm's library is not installed.
+        """
         words, dimensions = shape
         check_choice("preset", preset or PRESETS[0], PRESETS)
         for name in algorithms:
@@ -75,22 +85,30 @@ class Grid:
             fits = bytes_needed("ward", words, dimensions, 0) <= memory[0]
             algorithms = ["ward" if fits and words <= MOST_WORDS_FOR_WARD else "minibatch"]
         grid = cls(words, list(dict.fromkeys(algorithms)), sorted(set(counts)), preset == "thesis")
-        grid._check(dimensions, memory[len(grid.coarse()) > 1])
+        grid._check_feasible(dimensions, memory[len(grid.coarse()) > 1])
         return grid
 
     def counts(self, algorithm: str) -> Sequence[int]:
-        """All that the search may try. As in the thesis, up to four fifths of the words."""
+        """Return all the numbers of clusters that the search may try with `algorithm`.
+
+        Unless some were asked for, they run from 2 to four fifths of the words, as in the thesis.
+        An algorithm that builds no tree also stops at the thesis's largest count.
+        """
         most = max(4 * self.words // 5, 2)
         return self.asked or range(
             2, 1 + (most if algorithm in LINKAGES else min(most, THESIS_COUNTS[-1]))
         )
 
     def coarse(self) -> list[ClusteringSetting]:
-        """A linkage is one setting, since its tree serves every count."""
-        return [setting for name in self.algorithms for setting in self._coarse(name)]
+        """List the settings of the search's first round, for all of its algorithms."""
+        return [setting for name in self.algorithms for setting in self._coarse_settings(name)]
 
     def finer(self, best: ClusteringSetting, tried: Sequence[int]) -> list[ClusteringSetting]:
-        """Counts between the best one's two neighbours among those `tried`."""
+        """List a few more settings like `best`, with numbers of clusters close to its own.
+
+        They lie between the nearest lower and higher numbers in `tried`. There are none for a
+        linkage, or for an algorithm that finds its own number.
+        """
         if best.algorithm in (*LINKAGES, *FIND_OWN_COUNT) or best.clusters is None:
             return []
         low = max((count for count in tried if count < best.clusters), default=0)
@@ -98,11 +116,17 @@ class Grid:
         between = [
             count
             for count in self.counts(best.algorithm)
-            if low < count < high and all(abs(count - n) > _CLOSE_ENOUGH * n for n in tried)
+            if low < count < high and all(abs(count - n) > _LEAST_RELATIVE_STEP * n for n in tried)
         ]
-        return [replace(best, clusters=count) for count in _spread(between)]
+        return [replace(best, clusters=count) for count in _evenly_spaced(between)]
 
-    def _coarse(self, name: str) -> list[ClusteringSetting]:
+    def _coarse_settings(self, name: str) -> list[ClusteringSetting]:
+        """List the first round's settings for the algorithm `name`.
+
+        A linkage has one, since its tree serves every number of clusters. HDBSCAN and ToMATo vary
+        their own options. The others vary the number of clusters, over a selection if there are
+        many to try.
+        """
         if name in LINKAGES:
             return [ClusteringSetting(name)]
         if name == "hdbscan":
@@ -122,30 +146,38 @@ class Grid:
                 if k < self.words
             ]
         counts = self.counts(name)
-        if len(counts) > _MOST_COUNTS_UNSEARCHED:
-            counts = _spread(counts) if self.asked else [n for n in THESIS_COUNTS if n in counts]
+        if len(counts) > _MOST_COUNTS_ALL_TRIED:
+            counts = (
+                _evenly_spaced(counts) if self.asked else [n for n in THESIS_COUNTS if n in counts]
+            )
         options = {"batch_size": 100} if self.is_thesis and name == "minibatch" else {}
         return [ClusteringSetting(name, count, options) for count in counts]
 
-    def _check(self, dimensions: int, memory: int) -> None:
+    def _check_feasible(self, dimensions: int, memory: int) -> None:
+        """Raise an error if one of the grid's algorithms cannot run as asked.
+
+        It may not take the numbers of clusters given, may lack its library, or may need over
+        `memory` bytes for vectors of so many `dimensions`.
+        """
         if self.asked and not self.is_thesis and "hdbscan" in self.algorithms:
-            raise InvalidArgumentError("hdbscan finds its own number of clusters. Give none (-k).")
+            raise InvalidArgumentError("hdbscan finds its own number of clusters. Drop `clusters`.")
         if len(self.asked) > 1 and not self.is_thesis and "tomato" in self.algorithms:
-            raise InvalidArgumentError("tomato takes one number of clusters (-k), or none.")
+            raise InvalidArgumentError("For tomato, give one number in `clusters`, or none.")
         if missing := missing_algorithms(self.algorithms):
             raise MissingDataError(
-                f"{' '.join(missing.values())} Or else name other algorithms, such as kmeans."
+                f"{' '.join(missing.values())} Or else choose another `algorithm`, such as kmeans."
             )
         for name in self.algorithms:
             needed = bytes_needed(name, self.words, dimensions, self.counts(name)[-1])
             if needed > memory:
-                other = "" if name == "minibatch" else "Use minibatch, or "
+                other = "" if name == "minibatch" else ', or pass `algorithm="minibatch"`'
                 raise InvalidArgumentError(
                     f"{name} needs about {needed / 1e9:.1f} GB for {self.words:,} words, and a "
-                    f"task has {memory / 1e9:.1f} GB. {f'{other}take fewer words.'.capitalize()}"
+                    f"task has {memory / 1e9:.1f} GB. Take fewer words{other}."
                 )
 
 
-def _spread(counts: Sequence[int]) -> list[int]:
+def _evenly_spaced(counts: Sequence[int]) -> list[int]:
+    """Pick up to `_COUNTS_IN_A_ROUND` of `counts` at even steps, including the first and last."""
     places = np.linspace(0, len(counts) - 1, min(len(counts), _COUNTS_IN_A_ROUND))
     return [counts[round(place)] for place in places]

@@ -1,8 +1,8 @@
-"""From the words that a user listed to a model's rows."""
+"""Finding the rows of the words that a user asked to cluster or draw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,21 +14,28 @@ from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
-_SHOWN = 5
+_MOST_NAMED = 5
+"""The most unknown words that an error message names."""
 
 
 @dataclass(frozen=True)
 class WordSelection:
+    """The requested words that a model has, as rows, and those that it lacks."""
+
     rows: Ints
-    """Each once, in the model's order, so that a list's own order changes no result."""
+    """Each row once, in the model's order, so that a list's own order changes no result."""
     unknown: list[str]
 
     @classmethod
-    def of(
-        cls, model: Model, words: Sequence[str], top: int | None, fewest: int
-    ) -> "WordSelection":
+    def of(cls, model: Model, words: Sequence[str], top: int | None, fewest: int) -> Self:
+        """Select the listed `words` of a model, or else its `top` most frequent.
+
+        Raises:
+            InvalidArgumentError: Both or neither are given, there are too many, or the model has
+                fewer than `fewest` of them.
+        """
         if bool(words) == (top is not None):
-            raise InvalidArgumentError("Give words, or else top for the most frequent ones.")
+            raise InvalidArgumentError("Give words, or else `top` for the most frequent ones.")
         if top is not None:
             check_range("top", top, fewest, MAX_CLUSTERED_WORDS)
             rows, unknown = Frequencies(model).order[:top], []
@@ -38,7 +45,9 @@ class WordSelection:
             unknown = unknown_words(words, rows)
         rows = np.unique(rows[rows >= 0])
         if len(rows) < fewest:
-            lacking = f" It lacks {', '.join(map(quoted, unknown[:_SHOWN]))}." if unknown else ""
+            lacking = (
+                f" It lacks {', '.join(map(quoted, unknown[:_MOST_NAMED]))}." if unknown else ""
+            )
             lacking += " In a file, put one on each line." * any(" " in word for word in unknown)
             raise InvalidArgumentError(
                 f"This needs {fewest} or more words, and model {quoted(model.name)} has "
@@ -48,14 +57,15 @@ class WordSelection:
 
 
 def requested_words(model: Model, request: Any, fewest: int) -> WordSelection:
-    top = field_or_default(request, "top", None)
-    return WordSelection.of(model, request.words, top, fewest)
+    """Select at least `fewest` words of a model by a request's fields `words` and `top`."""
+    return WordSelection.of(model, request.words, field_or_default(request, "top", None), fewest)
 
 
 def find_rows(model: Model, words: Sequence[str]) -> Ints:
-    """-1 for a word that the model lacks."""
+    """Return each word's row in the model, with −1 for a word that the model lacks."""
 
     def row(word: str) -> int:
+        """Return the word's row, or −1 if it is unknown or malformed."""
         try:
             return model.vocabulary.find(word, suggest=False)
         except PolysemeError:
@@ -65,5 +75,9 @@ def find_rows(model: Model, words: Sequence[str]) -> Ints:
 
 
 def unknown_words(words: Sequence[str], rows: Ints) -> list[str]:
+    """List, once each, the words whose entry in `rows` is negative.
+
+    They are stripped and cut to `MAX_WORD_LENGTH`, and blank ones are left out.
+    """
     lacking = (word.strip() for word, row in zip(words, rows, strict=True) if row < 0)
     return list(dict.fromkeys(word[:MAX_WORD_LENGTH] for word in lacking if word))

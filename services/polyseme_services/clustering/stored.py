@@ -16,11 +16,21 @@ from polyseme_services.runtime.store.shelves import Shelf
 from polyseme_services.vectors.model import Model
 
 _NAMING_WORDS = 3
+"""The number of central words that make up a cluster's name."""
 
 
 def number_clusters(points: Floats, labels: Ints) -> tuple[Ints, Ints]:
-    """Each point's cluster, from 1 for the largest, with 0 for noise; and the points' order,
-    cluster by cluster with the most central first, and the noise last."""
+    """Renumber clusters by size, and order the points for a listing.
+
+    Args:
+        points: Unit vectors, shape (n, d).
+        labels: Each point's label from an algorithm, with −1 for noise, shape (n,).
+
+    Returns:
+        Two arrays of shape (n,). The first has each point's cluster, from 1 for the largest, with 0
+        for noise. The second has the points' indices, cluster by cluster with the most central
+        first, and the noise last.
+    """
     kept = labels != NOISE
     _, first, numbered, sizes = np.unique(
         labels[kept], return_index=True, return_inverse=True, return_counts=True
@@ -34,12 +44,18 @@ def number_clusters(points: Floats, labels: Ints) -> tuple[Ints, Ints]:
 
 
 def cluster_name(central_first: list[str]) -> str:
+    """Name a cluster by its first few words, given with the most central first."""
     return ", ".join(central_first[:_NAMING_WORDS])
 
 
 def write_clustering(
     folder: Path, model: Model, rows: Ints, outcome: GridResult, unknown: list[str], seed: int
 ) -> None:
+    """Create `folder`, and write a search's best clustering and all its trials there.
+
+    `rows` are the model's rows of the clustered words. The manifest records the best trial, the
+    requested words that are `unknown` to the model, and the `seed`.
+    """
     clusters, order = number_clusters(model.vectors.unit(rows), outcome.labels)
     tree: dict[str, Any] = {} if outcome.tree is None else {"tree": outcome.tree}
     folder.mkdir()
@@ -50,6 +66,7 @@ def write_clustering(
 
 
 def trial_fields(trial: ScoredSetting) -> dict[str, Any]:
+    """Convert a trial to the fields of a `Trial` message, which are also what is stored."""
     return {
         "algorithm": trial.setting.algorithm,
         "options": ", ".join(f"{key}={value}" for key, value in trial.setting.options.items()),
@@ -60,17 +77,23 @@ def trial_fields(trial: ScoredSetting) -> dict[str, Any]:
 
 
 class StoredClustering:
+    """A clustering of a model's words, read from its folder in the store."""
+
     def __init__(self, folder: Path, model: Model) -> None:
+        """Read the clustering in `folder`, which is of words of `model`.
+
+        `rows` are the words' rows in ascending order, `clusters` and `order` are as
+        `number_clusters` returns them, and `tree` is the linkage matrix if there is one.
+        """
         self._folder, self._model, self.manifest = folder, model, read_manifest(folder)
         with np.load(folder / "clusters.npz") as stored:
-            self.rows, self.clusters, self.order = (
-                stored[k] for k in ("rows", "clusters", "order")
-            )
+            self.rows, self.clusters = stored["rows"], stored["clusters"]
+            self.order = stored["order"]
             self.tree: Floats | None = stored.get("tree")
 
     @property
     def trials(self) -> list[dict[str, Any]]:
-        """The best first."""
+        """The fields of each trial of the search, with the best first, read from their file."""
         return list(json.loads((self._folder / "trials.json").read_bytes()))
 
     @cached_property
@@ -83,21 +106,23 @@ class StoredClustering:
 
     @property
     def central_first(self) -> Ints:
-        """The rows: each cluster's most central word, then each one's second, and so on."""
+        """The words' rows: each cluster's most central word, then each one's second, and so on."""
         clusters = self.clusters[self.order]
         _, starts, own = np.unique(clusters, return_index=True, return_inverse=True)
         ranks = np.arange(len(clusters)) - starts[own]
         return self.rows[self.order[np.argsort(ranks, kind="stable")]]
 
     def name_of(self, cluster: int) -> str:
+        """Return the name of the cluster with this number, which is empty for the noise, 0."""
         return cluster_name(self.members[cluster]) if cluster else ""
 
 
 def clustering_shelf(models: Shelf, model: Model) -> Shelf:
-    return Shelf(
-        "clustering", models.additions_folder(model.name, model.folder) / "clusterings", {}
-    )
+    """Return the shelf of the store that holds a model's clusterings."""
+    folder = models.additions_folder(model.name, model.folder) / "clusterings"
+    return Shelf("clustering", folder, {})
 
 
 def open_clustering(models: Shelf, model: Model, name: str) -> StoredClustering:
+    """Open the model's stored clustering `name`, which stays cached with the model."""
     return model.derived(StoredClustering, clustering_shelf(models, model).find(name), model)

@@ -11,43 +11,59 @@ from polyseme_services.clustering.validation import Partition, ValidityScores
 from polyseme_services.runtime.arrays import Floats, Ints
 
 LINKAGES = ("ward", "average", "complete", "single")
-_MERGES_IN_A_FRESH_START = 200  # Either takes about as long.
+_MOST_INCREMENTAL_MERGES = 200
+"""Updating the scores through this many merges takes about as long as computing them afresh."""
 
 
 def grow_tree(distances: Floats, method: str) -> Floats:
-    """SciPy's linkage matrix. It overwrites the cosine `distances`."""
+    """Build the tree of agglomerative clustering with the linkage `method`.
+
+    `distances` are condensed cosine distances between n unit vectors, and may be overwritten. The
+    result is SciPy's linkage matrix, shape (n − 1, 4).
+    """
     if method == "ward":  # That is defined for Euclidean distance.
         np.sqrt(np.multiply(distances, 2, out=distances), out=distances)
     return linkage(distances, method)
 
 
 def cut(tree: Floats, clusters: int) -> Ints:
-    """Exactly so many, also where merges tie."""
-    return _labels(_joined_points(tree), clusters)
+    """Cut a linkage matrix into exactly so many `clusters`, even where merges tie in height.
+
+    The result holds each point's label from 0, shape (n,).
+    """
+    return _labels_after_merges(_merge_representatives(tree), clusters)
 
 
 def score_cuts(
     points: Floats, tree: Floats, counts: Sequence[int]
 ) -> Iterator[tuple[int, ValidityScores]]:
-    """From the most clusters to the fewest."""
-    joined, partition = _joined_points(tree), None
+    """Yield each number of clusters in `counts`, largest first, with the scores of that cut.
+
+    `points` are unit vectors, shape (n, d), and `tree` is their linkage matrix. From one cut to a
+    near one, the scores are updated merge by merge.
+    """
+    joined, partition = _merge_representatives(tree), None
     for count in sorted(counts, reverse=True):
-        if partition is None or len(partition) - count > _MERGES_IN_A_FRESH_START:
-            partition = Partition(points, _labels(joined, count))
+        if partition is None or len(partition) - count > _MOST_INCREMENTAL_MERGES:
+            partition = Partition(points, _labels_after_merges(joined, count))
         while len(partition) > count:
             partition.merge(*joined[len(points) - len(partition)])
         yield count, partition.scores()
 
 
-def _joined_points(tree: Floats) -> Ints:
-    """For each merge, a point of each side."""
+def _merge_representatives(tree: Floats) -> Ints:
+    """Return, for each merge of a linkage matrix, one point of each side, shape (n − 1, 2)."""
     children, member = tree[:, :2].astype(np.intp), list(range(len(tree) + 1))
     for first in children[:, 0].tolist():
         member.append(member[first])
     return np.array(member)[children]
 
 
-def _labels(joined: Ints, clusters: int) -> Ints:
+def _labels_after_merges(joined: Ints, clusters: int) -> Ints:
+    """Label the n points from 0, after as many merges as leave so many `clusters`.
+
+    `joined` holds a point of each side of every merge, in order, shape (n − 1, 2).
+    """
     points = len(joined) + 1
     edges = joined[: points - clusters]
     graph = csr_array((np.ones(len(edges)), tuple(edges.T)), shape=(points, points))

@@ -1,4 +1,4 @@
-"""Points as they were given, under Euclidean distance."""
+"""A cloud of points as they were given, under Euclidean distance."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,41 +10,53 @@ import numpy as np
 from polyseme_services.geometry.neighbourhood import Neighbourhood
 from polyseme_services.runtime.arrays import Floats, Ints
 
-# The search rounds more coarsely than a difference does, so it only proposes.
+# The search rounds more coarsely than a subtraction does, so it is asked for a little extra.
 _SPARE_NEIGHBOURS = 5
 _SPARE_RADIUS = 1.001
 
 
 @dataclass(frozen=True)
 class PointCloud:
+    """The `Space` of the points in a .npy file, which holds one point in each row."""
+
     path: Path
 
     @classmethod
     def saved(cls, path: Path, points: Floats) -> "PointCloud":
-        """`path` is a new .npy file's."""
+        """Write `points`, shape (n, d), to a new .npy file at `path`, and return its cloud."""
         np.save(path, np.asarray(points, np.float64))
         return cls(path)
 
     def __len__(self) -> int:
+        """Return the number of points, without reading them into memory."""
         return len(np.load(self.path, mmap_mode="r"))
 
     @property
     def size_description(self) -> str:
+        """A clause for an error message, which says how many points the cloud has."""
         return f"the cloud has {len(self)} points"
 
     @property
     def fewest_neighbours(self) -> int:
-        return len(self) - int(_index(self.path).copies.max())
+        """The fewest neighbours that any point has, since its own duplicates do not count."""
+        return len(self) - int(_cached_index(self.path).copies.max())
 
     @property
     def search(self) -> str:
+        """The name of the neighbour search, which is always exact for a cloud."""
         return "exact"
 
     def points(self, rows: Ints) -> Floats:
-        return _index(self.path).points[rows]
+        """Return the coordinates of the points in `rows`, shape (len(rows), d)."""
+        return _cached_index(self.path).points[rows]
 
     def neighbourhoods(self, rows: Ints, size: int) -> Iterator[Neighbourhood]:
-        index = _index(self.path)
+        """Yield the neighbourhood of each point in `rows`: its `size` nearest points.
+
+        Duplicates of the point itself are left out, so a neighbourhood may be smaller than `size`.
+        Of points at equal distances, the earlier row comes first.
+        """
+        index = _cached_index(self.path)
         asked = min(size + 1 + _SPARE_NEIGHBOURS, len(index.distinct))
         found = index.search.kneighbors(index.points[rows] - index.centre, asked, False)
         for row, places in zip(rows, found, strict=True):
@@ -56,8 +68,12 @@ class PointCloud:
             yield Neighbourhood.from_offsets(near, index.points[near] - index.points[row])
 
     def rows_in_annulus(self, rows: Ints, inner: float, outer: float) -> Iterator[Ints]:
-        """Of duplicates, only the first: the others would change no diagram."""
-        index = _index(self.path)
+        """Yield, for each point in `rows`, the rows of those from `inner` to `outer` away.
+
+        Both radii are included, and the point itself never is. Of duplicates, only the first is
+        listed, since the others would change no persistence diagram.
+        """
+        index = _cached_index(self.path)
         found = index.search.radius_neighbors(
             index.points[rows] - index.centre, outer * _SPARE_RADIUS, False
         )
@@ -66,8 +82,15 @@ class PointCloud:
             yield index.distinct[places[(inner <= radii) & (radii <= outer) & (radii > 0)]]
 
 
-class _Index:
+class _CloudIndex:
+    """A cloud's points in memory, with a nearest-neighbour search over the distinct ones."""
+
     def __init__(self, path: Path) -> None:
+        """Load the points in the .npy file at `path`, and index each distinct point once.
+
+        `distinct` holds the first row of each distinct point, and `copies` says how often it
+        occurs. The search holds the points less their median, `centre`.
+        """
         from sklearn.neighbors import NearestNeighbors
 
         self.points: Floats = np.load(path)
@@ -78,11 +101,16 @@ class _Index:
         self.search = NearestNeighbors().fit(self.points[self.distinct] - self.centre)
 
     def distances(self, row: int, places: Ints) -> Floats:
+        """Return the Euclidean distances from the point in `row` to some distinct points.
+
+        `places` are positions in `self.distinct`, as the search returns them.
+        """
         return np.linalg.norm(self.points[self.distinct[places]] - self.points[row], axis=1)
 
 
-_index = lru_cache(maxsize=1)(_Index)
+_cached_index = lru_cache(maxsize=1)(_CloudIndex)
 
 
 def forget_clouds() -> None:
-    _index.cache_clear()
+    """Free the memory of the point cloud that this process has cached, if there is one."""
+    _cached_index.cache_clear()

@@ -12,7 +12,8 @@ from polyseme_services.vectors.matrix import Vectors
 from polyseme_services.vectors.queries import neighbours
 from polyseme_services.vectors.search import Search
 
-_SAME_POINT = 1e-5  # Unit vectors this close differ by float32 rounding alone.
+_SAME_POINT = 1e-5
+"""Unit vectors that are closer than this differ by float32 rounding alone."""
 
 
 @dataclass(frozen=True)
@@ -23,35 +24,39 @@ class Neighbourhood:
     """
 
     rows: Ints
+    """The neighbours' rows in the model or the cloud, shape (n,)."""
     offsets: Floats
-    """From the centre to each neighbour, shape (n, d)."""
+    """The vector from the centre to each neighbour, shape (n, d)."""
     gram: Floats
     """The offsets' inner products, shape (n, n)."""
 
     @classmethod
     def from_offsets(cls, rows: Ints, offsets: Floats) -> "Neighbourhood":
+        """Build the neighbourhood of `rows` (n,) from their `offsets` (n, d) from the centre."""
         return cls(rows, offsets, offsets @ offsets.T)
 
     def __len__(self) -> int:
+        """Return the number of neighbours."""
         return len(self.rows)
 
     @property
     def radii(self) -> Floats:
-        """Each neighbour's distance from the centre."""
+        """Each neighbour's Euclidean distance from the centre, shape (n,)."""
         return np.sqrt(self.gram.diagonal())
 
     def nearest(self, size: int) -> "Neighbourhood":
+        """Return the neighbourhood of only the `size` nearest points, as a view of this one."""
         return Neighbourhood(self.rows[:size], self.offsets[:size], self.gram[:size, :size])
 
     def distances(self) -> Floats:
-        """Between the neighbours, shape (n, n)."""
+        """Return the Euclidean distances between the neighbours, shape (n, n)."""
         squares = self.gram.diagonal()
         distances = squares[:, None] + squares
         distances -= 2 * self.gram
         return np.sqrt(distances.clip(0, None, out=distances), out=distances)
 
     def shortage_error(self, size: int) -> MissingDataError | None:
-        """The error, if a measurement needs more neighbours than there are."""
+        """Return the error to report if there are fewer than `size` neighbours, or else None."""
         if len(self) >= size:
             return None
         return MissingDataError(
@@ -60,6 +65,10 @@ class Neighbourhood:
 
 
 def neighbourhood_of(vectors: Vectors, row: int, near: Ints) -> Neighbourhood:
+    """Build the neighbourhood of the word in `row` from its neighbours' rows, `near`.
+
+    Offsets are taken between unit vectors. `near` must list the nearest word first.
+    """
     offsets = vectors.unit(near)
     offsets -= vectors.unit(row)
     return Neighbourhood.from_offsets(near, offsets)
@@ -68,18 +77,28 @@ def neighbourhood_of(vectors: Vectors, row: int, near: Ints) -> Neighbourhood:
 def neighbourhoods(
     vectors: Vectors, search: Search, rows: Ints, size: int
 ) -> Iterator[Neighbourhood]:
-    """Each word's `size` nearest points, or as many as the model has."""
+    """Yield the neighbourhood of each word in `rows`: its `size` nearest, found by `search`.
+
+    Words whose vector equals the centre's are replaced by the next nearest. A neighbourhood is
+    smaller than `size` only if the model has no more.
+    """
     others = len(vectors) - 1
     size = min(size, others)
     for row, near in zip(rows, neighbours(vectors, search, rows, size), strict=True):
         check_abandoned()
         found = neighbourhood_of(vectors, row, near)
         if (found.radii < _SAME_POINT).any():
-            found = neighbourhood_of(vectors, row, _past_duplicates(vectors, search, row, size))
+            found = neighbourhood_of(
+                vectors, row, _nearest_without_duplicates(vectors, search, row, size)
+            )
         yield found
 
 
-def _past_duplicates(vectors: Vectors, search: Search, row: int, size: int) -> Ints:
+def _nearest_without_duplicates(vectors: Vectors, search: Search, row: int, size: int) -> Ints:
+    """Return the rows of the `size` nearest words whose vectors differ from that of `row`.
+
+    The search is doubled until it has found enough, or has covered the whole model.
+    """
     k, others = size, len(vectors) - 1
     while True:
         k = min(2 * k, others)

@@ -1,4 +1,4 @@
-"""What words and clouds have in common."""
+"""The interface that a model's words and a cloud of points have in common."""
 
 from collections.abc import Iterator
 from typing import Protocol
@@ -8,26 +8,31 @@ from polyseme_services.runtime.arrays import Floats, Ints
 
 
 class Space(Protocol):
-    """It names its files and holds none of their data, so it can be sent to any worker."""
+    """A set of points, numbered by row, in which neighbourhoods can be found.
 
-    def __len__(self) -> int: ...
+    A space names its files and holds none of their data, so it can be sent to any worker.
+    """
+
+    def __len__(self) -> int:
+        """Return the number of points."""
 
     @property
     def size_description(self) -> str:
-        """Its size, for a message."""
+        """A clause for an error message, such as "the model has 189 words"."""
 
     @property
     def fewest_neighbours(self) -> int:
-        """How many neighbours each point has, as far as that is known without a search."""
+        """The fewest neighbours that any point has, as far as that is known without a search."""
 
     @property
     def search(self) -> str:
-        """exact or scann."""
+        """The name of the neighbour search that is used: "exact" or "scann"."""
 
-    def points(self, rows: Ints) -> Floats: ...
+    def points(self, rows: Ints) -> Floats:
+        """Return the coordinates of the points in `rows`, shape (len(rows), d)."""
 
     def neighbourhoods(self, rows: Ints, size: int) -> Iterator[Neighbourhood]:
-        """Each point's `size` nearest that differ from it, or as many as there are."""
+        """Yield, for each point in `rows`, up to `size` nearest points that differ from it."""
 
     def rows_in_annulus(self, rows: Ints, inner: float, outer: float) -> Iterator[Ints]:
-        """For each point, the rows of those whose distance from it is within these bounds."""
+        """Yield, for each point in `rows`, the rows of those from `inner` to `outer` away."""

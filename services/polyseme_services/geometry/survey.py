@@ -18,14 +18,17 @@ from polyseme_services.runtime.work import Progress
 
 T = TypeVar("T")
 
-_MOST_AT_ONCE = 500
+_MOST_ROWS_IN_A_TASK = 500
 _BYTES_FOR_A_PAIR = 32
-# Time goes roughly with memory, and this much takes about a second.
+"""The memory allowed for the distance between two points, and for what is derived from it."""
 _BYTES_IN_A_TASK = 1 << 30
+"""Time grows roughly with memory, and rows that cost this much in all take about a second."""
 
 
 @dataclass(frozen=True)
 class Survey:
+    """The `rows` of a `space` that a job measures, and the workers that it may use."""
+
     space: Space
     rows: Ints
     compute: Compute
@@ -34,19 +37,34 @@ class Survey:
     def neighbour_counts(
         self, field: str, asked: Sequence[int], default: int, least: int
     ) -> list[int]:
-        """Numbers of neighbours, ascending. The default shrinks to what every point has."""
+        """Check the numbers of neighbours in `asked`, and return them in ascending order.
+
+        Each must be at least `least`, and must fit both the space and a task's memory. If none is
+        asked for, `default` is used, lowered to the number that every point has. `field` names the
+        parameter in an error message.
+        """
         if not asked:
             default = max(min(default, self.space.fewest_neighbours), least)
         most, why = len(self.space) - 1, self.space.size_description
         if (fitting := math.isqrt(task_memory(self.compute) // _BYTES_FOR_A_PAIR)) < most:
-            most, why = fitting, "a task's memory holds the distances of no more"
+            most, why = fitting, f"a task has memory for the distances of only {fitting} points"
         return checked_sizes(field, asked, default, least, most, why)
 
     def map_rows(
         self, measure: Callable[[Space, Ints], Iterable[T]], stage: str, cost: float = 0
     ) -> list[T]:
-        """What `measure` gives for the rows. `cost` is the memory that one of them takes."""
-        at_once = int(np.clip(_BYTES_IN_A_TASK / max(cost, 1), 1, _MOST_AT_ONCE))
+        """Apply `measure` to blocks of the survey's rows in worker processes.
+
+        Args:
+            measure: Takes the space and a block of rows, and gives one value for each row.
+            stage: The name under which progress is reported.
+            cost: The bytes that measuring one row takes. Dearer rows go in smaller blocks. A lone
+                block runs in this process unless it is dear, and so must be easy to cancel.
+
+        Returns:
+            One value for each row, in order.
+        """
+        at_once = int(np.clip(_BYTES_IN_A_TASK / max(cost, 1), 1, _MOST_ROWS_IN_A_TASK))
         blocks = [self.rows[i : i + at_once] for i in range(0, len(self.rows), at_once)]
         task = partial(_measure_block, measure, self.space)
         if len(blocks) == 1 and cost > _BYTES_IN_A_TASK / 8:
@@ -55,19 +73,22 @@ class Survey:
             return [v for block in tasks.map(task, blocks, stage, self.progress) for v in block]
 
     def in_own_process(self, work: Callable[[], T], stage: str) -> T:
+        """Run `work` in a process that can be cancelled, as `stage`, and return its result."""
         return run_in_subprocess(work, self.compute, stage, self.progress)
 
     def distinct_points(self) -> Floats:
+        """Return the survey's points without duplicates, sorted, as float64 of shape (n, d)."""
         return np.unique(self.space.points(self.rows).astype(np.float64), axis=0)
 
 
 def bytes_for_pairs(points: int) -> int:
-    """For the distances between so many points, and what is derived from them."""
+    """Estimate the memory for all distances between so many points, and what comes of them."""
     return _BYTES_FOR_A_PAIR * points**2
 
 
 def _measure_block(
     measure: Callable[[Space, Ints], Iterable[T]], space: Space, rows: Ints
 ) -> list[T]:
+    """Run `measure` on a block of rows with one thread, so that tasks do not share cores."""
     with threadpool_limits(1):
         return list(measure(space, rows))

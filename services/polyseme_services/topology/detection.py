@@ -1,4 +1,4 @@
-"""GAD for a survey's words or points: first what it will cost, and then the work."""
+"""Geometric Anomaly Detection for a survey: a check of its memory, and then the work."""
 
 from collections.abc import Iterator
 
@@ -14,13 +14,27 @@ from polyseme_services.runtime.compute import task_memory
 from polyseme_services.topology.gad import GadResult, RadiusAnnulus, RankAnnulus
 from polyseme_services.topology.persistence import bytes_needed, check_memory
 
-_REMEDY = "Take a smaller annulus, or a lower manifold dimension."
+_MEMORY_REMEDY = "Take a smaller annulus, or a lower `manifold_dimension`."
 
 
 def detect_anomalies(
     survey: Survey, annulus: RadiusAnnulus | RankAnnulus, manifold_dimension: int
 ) -> list[tuple[GadResult | PolysemeError, int]]:
-    """Each verdict, and the dimension that it assumes. Dimension 0 stands for each point's own."""
+    """Classify each row of a survey as a boundary, manifold or singular point (Stolz et al. 2020).
+
+    Args:
+        survey: The words or points to classify.
+        annulus: Which points around each one are examined.
+        manifold_dimension: The dimension of the assumed manifold, or 0 to estimate it at each
+            point.
+
+    Returns:
+        For each row, its result or the error that prevented one, and the dimension assumed.
+
+    Raises:
+        InvalidArgumentError: The diagram of some annulus would not fit in a task's memory. This is
+            checked before any diagram is computed.
+    """
     count = len(survey.rows)
     if not count:
         return []
@@ -34,21 +48,26 @@ def detect_anomalies(
     memory = task_memory(survey.compute)
 
     def costs(space: Space, rows: Ints) -> Iterator[int]:
+        """Yield the bytes that each row's diagram needs, and raise if one would not fit."""
         for size, degree in zip(annulus.sizes(space, rows), degrees[rows].tolist(), strict=True):
-            check_memory(size, degree, memory, _REMEDY)
+            check_memory(size, degree, memory, _MEMORY_REMEDY)
             yield bytes_needed(size, degree)
 
     if isinstance(annulus, RadiusAnnulus):
         cost = max(survey.map_rows(costs, "sizing annuli"))
     else:
         cost = max(bytes_for_pairs(annulus.last), *costs(survey.space, survey.rows))
-    verdicts = survey.map_rows(
+    results = survey.map_rows(
         lambda space, rows: annulus.classify(space, rows, degrees[rows]), "measuring", cost
     )
-    return list(zip(verdicts, dimensions, strict=True))
+    return list(zip(results, dimensions, strict=True))
 
 
 def _local_dimensions(space: Space, rows: Ints) -> Iterator[int]:
+    """Yield the maximum-likelihood dimension at each point in `rows`, as a whole number.
+
+    It is kept between 1 and the number of coordinates, and is 1 where the estimate is undefined.
+    """
     for near in space.neighbourhoods(rows, DIMENSION_SIZE):
         estimate = mle(near) if len(near) > 1 else None
         yield int(np.clip(round(estimate or 1), 1, near.offsets.shape[1]))

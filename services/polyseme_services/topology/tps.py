@@ -6,19 +6,36 @@ from numba import njit
 from polyseme_services.runtime.arrays import Floats, Ints
 
 STATISTICS = ("tps", "max_death", "mean_death", "std_death")
+"""The names of the columns of `death_statistics`."""
 
 
 def topological_polysemy(gram: Floats, sizes: Ints) -> Floats:
-    """TPS of a word's first n neighbours, for each n in `sizes`, which ascend.
+    """Compute a word's topological polysemy, TPS, at several sizes (Jakubowski et al. 2020).
 
-    `gram` holds the inner products of the neighbours' offsets from the word. TPS is half the sum
-    of the finite deaths in the degree-0 Vietoris–Rips diagram of their directions.
+    TPS is half the sum of the finite deaths in the degree-0 Vietoris–Rips diagram of the directions
+    from the word to its n nearest neighbours.
+
+    Args:
+        gram: The inner products of the neighbours' offsets from the word, nearest first, shape (k,
+            k).
+        sizes: The values of n, ascending and at most k, shape (s,).
+
+    Returns:
+        The TPS at each size, shape (s,).
     """
     return degree_zero_deaths(gram, sizes).sum(axis=1) / 2
 
 
 def death_statistics(deaths: Floats, sizes: Ints) -> Floats:
-    """The `STATISTICS` of each row of `degree_zero_deaths`."""
+    """Summarise a word's degree-0 deaths at each neighbourhood size (Triki 2021, section 3.3.1).
+
+    Args:
+        deaths: The rows of `degree_zero_deaths`, padded with zeros, shape (s, largest size − 1).
+        sizes: The number of neighbours behind each row, shape (s,).
+
+    Returns:
+        TPS, and the deaths' maximum, mean and standard deviation, shape (s, 4).
+    """
     sums = deaths.sum(axis=1)
     means = sums / (sizes - 1)
     variances = np.square(deaths).sum(axis=1) / (sizes - 1) - np.square(means)
@@ -27,7 +44,17 @@ def death_statistics(deaths: Floats, sizes: Ints) -> Floats:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def degree_zero_deaths(gram: Floats, sizes: Ints) -> Floats:
-    """For each n in `sizes`, a row with the n − 1 finite deaths, and zeros after them."""
+    """Compute the degree-0 Rips deaths of the directions to a word's neighbours, at several sizes.
+
+    Args:
+        gram: The inner products of the neighbours' offsets from the word, nearest first, shape (k,
+            k). The offsets are scaled to unit length here.
+        sizes: The numbers of neighbours n, ascending and at most k, shape (s,).
+
+    Returns:
+        For each n, a row with the n − 1 finite deaths, unsorted, and zeros after them. The shape is
+        (s, largest n − 1).
+    """
     # Degree-0 deaths are the heights of single linkage, so no Rips complex is needed. SLINK
     # (Sibson 1973) adds one point at a time, so the largest size passes through all the others.
     # It only compares distances, so it runs on their squares.

@@ -66,10 +66,10 @@ def test_a_grid_runs_on_the_workers_and_the_best_silhouette_wins(client):
     [
         ({"words": WORDS, "clusters": 12}, "between 2 and 10"),
         ({"words": ["cat", "Cat", "soluton"]}, 'has 1 of those given. It lacks "soluton"'),
-        ({}, "Give words, or else top"),
+        ({}, "Give words, or else `top`"),
         ({"words": WORDS, "algorithm": "best"}, "ward, average"),
         ({"words": WORDS, "algorithm": "hdbscan", "clusters": 3}, "its own number"),
-        ({"top": 66_000, "algorithm": "spectral"}, r"needs about \d+\.\d GB.* Use minibatch"),
+        ({"top": 66_000, "algorithm": "spectral"}, r"needs about \d+\.\d GB.*=.minibatch"),
         ({"words": WORDS, "name": "../up"}, "name is 1 to 50"),
     ],
 )

@@ -124,7 +124,7 @@ def test_the_default_follows_the_words_and_the_memory(words, memory, expected):
 
 
 def test_what_would_not_fit_is_refused_with_an_alternative():
-    with pytest.raises(InvalidArgumentError, match=r"ward needs about 44\.2 GB .* Use minibatch"):
+    with pytest.raises(InvalidArgumentError, match=r"ward needs about 44\.2 GB .*=.minibatch"):
         Grid.checked((66_000, 300), (10**10, 10**10), ["ward"])
 
 

@@ -14,18 +14,25 @@ from polyseme_services.runtime.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class WordMap:
+    """A scatter plot of labelled words, with all that is needed to draw it in another process."""
+
     words: list[str]
     points: Floats
+    """The words' unit vectors, shape (n, d), which `project` places by the next three fields."""
     method: str
     dimensions: int
     seed: int
     labelled_first: Ints
+    """The indices of the words, in the order in which they get room for a label."""
     groups: Sequence[str]
+    """Each word's group, which gives its colour, or "" for none."""
     scores: Floats | None = None
-    """They colour the words in place of the groups."""
+    """Each word's score, shape (n,). If given, scores colour the words in place of groups."""
     pairs: Ints | None = None
+    """The indices of the words that arrows join, shape (pairs, 2)."""
 
     def image(self, image_format: str) -> bytes:
+        """Project and draw the words, and return the bytes of a "png" or "svg" file."""
         _check_legible(self.words, image_format)
         places = project(self.points, self.method, self.dimensions, self.seed)
         figure = plots.new_figure(12, 8.5)
@@ -46,6 +53,11 @@ class WordMap:
 def dendrogram_image(
     tree: Floats, points: Floats, words: list[str], clusters: int, image_format: str
 ) -> bytes:
+    """Draw a linkage matrix with its cut into `clusters`, as the bytes of a "png" or "svg".
+
+    `words` and their unit vectors `points`, shape (n, d), are in the order of the tree's leaves'
+    indices.
+    """
     _check_legible(words, image_format)
     figure = plots.new_figure(8, 1.5 + 0.16 * min(len(words), plots.MOST_LEAVES))
     plots.draw_dendrogram(figure.add_subplot(), tree, points, words, clusters)
@@ -53,6 +65,10 @@ def dendrogram_image(
 
 
 def validation_image(trials: Sequence[dict[str, Any]], image_format: str) -> bytes:
+    """Plot a search's three validity scores, as the bytes of a "png" or "svg" file.
+
+    `trials` holds the fields of each `Trial` message, with the best first.
+    """
     figure = plots.new_figure(13, 4)
     plots.draw_validation(figure, trials)
     return plots.as_image(figure, image_format)

@@ -1,4 +1,4 @@
-"""Unit vectors in two or three dimensions."""
+"""Projections of unit vectors into two or three dimensions."""
 
 import threading
 
@@ -7,16 +7,24 @@ import numpy as np
 from polyseme_services.runtime.arrays import Floats
 
 MOST_WORDS_FOR_PCA = 500
+"""Up to this many words are projected by PCA by default."""
 FEWEST_WORDS_FOR_UMAP = 10
 _UMAP_NEIGHBOURS = 15
 
 
 def default_method(words: int) -> str:
-    """UMAP invents shapes in a few words, and PCA crowds many into one blot."""
+    """Choose the projection for so many words: "pca" for few, and "umap" for many.
+
+    UMAP invents shapes in a few words, and PCA crowds many into one blot.
+    """
     return "pca" if words <= MOST_WORDS_FOR_PCA else "umap"
 
 
 def project(points: Floats, method: str, dimensions: int = 2, seed: int = 0) -> Floats:
+    """Project `points` (n, d) to shape (n, dimensions), by the `method` "pca" or "umap".
+
+    UMAP uses cosine distance. Where PCA has too few components, the other coordinates are 0.
+    """
     if method == "pca":
         from sklearn.decomposition import PCA
 
@@ -37,7 +45,10 @@ def project(points: Floats, method: str, dimensions: int = 2, seed: int = 0) -> 
 
 
 def principal_plane(points: Floats) -> Floats:
-    """The first two principal components of a few points, without the wait for scikit-learn."""
+    """Project a few `points` (n, d) onto their first two principal components, shape (n, 2).
+
+    It uses NumPy's SVD, which spares the wait for scikit-learn's import.
+    """
     centred = points.astype(float) - points.mean(axis=0)
     directions, spreads, _ = np.linalg.svd(centred, full_matrices=False)
     places = (directions * spreads)[:, :2]
