@@ -15,7 +15,7 @@ from ray.autoscaler._private.kuberay.utils import parse_quantity
 
 from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, R, T, Tasks, Team, Worker
 from polyseme_services.runtime.ray import jobs as ray_jobs
-from polyseme_services.runtime.ray.leftovers import keep_freeing_leftovers
+from polyseme_services.runtime.ray.placement_groups import keep_freeing_leftovers
 from polyseme_services.runtime.work import Progress
 
 # The keys are the values of a node's pool label.

@@ -12,8 +12,8 @@ from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError
 from polyseme_services.runtime.compute import Keep, R
 from polyseme_services.runtime.jobs.records import CANCELLED, LOST
 from polyseme_services.runtime.logs import log, start_logging
-from polyseme_services.runtime.ray.leftovers import keep_freeing_leftovers
-from polyseme_services.runtime.ray.turns import Turns
+from polyseme_services.runtime.ray.placement_groups import keep_freeing_leftovers
+from polyseme_services.runtime.ray.ticket_queue import Turns
 from polyseme_services.runtime.store.files import new_id
 
 POOL_LABEL, GPU_POOL = "polyseme-pool", "gpu"
