@@ -17,7 +17,7 @@ from polyseme_services.runtime.cache import PROCESS_CACHES, idle_seconds
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.logs import start_logging
 from polyseme_services.runtime.ray.cluster import RayCluster
-from polyseme_services.runtime.ray.local import keep_replica_on_loopback
+from polyseme_services.runtime.ray.private import keep_replica_on_loopback
 from polyseme_services.runtime.store.shelves import default_home
 from polyseme_services.runtime.work import core_count, return_free_memory
 

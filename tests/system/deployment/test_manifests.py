@@ -10,7 +10,7 @@ import yaml
 
 from benchmarks.gateway_process import free_ports
 from polyseme_services.gateway.lanes import DEPLOYMENTS
-from polyseme_services.runtime.ray.local import SWITCHES
+from polyseme_services.runtime.ray.private import SWITCHES
 from tests.conftest import ROOT
 from tests.made import write_certificate
 from tests.processes import eventually, program, running

@@ -17,7 +17,8 @@ GIB = 1 << 30
 
 ON_AN_IDLE_CLUSTER = """
 import dataclasses, json
-from polyseme_services.runtime.ray.local import LOOPBACK, private_environment
+from polyseme_services.runtime.ray.local import private_environment
+from polyseme_services.runtime.ray.private import LOOPBACK
 
 with private_environment():
     import ray

@@ -14,7 +14,7 @@ import pytest
 
 from benchmarks.gateway_process import free_ports
 from polyseme import Client
-from polyseme_services.runtime.ray.local import SWITCHES
+from polyseme_services.runtime.ray.private import SWITCHES
 from tests.processes import descendants, eventually, kill_tree, program, running
 from tests.system.deployment import manifests
 

@@ -103,7 +103,8 @@ def test_killing_the_command_ends_its_own_ray_and_publishes_nothing(text, name, 
 
 ON_TWO_NODES = """
 import os, subprocess, sys
-from polyseme_services.runtime.ray.local import LOOPBACK, private_environment
+from polyseme_services.runtime.ray.local import private_environment
+from polyseme_services.runtime.ray.private import LOOPBACK
 
 with private_environment():
     from ray.cluster_utils import Cluster

@@ -1,7 +1,6 @@
 """Work on the Ray cluster to which this process belongs."""
 
 import json
-import math
 import os
 from collections import Counter
 from collections.abc import Callable
@@ -11,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import ray
-from ray.autoscaler._private.kuberay.utils import parse_quantity
 
 from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, R, T, Tasks, Team, Worker
 from polyseme_services.runtime.ray import jobs as ray_jobs
-from polyseme_services.runtime.ray.placement_groups import keep_freeing_leftovers
+from polyseme_services.runtime.ray.placement_groups import start_placement_group_cleaner
+from polyseme_services.runtime.ray.private import kubernetes_quantity
 from polyseme_services.runtime.work import Progress
 
 # The keys are the values of a node's pool label.
@@ -44,7 +43,7 @@ class RayCluster:
         self, work: Callable[[Worker], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
         """From a task of its own, since ending that is the only way to end Ray Train's run."""
-        keep_freeing_leftovers()
+        start_placement_group_cleaner()
         with closing(self.tasks()) as tasks:
             return tasks.call(partial(_train, work, team), scratch, progress)
 
@@ -67,7 +66,7 @@ def _not_yet_started(pool: str, running: int) -> list[Machine]:
     """
     if not (setting := os.environ.get(_POOL_SETTINGS[pool])):
         return []
-    size = {name: math.ceil(parse_quantity(value)) for name, value in json.loads(setting).items()}
+    size = {name: kubernetes_quantity(value) for name, value in json.loads(setting).items()}
     machine = Machine(
         cores=size["cores"],
         memory=size["gib"] << 30 if "gib" in size else size["memory"],

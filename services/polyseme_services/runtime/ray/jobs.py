@@ -12,7 +12,8 @@ from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError
 from polyseme_services.runtime.compute import Keep, R
 from polyseme_services.runtime.jobs.records import CANCELLED, LOST
 from polyseme_services.runtime.logs import log, start_logging
-from polyseme_services.runtime.ray.placement_groups import keep_freeing_leftovers
+from polyseme_services.runtime.ray.placement_groups import start_placement_group_cleaner
+from polyseme_services.runtime.ray.private import LOWEST_PRIORITY, ON_HEAD_NODE
 from polyseme_services.runtime.ray.ticket_queue import Turns
 from polyseme_services.runtime.store.files import new_id
 
@@ -22,8 +23,6 @@ OFF_THE_GPU_POOL = {POOL_LABEL: f"!{GPU_POOL}"}
 
 _GRACE_SECONDS = 3
 _KEEPER_SECONDS = 120
-# A job's tasks and workers inherit this. They get only the time that calls leave over.
-_AT_LOW_PRIORITY = {"env_vars": {"RAY_worker_niceness": "19"}}
 
 
 def launch(keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
@@ -37,7 +36,7 @@ def launch(keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]
             max_restarts=-1,
             max_task_retries=10,  # Safe, since a job's record can be made only once.
             num_cpus=0,
-            resources={"node:__internal_head__": 0.001},
+            resources=ON_HEAD_NODE,
         )
         .remote()
     )
@@ -58,7 +57,7 @@ def launch(keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]
 class _Keeper:
     def __init__(self) -> None:
         start_logging()
-        keep_freeing_leftovers()
+        start_placement_group_cleaner()
         self._turns = Turns()
         self._handle = ray.get_runtime_context().current_actor
 
@@ -108,7 +107,7 @@ def _outcome(task: Any, unwanted: Callable[[], bool]) -> Any:
     num_cpus=1,
     max_calls=1,
     max_retries=0,
-    runtime_env=_AT_LOW_PRIORITY,
+    runtime_env=LOWEST_PRIORITY,
     label_selector=OFF_THE_GPU_POOL,
 )
 def _attempt(attempt: bytes, keeper: Any, ticket: str) -> Any:

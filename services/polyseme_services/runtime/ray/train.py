@@ -5,20 +5,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 import ray
 import ray.train
 from ray.train.collective import broadcast_from_rank_zero
-from ray.train.v2._internal.callbacks.placement_group_callback import PlacementGroupCleanerCallback
 from ray.train.v2.api.config import FailureConfig, ScalingConfig
-from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
 from polyseme.errors import PolysemeError
 from polyseme_services.runtime.compute import R, Team, Worker
 from polyseme_services.runtime.ray.jobs import OFF_THE_GPU_POOL
-from polyseme_services.runtime.ray.local import LOOPBACK
+from polyseme_services.runtime.ray.private import LOOPBACK, trainer_without_cleaner
 
 _MOST_RESTARTS = 3
 _MOST_MINUTES_WITHOUT_WORKERS = 24 * 60  # Each attempt to start them waits a minute.
@@ -27,7 +24,7 @@ _PATIENCE = timedelta(hours=2)  # For the slowest worker's round.
 
 def train(work: Callable[[Worker], R], team: Team, scratch: Path) -> R:
     """`scratch` is in the store, which every machine shares."""
-    trainer = _Trainer(
+    trainer = trainer_without_cleaner(
         lambda: work(_RayWorker(team, scratch)),
         scaling_config=ScalingConfig(
             num_workers=team.workers,
@@ -45,20 +42,12 @@ def train(work: Callable[[Worker], R], team: Team, scratch: Path) -> R:
         ),
     )
     try:
-        result: Any = trainer.fit()
+        return trainer.fit().return_value
     except ray.train.TrainingFailedError as error:
         cause = str(error).strip().splitlines()[-1][:300]
         raise PolysemeError(
             f"Training's workers kept failing, or could not start. The last cause: {cause}"
         ) from None
-    return result.return_value
-
-
-class _Trainer(DataParallelTrainer):
-    def _create_default_callbacks(self) -> list[Any]:
-        """Without the cleaner, which would outlive a killed run; see `ray_leftovers`."""
-        callbacks = super()._create_default_callbacks()
-        return [one for one in callbacks if not isinstance(one, PlacementGroupCleanerCallback)]
 
 
 class _RayWorker:
