@@ -2,24 +2,25 @@
 
 import asyncio
 import os
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from functools import cache, partial
+from threading import Event, Thread
 
 from polyseme.api import SERVICES, Method
 from polyseme.errors import OverloadedError, PolysemeError
 from polyseme.progress import ABANDONED
+from polyseme_services.gateway.idle_caches import idle_seconds, keep_dropping_idle_entries
 from polyseme_services.gateway.wire import METHOD_AT_PATH, decode_request, encode_response
 from polyseme_services.registry import load_service
-from polyseme_services.runtime.cache import PROCESS_CACHES, idle_seconds
+from polyseme_services.runtime.cache import PROCESS_CACHES
 from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.logs import start_logging
 from polyseme_services.runtime.ray.cluster import RayCluster
 from polyseme_services.runtime.ray.private import keep_replica_on_loopback
 from polyseme_services.runtime.store.shelves import default_home
-from polyseme_services.runtime.work import core_count, return_free_memory
+from polyseme_services.runtime.work import core_count
 
 _MOST_THREADS = 8
 _LONGEST_WAIT_FOR_A_THREAD = 30
@@ -45,7 +46,7 @@ class ServiceHost:
             lane: ThreadPoolExecutor(size, initializer=os.nice, initargs=(niceness,))
             for lane, niceness in lanes.items()
         }
-        threading.Thread(target=_keep_unloading, args=(idle_seconds(),), daemon=True).start()
+        Thread(target=partial(keep_dropping_idle_entries, idle_seconds()), daemon=True).start()
 
     async def call(
         self,
@@ -57,7 +58,7 @@ class ServiceHost:
         may_write: bool,
     ) -> bytes | PolysemeError:
         """An error is returned, since Ray would wrap a raised one in its traceback."""
-        abandoned, context = threading.Event(), Context()
+        abandoned, context = Event(), Context()
         context.run(ABANDONED.set, abandoned)
         context.run(CALL.set, Call(request_id, may_write=may_write))
         answer = partial(
@@ -81,10 +82,3 @@ class ServiceHost:
             return encode_response(self._service(method.service).handle(method, request), as_json)
         except PolysemeError as error:
             return error
-
-
-def _keep_unloading(seconds: float) -> None:
-    while True:
-        time.sleep(seconds / 10)
-        if sum(one.drop_idle(seconds) for one in list(PROCESS_CACHES.values())):
-            return_free_memory()

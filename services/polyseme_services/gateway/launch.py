@@ -19,7 +19,7 @@ import yaml
 from polyseme.errors import BadFileError, InvalidArgumentError, check_range, quoted
 from polyseme.files import as_bad_file
 from polyseme_services.gateway.access import Access
-from polyseme_services.runtime.cache import idle_seconds
+from polyseme_services.gateway.idle_caches import idle_seconds
 from polyseme_services.runtime.logs import LOG_VARIABLE
 from polyseme_services.runtime.ray.local import local_ray
 from polyseme_services.runtime.store.shelves import default_home

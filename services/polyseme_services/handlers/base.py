@@ -14,7 +14,7 @@ from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.errors import public_error
 from polyseme_services.runtime.jobs.queue import Jobs
 from polyseme_services.runtime.store.files import Files
-from polyseme_services.runtime.store.privacy import close_store, create_store
+from polyseme_services.runtime.store.privacy import create_store, make_store_private
 from polyseme_services.runtime.store.shelves import read_consistently, recording_links
 
 _LONGEST_SUBJECT = 50
@@ -25,7 +25,7 @@ class Service:
 
     def __init__(self, home: Path, compute: Compute, is_local: bool = False) -> None:
         """`is_local` says that the caller is in this process, and not behind a gateway."""
-        close_store(home, STORE_FOLDERS)
+        make_store_private(home, STORE_FOLDERS)
         self.home = home
         self.is_local = is_local
         self.models = model_shelf(home)

@@ -1,4 +1,4 @@
-"""What a process has loaded, for as long as it is of use."""
+"""Caches of what a process has loaded from disk or computed."""
 
 import os
 import threading
@@ -7,38 +7,46 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from polyseme.errors import InvalidArgumentError, quoted
-
 T = TypeVar("T")
 
 
 @dataclass
 class _Entry:
-    used: float = 0
+    """One cached value, which is None until it has been loaded under the lock `loading`."""
+
+    last_used: float = 0
     loading: threading.Lock = field(default_factory=threading.Lock)
     value: Any = None
 
 
 class Cache:
-    """Like `lru_cache`, but callers who come together load once, and idle things can be let go."""
+    """A least-recently-used cache of the results of functions, which is safe across threads.
 
-    def __init__(self, most: int) -> None:
-        self._most, self._lock = most, threading.Lock()
+    Unlike `functools.lru_cache`, it loads a value once when several threads ask for it together,
+    and it can drop the entries that have been idle. It holds at most `capacity` entries.
+    """
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity, self._lock = capacity, threading.Lock()
         self._entries: dict[Hashable, _Entry] = {}
-        self._process = os.getpid()
+        self._pid = os.getpid()
 
     def __len__(self) -> int:
+        """Count the entries that have finished loading."""
         return sum(entry.value is not None for entry in list(self._entries.values()))
 
     def __call__(self, load: Callable[..., T], *arguments: Hashable) -> T:
-        """`load(*arguments)`, or what that gave before."""
-        if self._process != os.getpid():
+        """Return the cached result of `load(*arguments)`, calling it first if there is none.
+
+        The entry becomes the most recently used. A result of None is not cached.
+        """
+        if self._pid != os.getpid():
             self._after_fork()
         key = load, arguments
         with self._lock:
             entry = self._entries[key] = self._entries.pop(key, _Entry())
-            entry.used = time.monotonic()
-            if len(self._entries) > self._most:
+            entry.last_used = time.monotonic()
+            if len(self._entries) > self._capacity:
                 del self._entries[next(iter(self._entries))]
         with entry.loading:
             if entry.value is None:
@@ -46,26 +54,19 @@ class Cache:
             return entry.value
 
     def drop_idle(self, seconds: float) -> bool:
-        """Returns whether there was any."""
+        """Drop the entries not used in the last `seconds`, and return whether there were any."""
         with self._lock:
             before, since = len(self._entries), time.monotonic() - seconds
-            self._entries = {key: one for key, one in self._entries.items() if one.used > since}
+            self._entries = {key: e for key, e in self._entries.items() if e.last_used > since}
             return len(self._entries) < before
 
     def _after_fork(self) -> None:
-        """Take new locks, since a thread that only the parent has may hold the old ones."""
-        entries = {key: _Entry(one.used, value=one.value) for key, one in self._entries.items()}
-        self._lock, self._entries, self._process = threading.Lock(), entries, os.getpid()
+        """Give a forked child the same values under new locks.
 
-
-def idle_seconds() -> int:
-    """After which a gateway's services let a model go."""
-    given = os.environ.get("POLYSEME_IDLE_SECONDS", "").strip() or "900"
-    if not (given.isdecimal() and int(given)):
-        raise InvalidArgumentError(
-            f"POLYSEME_IDLE_SECONDS must be a whole number above 0; got {quoted(given)}."
-        )
-    return int(given)
+        A thread that exists only in the parent may hold the old locks, and would never free them.
+        """
+        entries = {key: _Entry(e.last_used, value=e.value) for key, e in self._entries.items()}
+        self._lock, self._entries, self._pid = threading.Lock(), entries, os.getpid()
 
 
 PROCESS_CACHES: dict[str, Cache] = {}

@@ -1,4 +1,7 @@
-"""Where a job's work runs. `ThisMachine`, `RayCluster` and `JoinedCluster` are the places."""
+"""The interface through which a job gets processes and machines to run on.
+
+`ThisMachine`, `RayCluster` and `JoinedCluster` implement `Compute`.
+"""
 
 from abc import ABC, abstractmethod
 from collections import deque
@@ -15,60 +18,76 @@ from polyseme_services.runtime.work import Progress
 T = TypeVar("T")
 R = TypeVar("R")
 
-Keep = Callable[[Callable[[], R]], None]
+Supervise = Callable[[Callable[[], R]], None]
+"""A function that records a job, and calls the function it is given in a thread to run the job."""
 
 POLL_SECONDS = 0.1
+"""How long a wait for a task lasts before progress is reported and cancellation is checked."""
 
 
 @dataclass(frozen=True)
 class Machine:
+    """The resources of one machine on which jobs can run."""
+
     cores: int
     memory: int
-    """In bytes."""
+    """The machine's memory, in bytes."""
     gpus: int
     only_for_gpus: bool = False
-    """Whether it is started for work on its GPUs, and for no other."""
+    """Whether the machine is reserved for work that uses its GPUs."""
     is_running: bool = True
-    """If it is not, an autoscaler starts it when work has to wait for it."""
+    """False for a machine that an autoscaler would start when work has to wait for it."""
 
 
 @dataclass(frozen=True)
 class Team:
-    """The Ray Train workers that a job asks for."""
+    """The group of Ray Train workers that a job asks for."""
 
     workers: int
     cores: int
-    """For each worker."""
+    """The number of cores for each worker."""
     on_gpus: bool
 
 
 class Worker(Protocol):
-    """One worker's view of its team."""
+    """What one worker of a distributed training run knows of, and shares with, the others."""
 
     rank: int
+    """The worker's number, from 0 to `size` - 1."""
     size: int
     checkpoint: Path | None
-    """The last that was saved, if the team has been restarted."""
+    """The folder of the last checkpoint if the workers have been restarted, and otherwise None."""
 
     def gather(self, own: str) -> list[str]:
-        """Every worker calls this once, and gets what each has given. It needs no GPU."""
+        """Give `own` to the other workers, and return every worker's string in order of rank.
+
+        Every worker must call this exactly once. It needs no GPU and no process group.
+        """
 
     def connected(self) -> AbstractContextManager[None]:
-        """Every worker enters this, and within it they share a process group of PyTorch."""
+        """Join the workers' PyTorch process group for a block, which every worker must enter."""
 
     def save(self, write: Callable[[Path], None]) -> None:
-        """Every worker calls this at once, and the first writes a checkpoint into a folder."""
+        """Save a checkpoint. Every worker must call this at the same step.
+
+        Only the worker of rank 0 calls `write`, with an empty folder to fill.
+        """
 
 
 class Tasks(ABC):
-    """Processes that share the store, and take one shard at a time."""
+    """A pool of `size` processes that share the store, and each run one task at a time."""
 
     size: int
 
     def map(
         self, function: Callable[[T], R], items: Sequence[T], stage: str, progress: Progress
     ) -> Iterator[R]:
-        """In order. A single item is not worth the start of a process."""
+        """Yield `function(item)` for each item, in order, computed in the pool's processes.
+
+        At most two tasks for each process are submitted ahead. The share of the items that is done
+        is reported to `progress` as `stage`. A single item is computed in this process, since it is
+        not worth the start of another.
+        """
         progress(stage, 0)
         if len(items) == 1:
             yield function(items[0])
@@ -83,7 +102,10 @@ class Tasks(ABC):
             yield self._result(running.popleft())
 
     def call(self, function: Callable[[T], R], item: T, progress: Progress) -> R:
-        """One long task, which reports its own progress."""
+        """Run `function(item)` in one of the pool's processes, and return its result.
+
+        The task reports its own progress. Here `progress` is called only to notice cancellation.
+        """
         task = self._submit(function, item)
         while not self._finished(task):
             progress("", 0)
@@ -91,50 +113,73 @@ class Tasks(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """End whatever still runs."""
+        """Kill the tasks that are still running."""
 
     @abstractmethod
-    def _submit(self, function: Callable[[T], Any], item: T) -> Any: ...
+    def _submit(self, function: Callable[[T], Any], item: T) -> Any:
+        """Start `function(item)` in the pool, and return a handle to that task."""
 
     @abstractmethod
     def _finished(self, task: Any) -> bool:
-        """Waits for up to `POLL_SECONDS`."""
+        """Wait up to `POLL_SECONDS` for a task, and return whether it has finished."""
 
     @abstractmethod
-    def _result(self, task: Any) -> Any: ...
+    def _result(self, task: Any) -> Any:
+        """Return a finished task's result, or raise the exception that it raised."""
 
 
 class Compute(Protocol):
+    """A place where jobs and their tasks run: this machine, or a Ray cluster."""
+
     is_cluster: bool
 
-    def launch(self, keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
-        """Call `keep` in a process that will last, with a function that has `attempt` run.
+    def launch(
+        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
+    ) -> None:
+        """Start a job in the background, and return once it has been recorded.
 
-        An attempt that has a process of its own is killed if it goes on once it is `unwanted`.
+        Args:
+            supervise: Records the job. It is called in a process that will outlast the job, with a
+                function that has `run` called and returns its result.
+            run: Does the job's work.
+            should_stop: Says whether the job has been cancelled. If `run` has a process of its own
+                and goes on regardless, that process is killed.
         """
 
-    def tasks(self) -> Tasks: ...
+    def tasks(self) -> Tasks:
+        """Create a pool with a process for each available core. The caller must close it."""
 
-    def machines(self) -> list[Machine]: ...
+    def machines(self) -> list[Machine]:
+        """List the machines that jobs can use, with those that an autoscaler could start."""
 
     def train(
         self, work: Callable[[Worker], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
-        """Call `work` on every worker, and again if one is lost. Returns the first's result.
+        """Call `work` on every worker of a team, and return the result of the worker of rank 0.
 
-        If the job is cancelled, the workers are killed.
+        If a worker is lost, all are restarted and `work` is called again. If `progress` raises
+        because the job is cancelled, they are killed. `scratch` is a folder of the store, for
+        checkpoints.
         """
 
 
 def task_memory(compute: Compute) -> int:
-    """The bytes that a task may count on, wherever it runs: half of one core's share."""
+    """Return the bytes that a task may use on any machine: half of one core's share of memory.
+
+    Raises:
+        UnavailableError: No machine has cores for jobs.
+    """
     if not (shares := [m.memory // m.cores for m in compute.machines() if m.cores]):
         raise UnavailableError("The cluster has no node for jobs at the moment. Try again.")
     return min(shares) // 2
 
 
 def run_in_subprocess(work: Callable[[], T], compute: Compute, stage: str, progress: Progress) -> T:
-    """In a process of its own, which can be ended where a library's call cannot."""
+    """Call `work` in a process of its own, and return its result.
+
+    Use this for a long call into a library, which cannot be interrupted: if the job is cancelled,
+    the process is killed. `stage` is reported to `progress` at the start.
+    """
     progress(stage, 0)
     with closing(compute.tasks()) as tasks:
         return tasks.call(lambda _: work(), None, progress)

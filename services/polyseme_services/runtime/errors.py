@@ -1,4 +1,4 @@
-"""What clients are told when something fails."""
+"""Turning any exception into the error that a client is shown."""
 
 import errno
 
@@ -9,20 +9,26 @@ from polyseme_services.runtime.logs import log
 
 
 def public_error(error: Exception) -> PolysemeError:
-    """The error itself if it was meant for users. Anything else is logged, and not shown."""
+    """Return the error to show a client for an exception.
+
+    A `PolysemeError` is returned as it is. A missing file, a full or unusable store and a lack of
+    memory get messages with a remedy. Anything else is logged with its traceback, and the client
+    learns only its type.
+    """
     if isinstance(error, PolysemeError):
         return error
-    if isinstance(error, OSError) and (
-        isinstance(error, FileNotFoundError) or error.errno == errno.ESTALE
-    ):
-        log.warning("A file of the store is gone: %s", error.filename)
-        return UnavailableError("The model or corpus was replaced or deleted meanwhile. Try again.")
     if isinstance(error, MemoryError):
         return PolysemeError("There is not enough memory. Use fewer words or dimensions.")
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return store_full()
-    if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EROFS, errno.ENOTDIR):
-        return PolysemeError(f"The store cannot be used: {error.strerror}. Check POLYSEME_HOME.")
+    if isinstance(error, OSError):
+        if isinstance(error, FileNotFoundError) or error.errno == errno.ESTALE:
+            log.warning("A file of the store is gone: %s", error.filename)
+            return UnavailableError("What was being read has been replaced or deleted. Try again.")
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return store_full()
+        if error.errno in (errno.EACCES, errno.EROFS, errno.ENOTDIR):
+            return PolysemeError(
+                f"The store cannot be used: {error.strerror}. Check POLYSEME_HOME."
+            )
     log.error("Unexpected failure", exc_info=error)
     where = f", under request {request}" if (request := CALL.get().request_id) else ""
     return PolysemeError(
@@ -31,11 +37,13 @@ def public_error(error: Exception) -> PolysemeError:
 
 
 def store_full() -> StoreFullError:
+    """Create the error that says that the store's disk is full."""
     return StoreFullError(
-        "The store's disk is full, and nothing was published. Delete a model or a corpus, "
-        "or give POLYSEME_HOME more room."
+        "The store's disk is full, and nothing was published. Delete what you no longer need "
+        "from the store, or give POLYSEME_HOME more room."
     )
 
 
 def error_message(error: PolysemeError) -> error_pb2.Error:
+    """Convert an error to the protobuf message that carries its reason and its text."""
     return error_pb2.Error(reason=error.codes.reason, message=str(error))

@@ -11,7 +11,10 @@ _REMEDIES = {
 
 
 def missing_library(library: str, needed_by: str) -> str | None:
-    """A message that starts with `needed_by`, or None if the library is installed."""
+    """Return a message on how to install an optional library, or None if it is installed.
+
+    `needed_by` names the feature that needs the library, and begins the message.
+    """
     if find_spec(library):
         return None
     return f"{needed_by} needs the library {library}, which is not installed. {_REMEDIES[library]}"

@@ -1,4 +1,4 @@
-"""Work in the caller's process and its children. Ray starts only for a team of workers."""
+"""Running jobs in the caller's process and its children. Ray starts only for a team of workers."""
 
 import multiprocessing
 import os
@@ -14,22 +14,38 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from polyseme_services.runtime.compute import POLL_SECONDS, Keep, Machine, R, T, Tasks, Team, Worker
+from polyseme_services.runtime.compute import (
+    POLL_SECONDS,
+    Machine,
+    R,
+    Supervise,
+    T,
+    Tasks,
+    Team,
+    Worker,
+)
 from polyseme_services.runtime.work import Progress, core_count
 
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
 
 class ThisMachine:
+    """The `Compute` that uses only this machine: a job is a thread, and its tasks are children."""
+
     is_cluster = False
 
-    def launch(self, keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
-        keep(attempt)
+    def launch(
+        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
+    ) -> None:
+        """Start a job in a thread of this process, which stops by itself if it is cancelled."""
+        supervise(run)
 
     def tasks(self) -> Tasks:
-        return _Processes(core_count())
+        """Create a pool with one child process for each core."""
+        return _ProcessTasks(core_count())
 
     def machines(self) -> list[Machine]:
+        """Describe this machine alone. In a container, its limits on cores and memory count."""
         import psutil
 
         memory = psutil.virtual_memory().total
@@ -40,20 +56,40 @@ class ThisMachine:
     def train(
         self, work: Callable[[Worker], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
-        """In a child, since Ray takes over the environment of the process that starts it."""
-        with closing(_Processes(1)) as child:
+        """Call `work` on a team of workers of a temporary Ray, and return rank 0's result.
+
+        Ray starts in a child process, since it takes over the environment of the one that starts
+        it.
+        """
+        with closing(_ProcessTasks(1)) as child:
             return child.call(partial(_train_on_own_ray, work, team), scratch, progress)
 
 
-class _Processes(Tasks):
+class _ProcessTasks(Tasks):
+    """A pool of child processes, which start when the first task is submitted."""
+
     def __init__(self, size: int) -> None:
         self.size = size
 
     @cached_property
     def _executor(self) -> Any:
-        return _pool(self.size)
+        """Start the pool of processes.
+
+        Unlike multiprocessing, loky neither forks a threaded process nor reruns its script. Its
+        check for leaks is off, since it would take a child's imports for one and restart the child.
+        This process stops being a daemon, as which a worker of `multiprocessing.Pool` may have no
+        children lest they outlive it; these never do.
+        """
+        from loky import ProcessPoolExecutor
+
+        multiprocessing.current_process().daemon = False
+        no_leak_check = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+        return ProcessPoolExecutor(
+            self.size, initializer=_exit_with_parent, initargs=(os.getpid(),), env=no_leak_check
+        )
 
     def close(self) -> None:
+        """Kill the child processes, if any were started."""
         if "_executor" in vars(self):
             self._executor.shutdown(kill_workers=True)
 
@@ -61,38 +97,30 @@ class _Processes(Tasks):
         return self._executor.submit(function, item)
 
     def _finished(self, task: Any) -> bool:
+        """Wait up to `POLL_SECONDS` for a task's future, and return whether it is done."""
         return bool(wait([task], POLL_SECONDS).done)
 
     def _result(self, task: Any) -> Any:
         return task.result()
 
 
-def _pool(size: int) -> Any:
-    """Unlike multiprocessing, loky neither forks a threaded process nor reruns its script."""
-    from loky import ProcessPoolExecutor
+def _exit_with_parent(parent: int) -> None:
+    """Make this child process ignore the terminal's Ctrl-C, and die when process `parent` does.
 
-    # A worker of multiprocessing.Pool may have no children, lest they outlive it. These never do.
-    multiprocessing.current_process().daemon = False
-    # It would take the libraries that a process imports for a leak, and restart the process.
-    no_leak_check = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
-    return ProcessPoolExecutor(
-        size, initializer=_end_with, initargs=(os.getpid(),), env=no_leak_check
-    )
-
-
-def _end_with(parent: int) -> None:
-    """A child leaves Ctrl-C to its parent, and does not outlive it."""
+    The child gets a process group of its own, all of which is killed, with any Ray that it started.
+    """
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(POLL_SECONDS)
-        os.killpg(0, signal.SIGKILL)  # Its own group: itself, and any Ray that it started.
+        os.killpg(0, signal.SIGKILL)
 
     os.setsid()
     threading.Thread(target=watch, daemon=True).start()
 
 
 def _train_on_own_ray(work: Callable[[Worker], R], team: Team, scratch: Path) -> R:
+    """Start a private Ray, call `work` on a team of its workers, and return rank 0's result."""
     from polyseme_services.runtime.ray.local import local_ray
 
     with local_ray():
@@ -102,7 +130,10 @@ def _train_on_own_ray(work: Callable[[Worker], R], team: Team, scratch: Path) ->
 
 
 def _gpu_count() -> int:
-    """PyTorch takes seconds to import, so it is asked only where there is a driver."""
+    """Count this machine's CUDA GPUs, or return 0 if it lacks the driver or PyTorch.
+
+    PyTorch takes seconds to import, so it is asked only where there is a driver.
+    """
     if not (shutil.which("nvidia-smi") and find_spec("torch")):
         return 0
     import torch

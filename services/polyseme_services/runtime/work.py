@@ -9,30 +9,39 @@ from typing import Protocol, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-_RESULTS_BETWEEN_RETURNS = 100
+_RESULTS_BETWEEN_TRIMS = 100
 
 
 class Progress(Protocol):
-    def __call__(self, stage: str, fraction: float, /, **figures: float) -> None:
-        """Report the share of a stage that is done. Raises if the job is cancelled.
+    """The callback through which long work reports its progress, and learns of cancellation."""
 
-        `figures` are further fields of the job, such as `loss`. An empty stage reports nothing.
+    def __call__(self, stage: str, fraction: float, /, **job_fields: float) -> None:
+        """Report that `fraction`, from 0 to 1, of a stage is done.
+
+        `job_fields` are further fields of the job's record, such as `loss`. An empty `stage`
+        reports nothing, and only checks for cancellation.
+
+        Raises:
+            JobCancelledError: The job has been cancelled.
         """
 
 
-def silent(stage: str, fraction: float, /, **figures: float) -> None:
-    """The `Progress` of work that nobody watches."""
+def silent(stage: str, fraction: float, /, **job_fields: float) -> None:
+    """Ignore a report of progress. This is the `Progress` of work that nobody watches."""
 
 
 def core_count() -> int:
-    """Those that this process may use: in a container, its share."""
+    """Count the cores that this process may use. In a container, that is its share."""
     from loky import cpu_count
 
     return cpu_count()
 
 
 def return_free_memory() -> None:
-    """To the system. glibc keeps what threads have freed, which can be hundreds of megabytes."""
+    """Collect garbage, and give the memory that is free back to the operating system.
+
+    glibc otherwise keeps what threads have freed, which can be hundreds of megabytes.
+    """
     import ctypes
 
     gc.collect()
@@ -41,15 +50,23 @@ def return_free_memory() -> None:
 
 
 def returning_memory(results: Iterable[R]) -> Iterator[R]:
-    """Now and then. Threads' scratch wanders over all that earlier work freed, and keeps it."""
+    """Yield `results` unchanged, and give free memory back to the system every so many results.
+
+    Otherwise threads' scratch arrays spread over all the memory that earlier work freed, and the
+    process keeps all of it.
+    """
     for done, result in enumerate(results, 1):
-        if done % _RESULTS_BETWEEN_RETURNS == 0:
+        if done % _RESULTS_BETWEEN_TRIMS == 0:
             return_free_memory()
         yield result
 
 
 def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int = 0) -> Iterator[R]:
-    """`map` over threads, in order. It runs little ahead, so a cancelled job stops soon."""
+    """Yield `function(item)` for each item, in order, computed in a pool of threads.
+
+    `threads` is the pool's size, and 0 means one for each core. Only about two items for each
+    thread are submitted ahead, so a cancelled job stops soon.
+    """
     threads = threads or core_count()
     running: deque[Future[R]] = deque()
     pool = ThreadPoolExecutor(threads)
@@ -65,6 +82,7 @@ def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int = 0)
 
 
 def tracked(results: Iterable[R], total: int, stage: str, progress: Progress) -> Iterator[R]:
+    """Yield `results` unchanged, and report the share of `total` that has come as `stage`."""
     for done, result in enumerate(results, 1):
         progress(stage, done / total)
         yield result

@@ -171,7 +171,7 @@ def test_a_job_outlives_the_gateway_and_the_replica_that_started_it(cluster, fil
         job = reaching(
             client, client.start_import(files / "large.txt", "new", vectors_only=True), *IMPORTING
         )
-        [worker] = descendants(cluster.worker.pid, "ray::_attempt")
+        [worker] = descendants(cluster.worker.pid, "ray::_run_job")
         worker.suspend()
         [gateway] = cluster.replicas("gateway")
         gateway.kill()
@@ -194,7 +194,7 @@ def test_a_job_that_is_killed_in_mid_write_replaces_nothing(cluster, files):
     with reading_throughout(cluster) as client:
         job = client.start_import(files / "large.txt", "kept", replace=True)
         eventually((cluster.store / "jobs" / job.id / "draft" / "vectors.npy").exists)
-        [worker] = descendants(cluster.worker.pid, "ray::_attempt")
+        [worker] = descendants(cluster.worker.pid, "ray::_run_job")
         assert worker.nice() == 19
         worker.kill()
         with pytest.raises(PolysemeError, match="Start the job again"):
@@ -205,7 +205,7 @@ def test_a_job_that_is_killed_in_mid_write_replaces_nothing(cluster, files):
 def test_cancelling_ends_a_job_that_hangs(cluster, files):
     client = cluster.client()
     job = reaching(client, client.start_import(files / "large.txt", "lost"), *IMPORTING)
-    [worker] = descendants(cluster.worker.pid, "ray::_attempt")
+    [worker] = descendants(cluster.worker.pid, "ray::_run_job")
     worker.suspend()
     assert client.follow(client.cancel(job)).state == "cancelled"
     assert_nothing_is_left_over(cluster)
@@ -214,13 +214,13 @@ def test_cancelling_ends_a_job_that_hangs(cluster, files):
     eventually(lambda: not worker.is_running())
 
 
-def test_a_job_ends_when_its_keeper_is_killed(cluster, files):
+def test_a_job_ends_when_its_supervisor_is_killed(cluster, files):
     client = cluster.client()
     job = reaching(client, client.start_train(files / "text.txt", "lost", **ENDLESS), "training")
     workers = descendants(cluster.worker.pid, "RayTrainWorker")
     assert [worker.nice() for worker in workers] == [19]
-    [keeper] = descendants(cluster.head.pid, "ray::_Keeper")
-    keeper.kill()
+    [supervisor] = descendants(cluster.head.pid, "ray::_JobSupervisor")
+    supervisor.kill()
     assert client.follow(job).state == "failed"
     eventually(lambda: not workers[0].is_running())
     client.import_vectors(files / "small.txt", "kept", vectors_only=True, replace=True)

@@ -82,7 +82,7 @@ def test_a_waiting_job_is_cancelled_at_once_and_never_runs(tmp_path):
         tmp_path,
         Files(tmp_path / "files"),
         SimpleNamespace(
-            launch=lambda keep, attempt, _: keep(lambda: worker_free.wait() and attempt())
+            launch=lambda supervise, run, _: supervise(lambda: worker_free.wait() and run())
         ),
     )
     job = jobs.start(lambda draft, progress: ran.append(draft))

@@ -1,6 +1,7 @@
 """A job's folder, through which any process on the store can follow or cancel the job.
 
-The process that sees a job through holds a lock there, so a job that died with it is known.
+The process that supervises a job holds a lock in that folder. If the lock is free and the job has
+not ended, the job died with that process.
 """
 
 import fcntl
@@ -20,15 +21,16 @@ from polyseme_services.runtime.errors import error_message, public_error
 from polyseme_services.runtime.store.shelves import PUBLISHING
 
 CANCELLED = "The job was cancelled, and published nothing."
-ORPHANED = "The job was cancelled, since a model that it was reading has been deleted."
+ORPHANED = "The job was cancelled, since what it was reading has been deleted."
 LOST = "The process that ran the job ended before it did. Start the job again."
 
-_ROOM_FOR_THE_END = 16_000
+_RESERVED_BYTES = 16_000
+"""The room that is set aside at a job's start, so that it can record its end on a full disk."""
 
 
 @dataclass(frozen=True)
-class Links:
-    """What a job has to do with. Each link is a path within the store, such as models/ours."""
+class JobLinks:
+    """The links that a job reads and will publish, each as a path relative to the store."""
 
     reads: list[str] = field(default_factory=list)
     publishes: list[str] = field(default_factory=list)
@@ -36,35 +38,45 @@ class Links:
 
 @dataclass(frozen=True)
 class JobRecord:
+    """The files that hold one job's state, in a folder that is named by the job's id."""
+
     folder: Path
 
     @property
     def draft(self) -> Path:
-        """Where the job builds. It exists from the job's start until it is cleared away."""
+        """The folder in which the job builds. It exists from the job's start until it ends."""
         return self.folder / "draft"
 
     @property
     def uploads(self) -> list[str]:
+        """The ids of the uploaded files that the job reads, which are deleted when it ends."""
         with suppress(FileNotFoundError):  # The record is being made, or deleted.
             return (self.folder / "uploads").read_text().split()
         return []
 
     @property
-    def links(self) -> Links:
-        with suppress(FileNotFoundError, ValueError):
-            return Links(**json.loads((self.folder / "links.json").read_bytes()))
-        with suppress(FileNotFoundError):  # A record without that file names only its subject.
-            return Links(reads=[f"models/{self._read('job.json').subject}"])
-        return Links()
+    def links(self) -> JobLinks:
+        """The links that the job reads and publishes.
 
-    def create(self, job: Job, uploads: list[str], links: Links) -> int:
-        """Returns the descriptor of the lock, which is to be closed when the job has ended."""
+        A record without links.json is taken to read its subject, which is a bare name and no path.
+        """
+        with suppress(FileNotFoundError, ValueError):
+            return JobLinks(**json.loads((self.folder / "links.json").read_bytes()))
+        with suppress(FileNotFoundError):
+            return JobLinks(reads=[self._read_job().subject])
+        return JobLinks()
+
+    def create(self, job: Job, uploads: list[str], links: JobLinks) -> int:
+        """Create the folder and its files for a new job, and take the lock that marks it alive.
+
+        Returns:
+            The lock's file descriptor, which the caller must close when the job has ended.
+        """
         self.folder.mkdir(parents=True)
         lock = os.open(self.folder / "lock", os.O_CREAT | os.O_RDWR, 0o666)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            # So that a job can say how it ended when the disk is full.
-            (self.folder / "job.last").write_bytes(b" " * _ROOM_FOR_THE_END)
+            (self.folder / "job.last").write_bytes(b" " * _RESERVED_BYTES)
             (self.folder / ".lock").touch()
             (self.folder / "uploads").write_text(" ".join(uploads))
             (self.folder / "links.json").write_text(json.dumps(asdict(links)))
@@ -77,64 +89,78 @@ class JobRecord:
         return lock
 
     def update(self, job: Job) -> None:
+        """Replace the stored state of a running job with `job`, atomically."""
         (self.folder / "job.next").write_bytes(_as_json(job))
         (self.folder / "job.next").replace(self.folder / "job.json")
 
     def finish(self, job: Job) -> None:
-        """A large result goes into a file of its own, which a list of jobs need not read."""
-        if len(text := _as_json(job)) > _ROOM_FOR_THE_END:
+        """Store an ended job's final state durably, in the room that was reserved for it.
+
+        A result too large for that room goes into a file of its own, which a list of jobs need not
+        read. If that file cannot be written, the job is recorded as failed.
+        """
+        if len(text := _as_json(job)) > _RESERVED_BYTES:
             try:
-                _write_through(self.folder / "result.json", text)
+                _overwrite_and_sync(self.folder / "result.json", text)
                 job.ClearField("outcome")
             except OSError as error:
                 (self.folder / "result.json").unlink(missing_ok=True)
                 job.error.CopyFrom(error_message(public_error(error)))
             text = _as_json(job)
-        _write_through(self.folder / "job.last", text)
+        _overwrite_and_sync(self.folder / "job.last", text)
         (self.folder / "job.last").replace(self.folder / "job.json")
 
-    def summary(self) -> Job:
-        """With an error, but perhaps without a result."""
-        alive = self.is_alive()  # First, since the job may end between the two looks.
-        job = self._read("job.json")
-        if job.stage == WAITING and self.is_cancelled():
-            return ended(job, failure(JobCancelledError(CANCELLED)))
-        return job if job.done or alive else ended(job, failure(PolysemeError(LOST)))
+    def _current_state(self) -> Job:
+        """Read the job's state, without its result if that is in a file of its own.
 
-    def without_result(self) -> Job:
-        job = self.summary()
+        A job that was cancelled while it waited, or whose process died, is returned as failed.
+        """
+        alive = self.is_alive()  # This comes first, since the job may end in between.
+        job = self._read_job()
+        if job.stage == WAITING and self.is_cancelled():
+            return mark_ended(job, JobCancelledError(CANCELLED))
+        return job if job.done or alive else mark_ended(job, PolysemeError(LOST))
+
+    def read_without_result(self) -> Job:
+        """Read the job's state, with its error if it failed but never with its result."""
+        job = self._current_state()
         if not job.HasField("error"):
             job.ClearField("outcome")
         return job
 
     def has_ended(self) -> bool:
-        """Whether nothing more will be written. A cancelled job may still be on its way out."""
-        return not self.is_alive() or self._read("job.json").done
+        """Return whether the job will write nothing more. A cancelled one may still be running."""
+        return not self.is_alive() or self._read_job().done
 
-    def in_full(self) -> Job:
-        job = self.summary()
-        apart = job.done and not job.HasField("outcome") and (self.folder / "result.json").exists()
-        return self._read("result.json") if apart else job
+    def read(self) -> Job:
+        """Read the job's state, with its result or error if it has ended."""
+        job = self._current_state()
+        if job.done and not job.HasField("outcome") and (self.folder / "result.json").exists():
+            return self._read_job("result.json")
+        return job
 
     def cancel(self) -> None:
+        """Leave the mark that asks the job to stop. It looks for that when it reports progress."""
         (self.folder / "cancel").touch()
 
     def is_cancelled(self) -> bool:
         return (self.folder / "cancel").exists()
 
     def orphan(self) -> None:
-        """Cancel the job because its model is gone. Whatever it still makes is thrown away."""
+        """Cancel the job because what it reads was deleted. Any result is then thrown away."""
         (self.folder / "orphaned").touch()
         self.cancel()
 
     def is_orphaned(self) -> bool:
+        """Return whether the job was cancelled because what it reads was deleted."""
         return (self.folder / "orphaned").exists()
 
-    def is_unwanted(self) -> bool:
-        """Cancelled, and not too late for that."""
-        return self.is_cancelled() and self._read("job.json").stage != PUBLISHING
+    def should_stop(self) -> bool:
+        """Return whether the job is cancelled and has not begun to publish, which is too late."""
+        return self.is_cancelled() and self._read_job().stage != PUBLISHING
 
     def is_alive(self) -> bool:
+        """Return whether the process that supervises the job still holds the job's lock."""
         with suppress(FileNotFoundError), (self.folder / "lock").open("rb") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -145,7 +171,8 @@ class JobRecord:
     def delete(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _read(self, name: str) -> Job:
+    def _read_job(self, name: str = "job.json") -> Job:
+        """Parse one of the record's files as a `Job`. A damaged one gives only the id."""
         try:
             text = (self.folder / name).read_bytes()
             return json_format.Parse(text, Job(), ignore_unknown_fields=True)
@@ -153,11 +180,12 @@ class JobRecord:
             return Job(id=self.folder.name)
 
 
-def failure(error: PolysemeError) -> Job:
-    return Job(error=error_message(error))
+def mark_ended(job: Job, outcome: Job | PolysemeError) -> Job:
+    """Return the final state of `job`: done, with its id, kind, subject and start, and an outcome.
 
-
-def ended(job: Job, outcome: Job) -> Job:
+    `outcome` is an error, or a `Job` that holds only a result or an error and is changed in place.
+    """
+    outcome = Job(error=error_message(outcome)) if isinstance(outcome, PolysemeError) else outcome
     outcome.MergeFrom(Job(id=job.id, kind=job.kind, subject=job.subject, started=job.started))
     outcome.done, outcome.progress = True, 1
     return outcome
@@ -167,8 +195,12 @@ def _as_json(job: Job) -> bytes:
     return json_format.MessageToJson(job, indent=None).encode()
 
 
-def _write_through(path: Path, text: bytes) -> None:
-    """Over what is there, whose room is thus used again."""
+def _overwrite_and_sync(path: Path, text: bytes) -> None:
+    """Write `text` to a file, and flush it to the disk.
+
+    An existing file is overwritten before it is shortened, so that its room is reused on a full
+    disk.
+    """
     with os.fdopen(os.open(path, os.O_CREAT | os.O_WRONLY, 0o666), "wb") as file:
         file.write(text)
         file.truncate()

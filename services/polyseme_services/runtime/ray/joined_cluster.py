@@ -1,4 +1,4 @@
-"""Jobs of the caller's own process, with their tasks and workers on a Ray cluster."""
+"""Running jobs in the caller's own process, with their tasks and workers on a Ray cluster."""
 
 import logging
 import threading
@@ -6,22 +6,28 @@ from collections.abc import Callable
 from pathlib import Path
 
 from polyseme.errors import UnavailableError, quoted
-from polyseme_services.runtime.compute import Compute, Keep, Machine, R, Tasks, Team, Worker
+from polyseme_services.runtime.compute import Compute, Machine, R, Supervise, Tasks, Team, Worker
 from polyseme_services.runtime.work import Progress
 
 _joining = threading.Lock()
 
 
 class JoinedCluster:
-    """It joins when a job first needs to, so that other calls do not import Ray."""
+    """The `Compute` of a process outside Ray that sends its tasks to the cluster at an address.
+
+    It joins the cluster when a job first needs to, so that other calls do not import Ray.
+    """
 
     is_cluster = True
 
     def __init__(self, address: str) -> None:
         self._address = address
 
-    def launch(self, keep: Keep[R], attempt: Callable[[], R], unwanted: Callable[[], bool]) -> None:
-        keep(attempt)
+    def launch(
+        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
+    ) -> None:
+        """Start a job in a thread of this process, which stops by itself if it is cancelled."""
+        supervise(run)
 
     def tasks(self) -> Tasks:
         return self._cluster().tasks()
@@ -35,6 +41,11 @@ class JoinedCluster:
         return self._cluster().train(work, team, scratch, progress)
 
     def _cluster(self) -> Compute:
+        """Connect this process to the Ray cluster, unless it is connected, and return the cluster.
+
+        Raises:
+            UnavailableError: The address is "local", or no cluster can be joined there.
+        """
         import ray
 
         from polyseme_services.runtime.ray.cluster import RayCluster

@@ -16,7 +16,11 @@ from polyseme_services.runtime.work import core_count
 
 @contextmanager
 def private_environment() -> Iterator[None]:
-    """The switches for a Ray that is started within the block. They stay in the environment."""
+    """Prepare the environment for a Ray that stays on loopback and needs a fresh token.
+
+    Ray must be imported and started within the block. It gets a temporary HOME, while the user's
+    caches and packages stay where they are. The variables remain set after the block.
+    """
     if "ray" in sys.modules:
         raise RuntimeError("Ray reads its switches on import, so import it inside this block.")
     with tempfile.TemporaryDirectory(prefix="polyseme-") as home:
@@ -28,7 +32,7 @@ def private_environment() -> Iterator[None]:
 
 @contextmanager
 def local_ray() -> Iterator[None]:
-    """Run Ray for the length of the block."""
+    """Run a private Ray instance on this machine's cores for the length of the block."""
     with private_environment():
         # Ray opens its folders to every user, and spills objects with users' words into them.
         os.environ["RAY_TMPDIR"] = tempfile.mkdtemp(prefix="ray-", dir=os.environ.get("RAY_TMPDIR"))

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from polyseme_services.runtime.store.shelves import DEFAULT_HOME
 
-# How a folder is given to a group: by Kubernetes for a pod's fsGroup, or with `chmod g+rws`.
 _SHARED_WITH_GROUP = stat.S_ISGID | stat.S_IWGRP
+"""The bits that give a folder to a group, as Kubernetes's fsGroup and `chmod g+rws` set them."""
 
 
 def create_store(home: Path, names: Iterable[str]) -> None:
-    """Make those of the named folders that the store lacks, before anything is written."""
+    """Create the store's folder and those of its named subfolders that it lacks, all private."""
     home.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
     for name in names:
         if not (home / name).exists():
@@ -24,8 +24,11 @@ def create_store(home: Path, names: Iterable[str]) -> None:
             (home / name).chmod(_private_mode(home))
 
 
-def close_store(home: Path, names: Iterable[str]) -> None:
-    """Take other users' access away from a store that exists, as far as this user may."""
+def make_store_private(home: Path, names: Iterable[str]) -> None:
+    """Take other users' access away from the named subfolders of a store, where this user may.
+
+    The store's own folder is closed too if it is the default one, which holds nothing else.
+    """
     folders = [home / name for name in names]
     if home == DEFAULT_HOME.expanduser().resolve():
         folders.append(home)
@@ -37,5 +40,6 @@ def close_store(home: Path, names: Iterable[str]) -> None:
 
 
 def _private_mode(home: Path) -> int:
+    """Return the mode for a store's subfolder: open to its owner, and to a group that shares it."""
     is_shared = home.stat().st_mode & _SHARED_WITH_GROUP == _SHARED_WITH_GROUP
     return stat.S_IRWXU | (stat.S_IRWXG | stat.S_ISGID if is_shared else 0)

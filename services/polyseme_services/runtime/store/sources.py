@@ -1,4 +1,4 @@
-"""A user's file, as the readers see it."""
+"""Opening a user's file, which may be compressed, and naming it in errors."""
 
 import io
 from collections.abc import Iterator
@@ -13,7 +13,10 @@ from polyseme.errors import BadFileError
 from polyseme_services.runtime.work import Progress, silent
 
 BUFFER_BYTES = 1 << 20
-_ALWAYS_ALLOWED, _MOST_EXPANSION = 128 << 20, 100
+_UNCHECKED_BYTES = 128 << 20
+"""A file may decompress to this size, however small it is."""
+_MAX_EXPANSION = 100
+"""How many times its size a larger file may decompress to. Real text expands up to tenfold."""
 
 
 @dataclass(frozen=True)
@@ -25,24 +28,35 @@ class Source:
 
     @contextmanager
     def open(self, progress: Progress = silent) -> Iterator[io.BufferedReader]:
-        """The file's bytes, decompressed if need be. `peek` sees the first `BUFFER_BYTES`."""
+        """Open the file for reading bytes, decompressing it if it is compressed.
+
+        The share that has been read is reported to `progress`. The reader's `peek` sees the first
+        `BUFFER_BYTES`.
+        """
         with self.path.open("rb") as stored, xopen(stored, "rb", threads=0) as plain:
-            yield io.BufferedReader(_Watched(self, stored, plain, progress), BUFFER_BYTES)
+            yield io.BufferedReader(_CheckedReader(self, stored, plain, progress), BUFFER_BYTES)
 
     def check_expansion(self, plain_bytes: int, stored_bytes: int) -> None:
-        """Refuse a small file that would become a huge one. Real text shrinks up to tenfold."""
-        if plain_bytes > max(_ALWAYS_ALLOWED, _MOST_EXPANSION * stored_bytes):
+        """Raise `BadFileError` for a decompression bomb: a small file that becomes a huge one.
+
+        `stored_bytes` of the file have decompressed to `plain_bytes`.
+        """
+        if plain_bytes > max(_UNCHECKED_BYTES, _MAX_EXPANSION * stored_bytes):
             raise BadFileError(
-                f"{self.name} decompresses to over {_MOST_EXPANSION} times its size, which is the "
-                f"limit past {_ALWAYS_ALLOWED >> 20} MiB. If that is right, decompress it first."
+                f"{self.name} decompresses to over {_MAX_EXPANSION} times its size, which is the "
+                f"limit past {_UNCHECKED_BYTES >> 20} MiB. If that is right, decompress it first."
             )
 
     def error(self, place: str, problem: str) -> BadFileError:
+        """Create the error for a `problem` at a `place` in this file, such as "line 12"."""
         return BadFileError(f"{self.name}, {place}: {problem}")
 
 
-class _Watched(io.RawIOBase):
-    """Reports how far the stored file has been read, and names it when decompression fails."""
+class _CheckedReader(io.RawIOBase):
+    """A stream of a file's decompressed bytes, which reports progress and names the file in errors.
+
+    `stored` is the file as it is on disk, and `plain` is the decompressor that reads from it.
+    """
 
     def __init__(self, source: Source, stored: BinaryIO, plain: Any, progress: Progress) -> None:
         self._source, self._stored, self._plain, self._progress = source, stored, plain, progress
@@ -53,6 +67,11 @@ class _Watched(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
+        """Fill `buffer` with decompressed bytes, report progress, and return how many were read.
+
+        Raises:
+            BadFileError: The file is damaged, or decompresses to too much.
+        """
         self._progress("reading", self._stored.tell() / self._size)
         try:
             count = int(self._plain.readinto(buffer))
