@@ -11,12 +11,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polyseme.errors import MissingDataError
-from polyseme_services.clustering.algorithms import (
-    FIND_OWN_COUNT,
-    NEED_DISTANCES,
-    ClusteringSetting,
-    fit,
-)
+from polyseme_services.clustering import algorithms
+from polyseme_services.clustering.algorithms import NEED_DISTANCES, ClusteringSetting
 from polyseme_services.clustering.distances import SharedPoints
 from polyseme_services.clustering.grids import Grid
 from polyseme_services.clustering.trees import LINKAGES, cut, grow_tree, score_cuts
@@ -150,9 +146,10 @@ def _try_setting(
     with threadpool_limits(1):
         points = shared.points
         if setting.algorithm not in LINKAGES:
-            labels = fit(setting, shared, seed)
+            labels = algorithms.fit(setting, shared, seed)
             found, noise = len(set(labels.tolist()) - {NOISE}), int((labels == NOISE).sum())
-            unasked = setting.algorithm in FIND_OWN_COUNT and grid.asked and found not in grid.asked
+            chose_count = setting.algorithm in algorithms.FIND_OWN_COUNT
+            unasked = chose_count and grid.asked and found not in grid.asked
             scores = None if unasked else score_clustering(points, labels)
             return GridResult([ScoredSetting(setting, found, noise, scores)], labels, None)
         tree = grow_tree(shared.condensed(), setting.algorithm)

@@ -27,14 +27,12 @@ def local_estimate(name: str, near: Neighbourhood) -> float | None:
     The value is the one that the library's `fit_transform_pw` gives for that point, or None if the
     neighbours leave it undefined.
     """
-    estimator, offsets = _new_estimator(name), near.offsets.astype(np.float64)
+    estimator, offsets, k = _new_estimator(name), near.offsets.astype(np.float64), len(near)
     if name == "ess":
         return _dimension_or_none(lambda: estimator.fit_once(offsets).dimension_)
     if name in TAKE_NEIGHBOURS:
         cloud = np.vstack([np.zeros_like(offsets[0]), offsets])
-        return _dimension_or_none(
-            lambda: estimator.fit_transform_pw(cloud, n_neighbors=len(near))[0]
-        )
+        return _dimension_or_none(lambda: estimator.fit_transform_pw(cloud, n_neighbors=k)[0])
     return _dimension_or_none(lambda: estimator.fit(offsets).dimension_)
 
 

@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from polyseme import settings
 from polyseme.errors import MissingDataError, PolysemeError, check_choice, check_range, error_from
+from polyseme.settings import DIMENSION_SIZE, ESTIMATORS, MAX_BATCH
 from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.job_pb2 import Job
 from polyseme_services.dimension import library
@@ -30,14 +30,23 @@ from polyseme_services.handlers.surveys import Answers, check_results, start_sur
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _FEWEST_NEIGHBOURS = 3
+"""The fewest neighbours over which a dimension is estimated."""
 _MOST_GLOBAL_NEIGHBOURS = 1_000
 
 
 class DimensionService(Service):
+    """Estimates intrinsic dimension, around each word or point and for a whole set of them."""
+
     def estimate_dimension(
         self, request: pb.EstimateDimensionRequest
     ) -> pb.EstimateDimensionResponse:
-        estimator = request.estimator or settings.ESTIMATORS[0]
+        """Estimate the local dimension at each word, over its `k` nearest neighbours.
+
+        A word fails alone. Several sizes or estimators need a job, as does a very large size or a
+        slow estimator. The response then holds the request for that job, and no results. The latter
+        two are refused unless the request has `allow_job`.
+        """
+        estimator = request.estimator or ESTIMATORS[0]
         is_costly = request.k > MAX_CALL_NEIGHBOURS or estimator not in LOCAL_ESTIMATORS
         if request.k_values or request.estimator_values or (request.allow_job and is_costly):
             job_request = pb.SurveyDimensionRequest(
@@ -48,45 +57,48 @@ class DimensionService(Service):
             return pb.EstimateDimensionResponse(job_request=job_request)
         check_choice("estimator", estimator, tuple(LOCAL_ESTIMATORS))
         model = open_model(self.models, request.model)
-        k = requested_size(request, "k", model, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
+        k = requested_size(request, "k", model, DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
         check_call_size("k", k, "SurveyDimension")
         search = model.search(request.exact)
 
         def describe(near: Neighbourhood) -> Fields:
-            if isinstance(found := _estimate(near, estimator, k), PolysemeError):
+            """Return the fields of one word's `Dimension`, or raise if there is no estimate."""
+            if isinstance(found := _local_fields(near, estimator, k), PolysemeError):
                 raise found
             return {**found, "search": search.name}
 
-        found = for_each_word(
-            model,
-            request.words,
-            lambda rows: neighbourhoods(model.vectors, search, rows, k),
-            describe,
-        )
+        find = partial(neighbourhoods, model.vectors, search, size=k)
+        found = for_each_word(model, request.words, find, describe)
         return pb.EstimateDimensionResponse(results=found)
 
     def survey_dimension(self, request: pb.SurveyDimensionRequest) -> Job:
-        names = _estimators(request.estimators)
+        """Start a job that estimates the dimension at each word or point, by estimator and size."""
+        names = _checked_estimators(request.estimators)
 
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
-            sizes = survey.neighbour_counts(
-                "k", request.k, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS
-            )
+            """Check the sizes and limits, and return the `Geometry` fields with every estimate."""
+            sizes = survey.neighbour_counts("k", request.k, DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
             check_results(survey, len(names) * len(sizes))
             cost: float = bytes_for_pairs(sizes[-1])
             for name in set(names) - LOCAL_ESTIMATORS.keys():
                 check_range("k", sizes[-1], 0, library.most_points(name), f"for {name}")
                 cost = math.inf  # Some take seconds for each point.
-            answers = survey.map_rows(partial(_survey, names, sizes), "measuring", cost)
+            answers = survey.map_rows(partial(_survey_block, names, sizes), "measuring", cost)
             return {"dimensions": survey_results(survey, heads, answers)}
 
         return start_survey(self, request.subject, measure)
 
     def estimate_global_dimension(self, request: pb.EstimateGlobalDimensionRequest) -> Job:
-        names = _estimators(request.estimators)
-        check_range("The number of sizes", len(request.k), 0, settings.MAX_BATCH)
+        """Start a job that estimates one dimension for a set of words or points, by each estimator.
+
+        With neither words nor points, the set is a fixed sample of the whole model. One unknown
+        word fails the job.
+        """
+        names = _checked_estimators(request.estimators)
+        check_range("The number of sizes in `k`", len(request.k), 0, MAX_BATCH)
 
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
+            """Sample the distinct points, and return the `Geometry` fields with the estimates."""
             if unknown := [head["error"] for head in heads if "error" in head]:
                 raise error_from(unknown[0].reason, unknown[0].message)
             if not heads:
@@ -96,44 +108,63 @@ class DimensionService(Service):
             samples = {name: library.sample_for(name, points) for name in names}
             plan = [(name, k) for name in names for k in _sizes(name, samples[name], request.k)]
             found = survey.in_own_process(
-                lambda: [_global(*step, samples) for step in plan], "estimating"
+                lambda: [_global_fields(name, k, samples) for name, k in plan], "estimating"
             )
             return {"global_dimensions": found}
 
         return start_survey(self, request.subject, measure)
 
 
-def _estimators(asked: Sequence[str]) -> list[str]:
+def _checked_estimators(asked: Sequence[str]) -> list[str]:
+    """Check the estimators' names in `asked`, and return them once each, or else the default."""
     for name in asked:
-        check_choice("estimator", name, settings.ESTIMATORS)
-    return list(dict.fromkeys(asked)) or [settings.ESTIMATORS[0]]
+        check_choice("estimator", name, ESTIMATORS)
+    return list(dict.fromkeys(asked)) or [ESTIMATORS[0]]
 
 
-def _estimate(near: Neighbourhood, name: str, k: int) -> Fields | PolysemeError:
+def _local_fields(near: Neighbourhood, name: str, k: int) -> Fields | PolysemeError:
+    """Estimate the dimension over the nearest `k` of a neighbourhood with the estimator `name`.
+
+    The result is the fields of a `Dimension` message, or an error if there are too few neighbours
+    or the estimate is undefined.
+    """
     if error := near.shortage_error(k):
         return error
     estimator = LOCAL_ESTIMATORS.get(name) or partial(library.local_estimate, name)
     if (dimension := estimator(near.nearest(k))) is None:
         return MissingDataError(
             f"{name} is undefined on these {k} neighbours, as it is on duplicates, on too few, or "
-            "on ones that are all equally far apart. Try a larger k, or another estimator."
+            "on ones that are all equally far apart. Try a larger `k`, or another `estimator`."
         )
     return {"estimator": name, "k": k, "dimension": dimension}
 
 
-def _survey(names: list[str], sizes: list[int], space: Space, rows: Ints) -> Iterator[Answers]:
-    for near in space.neighbourhoods(rows, sizes[-1]):
-        yield [_estimate(near, name, k) for name in names for k in sizes]
+def _survey_block(names: list[str], ks: list[int], space: Space, rows: Ints) -> Iterator[Answers]:
+    """Yield, for each point in `rows`, a list of its local dimensions by estimator and size.
+
+    `names` are the estimators, and `ks` the ascending numbers of neighbours. Each item is the
+    fields of a `Dimension` message, or an error.
+    """
+    for near in space.neighbourhoods(rows, ks[-1]):
+        yield [_local_fields(near, name, k) for name in names for k in ks]
 
 
 def _sizes(name: str, points: Floats, asked: Sequence[int]) -> Sequence[int | None]:
+    """Check and return the numbers of neighbours for a global estimate of `points` (n, d).
+
+    The result is `[None]` if the estimator `name` takes no such number.
+    """
     if name not in library.TAKE_NEIGHBOURS:
         return [None]
     most = min(len(points) - 1, _MOST_GLOBAL_NEIGHBOURS)
-    why = f"distinct points number {len(points)}"
-    return checked_sizes("k", asked, settings.DIMENSION_SIZE, _FEWEST_NEIGHBOURS, most, why)
+    why = f"there are {len(points)} distinct points"
+    return checked_sizes("k", asked, DIMENSION_SIZE, _FEWEST_NEIGHBOURS, most, why)
 
 
-def _global(name: str, k: int | None, samples: dict[str, Floats]) -> Fields:
+def _global_fields(name: str, k: int | None, samples: dict[str, Floats]) -> Fields:
+    """Estimate the dimension of `samples[name]`, as the fields of a `GlobalDimension` message.
+
+    `name` is the estimator, and `k` its number of neighbours if it takes one.
+    """
     dimension = library.global_estimate(name, samples[name], k)
     return {"estimator": name, "k": k, "points": len(samples[name]), "dimension": dimension}

@@ -20,6 +20,7 @@ class PointCloud:
     """The `Space` of the points in a .npy file, which holds one point in each row."""
 
     path: Path
+    search = "exact"
 
     @classmethod
     def saved(cls, path: Path, points: Floats) -> "PointCloud":
@@ -40,11 +41,6 @@ class PointCloud:
     def fewest_neighbours(self) -> int:
         """The fewest neighbours that any point has, since its own duplicates do not count."""
         return len(self) - int(_cached_index(self.path).copies.max())
-
-    @property
-    def search(self) -> str:
-        """The name of the neighbour search, which is always exact for a cloud."""
-        return "exact"
 
     def points(self, rows: Ints) -> Floats:
         """Return the coordinates of the points in `rows`, shape (len(rows), d)."""

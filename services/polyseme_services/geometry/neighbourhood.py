@@ -60,7 +60,7 @@ class Neighbourhood:
         if len(self) >= size:
             return None
         return MissingDataError(
-            f"Only {len(self)} vectors differ from this one; the measurement needs {size}."
+            f"Only {len(self)} vectors differ from this one. Ask for fewer than {size} neighbours."
         )
 
 
@@ -88,9 +88,8 @@ def neighbourhoods(
         check_abandoned()
         found = neighbourhood_of(vectors, row, near)
         if (found.radii < _SAME_POINT).any():
-            found = neighbourhood_of(
-                vectors, row, _nearest_without_duplicates(vectors, search, row, size)
-            )
+            distinct = _nearest_without_duplicates(vectors, search, row, size)
+            found = neighbourhood_of(vectors, row, distinct)
         yield found
 
 

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from polyseme.errors import MissingDataError, check_range
 
 MAX_NEIGHBOURS = 10_000
+"""The most neighbours of one word or point that a request may ask for."""
 MAX_POINTS = 100_000
+"""The most points in a cloud."""
 MAX_COORDINATES = 50_000_000
+"""The most numbers in a cloud: its points times their dimensions."""
 
 
 def checked_sizes(
@@ -27,9 +30,7 @@ def checked_sizes(
         InvalidArgumentError: A number is out of range.
     """
     if most < least:
-        raise MissingDataError(
-            f"This needs {least} neighbours besides the word or point, but {why}."
-        )
+        raise MissingDataError(f"Each word or point needs {least} neighbours, but {why}.")
     reason = why if most < MAX_NEIGHBOURS else ""
     for size in asked:
         check_range(field, size, least, min(most, MAX_NEIGHBOURS), reason)

@@ -17,6 +17,7 @@ from polyseme_services.runtime.compute import Compute, run_in_subprocess, task_m
 from polyseme_services.runtime.work import Progress
 
 T = TypeVar("T")
+BlockMeasure = Callable[[Space, Ints], Iterable[T]]
 
 _MOST_ROWS_IN_A_TASK = 500
 _BYTES_FOR_A_PAIR = 32
@@ -50,9 +51,7 @@ class Survey:
             most, why = fitting, f"a task has memory for the distances of only {fitting} points"
         return checked_sizes(field, asked, default, least, most, why)
 
-    def map_rows(
-        self, measure: Callable[[Space, Ints], Iterable[T]], stage: str, cost: float = 0
-    ) -> list[T]:
+    def map_rows(self, measure: BlockMeasure[T], stage: str, cost: float = 0) -> list[T]:
         """Apply `measure` to blocks of the survey's rows in worker processes.
 
         Args:
@@ -86,9 +85,7 @@ def bytes_for_pairs(points: int) -> int:
     return _BYTES_FOR_A_PAIR * points**2
 
 
-def _measure_block(
-    measure: Callable[[Space, Ints], Iterable[T]], space: Space, rows: Ints
-) -> list[T]:
+def _measure_block(measure: BlockMeasure[T], space: Space, rows: Ints) -> list[T]:
     """Run `measure` on a block of rows with one thread, so that tasks do not share cores."""
     with threadpool_limits(1):
         return list(measure(space, rows))

@@ -63,9 +63,7 @@ class WordSpace:
         Distances are between unit vectors, and every word is compared. Both radii are included, and
         the word itself and its duplicates never are.
         """
-        vectors = self.model.vectors
+        vectors, least = self.model.vectors, max(inner**2, _SAME_POINT_SQUARED)
         for row in rows:
             squares = 2 - 2 * (vectors.matrix @ vectors.unit(row) / vectors.lengths)
-            yield np.flatnonzero(
-                (max(inner**2, _SAME_POINT_SQUARED) <= squares) & (squares <= outer**2)
-            )
+            yield np.flatnonzero((least <= squares) & (squares <= outer**2))

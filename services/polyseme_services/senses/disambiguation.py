@@ -26,6 +26,7 @@ class Disambiguator:
     """Finds words in sentences, and chooses among their senses in one model's inventory."""
 
     def __init__(self, inventory: Inventory) -> None:
+        """Prepare a scorer of the inventory's senses, and a reader for its model's words."""
         self._inventory, self._scorer = inventory, SenseScorer(inventory)
         self._reader = Reader(inventory.model)
 
@@ -114,15 +115,14 @@ class Disambiguator:
             for (row, mention), place, confidence, decided in zip(
                 block, *(column.tolist() for column in choices[:3]), strict=True
             ):
-                text, (start, end) = mention.passage.text, mention.span()
+                start, end = mention.span()
+                shown = slice(max(start - _CONTEXT_CHARACTERS, 0), end + _CONTEXT_CHARACTERS)
                 yield {
                     "word": inventory.model.words[row],
                     "sense": inventory.sense(row, place),
                     "confidence": round(confidence, 3),
                     "decided": decided,
-                    "context": text[
-                        max(start - _CONTEXT_CHARACTERS, 0) : end + _CONTEXT_CHARACTERS
-                    ].strip(),
+                    "context": mention.passage.text[shown].strip(),
                     "start": start,
                     "end": end,
                     "note": "" if decided else _UNDECIDED,

@@ -35,14 +35,12 @@ def detect_anomalies(
         InvalidArgumentError: The diagram of some annulus would not fit in a task's memory. This is
             checked before any diagram is computed.
     """
-    count = len(survey.rows)
-    if not count:
+    if not len(survey.rows):
         return []
-    dimensions = (
-        [manifold_dimension] * count
-        if manifold_dimension
-        else survey.map_rows(_local_dimensions, "estimating dimensions")
-    )
+    if manifold_dimension:
+        dimensions = [manifold_dimension] * len(survey.rows)
+    else:
+        dimensions = survey.map_rows(_local_dimensions, "estimating dimensions")
     degrees = np.zeros(len(survey.space), np.int16)
     degrees[survey.rows] = np.subtract(dimensions, 1)
     memory = task_memory(survey.compute)

@@ -68,9 +68,8 @@ class RadiusAnnulus:
 
         `degrees` gives each point's degree of homology, which is its manifold dimension less 1.
         """
-        for near, degree in zip(
-            space.rows_in_annulus(rows, self.inner, self.outer), degrees, strict=True
-        ):
+        annuli = space.rows_in_annulus(rows, self.inner, self.outer)
+        for near, degree in zip(annuli, degrees, strict=True):
             points = space.points(near)
             bars = diagram(cdist(points, points), degree)
             yield GadResult.from_bars(bars, self.inner, self.outer, len(near))

@@ -169,9 +169,8 @@ def _class_of(a: int, b: int, classes: Ints, spans: Spans, terms: list[int]) -> 
             waiting.append((u if first < 0 else v, via))
         else:
             differ = first > 0 and second > 0 and first != second
-            classes[_edge_index(u, v)] = (
-                _add_classes([first, second], spans, terms) if differ else first ^ second
-            )
+            total = _add_classes([first, second], spans, terms) if differ else first ^ second
+            classes[_edge_index(u, v)] = total
             waiting.pop()
     return int(classes[_edge_index(a, b)])
 

@@ -100,9 +100,9 @@ def test_a_complex_that_is_too_large_is_refused_and_the_service_goes_on(client):
     ("annulus", "message"),
     [
         ({"inner": 1}, "both radii"),
-        ({"inner": 1, "outer": 1}, "less than outer"),
-        ({"inner": 1, "outer": float("nan")}, "less than outer"),
-        ({"inner": 25, "outer": 500}, "--neighbours 25 500"),
+        ({"inner": 1, "outer": 1}, "less than `outer`"),
+        ({"inner": 1, "outer": float("nan")}, "less than `outer`"),
+        ({"inner": 25, "outer": 500}, "`neighbours`, such as 25 and 500"),
         ({"neighbours": (50, 20)}, "the lower first"),
         ({"neighbours": (1, 20_000)}, "between 2 and 10000"),
         ({"manifold_dimension": -1}, "manifold_dimension"),

@@ -31,9 +31,7 @@ class RelationHandlers(Service):
                 f"{quoted(language)}. Ask an English model."
             )
         if not wordnet.sense_count(word):
-            raise UnknownWordError(
-                f"{quoted(request.word)} is not in {wordnet.NAME}, which has only English words."
-            )
+            raise UnknownWordError(f"{quoted(request.word)} is not in the English {wordnet.NAME}.")
         relations = [
             pb.Relation(relation=relation, word=other)
             for relation, words in related_words(word).items()

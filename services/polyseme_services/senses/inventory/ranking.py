@@ -20,9 +20,7 @@ def ranked_rows(inventory: Inventory, contains: str, only_terms: bool) -> list[i
     numbers and the language's commonest words are left out.
     """
     model, words, part = inventory.model, inventory.model.words, folded(contains)
-    found: list[int] = (
-        model.derived(_ambiguous_terms, inventory) if only_terms else inventory.ranking.tolist()
-    )
+    found = model.derived(_ambiguous_terms, inventory) if only_terms else inventory.ranking.tolist()
     return [row for row in found if part in words[row].lower()] if part else found
 
 

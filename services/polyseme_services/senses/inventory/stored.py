@@ -62,7 +62,7 @@ class Inventory:
         self.model, self.folder, self.manifest = model, folder, read_manifest(folder)
         with np.load(folder / TABLE) as stored:
             self.counts: Ints = stored["counts"].astype(np.intp)
-            """Each word's number of senses, which is zero if it is too rare to judge."""
+            """Each word's number of senses, which is zero if it is too rare to have any."""
             self.log_odds: Floats = stored["log_odds"].astype(float)
             self.weights: Floats = stored["weights"].astype(float)
             self.neighbours: Ints = stored["peers"].T.astype(np.int32) - 1

@@ -123,9 +123,8 @@ def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usag
     word_of = np.arange(len(inventory.counts)).repeat(inventory.counts)
     totals = np.bincount(word_of, times)[word_of]
     examples: dict[int, list[Sentence]] = defaultdict(list)
-    for sense, sentence in sorted(
-        _clearest_sentences(uses, corpus), key=lambda one: _is_fragment(one[1])
-    ):
+    clearest = _clearest_sentences(uses, corpus)
+    for sense, sentence in sorted(clearest, key=lambda one: _is_fragment(one[1])):
         chosen = examples[sense]
         if len(chosen) < _EXAMPLES and all(ratio(sentence.text, e.text) < _ALIKE for e in chosen):
             chosen.append(sentence)

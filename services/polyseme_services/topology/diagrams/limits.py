@@ -1,4 +1,4 @@
-"""The limit on the size of a job's persistence diagrams."""
+"""The limits on the degree and the size of persistence diagrams."""
 
 from polyseme.errors import check_range
 

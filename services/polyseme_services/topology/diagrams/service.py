@@ -131,9 +131,8 @@ def _word_diagrams(n: int, degree: int, space: Space, rows: Ints) -> Iterator[An
     neighbours.
     """
     for near in space.neighbourhoods(rows, n):
-        yield [
-            near.shortage_error(n) or _diagram_fields(near.offsets / near.radii[:, None], degree)
-        ]
+        directions = near.offsets / near.radii[:, None]
+        yield [near.shortage_error(n) or _diagram_fields(directions, degree)]
 
 
 def _diagram_fields(points: Floats, degree: int) -> Fields:
