@@ -15,7 +15,7 @@ from polyseme.errors import (
 )
 from polyseme_services.gateway.local_users import Address, calling_user, can_tell_users_apart
 
-_ROOT = 0
+_ROOT_USER = 0
 
 
 class Right(IntEnum):
@@ -27,6 +27,7 @@ class Right(IntEnum):
 
     @classmethod
     def needed_for(cls, method: Method) -> "Right":
+        """Return the right that a call needs: READ if it changes nothing, and otherwise WRITE."""
         return cls.READ if method.only_reads else cls.WRITE
 
 
@@ -43,22 +44,34 @@ _REFUSALS = {
         "which needs a read-write key."
     ),
 }
+"""For each right, what a caller who has only that is told when it is not enough."""
 
 
 @dataclass(frozen=True)
 class Access:
+    """The gateway's keys for each right, and the checks of who may call it."""
+
     keys: dict[Right, list[str]] = field(repr=False)
 
     @classmethod
     def from_environment(cls) -> "Access":
-        return cls({right: _keys(*names) for right, names in _VARIABLES.items()})
+        """Read the keys for each right from their POLYSEME_ environment variables."""
+        return cls({right: _read_keys(*names) for right, names in _VARIABLES.items()})
 
     @property
     def is_keyless(self) -> bool:
+        """Whether the gateway has no key at all, and so serves only its own user on loopback."""
         return not any(self.keys.values())
 
     def check_key(self, authorization: str, needed: Right) -> Right:
-        """Return the right of the key in an Authorization header, if that is enough."""
+        """Return the highest right of the key in an Authorization header, if that is enough.
+
+        A gateway without keys grants every right.
+
+        Raises:
+            UnauthenticatedError: The key is missing or wrong.
+            PermissionDeniedError: The key's right is less than `needed`.
+        """
         if self.is_keyless:
             return Right.WRITE
         scheme, _, key = authorization.partition(" ")
@@ -81,7 +94,7 @@ class Access:
         if not self.is_keyless or needed == Right.METRICS:
             return
         user = calling_user(client, server) if client else None
-        if user not in (os.geteuid(), _ROOT):
+        if user not in (os.geteuid(), _ROOT_USER):
             caller = "a user whom it could not identify" if user is None else f"user {user}"
             raise PermissionDeniedError(
                 "A gateway without a key answers only the user who started it, and this call is "
@@ -105,12 +118,16 @@ class Access:
         """
         if self.is_keyless and not _is_loopback(host):
             raise InvalidArgumentError(
-                f"host must be loopback unless the gateway has a key; got {quoted(host)}. "
+                f"The host must be loopback unless the gateway has a key; got {quoted(host)}. "
                 "Start it with POLYSEME_API_KEY set."
             )
 
     def check_site(self, fetch_site: str) -> None:
-        """A browser says in Sec-Fetch-Site whose page makes the call. Programs send none."""
+        """On a gateway without a key, refuse a call that a page of another site makes.
+
+        `fetch_site` is the header Sec-Fetch-Site, in which a browser says whose page makes the
+        call. Programs send none.
+        """
         if self.is_keyless and fetch_site not in ("", "none", "same-origin"):
             raise PermissionDeniedError(
                 "A page of another site may not call a gateway that has no key. "
@@ -118,17 +135,20 @@ class Access:
             )
 
 
-def _keys(single: str, several: str) -> list[str]:
+def _read_keys(single: str, several: str) -> list[str]:
+    """List the key in the variable `single`, and the comma-separated keys in `several`."""
     given = [os.environ.get(single, ""), *os.environ.get(several, "").split(",")]
     return [key.strip() for key in given if key.strip()]
 
 
 def _is_among(key: str, keys: list[str]) -> bool:
+    """Return whether `key` is one of `keys`, comparing in constant time so as to leak none."""
     given = key.encode(errors="replace")
     return any(hmac.compare_digest(given, known.encode()) for known in keys)
 
 
 def _is_loopback(host: str) -> bool:
+    """Return whether `host` is a loopback address or "localhost". No name is looked up."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -27,9 +27,13 @@ _TIDY_SECONDS = 300
 
 @serve.ingress()
 class Gateway:
-    """HTTP comes through Serve's proxy; gRPC has its own server here, for a tenth of the delay."""
+    """The deployment that receives every call, and passes it to the deployment of its service.
+
+    HTTP comes through Serve's proxy. gRPC has its own server here, for a tenth of the delay.
+    """
 
     def __init__(self, port: GrpcPort, handles: dict[str, DeploymentHandle[Any]]) -> None:
+        """Prepare a gateway that serves gRPC on `port`, and calls the deployments in `handles`."""
         prepare_replica()
         with suppress(OSError):  # A store that is read-only can still be served.
             create_store(default_home(), STORE_FOLDERS)
@@ -40,17 +44,23 @@ class Gateway:
         self._metrics = Metrics(self._dispatcher, self._jobs)
 
     def __serve_build_asgi_app__(self) -> Starlette:
-        return http_app(self._dispatcher, self._access, self._metrics, self._running)
+        """Build the HTTP application. Serve calls this once the replica has been constructed."""
+        return http_app(self._dispatcher, self._access, self._metrics, self._lifespan)
 
     @asynccontextmanager
-    async def _running(self, _: Starlette) -> AsyncIterator[None]:
+    async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
+        """Run the gRPC server, and the tidying of the store, while the HTTP application runs."""
         tidying = asyncio.create_task(self._keep_tidying())
         async with serving_grpc(self._port, self._dispatcher, self._access, self._metrics):
             yield
         tidying.cancel()
 
     async def _keep_tidying(self) -> None:
-        """Or what a lost job left could fill the disk, and let no upload start another."""
+        """Clear away lost jobs and expired files every few minutes, until cancelled.
+
+        Starting a job does this too. But what a lost job left could fill the disk, so that no
+        upload succeeds and no job starts.
+        """
         while True:
             with suppress(OSError):
                 await asyncio.to_thread(self._jobs.tidy)
@@ -58,11 +68,20 @@ class Gateway:
 
 
 def application(args: dict[str, Any]) -> serve.Application:
-    """What config/serve.yaml names. Serve itself applies that file's options."""
-    return with_options(GrpcPort(**args["grpc"]), {})
+    """Build the application for config/serve.yaml, whose options Serve applies by itself.
+
+    `args["grpc"]` holds the host and the port of the gRPC server.
+    """
+    return build_application(GrpcPort(**args["grpc"]), {})
 
 
-def with_options(port: GrpcPort, options: dict[str, dict[str, Any]]) -> serve.Application:
+def build_application(port: GrpcPort, options: dict[str, dict[str, Any]]) -> serve.Application:
+    """Bind the gateway and the services' deployments into one Serve application.
+
+    `port` is where gRPC is served. `options` holds Serve's options for each deployment, by its
+    name.
+    """
+
     def deployment(kind: type, name: str) -> Any:
         return serve.deployment(kind, name=name).options(**options.get(name, {}))
 

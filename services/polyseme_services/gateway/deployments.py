@@ -22,12 +22,13 @@ from polyseme_services.runtime.ray.private import keep_replica_on_loopback
 from polyseme_services.runtime.store.shelves import default_home
 from polyseme_services.runtime.work import core_count
 
-_MOST_THREADS = 8
-_LONGEST_WAIT_FOR_A_THREAD = 30
+_MAX_THREADS_PER_LANE = 8
+_MAX_QUEUED_SECONDS = 30
+"""A call that has waited this long for a thread is refused, and not started."""
 
 
 def prepare_replica() -> None:
-    """Call this first in the constructor of every deployment."""
+    """Keep this replica's port private and start its log. Each deployment calls this first."""
     keep_replica_on_loopback()
     start_logging()
 
@@ -36,12 +37,15 @@ class ServiceHost:
     """A replica that answers calls. It decodes and encodes them too, so the gateway need not."""
 
     def __init__(self, lanes: dict[str, int]) -> None:
-        """`lanes` names each pool of threads, with its niceness; see `gateway.lanes`."""
+        """Load the services of this deployment, and create a pool of threads for each lane.
+
+        `lanes` gives each lane's name, with the niceness of its threads; see `gateway.lanes`.
+        """
         prepare_replica()
         self._service = cache(partial(load_service, home=default_home(), compute=RayCluster()))
         for service in SERVICES.keys() & lanes.keys():
             self._service(service).warm_up()
-        size = min(max(core_count(), 4), _MOST_THREADS)
+        size = min(max(core_count(), 4), _MAX_THREADS_PER_LANE)
         self._threads = {
             lane: ThreadPoolExecutor(size, initializer=os.nice, initargs=(niceness,))
             for lane, niceness in lanes.items()
@@ -49,33 +53,43 @@ class ServiceHost:
         Thread(target=partial(keep_dropping_idle_entries, idle_seconds()), daemon=True).start()
 
     async def call(
-        self,
-        lane: str,
-        grpc_path: str,
-        payload: bytes,
-        as_json: bool,
-        request_id: str,
-        may_write: bool,
+        self, lane: str, grpc_path: str, payload: bytes, as_json: bool, caller: Call
     ) -> bytes | PolysemeError:
-        """An error is returned, since Ray would wrap a raised one in its traceback."""
+        """Answer a call in a thread of `lane`, and return the encoded response or the error.
+
+        The error is returned, since Ray would wrap a raised one in its traceback. If this coroutine
+        is cancelled, the thread is told that its work is abandoned.
+
+        Args:
+            lane: The pool of threads to use.
+            grpc_path: Names the RPC, even if the call came over HTTP.
+            payload: The encoded request.
+            as_json: Whether the request and the response are JSON, and not protobuf's bytes.
+            caller: The request's id, and whether its key may write.
+        """
         abandoned, context = Event(), Context()
         context.run(ABANDONED.set, abandoned)
-        context.run(CALL.set, Call(request_id, may_write=may_write))
-        answer = partial(
-            self._answer, METHOD_AT_PATH[grpc_path], payload, as_json, time.monotonic()
-        )
+        context.run(CALL.set, caller)
+        method = METHOD_AT_PATH[grpc_path]
+        answer = partial(self._answer, method, payload, as_json, time.monotonic())
         try:
             return await asyncio.wrap_future(self._threads[lane].submit(context.run, answer))
         finally:
             abandoned.set()
 
     async def loaded_models(self) -> int:
+        """Count the models that this replica has in memory."""
         return len(PROCESS_CACHES.get("models", ()))
 
     def _answer(
         self, method: Method, payload: bytes, as_json: bool, arrival: float
     ) -> bytes | PolysemeError:
-        if time.monotonic() > arrival + _LONGEST_WAIT_FOR_A_THREAD:
+        """Decode a request, run its handler, and return the encoded response or the error.
+
+        `arrival` is the `time.monotonic()` at which the call was queued. One that waited too long
+        is refused.
+        """
+        if time.monotonic() > arrival + _MAX_QUEUED_SECONDS:
             return OverloadedError(f"The {method.service} service is busy. Try again later.")
         try:
             request = decode_request(method, payload, as_json)

@@ -1,4 +1,4 @@
-"""From the gateway to the service that answers a call, if that has room."""
+"""Passing calls from the gateway to the deployments that answer them, within limits."""
 
 import asyncio
 from collections import Counter
@@ -7,40 +7,45 @@ from typing import Any
 from ray.serve.handle import DeploymentHandle
 
 from polyseme.api import Method
-from polyseme.errors import (
-    DeadlineExceededError,
-    OverloadedError,
-    PolysemeError,
-    UnavailableError,
-)
+from polyseme.errors import DeadlineExceededError, OverloadedError, PolysemeError, UnavailableError
 from polyseme_services.gateway.access import Right
 from polyseme_services.gateway.lanes import DEPLOYMENT_OF_LANE, lane_of
 from polyseme_services.gateway.limits import MAX_CALL_SECONDS, MAX_CALLS_AT_ONCE
-from polyseme_services.runtime.calls import CALL
+from polyseme_services.runtime.calls import CALL, Call
 from polyseme_services.runtime.logs import log
 
-_CENSUS_SECONDS = 3
+_COUNT_TIMEOUT_SECONDS = 3
 
 
 class Dispatcher:
+    """Sends each call to its lane's deployment. `handles` has Serve's handle for each, by name."""
+
     def __init__(self, handles: dict[str, DeploymentHandle[Any]]) -> None:
         self.under_way: Counter[str] = Counter()
-        """Calls, by lane. Each has its own limit, so a flood of one starves no other."""
-        self._handles, self._was_whole = handles, False
+        """The calls under way in each lane. Each has its own limit, so a flood starves no other."""
+        self._handles, self._was_ready = handles, False
 
     async def forward(self, method: Method, payload: bytes, right: Right, as_json: bool) -> bytes:
-        """Return the response, encoded as the request is. Cancelling this stops the work."""
+        """Have a service answer an encoded request, and return the response, encoded likewise.
+
+        `right` is that of the caller's key. Cancelling this coroutine stops the service's work.
+
+        Raises:
+            OverloadedError: The call's lane is full.
+            DeadlineExceededError: The call took too long.
+            PolysemeError: The service raised this error, or did not answer.
+        """
         lane = lane_of(method, payload, as_json)
         if self.under_way[lane] >= MAX_CALLS_AT_ONCE:
             raise OverloadedError(
                 f"The {method.service} service has {MAX_CALLS_AT_ONCE} such calls under way, which "
                 "is the limit. Try again later, or send fewer and larger batches."
             )
-        caller = CALL.get().request_id, right is Right.WRITE
+        caller = Call(CALL.get().request_id, may_write=right is Right.WRITE)
         self.under_way[lane] += 1
         try:
             async with asyncio.timeout(MAX_CALL_SECONDS):
-                reply = await self._call(lane, method, payload, as_json, *caller)
+                reply = await self._call_replica(lane, method, payload, as_json, caller)
         except TimeoutError:
             raise DeadlineExceededError(
                 f"A call may take {MAX_CALL_SECONDS} seconds. Ask for less at once."
@@ -52,16 +57,23 @@ class Dispatcher:
         return reply
 
     async def loaded_models(self) -> dict[str, list[int]]:
-        """For each deployment, how many each replica that answers has loaded."""
-        counts = await asyncio.gather(*map(_census, self._handles.values()))
+        """Return, for each deployment, the number of models in each replica that answers."""
+        counts = await asyncio.gather(*map(_count_loaded_models, self._handles.values()))
         return dict(zip(self._handles, counts, strict=True))
 
     async def is_ready(self) -> bool:
-        """Once every service has answered. A later loss is Serve's to mend, and calls wait."""
-        self._was_whole = self._was_whole or all((await self.loaded_models()).values())
-        return self._was_whole
+        """Return whether there has been a moment at which every deployment answered.
 
-    async def _call(self, lane: str, method: Method, *arguments: Any) -> Any:
+        It then stays true: Serve replaces a replica that is lost later, and calls wait for that.
+        """
+        self._was_ready = self._was_ready or all((await self.loaded_models()).values())
+        return self._was_ready
+
+    async def _call_replica(self, lane: str, method: Method, *arguments: Any) -> Any:
+        """Call `ServiceHost.call` on a replica that serves `lane`, and return its reply.
+
+        If no replica answers, an `UnavailableError` is returned. Cancellation is passed on to it.
+        """
         host = self._handles[DEPLOYMENT_OF_LANE[lane]]
         pending: Any = host.call.remote(lane, method.grpc_path, *arguments)
         try:
@@ -74,10 +86,11 @@ class Dispatcher:
             return UnavailableError(f"The {method.service} service did not answer. Try again.")
 
 
-async def _census(handle: DeploymentHandle[Any]) -> list[int]:
+async def _count_loaded_models(handle: DeploymentHandle[Any]) -> list[int]:
+    """Return the number of loaded models in each replica of a deployment that answers in time."""
     try:
         replies = await handle.broadcast("loaded_models").results_async(
-            timeout_s=_CENSUS_SECONDS, return_exceptions=True
+            timeout_s=_COUNT_TIMEOUT_SECONDS, return_exceptions=True
         )
     except Exception:  # No replica is running.
         return []

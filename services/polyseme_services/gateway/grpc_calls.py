@@ -17,6 +17,12 @@ from polyseme_services.gateway.waiting import WaitingRoom
 
 
 async def read_request(context: Any, room: WaitingRoom) -> Any:
+    """Read a gRPC call's next request, waiting in `room` until it arrives.
+
+    Raises:
+        OverloadedError: The room dismissed the caller.
+        InvalidArgumentError: The caller ended the stream without a request.
+    """
     async with room.waiting():
         request = await context.read()
     if request is grpc.aio.EOF:
@@ -28,7 +34,10 @@ async def read_request(context: Any, room: WaitingRoom) -> Any:
 async def aborting_on_error(
     context: Any, trailers: Sequence[tuple[str, str]] = ()
 ) -> AsyncIterator[None]:
-    """End the call with the status and the reason of any `PolysemeError` in the block."""
+    """End a gRPC call with the status, reason and text of any `PolysemeError` in the block.
+
+    `trailers` is further metadata to send with that error.
+    """
     try:
         yield
     except PolysemeError as error:

@@ -16,14 +16,15 @@ from polyseme_services.gateway.grpc_calls import aborting_on_error, read_request
 from polyseme_services.gateway.limits import MAX_HEADER_SECONDS, MAX_OPEN_STREAMS
 from polyseme_services.gateway.waiting import WaitingRoom
 
-_MOST_UNSENT_REQUESTS = 100
-_SECONDS_BETWEEN_LOOKS = 1
+_MAX_UNSENT_REQUESTS = 100
+_POLL_SECONDS = 1
 
 
 def add_standard_services(
     server: grpc.aio.Server, names: list[str], dispatcher: Dispatcher
 ) -> None:
-    streams, room = _Streams(), WaitingRoom(_MOST_UNSENT_REQUESTS, MAX_HEADER_SECONDS)
+    """Add health checks and reflection to a gRPC server, for the services with these full names."""
+    streams, room = _StreamLimit(), WaitingRoom(_MAX_UNSENT_REQUESTS, MAX_HEADER_SECONDS)
     checks = _Health(names, dispatcher, streams, room)
     handlers: dict[str, Any] = {
         name: grpc.stream_stream_rpc_method_handler(
@@ -39,14 +40,15 @@ def add_standard_services(
     )
 
 
-class _Streams:
-    """Counts the streams that are open, which could otherwise leave no room for calls."""
+class _StreamLimit:
+    """A limit on open streams, which could otherwise leave the server no room for calls."""
 
     def __init__(self) -> None:
         self._open = 0
 
     @asynccontextmanager
-    async def place(self) -> AsyncIterator[None]:
+    async def open_stream(self) -> AsyncIterator[None]:
+        """Count a stream as open during the block, or raise `OverloadedError` at the limit."""
         if self._open >= MAX_OPEN_STREAMS:
             raise OverloadedError(
                 f"{MAX_OPEN_STREAMS} streams are open, which is the limit. Try again later."
@@ -59,15 +61,19 @@ class _Streams:
 
 
 class _Health:
-    """Serving means that every service has started, so a cluster that fails to gets no calls."""
+    """gRPC's health service. It reports SERVING only once every service has started.
+
+    A cluster that fails to start thus gets no calls. The empty name stands for the whole server.
+    """
 
     def __init__(
-        self, names: list[str], dispatcher: Dispatcher, streams: _Streams, room: WaitingRoom
+        self, names: list[str], dispatcher: Dispatcher, streams: _StreamLimit, room: WaitingRoom
     ) -> None:
         self._names, self._dispatcher = {"", *names}, dispatcher
         self._streams, self._room = streams, room
 
     async def check(self, _: Any, context: Any) -> None:
+        """Answer a health check with the status of the service that it names."""
         async with aborting_on_error(context):
             name = (await read_request(context, self._room)).service
             if name not in self._names:
@@ -76,16 +82,18 @@ class _Health:
                 await context.write(HealthCheckResponse(status=await self._status(name)))
 
     async def watch(self, _: Any, context: Any) -> None:
+        """Stream a service's status, and each change of it, until the caller hangs up."""
         async with aborting_on_error(context):
             name, last = (await read_request(context, self._room)).service, None
-            async with self._streams.place():
+            async with self._streams.open_stream():
                 while last in (None, HealthCheckResponse.NOT_SERVING):
                     if (status := await self._status(name)) != last:
                         await context.write(HealthCheckResponse(status=(last := status)))
-                    await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+                    await asyncio.sleep(_POLL_SECONDS)
                 await asyncio.Event().wait()  # No other status changes, so wait for the caller.
 
     async def _status(self, name: str) -> Any:
+        """Return the health status for a service's name: unknown, serving or not serving."""
         if name not in self._names:
             return HealthCheckResponse.SERVICE_UNKNOWN
         is_ready = await self._dispatcher.is_ready()
@@ -93,16 +101,20 @@ class _Health:
 
 
 class _Reflection(reflection.aio.ReflectionServicer):
-    def __init__(self, names: list[str], streams: _Streams, room: WaitingRoom) -> None:
+    """gRPC's reflection service, with limits on open streams and on the wait for a request."""
+
+    def __init__(self, names: list[str], streams: _StreamLimit, room: WaitingRoom) -> None:
         super().__init__(names)
         self._streams, self._room = streams, room
 
     async def ServerReflectionInfo(self, _: Any, context: Any) -> None:
-        async with aborting_on_error(context), self._streams.place():
+        """Answer each reflection request of one stream, which counts against the limit."""
+        async with aborting_on_error(context), self._streams.open_stream():
             async for reply in super().ServerReflectionInfo(self._requests(context), context):
                 await context.write(reply)
 
     async def _requests(self, context: Any) -> AsyncIterator[Any]:
+        """Yield a stream's requests as they arrive, until the caller ends the stream."""
         with suppress(InvalidArgumentError):  # The caller has no more to ask.
             while True:
                 yield await read_request(context, self._room)

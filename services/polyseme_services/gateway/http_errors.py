@@ -13,5 +13,6 @@ _HEADERS: dict[type, dict[str, str]] = {
 
 
 def error_response(error: PolysemeError) -> Response:
+    """Build the JSON response for an error, with its HTTP status and any header it needs."""
     body = {"error": to_json(error_message(error))}
     return JSONResponse(body, error.codes.http_status, _HEADERS.get(type(error)))

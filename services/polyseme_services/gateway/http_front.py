@@ -1,7 +1,7 @@
 """The gateway's HTTP routes: each call of the protos, as JSON."""
 
 import json
-from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -34,57 +34,69 @@ from polyseme_services.gateway.wire import REQUEST_ID_HEADER
 def http_app(
     dispatcher: Dispatcher, access: Access, metrics: Metrics, lifespan: Lifespan[Starlette]
 ) -> Starlette:
-    def admit(request: Request, needed: Right) -> Right:
+    """Build the HTTP application: a route for each RPC, the page, health, metrics and OpenAPI.
+
+    `lifespan` is entered when the application starts, and left when it stops.
+    """
+
+    def check_access(request: Request, needed: Right) -> Right:
+        """Check a request's host, site, user and key, and return the key's right."""
         access.check_host(request.url.hostname or "")
         access.check_site(request.headers.get("sec-fetch-site", ""))
         access.check_user(request.scope["client"], request.scope["server"], needed)
         return access.check_key(request.headers.get("authorization", ""), needed)
 
-    def endpoint(method: Method) -> Callable[[Request], Awaitable[Response]]:
-        async def answer(request: Request) -> Response:
-            # Serve's proxy gives each request an id, and returns it with the response.
-            given = request.headers.get(REQUEST_ID_HEADER, "")
-            with metrics.observing(method, "http", request_id(given)):
-                right = admit(request, Right.needed_for(method))
-                payload = await _payload(method, request)
-                reply = await dispatcher.forward(method, payload, right, as_json=True)
-                return Response(reply, media_type=JSONResponse.media_type)
+    async def answer(method: Method, request: Request) -> Response:
+        """Answer one HTTP call: check its caller, read its request, and forward that as JSON.
 
-        return answer
+        Serve's proxy has given the request an id, and returns that with the response.
+        """
+        given = request.headers.get(REQUEST_ID_HEADER, "")
+        with metrics.observing(method, "http", request_id(given)):
+            right = check_access(request, Right.needed_for(method))
+            payload = await _read_payload(method, request)
+            reply = await dispatcher.forward(method, payload, right, as_json=True)
+            return Response(reply, media_type=JSONResponse.media_type)
 
     async def health(_: Request) -> Response:
+        """Answer /healthz: 200 once every service has started, and 503 until then."""
         if await dispatcher.is_ready():
             return JSONResponse({"status": "serving"})
         raise UnavailableError("The services are starting.")
 
     async def scrape(request: Request) -> Response:
-        admit(request, Right.METRICS)
+        """Answer /metrics in Prometheus's text format, for a caller who may read them."""
+        check_access(request, Right.METRICS)
         return Response(await metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return Starlette(
         routes=[
-            *(
-                Route(method.http_path, endpoint(method), methods=[method.http_verb])
-                for method in METHODS
-            ),
+            *(Route(m.http_path, partial(answer, m), methods=[m.http_verb]) for m in METHODS),
             *page_routes(),
             Route("/healthz", health),
             Route("/metrics", scrape),
             Route("/openapi.json", JSONResponse(openapi_document()), methods=["GET"]),
         ],
         lifespan=lifespan,
-        exception_handlers={PolysemeError: _failure, 404: _no_such_call, 405: _wrong_verb},
+        exception_handlers={PolysemeError: _on_error, 404: _on_unknown_path, 405: _on_wrong_verb},
     )
 
 
-async def _payload(method: Method, request: Request) -> bytes:
-    """The request's message as JSON, which is read where the call is answered."""
+async def _read_payload(method: Method, request: Request) -> bytes:
+    """Return a call's request as JSON: the body of a POST, or else the query's parameters.
+
+    It is not parsed here, but by the replica that answers the call.
+    """
     if method.http_verb == "POST":
-        return await _body(request) or b"{}"
-    return json.dumps(_query(method, request)).encode()
+        return await _read_body(request) or b"{}"
+    return json.dumps(_query_fields(method, request)).encode()
 
 
-def _query(method: Method, request: Request) -> dict[str, Any]:
+def _query_fields(method: Method, request: Request) -> dict[str, Any]:
+    """Convert a URL's query to the fields of the method's request, refusing a repeated name.
+
+    Values stay strings, which protobuf's JSON accepts for numbers. Only flags become booleans.
+    """
     values: dict[str, Any] = {}
     for name, value in request.query_params.multi_items():
         if name in values:
@@ -95,12 +107,17 @@ def _query(method: Method, request: Request) -> dict[str, Any]:
     return values
 
 
-async def _body(request: Request) -> bytes:
-    # A page on another site can send a form here unasked, but not this type.
-    if (
-        request.headers.get("content-type", "").partition(";")[0].strip().lower()
-        != "application/json"
-    ):
+async def _read_body(request: Request) -> bytes:
+    """Read a request's body, which must be declared as JSON and within the size limit.
+
+    The type is required because a page of another site can send a form here unasked, but not JSON.
+
+    Raises:
+        InvalidArgumentError: The body has another type, or is too large.
+        JobCancelledError: The caller hung up.
+    """
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if media_type != "application/json":
         raise InvalidArgumentError("Send the body with the header Content-Type: application/json.")
     body = bytearray()
     try:
@@ -115,21 +132,22 @@ async def _body(request: Request) -> bytes:
     return bytes(body)
 
 
-async def _failure(_: Request, error: Any) -> Response:
+async def _on_error(_: Request, error: Any) -> Response:
+    """Answer a request whose handler raised a `PolysemeError`."""
     return error_response(error)
 
 
-async def _no_such_call(request: Request, _: Exception) -> Response:
+async def _on_unknown_path(request: Request, _: Exception) -> Response:
+    """Answer a request for a path that has no route, with 404 and a pointer to the API."""
     call = quoted(f"{request.method} {request.url.path}")
     return error_response(NotFoundError(f"There is no call {call}. See /openapi.json."))
 
 
-async def _wrong_verb(request: Request, _: Exception) -> Response:
+async def _on_wrong_verb(request: Request, _: Exception) -> Response:
+    """Answer a request with the wrong HTTP verb, with 405 and the verbs that its path takes."""
     path = request.url.path
     verbs = [method.http_verb for method in METHODS if method.http_path == path] or ["GET"]
-    error = InvalidArgumentError(
-        f"{quoted(path)} takes {' or '.join(verbs)}; got {quoted(request.method)}."
-    )
-    response = error_response(error)
+    problem = f"{quoted(path)} takes {' or '.join(verbs)}; got {quoted(request.method)}."
+    response = error_response(InvalidArgumentError(problem))
     response.status_code, response.headers["Allow"] = 405, ", ".join(verbs)
     return response

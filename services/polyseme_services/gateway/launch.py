@@ -27,14 +27,19 @@ from polyseme_services.runtime.work import core_count
 
 SERVE_CONFIG = Path(__file__).parent / "config" / "serve.yaml"
 
-_CORES_FOR_A_REPLICA = 4
+_CORES_PER_REPLICA = 4
 
 
 def serve_until_interrupted(
     host: str, http_port: int, grpc_port: int, certificate: Path | None, key: Path | None
 ) -> None:
+    """Start a private Ray, and serve the gateway and the services until a signal stops them.
+
+    The keys, ports and settings are checked before Ray starts. With a `certificate` and its `key`,
+    both ports use TLS.
+    """
     Access.from_environment().check_can_serve(host)
-    _check_free(host, {"--http-port": http_port, "--grpc-port": grpc_port})
+    _check_ports_free(host, {"--http-port": http_port, "--grpc-port": grpc_port})
     tls = _checked_tls(certificate, key)
     _check_settings()
     os.environ["POLYSEME_HOME"] = str(default_home())  # Ray's processes get a home of their own.
@@ -42,10 +47,10 @@ def serve_until_interrupted(
     [app] = config["applications"]
     print("Starting Ray Serve, which takes about half a minute.", flush=True)
     with _log_on_standard_error(), local_ray(), suppress(KeyboardInterrupt):
-        _when_told_to_stop(signal.default_int_handler)
+        _on_stop_signals(signal.default_int_handler)
         from ray import serve
 
-        from polyseme_services.gateway.app import with_options
+        from polyseme_services.gateway.app import build_application
         from polyseme_services.gateway.grpc_front import GrpcPort, authority
 
         logging.getLogger("ray.serve").setLevel(logging.WARNING)
@@ -54,10 +59,10 @@ def serve_until_interrupted(
             http.update(ssl_certfile=str(tls[0]), ssl_keyfile=str(tls[1]))
         serve.start(http_options=http, logging_config=config["logging_config"])
         port, secure = GrpcPort(host, grpc_port, tls), "s" if tls else ""
-        options = {one["name"]: _on_one_machine(one) for one in app["deployments"]}
-        serve.run(with_options(port, options), name=app["name"])
+        options = {one["name"]: _single_machine_options(one) for one in app["deployments"]}
+        serve.run(build_application(port, options), name=app["name"])
         stop = threading.Event()
-        _when_told_to_stop(lambda *_: stop.set())
+        _on_stop_signals(lambda *_: stop.set())
         urls = f"http{secure}://{authority(host, http_port)} and grpc{secure}://{port.address}"
         print(f"Serving {urls}", flush=True)
         stop.wait()
@@ -65,16 +70,21 @@ def serve_until_interrupted(
         serve.delete(app["name"])  # Lets calls under way finish.
 
 
-def _when_told_to_stop(handler: Callable[..., object]) -> None:
+def _on_stop_signals(handler: Callable[..., object]) -> None:
+    """Install `handler` for the signals that ask a process to stop: INT, TERM and HUP."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, handler)
 
 
-def _on_one_machine(deployment: dict[str, Any]) -> dict[str, Any]:
-    """A deployment's options, without what spreads it over a cluster's groups of nodes."""
+def _single_machine_options(deployment: dict[str, Any]) -> dict[str, Any]:
+    """Adapt a deployment's options in serve.yaml, which are for a cluster, to this machine.
+
+    It asks for no resources and starts with one replica. It autoscales only if the machine has the
+    cores for more.
+    """
     options: dict[str, Any] = deployment | {"ray_actor_options": {"num_cpus": 0}, "num_replicas": 1}
     scaling = options.pop("autoscaling_config", {})
-    most = min(scaling.get("max_replicas", 1), core_count() // _CORES_FOR_A_REPLICA)
+    most = min(scaling.get("max_replicas", 1), core_count() // _CORES_PER_REPLICA)
     if most > 1:
         del options["num_replicas"]
         options["autoscaling_config"] = scaling | {"min_replicas": 1, "max_replicas": most}
@@ -83,23 +93,32 @@ def _on_one_machine(deployment: dict[str, Any]) -> dict[str, Any]:
 
 @contextmanager
 def _log_on_standard_error() -> Iterator[None]:
-    """Gather the lines of Ray's processes through a pipe, unless the operator names a file."""
+    """Show the log of Ray's processes on standard error, unless POLYSEME_LOG names a file.
+
+    During the block, that variable names a pipe which a thread of this process reads.
+    """
     with tempfile.TemporaryDirectory(prefix="polyseme-") as folder:
         if not os.environ.get(LOG_VARIABLE):
             os.mkfifo(pipe := Path(folder, "log"))
             os.environ[LOG_VARIABLE] = str(pipe)
-            threading.Thread(target=_pass_on, args=(os.open(pipe, os.O_RDWR),), daemon=True).start()
+            descriptor = os.open(pipe, os.O_RDWR)
+            threading.Thread(target=_copy_to_stderr, args=(descriptor,), daemon=True).start()
         yield
 
 
-def _pass_on(descriptor: int) -> None:
+def _copy_to_stderr(descriptor: int) -> None:
+    """Copy whatever is read from a file descriptor to standard error, until either fails."""
     with suppress(OSError):
         while lines := os.read(descriptor, 1 << 16):
             os.write(sys.stderr.fileno(), lines)
 
 
 def _check_settings() -> None:
-    """Here, since a replica that fails to start tells only Ray's log why."""
+    """Raise an error if the idle time, the store's folder or the log's file is unusable.
+
+    This is checked before Ray starts, since a replica that fails to start tells only Ray's log why.
+    The folder and the file are created if they are missing.
+    """
     idle_seconds()
     with as_bad_file(f"POLYSEME_HOME, {default_home()}"):
         default_home().mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
@@ -109,6 +128,10 @@ def _check_settings() -> None:
 
 
 def _checked_tls(certificate: Path | None, key: Path | None) -> tuple[Path, Path] | None:
+    """Check that a certificate and its key match, and return their absolute paths.
+
+    If neither is given, it returns None, which means that there is no TLS.
+    """
     if not (certificate or key):
         return None
     if not (certificate and key):
@@ -123,8 +146,12 @@ def _checked_tls(certificate: Path | None, key: Path | None) -> tuple[Path, Path
     return certificate.absolute(), key.absolute()
 
 
-def _check_free(host: str, ports: dict[str, int]) -> None:
-    """Now, since gRPC would share a busy port in silence, and Serve would retry for minutes."""
+def _check_ports_free(host: str, ports: dict[str, int]) -> None:
+    """Raise `InvalidArgumentError` unless the ports differ and each can be opened on `host`.
+
+    `ports` is keyed by the option that sets each. Without this check, gRPC would share a busy port
+    in silence, and Serve would retry for minutes.
+    """
     if len(set(ports.values())) < len(ports):
         raise InvalidArgumentError(f"{' and '.join(ports)} must differ.")
     for option, port in ports.items():

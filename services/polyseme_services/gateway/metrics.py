@@ -1,4 +1,4 @@
-"""What Prometheus and the log learn of the gateway's calls, its services and the jobs."""
+"""The Prometheus metrics of calls, services and jobs, and the gateway's log of calls."""
 
 import asyncio
 import re
@@ -34,16 +34,21 @@ _RECENT_SECONDS = 3600
 
 
 def request_id(given: str) -> str:
-    """The caller's own, if it is fit for a log and a header."""
+    """Return the id that the caller gave if it is fit for a log and a header, or else a new one."""
     return given if _REQUEST_ID.fullmatch(given) else new_id()
 
 
 class Metrics:
+    """The Prometheus metrics of one gateway replica.
+
+    Its counts carry a random `replica` label, since Serve's proxy may hand the next scrape to
+    another gateway.
+    """
+
     def __init__(self, dispatcher: Dispatcher, jobs: Jobs) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self._dispatcher, self._jobs, self._registry = dispatcher, jobs, CollectorRegistry()
         ProcessCollector(registry=self._registry)
-        # Serve's proxy may hand a scrape to another gateway, whose counts must stay apart.
         self._replica = new_id()[:8]
         self._requests = Counter(
             "polyseme_requests",
@@ -61,9 +66,12 @@ class Metrics:
 
     @contextmanager
     def observing(self, method: Method, protocol: str, request: str) -> Iterator[None]:
-        """Count and log the call that the block answers. It lets only `PolysemeError` out."""
+        """Count, time and log the call that the block answers, under the request id `request`.
+
+        `protocol` is "grpc" or "http". Any exception in the block leaves it as a `PolysemeError`.
+        """
         CALL.set(Call(request))
-        start, name, reason = time.perf_counter(), method.descriptor.name, "OK"
+        start, rpc, reason = time.perf_counter(), method.descriptor.name, "OK"
         try:
             yield
         except asyncio.CancelledError:
@@ -74,24 +82,27 @@ class Metrics:
             reason = shown.codes.reason
             raise shown from None
         finally:
-            seconds = time.perf_counter() - start
-            self._requests.labels(self._replica, name, protocol, reason).inc()
+            took = time.perf_counter() - start
+            self._requests.labels(self._replica, rpc, protocol, reason).inc()
             if reason == "OK":
-                self._seconds.labels(self._replica, name).observe(seconds)
-            log_event(
-                "call", method=name, protocol=protocol, reason=reason, seconds=round(seconds, 4)
-            )
+                self._seconds.labels(self._replica, rpc).observe(took)
+            log_event("call", method=rpc, protocol=protocol, reason=reason, seconds=round(took, 4))
 
     async def exposition(self) -> bytes:
+        """Return the counts of calls and the current gauges, in Prometheus's text format."""
         now = CollectorRegistry()
-        _gauge_services(now, await self._dispatcher.loaded_models(), self._dispatcher.under_way)
-        await asyncio.to_thread(_gauge_store, now, self._jobs)
+        _add_service_gauges(now, await self._dispatcher.loaded_models(), self._dispatcher.under_way)
+        await asyncio.to_thread(_add_store_gauges, now, self._jobs)
         return generate_latest(self._registry) + generate_latest(now)
 
 
-def _gauge_services(
+def _add_service_gauges(
     registry: CollectorRegistry, loaded: dict[str, list[int]], under_way: Tally[str]
 ) -> None:
+    """Add gauges of the calls under way, the replicas and the loaded models to `registry`.
+
+    `loaded` has each replica's number of models, by deployment. `under_way` counts calls by lane.
+    """
     calls, replicas, models = (
         Gauge(f"polyseme_{name}", meaning, ("service",), registry=registry)
         for name, meaning in (
@@ -107,18 +118,16 @@ def _gauge_services(
         models.labels(service).set(sum(counts))
 
 
-def _gauge_store(registry: CollectorRegistry, jobs: Jobs) -> None:
+def _add_store_gauges(registry: CollectorRegistry, jobs: Jobs) -> None:
+    """Add gauges of the recent jobs, the speed of training and the store's disk to `registry`."""
     recent, disk = jobs.recent(_RECENT_SECONDS), shutil.disk_usage(jobs.folder.parent)
     meaning = "Jobs that are waiting or running, or that ended in the last hour."
     counts = Gauge("polyseme_jobs", meaning, ("kind", "state"), registry=registry)
     for job in recent:
         counts.labels(job.kind, job_state(job.done, job.stage, job.error.reason)).inc()
+    rate = sum(job.words_per_second for job in recent)
     for name, meaning, value in (
-        (
-            "training_words_per_second",
-            "The rates of all the jobs that are training, added up.",
-            sum(job.words_per_second for job in recent),
-        ),
+        ("training_words_per_second", "The rates of all training jobs, added up.", rate),
         ("store_free_bytes", "The room that is left on the store's disk.", disk.free),
         ("store_size_bytes", "The size of the store's disk.", disk.total),
     ):

@@ -11,7 +11,6 @@ from polyseme.v1.error_pb2 import Error
 
 Json = dict[str, Any]
 
-# As in protobuf's JSON mapping, where 64-bit integers and bytes are strings.
 _SCALARS: dict[int, Json] = {
     FieldDescriptor.TYPE_BOOL: {"type": "boolean"},
     FieldDescriptor.TYPE_BYTES: {"type": "string", "contentEncoding": "base64"},
@@ -22,9 +21,11 @@ _SCALARS: dict[int, Json] = {
     FieldDescriptor.TYPE_UINT32: {"type": "integer", "minimum": 0},
     FieldDescriptor.TYPE_UINT64: {"type": "string", "pattern": "^[0-9]+$"},
 }
+"""The schema of each scalar type. In protobuf's JSON, 64-bit integers and bytes are strings."""
 
 
 def openapi_document() -> Json:
+    """Build the OpenAPI 3.1 document that describes every HTTP call."""
     builder = _Builder()
     paths: dict[str, Json] = {}
     for method in METHODS:
@@ -46,9 +47,10 @@ class _Builder:
 
     def __init__(self) -> None:
         self.schemas: dict[str, Json] = {}
-        self._comments = _comments()
+        self._comments = _proto_comments()
 
     def operation(self, method: Method) -> Json:
+        """Describe an RPC as an OpenAPI operation, with a body for a POST and a query otherwise."""
         call = method.descriptor
         failure = {"type": "object", "properties": {"error": self._reference(Error.DESCRIPTOR)}}
         operation: Json = {
@@ -70,6 +72,7 @@ class _Builder:
         return operation
 
     def _reference(self, message: Any) -> Json:
+        """Add the schema of a message's descriptor to `schemas`, and return a reference to it."""
         self.schemas[message.name] = {
             "type": "object",
             **self._description(message),
@@ -78,6 +81,7 @@ class _Builder:
         return {"$ref": f"#/components/schemas/{message.name}"}
 
     def _field(self, field: Any) -> Json:
+        """Return the JSON schema of a protobuf field, with its comment as the description."""
         schema = self._reference(field.message_type) if field.message_type else _SCALARS[field.type]
         return {
             **({"type": "array", "items": schema} if field.is_repeated else schema),
@@ -85,22 +89,27 @@ class _Builder:
         }
 
     def _description(self, described: Any) -> Json:
+        """Return a descriptor's comment as a "description" entry, or {} if it has no comment."""
         comment = self._comments.get(described.full_name)
         return {"description": comment} if comment else {}
 
 
 def _content(schema: Json) -> Json:
+    """Wrap a schema as the "content" entry of an OpenAPI request or response in JSON."""
     return {"content": {"application/json": {"schema": schema}}}
 
 
-def _comments() -> dict[str, str]:
-    """The comment above each message, field, service and call, by its full name."""
+def _proto_comments() -> dict[str, str]:
+    """Return the comment above each message, field, service and call, by its full name.
+
+    The compiled protos give each comment's place as a path, which alternates the number of a
+    repeated field with an index into it.
+    """
     comments = {}
     compiled = FileDescriptorSet.FromString((files("polyseme.v1") / "comments.binpb").read_bytes())
     for file in compiled.file:
         for location in file.source_code_info.location:
             if location.leading_comments:
-                # A path alternates a field's number with an index into that repeated field.
                 node: Any = file
                 names = [file.package]
                 for number, index in zip(location.path[::2], location.path[1::2], strict=True):

@@ -1,4 +1,4 @@
-"""The explorer page. Its files hold no data, so they need no key."""
+"""Serving the explorer page. Its files hold no data, so they need no key."""
 
 from pathlib import Path
 
@@ -22,6 +22,7 @@ _HEADERS = {
 
 
 def page_routes() -> list[Route]:
+    """Return a route for each file of the page: its HTML at /, and the others under /page/."""
     return [
         Route(
             "/" if file.suffix == ".html" else f"/page/{file.relative_to(_FOLDER).as_posix()}",

@@ -23,11 +23,11 @@ _SHORTEST_TURN_SECONDS = 0.01
 """Roughly the gateway's time to refuse a request, which it spends even if the caller hangs up."""
 _LONGEST_TURN_SECONDS = 0.1
 """After this time the next request gets its turn, while the slow one keeps running."""
-_MOST_KEYS_REMEMBERED = 1_000
+_MAX_ACCEPTED_KEYS = 1_000
 
 
 class UnknownKeysTakeTurns:
-    """Passes on requests one at a time, unless the gateway has already accepted their key.
+    """Middleware that passes on requests one at a time, unless their key has been accepted.
 
     It grants nothing, since the gateway checks every request's key again.
     """
@@ -39,16 +39,15 @@ class UnknownKeysTakeTurns:
         self._room = WaitingRoom(MAX_CALLS_AT_ONCE, MAX_SENDING_SECONDS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass a request on at once if its key is known, or else in its turn, or refuse it."""
         authorization = Headers(scope=scope).get("authorization", "")
         if authorization in self._accepted or scope["path"] in _PROXYS_OWN_PATHS:
             await self._app(scope, receive, send)
         elif await self._wait_for_turn():
             await self._take_turn(authorization, scope, receive, send)
         else:
-            refusal = OverloadedError(
-                "Too many requests wait for their key to be checked. Try again."
-            )
-            await error_response(refusal)(scope, receive, send)
+            refusal = "Too many requests wait for their key to be checked. Try again."
+            await error_response(OverloadedError(refusal))(scope, receive, send)
 
     async def _wait_for_turn(self) -> bool:
         """Wait for this request's turn. Return False if it waits too long, or too many wait."""
@@ -61,9 +60,16 @@ class UnknownKeysTakeTurns:
     async def _take_turn(
         self, authorization: str, scope: Scope, receive: Receive, send: Send
     ) -> None:
+        """Pass on the request that holds the turn, and remember its key if the gateway accepts it.
+
+        The turn is released when the request ends, but within the shortest and the longest time for
+        a turn. A request whose key was accepted while it waited releases it at once.
+        """
+
         async def send_and_learn(message: Message) -> None:
+            """Send a part of the response, and remember the key if its status shows it accepted."""
             if message.get("status") == 200 and scope["path"].startswith(_PATHS_THAT_CHECK_THE_KEY):
-                if len(self._accepted) >= _MOST_KEYS_REMEMBERED:
+                if len(self._accepted) >= _MAX_ACCEPTED_KEYS:
                     self._accepted.clear()
                 self._accepted.add(authorization)
             await send(message)
@@ -71,7 +77,6 @@ class UnknownKeysTakeTurns:
         loop, turn = asyncio.get_running_loop(), ExitStack()  # Closing it again does nothing.
         turn.callback(self._turn.release)
         earliest_end = loop.time() + _SHORTEST_TURN_SECONDS
-        # A request that waited behind another with the same key needs no turn any more.
         loop.call_later(0 if authorization in self._accepted else _LONGEST_TURN_SECONDS, turn.close)
         try:
             await self._app(scope, receive, send_and_learn)

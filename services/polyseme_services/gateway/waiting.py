@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from polyseme.errors import OverloadedError
 
 Dismiss = Callable[[], object]
+"""A function that sends one caller away. It also identifies that caller in a room."""
 
 
 class WaitingRoom:
@@ -28,12 +29,13 @@ class WaitingRoom:
         self._timers[dismiss] = loop.call_later(self._seconds, self._dismiss, dismiss)
 
     def leave(self, dismiss: Dismiss) -> None:
+        """End the wait of the caller whom `dismiss` identifies, without sending it away."""
         if timer := self._timers.pop(dismiss, None):
             timer.cancel()
 
     @asynccontextmanager
     async def waiting(self) -> AsyncIterator[None]:
-        """Wait within the block. If the caller is dismissed, it ends with `OverloadedError`."""
+        """Run the block as a waiting caller. If that is dismissed, raise `OverloadedError`."""
         try:
             async with asyncio.timeout(None) as timeout:
                 self.enter(dismiss := lambda: timeout.reschedule(0))
@@ -47,5 +49,6 @@ class WaitingRoom:
             ) from None
 
     def _dismiss(self, dismiss: Dismiss) -> None:
+        """Take a caller out of the room, and call its function that sends it away."""
         self.leave(dismiss)
         dismiss()

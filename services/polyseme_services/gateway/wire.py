@@ -13,14 +13,14 @@ METHOD_AT_PATH = {method.grpc_path: method for method in METHODS}
 
 
 def decode_request(method: Method, payload: bytes, as_json: bool) -> Message:
+    """Parse a method's request from JSON or protobuf's bytes, or raise `InvalidArgumentError`."""
     try:
         if as_json:
             return json_format.Parse(payload, method.request())
         return method.request.FromString(payload)
     except DecodeError:
-        raise InvalidArgumentError(
-            f"The request is not a {method.request.DESCRIPTOR.name}."
-        ) from None
+        expected = method.request.DESCRIPTOR.name
+        raise InvalidArgumentError(f"The request is not a {expected}.") from None
     except (json_format.ParseError, UnicodeDecodeError) as error:
         problem = str(error).partition("\n")[0][:300].rstrip(".")
         known = ", ".join(method.descriptor.input_type.fields_by_name)
@@ -28,6 +28,7 @@ def decode_request(method: Method, payload: bytes, as_json: bool) -> Message:
 
 
 def encode_response(response: Message, as_json: bool) -> bytes:
+    """Serialise a response as compact JSON in UTF-8, or as protobuf's bytes."""
     if not as_json:
         return response.SerializeToString()
     return json.dumps(to_json(response), ensure_ascii=False, separators=(",", ":")).encode()

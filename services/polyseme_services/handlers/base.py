@@ -17,14 +17,21 @@ from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.store.privacy import create_store, make_store_private
 from polyseme_services.runtime.store.shelves import read_consistently, recording_links
 
-_LONGEST_SUBJECT = 50
+_MAX_SUBJECT = 50
+"""The most characters of a request's name or model that a job's record keeps."""
 
 
 class Service:
-    """Has one method for each call of its proto service, from request to response."""
+    """The base class of the services, which gives them the store, its jobs and their compute.
+
+    A subclass has one method for each RPC of its proto service, from request to response.
+    """
 
     def __init__(self, home: Path, compute: Compute, is_local: bool = False) -> None:
-        """`is_local` says that the caller is in this process, and not behind a gateway."""
+        """Open the store in `home`. Jobs will run on `compute`.
+
+        `is_local` says that the caller is in this process, and not behind a gateway.
+        """
         make_store_private(home, STORE_FOLDERS)
         self.home = home
         self.is_local = is_local
@@ -38,11 +45,13 @@ class Service:
         """Load what the first call would wait for. A replica does this before it takes calls."""
 
     def handle(self, method: Method, request: Message) -> Message:
-        """Raises only `PolysemeError`."""
+        """Call this service's handler for `method` with a request, and return its response.
+
+        A handler that only reads is repeated if what it read was replaced meanwhile. For any other,
+        the store's folders are created first. Every failure is raised as a `PolysemeError`.
+        """
         subject = getattr(request, "name", "") or getattr(request, "model", "")
-        call = replace(
-            CALL.get(), method=method.descriptor.name, subject=subject[:_LONGEST_SUBJECT]
-        )
+        call = replace(CALL.get(), method=method.descriptor.name, subject=subject[:_MAX_SUBJECT])
         handler, token = partial(getattr(self, method.handler), request), CALL.set(call)
         try:
             if method.only_reads:

@@ -20,21 +20,29 @@ MAX_CALL_NEIGHBOURS = 2_000
 
 T = TypeVar("T")
 Fields = dict[str, Any]
+"""The fields of a protobuf message, by name."""
 
 
 def open_model(models: Shelf, name: str) -> Model:
+    """Return the model of this name, or the default one for "", loading it if it is not cached."""
     name = name or MODEL
     return loaded_model(models.find(name), name)
 
 
 def field_or_default(request: Any, field: str, default: T) -> T:
+    """Return an optional field of a protobuf request, or `default` if the field is not set."""
     return getattr(request, field) if request.HasField(field) else default
 
 
 def requested_size(
     request: Any, field: str, model: Model, default: int, least: int, excluded: int = 1
 ) -> int:
-    """A request's number of neighbours. The default shrinks to fit a small model."""
+    """Return the number of neighbours that a request's `field` asks for, checked for range.
+
+    It must be from `least` up to the model's number of words less `excluded`, the words that cannot
+    be their own neighbours. If the field is not set, `default` is used, shrunk to fit a small
+    model.
+    """
     asked = [getattr(request, field)] if request.HasField(field) else []
     most, why = len(model) - excluded, f"the model has {len(model)} words"
     return checked_sizes(field, asked, default, least, most, why)[0]
@@ -49,16 +57,22 @@ def check_call_size(field: str, size: int, survey: str) -> None:
 
 
 def find_words(model: Model, words: Sequence[str]) -> tuple[list[Fields], Ints]:
-    """The `word` of each, with an `error` if it is unknown; and the rows of the others."""
+    """Look up a batch of words in a model. An unknown word fails alone.
+
+    Only the first few unknown words get suggestions in their error, since those are slow to find.
+
+    Returns:
+        The fields of one result for each word, in order: its `word`, spelt as in the model, and an
+        `error` if it is unknown. Then the rows of the known words, in the same order.
+    """
     if len(words) > MAX_BATCH:
-        raise InvalidArgumentError(f"words must hold at most {MAX_BATCH} words; got {len(words)}.")
+        raise InvalidArgumentError(f"Give at most {MAX_BATCH} `words` at once; got {len(words)}.")
     results: list[Fields] = []
     rows: list[int] = []
     for word in words:
         try:
-            rows.append(
-                model.vocabulary.find(word, suggest=len(results) - len(rows) < SUGGESTION_BUDGET)
-            )
+            unknown = len(results) - len(rows)
+            rows.append(model.vocabulary.find(word, suggest=unknown < SUGGESTION_BUDGET))
             results.append({"word": model.words[rows[-1]]})
         except PolysemeError as error:
             results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})
@@ -71,9 +85,13 @@ def for_each_word(
     compute: Callable[[Ints], Iterable[T]],
     describe: Callable[[T], Fields],
 ) -> list[Fields]:
-    """The fields of one result for each word, in order. A word that fails, fails alone.
+    """Return the fields of one result for each word, in order. A word that fails gets an `error`.
 
-    `compute` takes the rows of all the known words at once, and gives one value for each.
+    Args:
+        model: The model in which the words are looked up.
+        words: The words as the caller typed them.
+        compute: Takes the rows of all the known words at once, and gives one value for each.
+        describe: Turns one such value into fields of the result, or raises `PolysemeError`.
     """
     results, rows = find_words(model, words)
     known = [result for result in results if "error" not in result]

@@ -1,4 +1,4 @@
-"""What the handlers that start a survey have in common."""
+"""Starting a survey, which is a job that measures many words or points, and listing its results."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -20,31 +20,35 @@ from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
 
 MAX_RESULTS = 250_000
+"""The most results that one survey may return."""
 
 Answers = Sequence[Fields | PolysemeError]
-"""All the results of one word or point."""
+"""All the results of one word or point. Each is a message's fields, or an error."""
 
 
 def start_survey(
     service: Service, subject: Subject, measure: Callable[[Survey, list[Fields]], dict[str, Any]]
 ) -> Job:
-    """`measure` returns the fields of a `Geometry`.
+    """Start a job that measures the words of a model, or the points of an uploaded file.
 
-    It also gets a head for each word or point: its `word` or `index`, and an `error` if it is
-    unknown. The survey's rows are those of the others.
+    Args:
+        service: The service whose store and compute the job uses.
+        subject: The model and its words, or the id of the file of points.
+        measure: Returns the fields of the job's `Geometry`. It takes the survey, and a head for
+            each word or point: the fields `word` or `index`, and `error` if the word is unknown.
+            The survey's rows are those of the heads without an error.
     """
     if subject.points and subject.words:
-        raise InvalidArgumentError("Give words or points, and not both.")
+        raise InvalidArgumentError("Give `words` or `points`, but not both.")
     source = service.files.source(subject.points) if subject.points else None
     words = None
     if not source:
         model = open_model(service.models, subject.model)
-        words = (
-            WordSpace(model.folder, model.name, subject.exact),
-            *find_words(model, subject.words),
-        )
+        word_space = WordSpace(model.folder, model.name, subject.exact)
+        words = word_space, *find_words(model, subject.words)
 
     def survey(draft: Path, progress: Progress) -> Job:
+        """Open the words' space or read the points, measure them, and return the result."""
         space: Space
         if words:
             space, heads, rows = words
@@ -63,7 +67,12 @@ def start_survey(
 
 
 def survey_results(survey: Survey, heads: list[Fields], answers: Sequence[Answers]) -> list[Fields]:
-    """In the order of the heads. `answers` has one entry for each of the survey's rows."""
+    """Join each word's or point's head with each of its answers, as one flat list of results.
+
+    `heads` are the fields that name each word or point, and `answers` has an entry for each head
+    without an `error`. A head with one gives a single result. An answer that is an error becomes an
+    `error` field; the others also get the name of the search that found the neighbours.
+    """
     remaining, search = iter(answers), survey.space.search
     return [
         {**head, "error": error_message(answer)}
@@ -75,5 +84,6 @@ def survey_results(survey: Survey, heads: list[Fields], answers: Sequence[Answer
 
 
 def check_results(survey: Survey, each: int) -> None:
+    """Refuse a survey that would give too many results, at `each` for every word or point."""
     what = "The number of results (words or points × sizes × estimators)"
     check_range(what, len(survey.rows) * each, 0, MAX_RESULTS)

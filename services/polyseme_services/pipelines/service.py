@@ -27,34 +27,42 @@ from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.model import Model, why_model_is_unusable, write_model
 
 MAX_STUDIED_MODELS = 20
+"""The most models that one study may compare."""
 
 
 class PipelinesService(Service):
+    """Starts the jobs that chain several services: training, importing and the study."""
+
     def train_model(self, request: pb.TrainModelRequest) -> Job:
+        """Start a job that builds a corpus from text, trains a model on it, and publishes that."""
         build_corpus = corpus_builder(self, request.text)
         chosen = chosen_settings(request.settings, self.compute)
 
         def train(draft: Path, progress: Progress) -> None:
+            """Build the corpus inside the draft, and write the vectors trained on it there."""
             from polyseme_services.training.models import write_trained_model
 
             corpus = build_corpus(draft / CORPUS, progress)
             write_trained_model(draft, corpus, chosen, self.compute, progress)
 
-        return self._start(request, train, request.text.files)
+        return self._start_model_job(request, train, request.text.files)
 
     def import_model(self, request: pb.ImportModelRequest) -> Job:
+        """Start a job that reads an uploaded file of word vectors, and publishes it as a model."""
         source = self.files.source(request.file)
         stated = language_code(request.language)
 
         def read(draft: Path, progress: Progress) -> None:
+            """Write the file's vectors into the draft, and detect their language if need be."""
             embedding = read_vectors(source, progress)
             progress("storing", 0)
             language = stated or detect_language(embedding.words)
             write_model(draft, embedding, progress, language=language, source=source.name)
 
-        return self._start(request, read, [request.file])
+        return self._start_model_job(request, read, [request.file])
 
     def run_study(self, request: pb.RunStudyRequest) -> Job:
+        """Start a job that runs the study's sections on models, and offers a report of them."""
         names = list(dict.fromkeys(request.models)) or [settings.MODEL]
         check_range("The number of models", len(names), 1, MAX_STUDIED_MODELS)
         sample = field_or_default(request, "sample", settings.STUDY_SAMPLE)
@@ -65,6 +73,7 @@ class PipelinesService(Service):
         sources = list(map(self.files.source, request.files))
 
         def run(draft: Path, progress: Progress) -> Job:
+            """Run the chosen sections, and offer their report as HTML and their numbers as JSON."""
             from polyseme_services.research.study import materials, report
             from polyseme_services.research.study.data import Data
             from polyseme_services.research.study.sections import run_study
@@ -81,20 +90,33 @@ class PipelinesService(Service):
 
         return self.jobs.start(run, request.files)
 
-    def _start(
+    def _start_model_job(
         self,
         request: pb.TrainModelRequest | pb.ImportModelRequest,
         write_vectors: Callable[[Path, Progress], None],
         uploads: Iterable[str],
     ) -> Job:
+        """Start the job that makes a model's vectors, adds its predictor and senses, and publishes.
+
+        Args:
+            request: Gives the model's name, its labels, `replace` and `vectors_only`.
+            write_vectors: Writes the model's words and vectors into the job's draft folder.
+            uploads: The ids of the files that it reads, which are deleted when the job ends.
+        """
         destination = self.models.destination(request.name, request.replace)
         if request.labels and request.vectors_only:
             raise InvalidArgumentError(
-                "labels are for the predictor, which vectors_only leaves out. Drop one of them."
+                "`labels` is for the predictor, which `vectors_only` leaves out. Drop one of them."
             )
         labels = self.files.source_if_any(request.labels)
 
         def build(draft: Path, progress: Progress) -> Job:
+            """Build the model in `draft` and publish it, unless it is unusable and the old is not.
+
+            A model whose predictor cannot be fitted is published without one. But if labels were
+            given and a model of that name exists, the failure ends the job, and the old model
+            stays.
+            """
             table = read_label_table(labels) if labels else None  # A bad one should fail early.
             write_vectors(draft, progress)
             destination.check_usable(draft, why_model_is_unusable)
@@ -106,11 +128,10 @@ class PipelinesService(Service):
                 )
 
                 return_free_memory()
-                # Without a predictor a model is worth keeping, but not at the price of another.
                 needed = bool(table) and request.name in self.models.names()
                 model, wanted = Model(draft, request.name), (PREDICTOR, SENSES)
-                if lack := write_artefacts(draft, model, wanted, table, needed, progress):
-                    (draft / NO_PREDICTOR).write_text(lack, encoding="utf-8")
+                if why_not := write_artefacts(draft, model, wanted, table, needed, progress):
+                    (draft / NO_PREDICTOR).write_text(why_not, encoding="utf-8")
                 destination.check_usable(draft, no_senses_found)
                 if table and (destination.link / PREDICTOR).exists():
                     destination.check_usable(

@@ -20,6 +20,8 @@ R = TypeVar("R")
 
 Supervise = Callable[[Callable[[], R]], None]
 """A function that records a job, and calls the function it is given in a thread to run the job."""
+StopCheck = Callable[[], bool]
+"""A function that says whether a job has been cancelled, and can still be stopped."""
 
 POLL_SECONDS = 0.1
 """How long a wait for a task lasts before progress is reported and cancellation is checked."""
@@ -133,9 +135,7 @@ class Compute(Protocol):
 
     is_cluster: bool
 
-    def launch(
-        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
-    ) -> None:
+    def launch(self, supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
         """Start a job in the background, and return once it has been recorded.
 
         Args:

@@ -18,6 +18,7 @@ from polyseme_services.runtime.compute import (
     POLL_SECONDS,
     Machine,
     R,
+    StopCheck,
     Supervise,
     T,
     Tasks,
@@ -34,9 +35,7 @@ class ThisMachine:
 
     is_cluster = False
 
-    def launch(
-        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
-    ) -> None:
+    def launch(self, supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
         """Start a job in a thread of this process, which stops by itself if it is cancelled."""
         supervise(run)
 

@@ -3,7 +3,8 @@
 const dialog = document.querySelector("#key");
 let asking = null;
 
-class Failure extends Error {
+/** An error that the gateway returned, with its machine-readable `reason`. */
+class ApiError extends Error {
   constructor({ reason, message }) {
     super(message);
     this.reason = reason;
@@ -20,6 +21,7 @@ export function post(path, values) {
   return send(`v1/${path}`, { method: "POST", body: JSON.stringify(values), headers });
 }
 
+/** Make a call and return its JSON. If it is refused for its key, ask for one and try again. */
 async function send(url, options) {
   const key = sessionStorage.getItem("key");
   const headers = { ...options.headers, ...(key && { Authorization: `Bearer ${key}` }) };
@@ -27,7 +29,7 @@ async function send(url, options) {
   const body = await reply?.json().catch(() => null);
   if (reply?.ok && body) return body;
   if (!body?.error) {
-    throw new Failure({
+    throw new ApiError({
       reason: "UNAVAILABLE",
       message: "The gateway did not answer. Is it running?",
     });
@@ -37,12 +39,12 @@ async function send(url, options) {
     // If no key was sent, the denial is from a gateway without keys, so asking for one cannot help.
     PERMISSION_DENIED: key && body.error.message,
   }[body.error.reason];
-  if (!why) throw new Failure(body.error);
+  if (!why) throw new ApiError(body.error);
   if (key !== sessionStorage.getItem("key") || (await askForKey(why))) return send(url, options);
-  throw new Failure({ reason: body.error.reason, message: why });
+  throw new ApiError({ reason: body.error.reason, message: why });
 }
 
-/** Whether one was given. Calls that are refused together ask once. */
+/** Ask for a key, and resolve to whether one was given. Calls refused together share a dialog. */
 function askForKey(why) {
   asking ??= new Promise((resolve) => {
     const input = dialog.querySelector("input");
@@ -61,7 +63,7 @@ function askForKey(why) {
 
 const CHUNK_BYTES = 1 << 20;
 
-/** Returns the upload's id. `sent` hears of each piece's size. */
+/** Upload a file in chunks, and return its id. `sent` is called with each chunk's size. */
 export async function upload(file, sent) {
   const { id } = await post("file:upload", { name: file.webkitRelativePath || file.name });
   try {

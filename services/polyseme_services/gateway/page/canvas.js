@@ -5,12 +5,12 @@ import { el, spoken } from "./dom.js";
 const MOST_ZOOM = 600;
 const MOST_LABELS = 160;
 const FUNCTION_WORDS = 300;
-const CELL = 10; // Of the grid that keeps labels apart, in CSS pixels.
+const CELL = 10; // The size, in CSS pixels, of a cell of the grid that keeps labels apart.
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Canvas {
-  /** `view` has the point of the unit square that is in the middle, and the zoom from 1. */
+  /** Create a map of the atlas. `view` has its centre in the unit square, and a zoom from 1. */
   constructor(atlas, view, label) {
     Object.assign(this, { atlas, view, chosen: -1, labels: [], waiting: false });
     this.extent = [atlas.x, atlas.y].map(
@@ -22,7 +22,7 @@ export class Canvas {
     this.moveBy(0, 0);
   }
 
-  /** `kinds` gives each word's place in `shades`. With `firstBelow`, kind 0 lies under the others. */
+  /** Colour word i with `shades[kinds[i]]`. With `firstBelow`, kind 0 lies under the others. */
   colour(shades, kinds, firstBelow) {
     const opaque = (shade) => [...shade.match(/\w\w/g).map((part) => parseInt(part, 16)), 255];
     const palette = new Uint32Array(new Uint8Array(shades.flatMap(opaque)).buffer);
@@ -37,6 +37,7 @@ export class Canvas {
     this.redraw();
   }
 
+  /** Centre the map on the word with this index, and zoom in on it. */
   visit(place) {
     const zoom = clamp(Math.sqrt(this.atlas.words.length / 30), 1, MOST_ZOOM);
     this.view = { x: this.atlas.x[place], y: this.atlas.y[place], zoom };
@@ -58,13 +59,14 @@ export class Canvas {
     this.redraw();
   }
 
-  /** The point at (u, v) stays where it is. */
+  /** Zoom by `factor`, keeping the point at pixel (u, v) where it is. */
   zoomBy(factor, u = this.width / 2, v = this.height / 2) {
     const change = clamp(this.view.zoom * factor, 1, MOST_ZOOM) / this.view.zoom;
     this.view.zoom *= change;
     this.moveBy((this.width / 2 - u) * (change - 1), (this.height / 2 - v) * (change - 1));
   }
 
+  /** Return the pixel at which the word with this index is drawn. */
   at(place) {
     const { atlas, view, scale } = this;
     return [
@@ -73,7 +75,7 @@ export class Canvas {
     ];
   }
 
-  /** The word whose label is at (u, v), or else the one whose dot is nearest. */
+  /** Return the index of the word whose label is at pixel (u, v), or whose dot is nearest. */
   wordAt(u = this.width / 2, v = this.height / 2) {
     const label = this.labels.find(
       (one) => Math.abs(one.u - u) < one.half && Math.abs(one.v - 5 - v) < 8,
@@ -109,7 +111,7 @@ export class Canvas {
     });
   }
 
-  /** Returns the words in view, those on top first. */
+  /** Draw a dot for each word in view, and return their indices, those on top first. */
   drawDots() {
     const { atlas, view, image, order, pixels, ratio } = this;
     const [data, scale, inView] = [
@@ -135,6 +137,7 @@ export class Canvas {
     return inView;
   }
 
+  /** Label the chosen word, and as many of the words in view as fit without overlap. */
   drawLabels(inView) {
     const { context, chosen } = this;
     const style = getComputedStyle(this.element);

@@ -1,9 +1,9 @@
-// The pictures of a word's view.
+// The charts in the view of one word.
 
 import { address } from "./address.js";
 import { el, spoken, svg, tint } from "./dom.js";
 
-/** Draws once the element has a width, and again when that changes, so that text keeps its size. */
+/** Return a frame that calls `draw(width)` whenever its width changes, so text keeps its size. */
 function fitted(draw) {
   const frame = el("div", { class: "chart" });
   let drawn = 0;
@@ -20,6 +20,7 @@ function fitted(draw) {
   return frame;
 }
 
+/** Return the linear function that maps the range of `values` onto `from` to `to`. */
 function scale(values, from, to) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   return (value) => from + (to - from) * (high > low ? (value - low) / (high - low) : 0.5);
@@ -27,7 +28,7 @@ function scale(values, from, to) {
 
 const LINE = 17;
 
-/** The words themselves are the marks. Each moves from its place just enough to stay legible. */
+/** Draw the neighbours as words on a map, each moved just enough to overlap no other. */
 export const neighbourhoodMap = (neighbours) =>
   fitted((width) => {
     const height = width < 500 ? 520 : 440;
@@ -67,6 +68,7 @@ export const neighbourhoodMap = (neighbours) =>
     );
   });
 
+/** List points on a spiral around (x, y), nearest first. */
 const spiral = (x, y) =>
   Array.from({ length: 600 }, (_, i) => [
     x + 7 * Math.sqrt(i) * Math.cos(2.4 * i),
@@ -75,6 +77,7 @@ const spiral = (x, y) =>
 
 const HEIGHT = 120;
 
+/** Draw `marks` above a horizontal axis that runs from `low` to `high`. */
 function plot(width, label, low, high, marks) {
   const tick = (x, anchor, value) =>
     svg("text", { x, y: HEIGHT + 16, "text-anchor": anchor }, value.toFixed(1));
@@ -88,6 +91,7 @@ function plot(width, label, low, high, marks) {
   );
 }
 
+/** Draw a persistence barcode from its deaths, which come longest first. */
 export const barcode = (deaths) =>
   fitted((width) => {
     const [end, step] = [Math.max(Math.ceil(10 * deaths[0]) / 10, 0.1), HEIGHT / deaths.length];
@@ -108,6 +112,7 @@ export const barcode = (deaths) =>
     );
   });
 
+/** Draw a histogram of the vocabulary, with a line at this word's `value`. */
 export const histogram = ({ value, low, high, counts }) =>
   fitted((width) => {
     const [most, step] = [Math.max(...counts), width / counts.length];

@@ -1,4 +1,4 @@
-// Elements from values. A string always becomes text, and never markup.
+// Creating elements. A string always becomes text, and never markup.
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -27,12 +27,13 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 
 export const count = (number) => Number(number).toLocaleString("en");
 
-/** Phrases are stored with underscores. */
+/** Return a word as it is shown: a phrase is stored with underscores for its spaces. */
 export const spoken = (word) => word.replace(/(?<=.)_(?=.)/g, " ");
 
-/** The class that gives a sense its colour, by its place from 1. */
+/** Return the CSS class that colours the sense with this number, counted from 1. */
 export const tint = (number) => `sense-${number}`;
 
+/** Have the browser download `text` as a CSV file of that name. */
 export function save(text, name) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
   el("a", { href, download: name }).click();

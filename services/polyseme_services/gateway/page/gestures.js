@@ -4,7 +4,7 @@ const STEPS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], Arro
 const ZOOMS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 const LONGEST_CLICK = 5; // In pixels.
 
-/** `moved` hears of each change of view, and `picked` of the word that was clicked. */
+/** Let the user pan and zoom a map. It calls `moved` after each, and `picked` with a word. */
 export function steer(map, moved, picked) {
   const pointers = new Map();
   const on = (type, listener) => map.element.addEventListener(type, listener, { passive: false });

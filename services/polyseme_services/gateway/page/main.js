@@ -39,7 +39,7 @@ function show() {
   offerModels();
   if (view === "models" || !models.includes(given.model)) listModels();
   if (!focused) return;
-  // The keyboard keeps its field. On a phone, that would cover the answer with its keys.
+  // Focus returns to the same field, except on a phone, whose keyboard would cover the answer.
   const same =
     matchMedia("(hover: hover)").matches && focused.id && document.getElementById(focused.id);
   (same || main).focus({ preventScroll: true });
@@ -58,7 +58,7 @@ function offerModels() {
 }
 
 async function listModels() {
-  const found = await get("models").catch(() => null); // The view says what is wrong.
+  const found = await get("models").catch(() => null); // The view shows the error.
   models = found?.models.map((model) => model.name) ?? models;
   offerModels();
 }

@@ -1,10 +1,10 @@
-// What several views are made of.
+// The parts of the page that several views share.
 
 import { address, go } from "./address.js";
 import { get } from "./api.js";
 import { el, fill, spoken, tint } from "./dom.js";
 
-/** A part of the page that shows what `make` gives: first `waiting`, and perhaps its error. */
+/** Return an element that shows `waiting`, and then what `make` resolves to, or its error. */
 export function pending(make, waiting = "Loading…") {
   const part = el("div");
   async function attempt() {
@@ -23,6 +23,7 @@ export function pending(make, waiting = "Loading…") {
 
 const LASTING = ["UNKNOWN_WORD", "NOT_FOUND", "INVALID_ARGUMENT", "MISSING_DATA", "BAD_FILE"];
 
+/** Show an error, with a button that calls `again` if another try could succeed. */
 export function problem(error, again) {
   return el(
     "div",
@@ -41,7 +42,7 @@ export const wordLink = (word) =>
 
 export const wordLinks = (words) => words.map((word, place) => [place > 0 && ", ", wordLink(word)]);
 
-/** A form whose fields become the view's address. */
+/** Return a form that, when submitted, goes to `view` with its fields as the parameters. */
 export function question(view, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();
@@ -53,7 +54,7 @@ export function question(view, ...children) {
 export const field = (label, control, kind = "") =>
   el("div", { class: `field ${kind}` }, el("label", { for: control.id }, label), control);
 
-/** A labelled field that completes the model's words, as a combobox of WAI-ARIA. */
+/** Return a labelled field that completes the model's words, as a WAI-ARIA combobox. */
 export function wordField(label, name, given) {
   const list = el("ul", {
     role: "listbox",
@@ -126,7 +127,7 @@ export function wordField(label, name, given) {
   return labelled;
 }
 
-/** A sentence, with what starts like the word in bold. */
+/** Return a quoted sentence with its source. The word, with any short ending, is in bold. */
 export function example({ text, file, line }, word) {
   const pattern = word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll("_", "[\\s_-]");
   const pieces = text.split(

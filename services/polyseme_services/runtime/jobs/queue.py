@@ -20,6 +20,7 @@ from polyseme_services.runtime.store.files import Files, find_by_id, new_id
 from polyseme_services.runtime.store.shelves import Destination, locked, page_of, recorded_links
 
 MAX_JOBS = 100
+"""The most jobs that may be running or waiting on one store."""
 
 _MAX_RECORD_AGE_SECONDS = 30 * 24 * 3600
 _PRUNED_MARK = ".aged"
@@ -133,8 +134,9 @@ class Jobs:
                 log_event("job cleared away", job=record.folder.name)
                 delete_scratch(record, self.files)
         self.files.delete_forgotten(in_use)
-        if self.folder.exists() and not self._was_pruned_lately():
-            (self.folder / _PRUNED_MARK).touch()
+        mark, due = self.folder / _PRUNED_MARK, time.time() - _PRUNING_SECONDS
+        if self.folder.exists() and not (mark.exists() and mark.stat().st_mtime > due):
+            mark.touch()
             self._prune_records()
 
     def _check_can_start(self, destinations: Sequence[Destination]) -> None:
@@ -161,11 +163,6 @@ class Jobs:
     def _store_path(self, link: Path) -> str:
         """Return a link's path relative to the store, which is how job records name it."""
         return os.path.relpath(link, self.folder.parent)
-
-    def _was_pruned_lately(self) -> bool:
-        """Return whether old records were looked for within the last `_PRUNING_SECONDS`."""
-        mark = self.folder / _PRUNED_MARK
-        return mark.exists() and mark.stat().st_mtime > time.time() - _PRUNING_SECONDS
 
     def _prune_records(self) -> None:
         """Delete the records of ended jobs that are too old, or not among the newest."""
@@ -205,5 +202,5 @@ class Jobs:
 def _without_results(records: Iterable[JobRecord]) -> Iterator[Job]:
     """Read each job without its result, skipping records that are being created or deleted."""
     for record in records:
-        with suppress(FileNotFoundError):  # It is being made, or cleared away.
+        with suppress(FileNotFoundError):
             yield record.read_without_result()

@@ -15,6 +15,7 @@ from polyseme_services.runtime.compute import (
     POLL_SECONDS,
     Machine,
     R,
+    StopCheck,
     Supervise,
     T,
     Tasks,
@@ -35,9 +36,7 @@ class RayCluster:
 
     is_cluster = True
 
-    def launch(
-        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
-    ) -> None:
+    def launch(self, supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
         """Hand a job to the cluster's job supervisor, which runs it as a Ray task."""
         ray_jobs.launch(supervise, run, should_stop)
 

@@ -12,7 +12,7 @@ import ray
 from ray import cloudpickle
 
 from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError
-from polyseme_services.runtime.compute import R, Supervise
+from polyseme_services.runtime.compute import R, StopCheck, Supervise
 from polyseme_services.runtime.jobs.records import CANCELLED, LOST
 from polyseme_services.runtime.logs import log, start_logging
 from polyseme_services.runtime.ray.placement_groups import start_placement_group_cleaner
@@ -26,12 +26,12 @@ OFF_THE_GPU_POOL = {POOL_LABEL: f"!{GPU_POOL}"}
 """The label selector for work that needs no GPU, which would otherwise keep GPU nodes running."""
 
 _GRACE_SECONDS = 3
-"""The time between checks for cancellation. A cancelled job is killed at the second."""
+"""The time between checks for cancellation. A cancelled job gets one such span to stop."""
 _ANSWER_SECONDS = 120
 """How long to wait for the supervisor. Meanwhile the caller holds a lock that all jobs need."""
 
 
-def launch(supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]) -> None:
+def launch(supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
     """Hand a job to the supervisor actor, creating that if need be; see `Compute.launch`.
 
     `run` is sent as bytes, so that the supervisor need not import the libraries of the job's work.
@@ -51,7 +51,7 @@ def launch(supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[
     )
     supervisor = actor_class.remote()
     try:
-        recorded = supervisor.supervise.remote(supervise, cloudpickle.dumps(run), should_stop)
+        recorded = supervisor.submit.remote(supervise, cloudpickle.dumps(run), should_stop)
         ray.get(recorded, timeout=_ANSWER_SECONDS)
     except ray.exceptions.GetTimeoutError:
         raise UnavailableError(
@@ -72,9 +72,7 @@ class _JobSupervisor:
         self._queue = TicketQueue()
         self._handle = ray.get_runtime_context().current_actor
 
-    def supervise(
-        self, supervise: Supervise[Any], run: bytes, should_stop: Callable[[], bool]
-    ) -> None:
+    def submit(self, supervise: Supervise[R], run: bytes, should_stop: StopCheck) -> None:
         """Queue a job, and have `supervise` record it and run it in a thread of this actor.
 
         `run` is the pickled function that does the work, and `should_stop` tells of cancellation.
@@ -90,7 +88,7 @@ class _JobSupervisor:
         """Take the job with this ticket out of the queue, so that the next one can be submitted."""
         self._queue.leave(ticket)
 
-    def _run_in_turn(self, ticket: str, run: bytes, should_stop: Callable[[], bool]) -> Any:
+    def _run_in_turn(self, ticket: str, run: bytes, should_stop: StopCheck) -> Any:
         """Wait until a job is first in the queue, run it as a Ray task, and return its outcome.
 
         Ray runs waiting tasks in any order, so it is given a job only once the one before has
@@ -105,7 +103,7 @@ class _JobSupervisor:
             self._queue.leave(ticket)
 
 
-def _wait_for_job(task: Any, should_stop: Callable[[], bool]) -> Any:
+def _wait_for_job(task: Any, should_stop: StopCheck) -> Any:
     """Wait for a job's Ray task, and return its result.
 
     Raises:

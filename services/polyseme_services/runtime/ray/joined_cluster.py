@@ -6,7 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from polyseme.errors import UnavailableError, quoted
-from polyseme_services.runtime.compute import Compute, Machine, R, Supervise, Tasks, Team, Worker
+from polyseme_services.runtime.compute import (
+    Compute,
+    Machine,
+    R,
+    StopCheck,
+    Supervise,
+    Tasks,
+    Team,
+    Worker,
+)
 from polyseme_services.runtime.work import Progress
 
 _joining = threading.Lock()
@@ -23,9 +32,7 @@ class JoinedCluster:
     def __init__(self, address: str) -> None:
         self._address = address
 
-    def launch(
-        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
-    ) -> None:
+    def launch(self, supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
         """Start a job in a thread of this process, which stops by itself if it is cancelled."""
         supervise(run)
 

@@ -78,14 +78,16 @@ class Destination:
         """Publish a finished draft folder under the link, atomically, and return its new path.
 
         The files are flushed first, or a power cut could leave a link to files that never reached
-        the disk. `progress` is then called for the last time, which is the last chance to cancel.
-        Any version that the link pointed at before is deleted.
+        the disk. `progress` is then called, which is the last chance to cancel. Any version that
+        the link pointed at before is deleted.
+
+        A link may lie inside another published folder. If that has been replaced or deleted
+        meanwhile, it is not created again, and this raises `FileNotFoundError`.
         """
         link = self.link
         for path in (*draft.rglob("*"), draft):
             _sync(path)
         progress(PUBLISHING, 0)
-        # Publishing inside a version that was replaced or deleted must not bring its folder back.
         if all(above.exists() for above in link.parents if _VERSION_NAME.fullmatch(above.name)):
             link.parent.mkdir(parents=True, exist_ok=True)
         with _changing_link(link):

@@ -18,7 +18,7 @@ const PAGE = 50;
 
 let left = null; // The list as it was when one of its links was followed.
 
-/** Going back returns to the same row. */
+/** Show the list of ambiguous terms. Going back to it from a word returns to the same row. */
 export function termsView(given) {
   if (history.state?.left && left?.address === location.hash) {
     requestAnimationFrame(() => (left.link.focus(), scrollTo(0, left.scroll)));

@@ -7,7 +7,7 @@ const SAMPLE =
   "Dissolve the salt in water to make a weak solution. We have not found a solution to that problem.\n" +
   "He caught a bass in the lake. She plays bass in a jazz band.";
 
-/** The text is kept by the tab. It is in an address only when that is a link made for sharing. */
+/** Show a text with its senses marked. The tab stores the text, and only a shared link holds it. */
 export function textView({ model, text: shared }) {
   if (shared) {
     sessionStorage.setItem("text", shared);
