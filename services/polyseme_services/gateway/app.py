@@ -83,6 +83,7 @@ def build_application(port: GrpcPort, options: dict[str, dict[str, Any]]) -> ser
     """
 
     def deployment(kind: type, name: str) -> Any:
+        """Make a class the Serve deployment of that name, with its entry of `options`."""
         return serve.deployment(kind, name=name).options(**options.get(name, {}))
 
     handles = {

@@ -10,18 +10,13 @@ from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from polyseme.errors import UnavailableError
-from polyseme_services.runtime.work import Progress
-
-T = TypeVar("T")
-R = TypeVar("R")
+from polyseme_services.runtime.work import Progress, R, T
 
 Supervise = Callable[[Callable[[], R]], None]
 """A function that records a job, and calls the function it is given in a thread to run the job."""
-StopCheck = Callable[[], bool]
-"""A function that says whether a job has been cancelled, and can still be stopped."""
 
 POLL_SECONDS = 0.1
 """How long a wait for a task lasts before progress is reported and cancellation is checked."""
@@ -135,7 +130,9 @@ class Compute(Protocol):
 
     is_cluster: bool
 
-    def launch(self, supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
+    def launch(
+        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
+    ) -> None:
         """Start a job in the background, and return once it has been recorded.
 
         Args:

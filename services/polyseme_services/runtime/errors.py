@@ -26,9 +26,7 @@ def public_error(error: Exception) -> PolysemeError:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             return store_full()
         if error.errno in (errno.EACCES, errno.EROFS, errno.ENOTDIR):
-            return PolysemeError(
-                f"The store cannot be used: {error.strerror}. Check POLYSEME_HOME."
-            )
+            return PolysemeError(f"Cannot use the store: {error.strerror}. Check POLYSEME_HOME.")
     log.error("Unexpected failure", exc_info=error)
     where = f", under request {request}" if (request := CALL.get().request_id) else ""
     return PolysemeError(

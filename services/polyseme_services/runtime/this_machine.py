@@ -14,18 +14,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from polyseme_services.runtime.compute import (
-    POLL_SECONDS,
-    Machine,
-    R,
-    StopCheck,
-    Supervise,
-    T,
-    Tasks,
-    Team,
-    Worker,
-)
-from polyseme_services.runtime.work import Progress, core_count
+from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Supervise, Tasks, Team, Worker
+from polyseme_services.runtime.work import Progress, R, T, core_count
 
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
@@ -35,7 +25,9 @@ class ThisMachine:
 
     is_cluster = False
 
-    def launch(self, supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
+    def launch(
+        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
+    ) -> None:
         """Start a job in a thread of this process, which stops by itself if it is cancelled."""
         supervise(run)
 
@@ -72,12 +64,14 @@ class _ProcessTasks(Tasks):
 
     @cached_property
     def _executor(self) -> Any:
-        """Start the pool of processes.
+        """Start the pool of child processes, and return its executor.
 
         Unlike multiprocessing, loky neither forks a threaded process nor reruns its script. Its
-        check for leaks is off, since it would take a child's imports for one and restart the child.
-        This process stops being a daemon, as which a worker of `multiprocessing.Pool` may have no
-        children lest they outlive it; these never do.
+        check for memory leaks is off, since it would mistake a child's imports for one and restart
+        it.
+
+        A worker of `multiprocessing.Pool` is a daemon, which may have no children in case they
+        outlive it. These children never do, so this process's daemon flag is cleared.
         """
         from loky import ProcessPoolExecutor
 
@@ -93,6 +87,7 @@ class _ProcessTasks(Tasks):
             self._executor.shutdown(kill_workers=True)
 
     def _submit(self, function: Callable[[T], Any], item: T) -> Any:
+        """Start `function(item)` in a child process, and return its future."""
         return self._executor.submit(function, item)
 
     def _finished(self, task: Any) -> bool:
@@ -100,6 +95,7 @@ class _ProcessTasks(Tasks):
         return bool(wait([task], POLL_SECONDS).done)
 
     def _result(self, task: Any) -> Any:
+        """Return the result of a finished task's future, or raise its exception."""
         return task.result()
 
 
@@ -110,6 +106,7 @@ def _exit_with_parent(parent: int) -> None:
     """
 
     def watch() -> None:
+        """Wait until the parent process has ended, and then kill this process's group."""
         while os.getppid() == parent:
             time.sleep(POLL_SECONDS)
         os.killpg(0, signal.SIGKILL)

@@ -144,6 +144,7 @@ class JobRecord:
         (self.folder / "cancel").touch()
 
     def is_cancelled(self) -> bool:
+        """Return whether the job has been asked to stop."""
         return (self.folder / "cancel").exists()
 
     def orphan(self) -> None:
@@ -169,6 +170,7 @@ class JobRecord:
         return False
 
     def delete(self) -> None:
+        """Delete the job's folder, with all that is in it."""
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _read_job(self, name: str = "job.json") -> Job:

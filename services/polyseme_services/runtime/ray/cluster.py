@@ -11,21 +11,11 @@ from typing import Any
 
 import ray
 
-from polyseme_services.runtime.compute import (
-    POLL_SECONDS,
-    Machine,
-    R,
-    StopCheck,
-    Supervise,
-    T,
-    Tasks,
-    Team,
-    Worker,
-)
+from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Supervise, Tasks, Team, Worker
 from polyseme_services.runtime.ray import jobs as ray_jobs
 from polyseme_services.runtime.ray.placement_groups import start_placement_group_cleaner
 from polyseme_services.runtime.ray.private import kubernetes_quantity
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, R, T
 
 _POOL_VARIABLES = {"jobs": "POLYSEME_JOBS_POOL", ray_jobs.GPU_POOL: "POLYSEME_GPU_POOL"}
 """For each value of a node's pool label, the environment variable that describes that pool."""
@@ -36,7 +26,9 @@ class RayCluster:
 
     is_cluster = True
 
-    def launch(self, supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
+    def launch(
+        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
+    ) -> None:
         """Hand a job to the cluster's job supervisor, which runs it as a Ray task."""
         ray_jobs.launch(supervise, run, should_stop)
 

@@ -12,13 +12,14 @@ import ray
 from ray import cloudpickle
 
 from polyseme.errors import JobCancelledError, PolysemeError, UnavailableError
-from polyseme_services.runtime.compute import R, StopCheck, Supervise
+from polyseme_services.runtime.compute import Supervise
 from polyseme_services.runtime.jobs.records import CANCELLED, LOST
 from polyseme_services.runtime.logs import log, start_logging
 from polyseme_services.runtime.ray.placement_groups import start_placement_group_cleaner
 from polyseme_services.runtime.ray.private import LOWEST_PRIORITY, ON_HEAD_NODE
 from polyseme_services.runtime.ray.ticket_queue import TicketQueue
 from polyseme_services.runtime.store.files import new_id
+from polyseme_services.runtime.work import R
 
 POOL_LABEL = "polyseme-pool"
 GPU_POOL = "gpu"
@@ -31,7 +32,7 @@ _ANSWER_SECONDS = 120
 """How long to wait for the supervisor. Meanwhile the caller holds a lock that all jobs need."""
 
 
-def launch(supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
+def launch(supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]) -> None:
     """Hand a job to the supervisor actor, creating that if need be; see `Compute.launch`.
 
     `run` is sent as bytes, so that the supervisor need not import the libraries of the job's work.
@@ -72,7 +73,7 @@ class _JobSupervisor:
         self._queue = TicketQueue()
         self._handle = ray.get_runtime_context().current_actor
 
-    def submit(self, supervise: Supervise[R], run: bytes, should_stop: StopCheck) -> None:
+    def submit(self, supervise: Supervise[R], run: bytes, should_stop: Callable[[], bool]) -> None:
         """Queue a job, and have `supervise` record it and run it in a thread of this actor.
 
         `run` is the pickled function that does the work, and `should_stop` tells of cancellation.
@@ -88,7 +89,7 @@ class _JobSupervisor:
         """Take the job with this ticket out of the queue, so that the next one can be submitted."""
         self._queue.leave(ticket)
 
-    def _run_in_turn(self, ticket: str, run: bytes, should_stop: StopCheck) -> Any:
+    def _run_in_turn(self, ticket: str, run: bytes, should_stop: Callable[[], bool]) -> Any:
         """Wait until a job is first in the queue, run it as a Ray task, and return its outcome.
 
         Ray runs waiting tasks in any order, so it is given a job only once the one before has
@@ -103,7 +104,7 @@ class _JobSupervisor:
             self._queue.leave(ticket)
 
 
-def _wait_for_job(task: Any, should_stop: StopCheck) -> Any:
+def _wait_for_job(task: Any, should_stop: Callable[[], bool]) -> Any:
     """Wait for a job's Ray task, and return its result.
 
     Raises:

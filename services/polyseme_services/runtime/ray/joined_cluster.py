@@ -6,17 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from polyseme.errors import UnavailableError, quoted
-from polyseme_services.runtime.compute import (
-    Compute,
-    Machine,
-    R,
-    StopCheck,
-    Supervise,
-    Tasks,
-    Team,
-    Worker,
-)
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.compute import Compute, Machine, Supervise, Tasks, Team, Worker
+from polyseme_services.runtime.work import Progress, R
 
 _joining = threading.Lock()
 
@@ -32,19 +23,24 @@ class JoinedCluster:
     def __init__(self, address: str) -> None:
         self._address = address
 
-    def launch(self, supervise: Supervise[R], run: Callable[[], R], should_stop: StopCheck) -> None:
+    def launch(
+        self, supervise: Supervise[R], run: Callable[[], R], should_stop: Callable[[], bool]
+    ) -> None:
         """Start a job in a thread of this process, which stops by itself if it is cancelled."""
         supervise(run)
 
     def tasks(self) -> Tasks:
+        """Join the cluster if need be, and create a pool of Ray tasks on it."""
         return self._cluster().tasks()
 
     def machines(self) -> list[Machine]:
+        """Join the cluster if need be, and list its nodes."""
         return self._cluster().machines()
 
     def train(
         self, work: Callable[[Worker], R], team: Team, scratch: Path, progress: Progress
     ) -> R:
+        """Join the cluster if need be, run `work` on a team there, and return rank 0's result."""
         return self._cluster().train(work, team, scratch, progress)
 
     def _cluster(self) -> Compute:

@@ -111,6 +111,7 @@ def trainer_without_cleaner(*arguments: Any, **options: Any) -> Any:
 
     class Trainer(DataParallelTrainer):
         def _create_default_callbacks(self) -> list[Any]:
+            """Return Ray Train's default callbacks, except its cleaner of placement groups."""
             cleaner = placement_group_callback.PlacementGroupCleanerCallback
             return [c for c in super()._create_default_callbacks() if not isinstance(c, cleaner)]
 

@@ -13,9 +13,10 @@ from ray.train.collective import broadcast_from_rank_zero
 from ray.train.v2.api.config import FailureConfig, ScalingConfig
 
 from polyseme.errors import PolysemeError
-from polyseme_services.runtime.compute import R, Team, Worker
+from polyseme_services.runtime.compute import Team, Worker
 from polyseme_services.runtime.ray.jobs import OFF_THE_GPU_POOL
 from polyseme_services.runtime.ray.private import LOOPBACK, trainer_without_cleaner
+from polyseme_services.runtime.work import R
 
 _MAX_RESTARTS = 3
 _MAX_START_ATTEMPTS = 24 * 60
