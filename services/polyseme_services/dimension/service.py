@@ -42,9 +42,9 @@ class DimensionService(Service):
     ) -> pb.EstimateDimensionResponse:
         """Estimate the local dimension at each word, over its `k` nearest neighbours.
 
-        A word fails alone. Several sizes or estimators need a job, as does a very large size or a
-        slow estimator. The response then holds the request for that job, and no results. The latter
-        two are refused unless the request has `allow_job`.
+        A word fails alone. Several sizes or estimators need a job, so the response then holds the
+        request for that job, and no results. A very large size or a slow estimator is answered
+        likewise if the request has `allow_job`, and is otherwise refused.
         """
         estimator = request.estimator or ESTIMATORS[0]
         is_costly = request.k > MAX_CALL_NEIGHBOURS or estimator not in LOCAL_ESTIMATORS

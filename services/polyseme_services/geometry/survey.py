@@ -57,8 +57,8 @@ class Survey:
         Args:
             measure: Takes the space and a block of rows, and gives one value for each row.
             stage: The name under which progress is reported.
-            cost: The bytes that measuring one row takes. Dearer rows go in smaller blocks. A lone
-                block runs in this process unless it is dear, and so must be easy to cancel.
+            cost: The bytes that measuring one row takes. Costlier rows go in smaller blocks. A lone
+                block runs in this process if it is cheap, or else in one that can be cancelled.
 
         Returns:
             One value for each row, in order.
