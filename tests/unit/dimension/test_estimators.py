@@ -6,7 +6,6 @@ import skdim
 from scipy.stats import ks_2samp
 
 from polyseme.settings import ESTIMATORS as NAMES
-from polyseme.settings import FAST_ESTIMATORS
 from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS, knn, lpca, mle, tle, twonn
 from polyseme_services.dimension.library import global_estimate, local_estimate
 from tests.made import neighbourhood, random_matrix
