@@ -2,8 +2,12 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# The tests start hundreds of Pythons, which must not each compile the source again. Two processes
+# already fill two cores, so the libraries' own threads would only spin while they wait.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: help run serve test lint format stubs pins keys starter starter-predictor starter-senses benchmarks
+.PHONY: help run serve test test-fast lint format stubs pins keys starter starter-predictor starter-senses benchmarks
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-18s %s\n", $$1, $$2}' Makefile
@@ -14,8 +18,11 @@ run: $(VENV)/installed ## Print the prediction for "solution"
 serve: $(VENV)/installed ## Run the gateway and the services; ARGS="--http-port 8080" passes options
 	@exec $(BIN)/polyseme serve $(ARGS)
 
-test: $(VENV)/installed-dev ## Run the tests: in-process, over gRPC and over HTTP
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+test: $(VENV)/installed-dev ## Run every test; ARGS="tests/contract -k http" runs some
+	$(PYTEST) $(ARGS)
+
+test-fast: $(VENV)/installed-dev ## Run the unit tests, which need no Ray, PyTorch or network
+	$(PYTEST) tests/unit $(ARGS)
 
 lint: $(VENV)/installed-dev ## Check style, types, the direction of imports, and the stubs
 	$(BIN)/ruff check .

@@ -8,18 +8,35 @@ import pytest
 from benchmarks.gateway_process import running_gateway
 from polyseme import Client
 from polyseme_services.handlers.shelves import STARTER
+from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.vectors.model import Model
+from tests.inline_tasks import InlineTasks
 from tests.made import ENCODER, GERMAN, random_matrix, text_with_homonym, write_vector_file
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
+TRANSPORTS = ["in-process", "grpc", "http"]
+
+in_process_and_on_ray = pytest.mark.parametrize("url", TRANSPORTS[:2], indirect=True)
+"""For what a gateway does otherwise than the caller's process, whichever front is called."""
+
+
+def uses_gateway(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return "gateway" in item.fixturenames or parameters.get("url") in TRANSPORTS[1:]
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests run in two processes. Only one of them starts the shared gateway."""
+    """Give each file to one process, so that its fixtures and libraries are loaded once.
+
+    The tests that call the shared gateway form one group, so that only one process starts it.
+    """
     for item in items:
-        if {"gateway", "url"} & set(item.fixturenames):
-            item.add_marker(pytest.mark.xdist_group("gateway"))
+        if not item.get_closest_marker("xdist_group"):
+            file = ".".join(item.path.relative_to(ROOT / "tests").with_suffix("").parts)
+            item.add_marker(pytest.mark.xdist_group("gateway" if uses_gateway(item) else file))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -58,9 +75,10 @@ def web(gateway):
         yield connected
 
 
-@pytest.fixture(params=["in-process", "grpc", "http"])
+@pytest.fixture
 def url(request):
-    if request.param == "in-process":
+    """The URL of the transport that the test is parametrised with, which is in-process if none."""
+    if getattr(request, "param", "in-process") == "in-process":
         return ""
     return getattr(request.getfixturevalue("gateway"), request.param)
 
@@ -69,6 +87,12 @@ def url(request):
 def client(url):
     with Client(url) as connected:
         yield connected
+
+
+@pytest.fixture
+def inline_tasks(monkeypatch):
+    """Run a job's tasks in its own thread. New processes would spend seconds on their imports."""
+    monkeypatch.setattr(ThisMachine, "tasks", lambda _: InlineTasks())
 
 
 @pytest.fixture

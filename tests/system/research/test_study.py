@@ -4,19 +4,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from polyseme_services.research.study.report import Need, Section, Table, as_html, as_json
+from polyseme import (
+    Client,
+)
+from polyseme_services.research.study.report import Table
 from polyseme_services.research.study.shapes import spheres_section
 from polyseme_services.research.study.statistics import gains
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 
-
-def test_users_text_stays_text_and_undefined_numbers_are_null():
-    text = "<script>alert(1)</script>"
-    table = Table("t", text, [{"source": text, "r": np.float32("nan"), "n": np.int64(3)}])
-    sections = [Section("s", text, [text, table, Need(text)])]
-    assert "<script" not in as_html(sections)
-    assert json.loads(as_json(sections))["s"]["t"] == [{"source": text, "r": None, "n": 3}]
+pytestmark = pytest.mark.usefixtures("inline_tasks")
 
 
 def test_an_interval_widens_when_words_are_copies_within_families():
@@ -38,3 +35,31 @@ def test_tps_is_one_on_a_clean_circle_and_higher_near_the_contact(tmp_path):
     # A curve has two directions, 2 apart.
     assert circles["mean_near"] > 1.2
     assert circles["mean_far"] == pytest.approx(1, abs=0.03)
+
+
+GROUPS = [
+    {"monday", "tuesday", "friday", "saturday"},
+    {"violin", "cello", "flute", "oboe"},
+    {"new_york", "chicago", "boston"},
+]
+
+
+def test_countries_cluster_by_continent(data, tmp_path):
+    _, file = Client().study(tmp_path / "s.html", data=data / "word-groups", sections=["countries"])
+    countries = json.loads(file.read_text())["countries"]["agreement"][0]
+    assert countries["mutual_information"] >= 0.5 > 0.05 > countries["when_shuffled"]
+
+
+def test_the_study_of_algorithms_groups_and_numbers(tmp_path):
+    (tmp_path / "word-groups").mkdir()
+    (tmp_path / "word-groups" / "days.txt").write_text("\n".join([*GROUPS[0], "soluton"]))
+    sections = ["clustering", "groups", "numbers"]
+    _, file = Client().study(tmp_path / "s.html", data=tmp_path, sample=50, sections=sections)
+    numbers = json.loads(file.read_text())
+    *best, _ = numbers["clustering"]["best"]
+    assert len({row["algorithm"] for row in best}) == 10
+    [days] = numbers["groups"]["groups"]
+    assert (days["listed"], days["known"]) == (5, 4)
+    assert days["neighbours_in_group"] > 1000 * days["by_chance"]
+    [adjacent] = numbers["numbers"]["adjacent"]
+    assert adjacent["share"] > 5 * adjacent["by_chance"]

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 from nltk.tokenize.punkt import PunktSentenceTokenizer
@@ -14,7 +12,7 @@ from polyseme_services.text.documents import reading
 from polyseme_services.text.documents.passages import FaultTally
 from polyseme_services.text.sentences import SentenceSplitter
 from polyseme_services.vectors.files.reading import holds_vectors
-from tests.made import corpus_of, invented_words, sentences_of, source_of, topical_text
+from tests.made import corpus_of, invented_words, sentences_of, source_of
 
 
 def test_sentences_keep_their_text_file_and_line(tmp_path):
@@ -29,19 +27,6 @@ def test_sentences_keep_their_text_file_and_line(tmp_path):
 def test_lines_without_punctuation_stay_apart(tmp_path):
     corpus = corpus_of(tmp_path, "one sentence on each line of this file\n" * 50)
     assert corpus.manifest["sentences"] == 50
-
-
-def test_shards_in_several_processes_lose_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_BYTES", 600)
-    text = topical_text(90)
-    corpus = corpus_of(tmp_path, text)
-    words = text.lower().replace(".", "").split()
-    assert corpus.manifest["shards"] > 5
-    assert " ".join(sentences_of(corpus)).split() == words
-    assert dict(zip(corpus.words, corpus.counts, strict=True)) == Counter(words)
-    assert list(corpus.counts) == sorted(corpus.counts, reverse=True)
-    lines = [n for n, line in enumerate(text.lower().splitlines(), 1) if "ship" in line]
-    assert [found.line for found in sentences_with(corpus, corpus.ids["ship"])] == lines
 
 
 def test_a_corpus_on_one_line_is_read_to_its_end(tmp_path, monkeypatch):

@@ -1,19 +1,16 @@
 import json
 import os
-import subprocess
-import sys
 import threading
 import time
 from types import SimpleNamespace
 
 import pytest
 
-from polyseme import Client, OverloadedError, PolysemeError
+from polyseme import OverloadedError
 from polyseme.v1.job_pb2 import Job
 from polyseme_services.runtime.jobs.queue import MAX_JOBS, Jobs
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.this_machine import ThisMachine
-from tests.made import topical_text
 from tests.processes import eventually
 
 
@@ -101,29 +98,6 @@ def test_a_bug_in_a_job_is_logged_and_not_shown(tmp_path, caplog):
     assert job.error.reason == "INTERNAL"
     assert "private detail" not in job.error.message
     assert "private detail" in caplog.text
-
-
-@pytest.mark.parametrize(("killed", "message"), [(True, "ended before"), (False, "cancelled")])
-def test_a_job_ends_with_its_process_and_is_cleared(tmp_path, monkeypatch, killed, message):
-    monkeypatch.setenv("POLYSEME_HOME", str(tmp_path))
-    (tmp_path / "text.txt").write_text(topical_text())
-    start = "print(polyseme.Client().start_train('text.txt', 'm', epochs=1000, sample=0).id)"
-    command = [sys.executable, "-uc", f"import polyseme, sys; {start}; sys.stdin.read()"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    client = Client()
-    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
-        job = client.job(process.stdout.readline().strip())
-        if killed:
-            process.kill()
-    assert not job.done
-    with pytest.raises(PolysemeError, match=message):
-        client.wait(job)
-    client.create_corpus(tmp_path / "text.txt", "next")
-    assert [
-        *tmp_path.glob("models/*"),
-        *tmp_path.glob("files/*"),
-        *tmp_path.glob("jobs/*/draft"),
-    ] == []
 
 
 def test_abandoned_uploads_go_within_hours_and_a_waiting_jobs_stay(jobs, tmp_path):

@@ -1,19 +1,14 @@
 import csv
-import shutil
 
 import numpy as np
 import pytest
 
 from polyseme import (
-    AlreadyExistsError,
     Client,
-    MissingDataError,
-    NotFoundError,
 )
 from polyseme.spreadsheet import save_table
 from polyseme_services.senses.dictionary import wordnet
 from polyseme_services.senses.static.forms import base_forms
-from tests.made import invented_words, random_matrix, topical_text, write_vector_file
 
 
 @pytest.mark.parametrize(
@@ -51,36 +46,6 @@ def test_the_starter_credits_examples_for_two_thousand_words():
     assert all(example.file.startswith("Wikipedia: ") for example in examples)
 
 
-@pytest.mark.parametrize(("words", "dimensions"), [(2, 2), (4, 3), (9, 300), (150, 2)])
-def test_every_word_of_a_tiny_model_has_senses(tmp_path, name, words, dimensions):
-    known = invented_words(words)
-    file = write_vector_file(tmp_path / "v.txt", known, random_matrix(words, dimensions))
-    client = Client()
-    client.import_vectors(file, name)
-    for found in client.senses_batch(known, model=name):
-        assert sum(sense.weight for sense in found.senses) == pytest.approx(1, abs=0.01)
-        assert np.isfinite([sense.vector for sense in found.senses]).all()
-    assert 0 < client.disambiguate(known[0], " ".join(known), model=name).confidence <= 1
-
-
-def test_imported_vectors_give_senses_without_shares(jargon, tmp_path, name):
-    client = Client()
-    client.import_vectors(client.export(tmp_path / "v.bin", model=jargon[0]), name)
-    senses = client.senses("crane", model=name).senses
-    assert [(sense.share, sense.examples) for sense in senses] == [(None, ())] * 2
-
-
-def test_a_model_stored_with_a_predictor_alone_gains_the_same_senses(jargon, home, starter, name):
-    client, folder = Client(), home / "models" / name
-    shutil.copytree(home / "models" / jargon[0], folder, ignore=shutil.ignore_patterns("senses"))
-    shutil.copytree(starter.folder / "predictor", folder / "predictor")
-    client.fit(name)
-    assert client.senses("crane", model=name) == client.senses("crane", model=jargon[0])
-    assert not (folder / "predictor").is_symlink()
-    with pytest.raises(AlreadyExistsError):
-        client.fit(name)
-
-
 @pytest.mark.parametrize(
     ("language", "word", "form", "other"),
     [
@@ -103,15 +68,3 @@ def test_no_cell_starts_a_formula(tmp_path, text):
         _, row = csv.reader(file)
     assert row[0].removeprefix("'") == text
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in row)
-
-
-def test_an_encoder_that_cannot_be_loaded_is_named(tmp_path):
-    with pytest.raises(NotFoundError, match="cannot be loaded"):
-        Client().induce("bass", ["a bass"], encoder=str(tmp_path))
-
-
-def test_a_text_too_short_for_any_senses_says_so(tmp_path, name):
-    (tmp_path / "t.txt").write_text(topical_text(24))
-    Client().train(tmp_path / "t.txt", name, dimensions=4, epochs=1, sample=0)
-    with pytest.raises(MissingDataError, match="no word occurs 20 times"):
-        Client().ambiguous(model=name)

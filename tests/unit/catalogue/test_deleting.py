@@ -10,6 +10,17 @@ from polyseme_services.handlers import exports
 from polyseme_services.handlers.shelves import model_shelf
 from tests.made import random_matrix, topical_text, write_vector_file
 
+
+def test_a_model_keeps_its_text_when_its_corpus_is_deleted(client, name, tmp_path):
+    (tmp_path / "text.txt").write_text(text := topical_text())
+    corpus = client.create_corpus(tmp_path / "text.txt", name)
+    assert corpus in client.corpora()
+    client.train_vectors(name, name, epochs=1, dimensions=8)
+    client.delete_corpus(name)
+    assert name not in [corpus.name for corpus in client.corpora()]
+    assert client.examples(text.split()[0], model=name)
+
+
 WORDS = [f"confidential{number}" for number in range(120)]
 
 

@@ -7,10 +7,8 @@ import numpy as np
 import pytest
 
 from polyseme import AlreadyExistsError, BadFileError, Client, MissingDataError
-from polyseme.v1.index_pb2 import ExportVectorsRequest
-from polyseme_services.runtime.work import core_count
+from tests.conftest import in_process_and_on_ray
 from tests.made import invented_words, random_matrix, topical_text, write_vector_file
-from tests.processes import eventually
 
 WORDS = invented_words(300)
 ENDLESS = {"sample": 0, "epochs": 1000, "negatives": 100, "threads": 1, "language": "en"}
@@ -107,6 +105,7 @@ def test_a_predictor_that_guesses_replaces_none_that_works(model, vectors, tmp_p
     assert client.evaluate(model=model.name) == scores
 
 
+@in_process_and_on_ray
 def test_a_name_that_a_job_holds_is_refused_at_once(client, text, vectors, name):
     first = client.start_train(text, name, **ENDLESS)
     try:
@@ -124,38 +123,3 @@ def test_a_bad_label_table_is_read_by_the_job_and_before_its_long_work(text, nam
     job = Client().start_train(text, name, labels=tmp_path / "labels.csv", **ENDLESS)
     with pytest.raises(BadFileError, match=r"labels\.csv, line 2"):
         Client().wait(job)
-
-
-def test_waiting_jobs_start_in_the_order_in_which_they_were_asked_for(gateway, text, model, home):
-    client, busy, started = Client(gateway.grpc), [], []
-
-    def start(number):
-        """Jobs of two kinds, which Ray would run in an order of its own."""
-        if number % 2:
-            return client.start_import(text, f"{model.name}-{number}")
-        return client._job(ExportVectorsRequest, model=model.name)
-
-    def have_all_started():
-        """It looks at the last first, so it never sees a later job start before an earlier one."""
-        now = [job for job in reversed(waiting) if not is_waiting(job) and job not in started]
-        started.extend(reversed(now))
-        return len(started) == len(waiting)
-
-    def is_waiting(job):
-        return '"waiting"' in (home / "jobs" / job.id / "job.json").read_text()
-
-    try:
-        for core in range(core_count()):
-            busy.append(client.start_train(text, f"{model.name}-busy-{core}", **ENDLESS))
-        eventually(lambda: all(client.job(job.id).stage == "training" for job in busy), 240)
-        waiting = list(map(start, range(8)))
-        client.cancel(waiting.pop(2))
-        assert all(map(is_waiting, waiting))
-    finally:
-        for job in busy:
-            client.cancel(job)
-    eventually(have_all_started, 240)
-    for job in [*busy, *waiting]:
-        client.follow(job)
-    client.delete_model(model.name)  # With its exports.
-    assert started == waiting

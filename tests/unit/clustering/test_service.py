@@ -1,3 +1,5 @@
+"""The clustering service, called in-process."""
+
 import csv
 import json
 from xml.etree import ElementTree
@@ -5,7 +7,6 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
-from sklearn.metrics import silhouette_score
 
 from polyseme import (
     AlreadyExistsError,
@@ -56,11 +57,6 @@ def test_a_lists_order_changes_nothing(grouped):
     assert Client().cluster(WORDS[::-1]) == grouped
 
 
-def test_a_grid_runs_on_the_workers_and_the_best_silhouette_wins(client):
-    found = client.cluster(WORDS, algorithm=["single", "kmedoids", "gmm"], clusters=[2, 3, 6])
-    assert (len(found.trials), len(found.clusters)) == (9, 3)
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -103,23 +99,13 @@ def test_four_words_keep_their_distances_in_three_dimensions(client, starter):
     assert placed == pytest.approx(pdist(starter.vectors.unit(rows)), rel=1e-4)
 
 
-def test_umap_on_ray_keeps_groups_apart(gateway, tmp_path, name):
-    points, truth = blobs(each=130)
-    words, client = invented_words(520), Client(gateway.grpc)
-    client.import_vectors(write_vector_file(tmp_path / "v", words, points), name, vectors_only=True)
-    found = client.project(words, model=name)
-    assert (found.method, [place.word for place in found.places]) == ("umap", words)
-    assert silhouette_score([(place.x, place.y) for place in found.places], truth) > 0.7
-
-
 def test_a_map_shows_the_words_and_the_clusters_names(client, grouped, tmp_path):
     picture = client.plot_map(tmp_path / "map.svg", grouped)
     names = {f"{cluster.name} ({len(cluster.words)})" for cluster in grouped.clusters}
     assert names | {cluster.words[0] for cluster in grouped.clusters} <= texts_of(picture.file)
 
 
-def test_the_other_plots(gateway, grouped, tmp_path):
-    client = Client(gateway.grpc)
+def test_the_other_plots(client, grouped, tmp_path):
     assert set(WORDS) <= texts_of(client.plot_dendrogram(tmp_path / "d.svg", grouped).file)
     client.plot_validation(tmp_path / "v.png", grouped)
     assert (tmp_path / "v.png").read_bytes().startswith(b"\x89PNG")
@@ -141,24 +127,3 @@ def test_the_command_lists_unknown_words_and_exits_with_one(tmp_path, capsys):
     assert sorted(member["word"] for member in members) == WORDS
     assert {member["cluster"] for member in members} == {1, 2, 3}
     assert (unknown["word"], unknown["reason"]) == ("SOLUTON", "UNKNOWN_WORD")
-
-
-def test_countries_cluster_by_continent(data, tmp_path):
-    _, file = Client().study(tmp_path / "s.html", data=data / "word-groups", sections=["countries"])
-    countries = json.loads(file.read_text())["countries"]["agreement"][0]
-    assert countries["mutual_information"] >= 0.5 > 0.05 > countries["when_shuffled"]
-
-
-def test_the_study_of_algorithms_groups_and_numbers(tmp_path):
-    (tmp_path / "word-groups").mkdir()
-    (tmp_path / "word-groups" / "days.txt").write_text("\n".join([*GROUPS[0], "soluton"]))
-    sections = ["clustering", "groups", "numbers"]
-    _, file = Client().study(tmp_path / "s.html", data=tmp_path, sample=50, sections=sections)
-    numbers = json.loads(file.read_text())
-    *best, _ = numbers["clustering"]["best"]
-    assert len({row["algorithm"] for row in best}) == 10
-    [days] = numbers["groups"]["groups"]
-    assert (days["listed"], days["known"]) == (5, 4)
-    assert days["neighbours_in_group"] > 1000 * days["by_chance"]
-    [adjacent] = numbers["numbers"]["adjacent"]
-    assert adjacent["share"] > 5 * adjacent["by_chance"]

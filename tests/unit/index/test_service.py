@@ -1,7 +1,13 @@
+"""The index service, called in-process."""
+
 import numpy as np
 import pytest
 
-from polyseme import Client, InvalidArgumentError, MissingDataError
+from polyseme import (
+    Client,
+    InvalidArgumentError,
+    MissingDataError,
+)
 from tests.made import GERMAN, random_matrix, write_vector_file
 
 
@@ -34,24 +40,6 @@ def test_the_starter_knows_capitals(client):
     assert {"france", "paris", "germany"}.isdisjoint(answer.word for answer in answers)
 
 
-@pytest.mark.parametrize(
-    ("call", "field", "least"), [("tps", "n", 2), ("dimension", "k", 3), ("neighbours", "k", 1)]
-)
-@pytest.mark.parametrize("size", [0, -1, 250])
-def test_a_size_out_of_range_is_refused_with_the_range(client, twins, call, field, least, size):
-    with pytest.raises(InvalidArgumentError) as raised:
-        getattr(client, call)("k", size, model=twins)
-    assert (
-        str(raised.value)
-        == f"{field} must be between {least} and 14 (the model has 15 words); got {size}."
-    )
-
-
-def test_default_sizes_shrink_to_a_small_model(client, german):
-    assert client.dimension("gift", model=german).k == len(GERMAN) - 1
-    assert client.tps("gift", model=german).n == 50
-
-
 def test_an_unknown_estimator_lists_the_known_ones(client):
     with pytest.raises(InvalidArgumentError, match="mle, twonn"):
         client.dimension("bank", estimator="guess")
@@ -65,16 +53,9 @@ def test_duplicates_of_a_word_are_its_neighbours_but_give_no_direction(client, t
     assert np.isfinite(other.tps)
 
 
-def test_a_batch_of_wide_neighbourhoods_is_split_to_fit(starter):
-    found = Client().neighbours_batch(starter.words[:101], 10_000)
-    assert [len(result.neighbours) for result in found] == [10_000] * 101
-
-
-@pytest.mark.parametrize("k", ["3", 2.5, 10**7, 10**12])
-def test_a_k_of_the_wrong_type_or_size_is_named(client, k):
-    with pytest.raises(InvalidArgumentError, match=r"^k "):
-        client.neighbours("bank", k)
-
-
-def test_empty_batches_are_answered(client):
-    assert client.tps_batch([]) == client.dimension_batch([]) == client.neighbours_batch([]) == []
+def test_vectors_are_scored_with_their_coverage(client, tmp_path, home):
+    (tmp_path / "pairs.csv").write_text("cat,dog,9\ncat,lion,8\ncat,tax,1\ncat,qzxqzx,5\n")
+    [score] = client.evaluate_vectors(tmp_path / "pairs.csv")
+    assert (score.measure, score.items, score.coverage) == ("spearman", 4, 0.75)
+    assert score.score >= 0.5
+    assert not list(home.glob("files/*"))

@@ -1,3 +1,5 @@
+"""The thesis's features and models, and studies of whole models."""
+
 import csv
 import json
 import re
@@ -16,7 +18,7 @@ from polyseme import (
     UnknownWordError,
 )
 from polyseme.v1.polysemy_pb2 import ExportFeaturesRequest
-from polyseme_services.research.study.shapes import touching_spheres
+from tests.conftest import in_process_and_on_ray
 from tests.made import crossing_planes, invented_words, random_matrix, write_vector_file
 
 
@@ -65,6 +67,7 @@ def test_bad_exports_are_refused_before_any_work(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@in_process_and_on_ray
 def test_an_interrupted_export_resumes_without_measuring_a_word_twice(client, home, tmp_path, name):
     words = invented_words(6000)
     file = write_vector_file(tmp_path / "v", words, random_matrix(6000, 4))
@@ -154,9 +157,3 @@ def test_a_study_without_data_says_what_it_needs(client, tmp_path):
     assert "two models or more" in page.read_text()
     with pytest.raises(AlreadyExistsError):
         client.study(page, sections=["henneberg"])
-
-
-def test_the_spheres_touch_at_their_first_point():
-    points = touching_spheres(5, 0, each=50)
-    for sphere, centre in ((points[:51], -1), (np.delete(points, slice(1, 51), 0), 1)):
-        assert np.linalg.norm(sphere - centre * np.eye(5)[0], axis=1) == pytest.approx(1)

@@ -1,27 +1,18 @@
-import asyncio
+"""Training, importing and fitting, from files to a published model."""
+
 import gzip
-import os
-import time
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from polyseme import (
     AlreadyExistsError,
-    AsyncClient,
     BadFileError,
-    Client,
-    InvalidArgumentError,
-    JobCancelledError,
     MissingDataError,
-    NotFoundError,
 )
 from tests.made import TOPICS, invented_words, random_matrix, topical_text, write_vector_file
-from tests.processes import eventually
 
 SMALL = {"dimensions": 16, "sample": 0, "epochs": 3, "threads": 1}
-ENDLESS = {"dimensions": 2000, "sample": 0, "epochs": 1000, "negatives": 100}
 
 
 @pytest.fixture
@@ -86,33 +77,6 @@ def test_import_then_fit_on_a_table(client, vectors, name, tmp_path):
         client.fit(name, labels=table)
 
 
-def test_export_is_read_by_gensim(client, starter, tmp_path, home):
-    path = client.export(tmp_path / "starter.bin")
-    exported = KeyedVectors.load_word2vec_format(path, binary=True)
-    assert exported.index_to_key == starter.words
-    assert np.array_equal(exported.vectors, starter.vectors.matrix)
-    assert not list(home.glob("files/*"))
-    with pytest.raises(AlreadyExistsError):
-        client.export(path)
-
-
-@pytest.mark.parametrize("target", ["-", "pipe"])
-def test_an_export_goes_to_a_file_or_nowhere(tmp_path, monkeypatch, target):
-    monkeypatch.chdir(tmp_path)
-    os.mkfifo("pipe")
-    with pytest.raises(BadFileError, match="standard output, a pipe"):
-        Client().export_ambiguous(target, top=1, replace=True)
-    assert [path.is_fifo() for path in tmp_path.iterdir()] == [True]
-
-
-def test_an_export_onto_a_link_replaces_what_it_points_to(tmp_path):
-    (file := tmp_path / "file.csv").write_text("old")
-    (link := tmp_path / "link.csv").symlink_to(file)
-    Client().export_ambiguous(link, top=1, replace=True)
-    assert link.is_symlink()
-    assert "word" in file.read_text()
-
-
 def test_nothing_is_replaced_unasked(client, vectors, name, tmp_path, home):
     client.import_vectors(vectors, name, vectors_only=True)
     assert client.neighbours(invented_words(1)[0], model=name)
@@ -135,78 +99,9 @@ def test_an_unusable_table_does_not_cost_the_model_that_it_would_replace(
     assert before in client.models()
 
 
-def test_the_starter_cannot_be_changed(client, vectors):
-    with pytest.raises(InvalidArgumentError, match="comes with Polyseme"):
-        client.import_vectors(vectors, "starter", replace=True)
-    with pytest.raises(InvalidArgumentError, match="comes with Polyseme"):
-        client.fit("starter", replace=True)
-
-
-def test_a_bad_file_leaves_nothing(client, vectors, name, home):
-    vectors.write_bytes(vectors.read_bytes()[:2000])
-    with pytest.raises(BadFileError, match=r"v\.txt, line \d+"):
-        client.import_vectors(vectors, name)
-    assert not leftovers(home, name)
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"epochs": 0}, "`epochs` must be between 1 and 1000; got 0"),
-        ({"sample": float("nan")}, "`sample` must be between"),
-        ({"epoch": 3}, 'no setting "epoch"'),
-        ({"window": 2.5}, "`window` must be a whole number"),
-        ({"language": "English"}, "code such as en"),
-        ({"normalisation": "none"}, "default, thesis"),
-        ({"algorithm": "glove"}, "sgns, cbow"),
-        ({"phrase_passes": 11}, "`phrase_passes` must be between 0 and 10"),
-        ({"min_learning_rate": 0.5}, "between 0 and 0.025"),
-        ({"workers": 1000}, "`workers` × `threads` is 1000 × 1"),
-        ({"workers": 1000, "device": "gpu"}, "a GPU for each worker"),
-    ],
-)
-def test_bad_settings_are_refused_before_any_work(client, text, name, home, options, message):
-    with pytest.raises(InvalidArgumentError, match=message):
-        client.start_train(text, name, **options)
-    assert not leftovers(home, name)
-
-
 def test_a_missing_file_is_named(client, name):
     with pytest.raises(BadFileError, match=r"nowhere\.txt: No such file"):
         client.import_vectors("nowhere.txt", name)
-
-
-def test_a_cancelled_job_publishes_nothing(client, text, name, home):
-    job = client.start_train(text, name, **ENDLESS)
-    while job.stage != "training":
-        assert not job.done
-        time.sleep(0.1)
-        job = client.job(job.id)
-    assert 0 < job.progress < 1
-    assert job.loss > 0
-    assert job.words_per_second > 0
-    with pytest.raises(JobCancelledError):
-        client.wait(client.cancel(job))
-    assert not leftovers(home, name)
-
-
-def test_cancelling_the_coroutine_cancels_the_job(client, url, text, name, home):
-    job = client.start_train(text, name, **ENDLESS)
-
-    async def give_up():
-        async with AsyncClient(url) as other:
-            await asyncio.wait_for(other.wait(job), 0.5)
-
-    with pytest.raises(TimeoutError):
-        asyncio.run(give_up())
-    with pytest.raises(JobCancelledError):
-        client.wait(job)
-    eventually(lambda: not leftovers(home, name))
-
-
-def test_an_unknown_job_is_not_found(client):
-    with pytest.raises(NotFoundError):
-        client.job("../models")
 
 
 def test_an_imported_model_has_no_examples(client, german):

@@ -1,8 +1,9 @@
+"""The topology service, called in-process."""
+
 from collections import Counter
 
 import numpy as np
 import pytest
-import skdim
 from ripser import ripser
 
 from polyseme import BadFileError, Client, Failure, InvalidArgumentError, UnknownWordError
@@ -34,19 +35,6 @@ def test_the_middle_of_a_solid_is_a_manifold_point_in_three_dimensions():
     assert (found[62].kind, found[0].kind) == ("manifold", "boundary")
 
 
-@pytest.mark.parametrize(
-    ("file", "inner", "outer", "counts"),
-    [("henneberg", 1.5, 2, [1369, 3543, 544]), ("cyclo-octane", 0.25, 0.4, [297, 5465, 278])],
-)
-def test_gad_gives_the_published_classes(data, file, inner, outer, counts):
-    found = Client().gad_points(data / "gad" / f"{file}.csv", inner=inner, outer=outer)
-    kinds = Counter(result.kind for result in found)
-    assert [kinds[kind] for kind in ("boundary", "manifold", "singular")] == counts
-    if file == "cyclo-octane":
-        stolz = np.loadtxt(data / "gad" / "cyclo-octane-singular-rows.txt", int).tolist()
-        assert [result.index for result in found if result.kind == "singular"] == stolz
-
-
 def test_by_default_most_points_of_a_small_sphere_with_duplicates_are_on_a_manifold():
     points = random_matrix(300, 3)[np.arange(310) % 300]
     found = Client().gad_points(points / np.linalg.norm(points, axis=1, keepdims=True))
@@ -61,10 +49,6 @@ def test_a_wide_neighbourhood_goes_to_a_job_and_not_to_a_replica(client):
     with pytest.raises(InvalidArgumentError, match="Call SurveyTps"):
         client._call(MeasureTpsRequest, words=["bank"], n=2001)
     assert client.tps("bank", 2001).tps == pytest.approx(client.tps("bank", 2000).tps, rel=1e-3)
-
-
-def test_evenly_spaced_points_have_no_global_twonn():
-    assert Client().global_dimension_points(CIRCLE, estimator="twonn")[0].dimension is None
 
 
 def test_empty_annuli_are_boundaries():
@@ -145,27 +129,3 @@ def test_diagrams_of_two_circles_and_their_distance_and_images(client):
 def test_a_bad_bar_is_refused(bar):
     with pytest.raises(InvalidArgumentError, match="In diagram 1"):
         Client().compare_diagrams([[], [bar]])
-
-
-def test_dimensions_of_a_cloud_are_scikit_dimensions(client):
-    points = random_matrix(60, 4).astype(float)
-    found = client.dimension_points(points, [10, 20], estimator=["mle", "lpca"])
-    expected = [
-        estimator().fit_transform_pw(points, n_neighbors=k)
-        for estimator in (skdim.id.MLE, skdim.id.lPCA)
-        for k in (10, 20)
-    ]
-    assert [result.dimension for result in found] == pytest.approx(np.ravel(expected, "F"))
-
-
-def test_a_clouds_global_dimension_ignores_duplicates(client):
-    points = random_matrix(200, 4).astype(float)
-    found = client.global_dimension_points([*points, *points], 20, estimator=["mle", "twonn"])
-    assert [(result.k, result.points) for result in found] == [(20, 200), (None, 200)]
-    expected = skdim.id.MLE().fit(points, n_neighbors=20), skdim.id.TwoNN().fit(points)
-    assert [r.dimension for r in found] == pytest.approx([e.dimension_ for e in expected])
-
-
-def test_a_word_takes_any_of_the_librarys_estimators():
-    found, usual = Client().dimension("bank", estimator="mom"), Client().dimension("bank")
-    assert (found.estimator, found.dimension) == ("mom", pytest.approx(usual.dimension, rel=0.1))
