@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: help run serve test test-fast lint format stubs pins keys starter starter-predictor starter-senses benchmarks
+.PHONY: help run serve test test-fast lint docs format stubs pins keys starter starter-predictor starter-senses benchmarks
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-18s %s\n", $$1, $$2}' Makefile
@@ -30,6 +30,9 @@ lint: $(VENV)/installed-dev ## Check style, types, the direction of imports, and
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/generate_stubs.py --check
+
+docs: $(VENV)/installed-dev ## Build the manual and the API reference into build/site; a warning fails it
+	$(BIN)/mkdocs build
 
 format: $(VENV)/installed-dev ## Format the code, and fix what ruff can
 	$(BIN)/ruff format .
