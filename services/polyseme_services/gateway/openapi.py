@@ -103,13 +103,13 @@ def _proto_comments() -> dict[str, str]:
     """Return the comment above each message, field, service and call, by its full name.
 
     The compiled protos give each comment's place as a path, which alternates the number of a
-    repeated field with an index into it.
+    repeated field with an index into it. A comment above an import describes nothing in the API.
     """
     comments = {}
     compiled = FileDescriptorSet.FromString((files("polyseme.v1") / "comments.binpb").read_bytes())
     for file in compiled.file:
         for location in file.source_code_info.location:
-            if location.leading_comments:
+            if location.leading_comments and location.path[0] != file.DEPENDENCY_FIELD_NUMBER:
                 node: Any = file
                 names = [file.package]
                 for number, index in zip(location.path[::2], location.path[1::2], strict=True):

@@ -178,7 +178,7 @@ def test_an_old_http_connection_ends_with_its_next_answer(monkeypatch, seconds, 
         config = uvicorn.Config(
             Response(),
             port=port,
-            http=proxy.ImpatientProtocol,
+            http=proxy.TimeLimitedProtocol,
             lifespan="off",
             interface="asgi3",
             log_config=None,
