@@ -77,7 +77,7 @@ def hub(folder, tmp_path, monkeypatch):
     ("tokenizer", "message"),
     [
         ({"tokenizer_class": "BertJapaneseTokenizer"}, "no fast tokenizer"),
-        ({"mask_token": None}, "no masked language model"),
+        ({"mask_token": None}, "not a masked language model"),
     ],
 )
 def test_an_unusable_encoder_is_refused_before_its_weights_are_fetched(
@@ -128,6 +128,6 @@ def test_the_gpu_is_used_only_if_the_model_runs_on_it(folder, monkeypatch, gpu, 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(transformers.BertModel, "to", to)
     encoder = TransformerEncoder(str(folder))
-    states, _ = encoder._states([("a ", "bass", "")])
+    states, _ = encoder._hidden_states([("a ", "bass", "")])
     assert states.any()
     assert (encoder._model in moved) == is_used
