@@ -1,4 +1,4 @@
-"""`python -m polyseme`"""
+"""Run the command line, for `python -m polyseme`."""
 
 import sys
 

@@ -18,30 +18,42 @@ REASON_TRAILER = "polyseme-reason"
 
 @dataclass(frozen=True)
 class Method:
+    """One RPC of the API, with all that is needed to send it or to answer it.
+
+    Attributes:
+        descriptor: Its protobuf descriptor.
+        service: The name of its service's proto file, such as "index".
+        handler: The name of the service's Python method, such as "find_neighbours".
+        request: The class of its request message.
+        response: The class of its response message.
+        grpc_path: Its path over gRPC, such as "/polyseme.v1.IndexService/FindNeighbours".
+        http_verb: "GET" or "POST".
+        http_path: Its route over HTTP, such as "/v1/neighbours".
+        only_reads: Whether it has no side effects, so that a read-only key may call it.
+        is_repeatable: Whether it may be sent again when its answer was lost.
+    """
+
     descriptor: MethodDescriptor
     service: str
-    """The name of its proto file, such as "index"."""
     handler: str
-    """The service's Python method, such as "find_neighbours"."""
     request: type[Message]
     response: type[Message]
     grpc_path: str
     http_verb: str
     http_path: str
     only_reads: bool
-    """Whether a read-only key may call it."""
     is_repeatable: bool
-    """Whether it may be sent again when its answer was lost."""
 
 
 def to_json(message: Message) -> dict[str, Any]:
-    """A message as HTTP carries it: the protos' own field names, with zeros written out."""
+    """Convert a message to the dict that HTTP carries, with the protos' names, and zeros kept."""
     return json_format.MessageToDict(
         message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
     )
 
 
 def _method(service: str, descriptor: MethodDescriptor) -> Method:
+    """Describe an RPC of the proto file `service`, from its descriptor and its options."""
     options = descriptor.GetOptions()
     rule = options.Extensions[annotations_pb2.http]
     return Method(

@@ -1,133 +1,56 @@
-"""The client for asyncio."""
+"""The client for asyncio, whose methods are made from those of `Client`."""
 
 import asyncio
-import os
+import inspect
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, Self
 
 from polyseme.client import Client
+from polyseme.per_process import PerProcess
 from polyseme.progress import ABANDONED
 
-P = ParamSpec("P")
-R = TypeVar("R")
+if TYPE_CHECKING:
+    # `make stubs` writes this class, which tells type checkers of the methods added below.
+    from polyseme.v1.coroutines import Coroutines
+else:
+    Coroutines = object
 
 _MOST_CALLS_AT_ONCE = 64
 
 
-def _awaitable(
-    method: Callable[Concatenate[Client, P], R],
-) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, R]]:
-    @wraps(method)
-    async def call(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        abandoned, context = threading.Event(), copy_context()
-        context.run(ABANDONED.set, abandoned)
-        try:
-            return await asyncio.get_running_loop().run_in_executor(
-                self._threads, lambda: context.run(method, self._client, *args, **kwargs)
-            )
-        finally:
-            abandoned.set()
+class AsyncClient(Coroutines):
+    """A client for asyncio, which has every method of `Client` as a coroutine.
 
-    return call
+    The methods take the same arguments, and give the same results and errors. Up to 64 run at once,
+    in threads off the event loop. Cancelling a coroutine cancels the job that it waits for.
 
-
-class AsyncClient:
-    """`Client`'s methods as coroutines, run off the event loop. Cancelling one cancels its job."""
+    Examples:
+        >>> import asyncio
+        >>> async def main():
+        ...     async with AsyncClient() as client:
+        ...         return await asyncio.gather(client.senses("bank"), client.senses("bass"))
+        >>> [found.ambiguous for found in asyncio.run(main())]
+        [True, True]
+    """
 
     def __init__(self, url: str | None = None, **options: Any) -> None:
-        """Takes the arguments of `Client`."""
+        """Create a client of the gateway at `url` or, without a URL, of services in this process.
+
+        Args:
+            url: The gateway's address, as `Client` takes it. The default is POLYSEME_URL.
+            **options: `api_key`, `ca_file`, `timeout`, `retry_seconds` and `progress`, as `Client`
+                takes them.
+        """
         self._client = Client(url, **options)
-        self._pools: dict[int, ThreadPoolExecutor] = {}
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_pools": {}}
-
-    @property
-    def _threads(self) -> ThreadPoolExecutor:
-        """This process's own, since a forked child has none of its parent's."""
-        if (process := os.getpid()) not in self._pools:
-            self._pools[process] = ThreadPoolExecutor(_MOST_CALLS_AT_ONCE)
-        return self._pools[process]
-
-    predict_polysemy = _awaitable(Client.predict_polysemy)
-    predict_polysemy_batch = _awaitable(Client.predict_polysemy_batch)
-    senses = _awaitable(Client.senses)
-    senses_batch = _awaitable(Client.senses_batch)
-    disambiguate = _awaitable(Client.disambiguate)
-    disambiguate_batch = _awaitable(Client.disambiguate_batch)
-    disambiguate_text = _awaitable(Client.disambiguate_text)
-    ambiguous = _awaitable(Client.ambiguous)
-    export_ambiguous = _awaitable(Client.export_ambiguous)
-    induce = _awaitable(Client.induce)
-    evaluate_planted = _awaitable(Client.evaluate_planted)
-    evaluate_semeval = _awaitable(Client.evaluate_semeval)
-    neighbours = _awaitable(Client.neighbours)
-    neighbours_batch = _awaitable(Client.neighbours_batch)
-    similarity = _awaitable(Client.similarity)
-    analogy = _awaitable(Client.analogy)
-    tps = _awaitable(Client.tps)
-    tps_batch = _awaitable(Client.tps_batch)
-    tps_points = _awaitable(Client.tps_points)
-    gad = _awaitable(Client.gad)
-    gad_batch = _awaitable(Client.gad_batch)
-    gad_points = _awaitable(Client.gad_points)
-    diagram = _awaitable(Client.diagram)
-    diagram_batch = _awaitable(Client.diagram_batch)
-    diagram_points = _awaitable(Client.diagram_points)
-    compare_diagrams = _awaitable(Client.compare_diagrams)
-    persistence_images = _awaitable(Client.persistence_images)
-    dimension = _awaitable(Client.dimension)
-    dimension_batch = _awaitable(Client.dimension_batch)
-    dimension_points = _awaitable(Client.dimension_points)
-    global_dimension = _awaitable(Client.global_dimension)
-    global_dimension_points = _awaitable(Client.global_dimension_points)
-    cluster = _awaitable(Client.cluster)
-    clustering = _awaitable(Client.clustering)
-    clusterings = _awaitable(Client.clusterings)
-    cluster_of = _awaitable(Client.cluster_of)
-    cluster_of_batch = _awaitable(Client.cluster_of_batch)
-    export_clustering = _awaitable(Client.export_clustering)
-    project = _awaitable(Client.project)
-    plot_map = _awaitable(Client.plot_map)
-    plot_dendrogram = _awaitable(Client.plot_dendrogram)
-    plot_validation = _awaitable(Client.plot_validation)
-    examples = _awaitable(Client.examples)
-    collocations = _awaitable(Client.collocations)
-    relations = _awaitable(Client.relations)
-    embed = _awaitable(Client.embed)
-    embed_batch = _awaitable(Client.embed_batch)
-    evaluate = _awaitable(Client.evaluate)
-    evaluate_vectors = _awaitable(Client.evaluate_vectors)
-    models = _awaitable(Client.models)
-    start_import = _awaitable(Client.start_import)
-    start_train = _awaitable(Client.start_train)
-    start_fit = _awaitable(Client.start_fit)
-    import_vectors = _awaitable(Client.import_vectors)
-    train = _awaitable(Client.train)
-    fit = _awaitable(Client.fit)
-    create_corpus = _awaitable(Client.create_corpus)
-    train_vectors = _awaitable(Client.train_vectors)
-    export = _awaitable(Client.export)
-    export_features = _awaitable(Client.export_features)
-    study = _awaitable(Client.study)
-    job = _awaitable(Client.job)
-    cancel = _awaitable(Client.cancel)
-    complete = _awaitable(Client.complete)
-    profile = _awaitable(Client.profile)
-    atlas = _awaitable(Client.atlas)
-    corpora = _awaitable(Client.corpora)
-    jobs = _awaitable(Client.jobs)
-    delete_model = _awaitable(Client.delete_model)
-    delete_corpus = _awaitable(Client.delete_corpus)
-    follow = _awaitable(Client.follow)
-    wait = _awaitable(Client.wait)
+        self._threads = PerProcess(partial(ThreadPoolExecutor, _MOST_CALLS_AT_ONCE))
 
     async def close(self) -> None:
-        await asyncio.to_thread(self._threads.shutdown)
+        """Wait for the calls that are under way, and then close the connection."""
+        await asyncio.to_thread(self._threads.get().shutdown)
         self._client.close()
 
     async def __aenter__(self) -> Self:
@@ -135,3 +58,29 @@ class AsyncClient:
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+
+def _as_coroutine(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Turn a method of `Client` into one of `AsyncClient`, which runs it in a thread.
+
+    When the coroutine ends or is cancelled, the thread's `ABANDONED` event is set, so that work
+    which is still going on stops at its next check.
+    """
+
+    @wraps(method)
+    async def call(self: AsyncClient, /, *args: Any, **kwargs: Any) -> Any:
+        abandoned, context = threading.Event(), copy_context()
+        context.run(ABANDONED.set, abandoned)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                self._threads.get(), lambda: context.run(method, self._client, *args, **kwargs)
+            )
+        finally:
+            abandoned.set()
+
+    return call
+
+
+for _name, _method in inspect.getmembers(Client, inspect.isfunction):
+    if not _name.startswith("_") and _name != "close":
+        setattr(AsyncClient, _name, _as_coroutine(_method))

@@ -1,47 +1,55 @@
-"""The one error type, and the one table that maps it to every way in."""
+"""The errors that Polyseme raises, and the one table of their gRPC, HTTP and exit codes."""
 
 import re
 from typing import NamedTuple
 
 
 class PolysemeError(Exception):
-    """Anything that Polyseme refuses or fails to do. The message names the remedy."""
+    """The base of every error that Polyseme raises. Its message names the remedy.
+
+    It is raised itself only for a failure within Polyseme.
+    """
 
     @property
     def codes(self) -> "Codes":
+        """The error's reason, gRPC status, HTTP status and exit code."""
         return CODES[type(self)]
 
 
 class InvalidArgumentError(PolysemeError):
-    """A value is malformed or out of range."""
+    """An argument is of the wrong type, is malformed, or is out of range."""
 
 
 class BadFileError(PolysemeError):
-    """A file cannot be read as what it should be."""
+    """A file is missing, cannot be read as what it should be, or cannot be written."""
 
 
 class UnknownWordError(PolysemeError):
-    """The model has no vector for a word."""
+    """A word is not in the model, or in the text, dictionary or clustering that was asked."""
 
 
 class NotFoundError(PolysemeError):
-    """No model, corpus, job or file has that name."""
+    """No model, corpus, clustering, job or uploaded file has that name or id."""
 
 
 class AlreadyExistsError(PolysemeError):
-    """The name is taken, and `replace` was not given."""
+    """A name or a path is taken and `replace=True` was not given, or a job is making that name."""
 
 
 class MissingDataError(PolysemeError):
-    """The model lacks what the call needs: labels, a corpus, or enough distinct vectors."""
+    """Something that the call needs is missing, such as a model's senses, labels or text.
+
+    It is also raised for too few distinct vectors, and for an optional library that is not
+    installed.
+    """
 
 
 class UnauthenticatedError(PolysemeError):
-    """The gateway asks for a key that the call did not carry."""
+    """The gateway needs a key, and the call carried none or a wrong one."""
 
 
 class PermissionDeniedError(PolysemeError):
-    """The key may only read, or the call came from a page of another site."""
+    """The key lacks the right for this call, or a gateway without a key refuses this caller."""
 
 
 class UnavailableError(PolysemeError):
@@ -49,7 +57,7 @@ class UnavailableError(PolysemeError):
 
 
 class OverloadedError(UnavailableError):
-    """There was no room for the call, and nothing of it was done."""
+    """The gateway had no room for the call and did nothing of it, so it can be sent again later."""
 
 
 class DeadlineExceededError(UnavailableError):
@@ -65,6 +73,15 @@ class JobCancelledError(PolysemeError):
 
 
 class Codes(NamedTuple):
+    """How one kind of error is reported.
+
+    Attributes:
+        reason: The machine-readable name that goes over the wire, such as "UNKNOWN_WORD".
+        grpc_status: The name of its gRPC status code.
+        http_status: Its HTTP status.
+        exit_code: The command line's exit code.
+    """
+
     reason: str
     grpc_status: str
     http_status: int
@@ -90,18 +107,21 @@ CODES: dict[type[PolysemeError], Codes] = {
 
 
 def error_from(reason: str, message: str) -> PolysemeError:
-    """The exception for a reason that came over the wire."""
+    """Build the exception for a reason and a message that came over the wire.
+
+    A reason that this version does not know gives a plain `PolysemeError`.
+    """
     kinds = {codes.reason: kind for kind, codes in CODES.items()}
     return kinds.get(reason, PolysemeError)(message)
 
 
 def printable(text: str) -> str:
-    """Control characters as escapes, so that a user's text cannot drive a terminal."""
+    """Replace control characters by their escapes, so that a text cannot drive a terminal."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def quoted(value: str) -> str:
-    """A user's value as a message shows it: printable, and short enough for a gRPC trailer."""
+    """Quote a user's value for a message, printable and cut to fit in a gRPC trailer."""
     shown = printable(value[:80])
     return f'"{shown}…"' if len(value) > 80 else f'"{shown}"'
 
@@ -115,7 +135,10 @@ def named(field: str) -> str:
 
 
 def check_range(field: str, value: float, low: float, high: float, why: str = "") -> None:
-    """Refuse a value outside [low, high]; `why` says where a bound comes from."""
+    """Raise `InvalidArgumentError` unless the `value` of `field` lies between `low` and `high`.
+
+    Both ends are allowed. `why` tells the user where a bound comes from.
+    """
     if not low <= value <= high:
         because = f" ({why})" if why else ""
         raise InvalidArgumentError(
@@ -124,6 +147,7 @@ def check_range(field: str, value: float, low: float, high: float, why: str = ""
 
 
 def check_choice(field: str, value: str, choices: tuple[str, ...]) -> None:
+    """Raise `InvalidArgumentError` unless the `value` of `field` is one of the `choices`."""
     if value not in choices:
         raise InvalidArgumentError(
             f"{named(field)} must be one of {', '.join(choices)}; got {quoted(value)}."

@@ -1,4 +1,4 @@
-"""Moving a user's files to and from the store, in chunks."""
+"""Finding a user's files, moving them to and from the store in chunks, and saving them safely."""
 
 import bz2
 import gzip
@@ -33,10 +33,16 @@ _COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.ope
 
 
 def files_under(paths: Paths) -> list[Path]:
-    """The paths, each once, with a folder replaced by the files in it that are not hidden."""
+    """List the files that one or more paths stand for, each file once.
+
+    A folder stands for all the files under it that are not hidden.
+
+    Raises:
+        BadFileError: A path does not exist or cannot be read, or a folder holds no files.
+    """
     found: dict[Path, Path] = {}
     for given in items_of("paths", paths):
-        with as_bad_file(path := as_path("Each of paths", given)):
+        with as_bad_file(path := as_path("Each of `paths`", given)):
             if not path.exists():
                 raise BadFileError(f"{path}: No such file or folder.")
             inside = list(_visible_files(path, set())) if path.is_dir() else []
@@ -47,7 +53,10 @@ def files_under(paths: Paths) -> list[Path]:
 
 
 def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Links are followed, to each folder once."""
+    """Yield the files under a folder by name, skipping those and the folders that start with a dot.
+
+    Symbolic links are followed. `seen` collects the folders visited, so that each is entered once.
+    """
     seen.add(folder.resolve())
     for path in sorted(entry for entry in folder.iterdir() if entry.name[0] != "."):
         if path.is_file():
@@ -58,7 +67,11 @@ def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
 
 @contextmanager
 def uploader(send: Send, show_progress: bool) -> Iterator[Callable[[PathLike | None], str]]:
-    """Yields a function from a path to its upload's id. If the block fails, the uploads go."""
+    """Yield a function that uploads a file with `send`, and returns the upload's id.
+
+    Given None, the function uploads nothing and returns "". If the `with` block fails, all that it
+    uploaded is deleted from the store.
+    """
     ids: list[str] = []
 
     def upload(given: PathLike | None) -> str:
@@ -89,12 +102,15 @@ def uploader(send: Send, show_progress: bool) -> Iterator[Callable[[PathLike | N
 
 
 def export_format(path: PathLike) -> str:
-    """The format that other tools expect of a file with this name."""
+    """Choose the vector format for a file's name: binary word2vec for .bin, and otherwise text."""
     return "word2vec-binary" if ".bin" in Path(path).suffixes[-2:] else EXPORT_FORMATS[0]
 
 
 def file_kind(path: Path, kinds: tuple[str, ...]) -> str:
-    """The one of `kinds` that the name ends in, before any sign of compression."""
+    """Return the extension of a file's name, such as "csv", and refuse one that is not in `kinds`.
+
+    A last extension of compression, such as .gz, is passed over.
+    """
     kind = (path.with_suffix("") if path.suffix in _COMPRESSORS else path).suffix[1:].lower()
     if kind not in kinds:
         endings = " or ".join(f".{one}" for one in kinds)
@@ -103,6 +119,7 @@ def file_kind(path: Path, kinds: tuple[str, ...]) -> str:
 
 
 def check_free(path: Path, replace: bool) -> None:
+    """Refuse to save to `path` if it is no ordinary file, or exists and `replace` is not set."""
     if replace not in (True, False, None):  # Or the string "no" would overwrite the file.
         raise wrong_type("replace", "True or False", replace)
     if path.is_dir():
@@ -113,19 +130,11 @@ def check_free(path: Path, replace: bool) -> None:
             f"{path}: cannot save to standard output, a pipe or a device. Name a file."
         )
     if path.exists() and not replace:
-        raise AlreadyExistsError(
-            f"{path} exists. Choose another path, or pass replace (--replace)."
-        )
-
-
-def download(send: Send, export: Callable[[], str], path: Path, replace: bool) -> None:
-    """Save the file whose id `export` returns."""
-    with saving(path, replace) as file:
-        fetch(send, export(), file)
+        raise AlreadyExistsError(f"{path} exists. Choose another path, or pass `replace=True`.")
 
 
 def fetch(send: Send, file_id: str, file: BinaryIO) -> None:
-    """Move a file out of the store."""
+    """Download the store's file `file_id` into an empty open `file`, and delete the original."""
     while data := send(store_pb2.DownloadFileRequest(id=file_id, offset=file.tell())).data:
         file.write(data)
     send(store_pb2.DeleteFileRequest(id=file_id))
@@ -133,7 +142,11 @@ def fetch(send: Send, file_id: str, file: BinaryIO) -> None:
 
 @contextmanager
 def saving(path: Path, replace: bool) -> Iterator[BinaryIO]:
-    """A file that appears whole or not at all, compressed if its name says so."""
+    """Open a file to write, which appears at `path` only if the `with` block succeeds.
+
+    The file is compressed if its name ends in .gz, .bz2 or .xz. It overwrites one that exists only
+    if `replace` is set, and then takes that file's permissions.
+    """
     check_free(path, replace)
     target = Path(os.path.realpath(path))  # So that a link, such as /dev/stdout, stays one.
     partial = target.parent / f".{uuid4().hex}.partial"
@@ -163,6 +176,7 @@ def _copy_permissions(old: Path, new: Path) -> None:
 
 @contextmanager
 def as_bad_file(path: PathLike) -> Iterator[None]:
+    """Turn an `OSError` in the `with` block into a `BadFileError` that names `path`."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Between Python values and protobuf messages, by field name."""
+"""Converting Python values to request messages, and response messages to results."""
 
 from dataclasses import fields
 from typing import Any, TypeVar
@@ -23,27 +23,36 @@ _EXPECTED = {
 
 
 def to_message(kind: type[M], /, **values: Any) -> M:
-    """Build a request, and name the field whose value cannot go into it."""
+    """Build a message of class `kind`, with the `values` as its fields. None leaves a field unset.
+
+    Raises:
+        InvalidArgumentError: A field is unknown, or cannot hold its value. The error names it.
+    """
     message = kind()
     for name, value in values.items():
         if name not in kind.DESCRIPTOR.fields_by_name:
             known = ", ".join(kind.DESCRIPTOR.fields_by_name)
             raise InvalidArgumentError(f"There is no setting {quoted(name)}. Choose from: {known}.")
         if (part := _with_field(kind, name, value)) is None:
-            raise _unfit(kind, name, value)
+            raise _unfit_error(kind, name, value)
         message.MergeFrom(part)
     return message
 
 
 def _with_field(kind: type[M], name: str, value: Any) -> M | None:
-    """A message with that one field set, or None if the value cannot go into it."""
+    """Build a message with only the field `name` set, or return None if it cannot hold `value`."""
     try:
         return kind(**{name: value})
     except (TypeError, ValueError, LookupError):
         return None
 
 
-def _unfit(kind: type[Message], name: str, value: Any) -> InvalidArgumentError:
+def _unfit_error(kind: type[Message], name: str, value: Any) -> InvalidArgumentError:
+    """Build the error for a value that the field `name` cannot hold.
+
+    For a list, it names the first item that does not fit. A field such as `k_values` carries a list
+    that the caller gave as `k`, and is named so.
+    """
     field: Any = kind.DESCRIPTOR.fields_by_name[name]
     expected = _EXPECTED.get(field.cpp_type, "made of strings and numbers, as its method describes")
     keyword = name.removesuffix("_values")
@@ -55,7 +64,11 @@ def _unfit(kind: type[Message], name: str, value: Any) -> InvalidArgumentError:
 
 
 def to_result(message: Any) -> Any:
-    """The result that mirrors a message, or a `Failure` if the message is about a failed item."""
+    """Convert a message to the result class of the same name, field by field.
+
+    An `Error` message becomes its exception. Any other message with an `error`, except a `Job`, is
+    about an item that failed, and becomes a `Failure` of the word or text in its first field.
+    """
     descriptor = message.DESCRIPTOR
     if descriptor.name == "Error":
         return error_from(message.reason, message.message)
@@ -65,11 +78,19 @@ def to_result(message: Any) -> Any:
         return Failure(subject, to_result(message.error), present.get("index"))
     kind = RESULT_CLASSES[descriptor.name]
     return kind(
-        *(_value(descriptor.fields_by_name[f.name], present.get(f.name)) for f in fields(kind))
+        *(
+            _field_value(descriptor.fields_by_name[f.name], present.get(f.name))
+            for f in fields(kind)
+        )
     )
 
 
-def _value(field: Any, value: Any) -> Any:
+def _field_value(field: Any, value: Any) -> Any:
+    """Convert one field of a message for its result. `value` is None if the field is not set.
+
+    A repeated field becomes a tuple. One that is not set becomes None if it is optional or a
+    message, and otherwise its zero.
+    """
     if field.is_repeated:
         return tuple(map(to_result, value or ()) if field.message_type else value or ())
     if value is None:

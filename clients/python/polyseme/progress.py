@@ -14,12 +14,13 @@ _LAYOUT = "{desc:<24}{percentage:3.0f}% {bar} {elapsed}<{remaining}{postfix}"
 
 
 def check_abandoned() -> None:
+    """Raise `JobCancelledError` if the caller has stopped waiting for this thread's work."""
     if (abandoned := ABANDONED.get()) and abandoned.is_set():
         raise JobCancelledError("The caller was cancelled.")
 
 
 class ProgressBar:
-    """One bar for each stage, on standard error if that is a terminal or a notebook.
+    """A progress bar for each stage of some work, on standard error in a terminal or a notebook.
 
     Elsewhere, as in a log, training prints a line for each tenth of its way.
     """
@@ -31,6 +32,11 @@ class ProgressBar:
         self._tenths = -1
 
     def show(self, stage: str, fraction: float, /, **figures: float | None) -> None:
+        """Show that `fraction` of `stage` is done, on a new bar if the stage has changed.
+
+        While training, `figures` holds the `loss` and the `words_per_second` to show beside the
+        bar. Even a hidden bar raises `JobCancelledError` if nobody waits for the work any more.
+        """
         check_abandoned()
         if self._visible and stage != self._stage:
             from tqdm.auto import tqdm

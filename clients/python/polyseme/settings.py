@@ -1,4 +1,7 @@
-"""Defaults and limits, each written once for the SDK, the command line and the services."""
+"""The defaults, choices and request sizes that the SDK and the command line need.
+
+The services read them from here too. A limit that only a service checks is in its own package.
+"""
 
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -7,6 +10,7 @@ from polyseme.errors import check_choice, check_range
 
 VERSION = "0.1.0"
 
+# The defaults of arguments. The services apply them, and help and docstrings show them.
 MODEL = "starter"
 NEIGHBOURS = 10
 ANALOGY_ANSWERS = 5
@@ -26,12 +30,14 @@ DEGREE = 1
 IMAGE_RESOLUTION = 20
 PRESET_SAMPLE = 1_000
 STUDY_SAMPLE = 500
+
+# What the client picks out of a study's data folder to upload.
 STUDY_FILES = ("henneberg.csv", "all.key", "countries.csv")
 STUDY_GROUPS = "word-groups"
+
+# The choices of arguments. Where one of them is the default, it is the first.
 STUDY_SECTIONS: tuple[str, ...] = ("tps", "agreement", "spheres", "henneberg", "gad", "dimension")
 STUDY_SECTIONS += ("prediction", "ablation", "clustering", "groups", "countries", "numbers")
-
-# The first of each is the default.
 ESTIMATORS: tuple[str, ...] = ("mle", "twonn", "tle", "lpca", "knn", "corrint", "danco", "ess")
 ESTIMATORS += ("fishers", "gride", "mada", "mind_ml", "mom", "ph")
 PRESETS = ("default", "thesis")
@@ -50,6 +56,7 @@ GRPC_PORT = 9000
 TIMEOUT_SECONDS = 300
 RETRY_SECONDS = 120
 
+# The limits by which a client splits its requests, or checks them before it sends them.
 MAX_BATCH = 1_000
 MAX_NEIGHBOURS_IN_BATCH = 1_000_000
 MAX_CLUSTERED_WORDS = 200_000
@@ -63,19 +70,24 @@ CHUNK_BYTES = 1 << 20
 
 
 def _number(default: float, low: float, high: float, meaning: str) -> Any:
+    """Declare a numeric setting, with its default, its range, and its help on the command line."""
     return field(default=default, metadata={"range": (low, high), "help": meaning})
 
 
 def _choice(choices: tuple[str, ...], meaning: str) -> Any:
+    """Declare a setting that is one of `choices`, of which the first is the default."""
     return field(default=choices[0], metadata={"choices": choices, "help": meaning})
 
 
 def _free_text(meaning: str) -> Any:
+    """Declare a setting that takes any text, and is empty by default."""
     return field(default="", metadata={"help": meaning})
 
 
 @dataclass(frozen=True)
 class _Checked:
+    """A dataclass of settings that refuses a field outside its declared range or choices."""
+
     def __post_init__(self) -> None:
         for setting in fields(self):
             value = getattr(self, setting.name)
@@ -87,7 +99,22 @@ class _Checked:
 
 @dataclass(frozen=True)
 class TextSettings(_Checked):
-    """How files become tokens."""
+    """How text files become tokens. `train` and `create_corpus` take these fields as keywords.
+
+    Attributes:
+        language: A code such as "en", which sets abbreviations, ordinals and number words. By
+            default it is detected.
+        normalisation: "default", or "thesis", which splits words at all punctuation.
+        text_field: The field or column to read of JSON Lines, CSV and Parquet; "text" by default.
+        phrase_passes: How often frequent pairs are joined, as in new_york, from 0 to 10; 2 by
+            default. 0 keeps single words.
+        phrase_threshold: The score that a pair needs to be joined, from 0 to 1e9; 200 by default.
+        phrase_decay: What the threshold is multiplied by after each pass, from 0 to 1; 0.5 by
+            default.
+
+    Raises:
+        InvalidArgumentError: A setting is out of range.
+    """
 
     language: str = _free_text("a code such as en (default: detected)")
     normalisation: str = _choice(NORMALISATIONS, "thesis splits at all punctuation")
@@ -99,7 +126,40 @@ class TextSettings(_Checked):
 
 @dataclass(frozen=True)
 class TrainingSettings(_Checked):
-    """word2vec with negative sampling (Mikolov et al. 2013)."""
+    """How word2vec is trained, with negative sampling (Mikolov et al. 2013).
+
+    `train` and `train_vectors` take these fields as keywords. For a text of under 50 million words,
+    the defaults of `epochs` and `sample` rise.
+
+    Attributes:
+        algorithm: "sgns" for skip-gram (the default), or "cbow" for continuous bag of words.
+        dimensions: The length of each vector, from 2 to 4,096; 300 by default.
+        epochs: The number of passes over the text, from 1 to 1,000; 5 by default.
+        window: The most context words on each side, from 1 to 100; 5 by default.
+        negatives: The number of noise words for each window, from 1 to 100; 5 by default.
+        noise_exponent: Noise words are drawn by their count to this power, from -1 to 2; 0.75 by
+            default.
+        sample: Words more frequent than this are thinned out. It is from 0, which keeps all, to 1;
+            1e-5 by default.
+        min_count: Words that occur less often are left out. It is at least 1; 5 by default.
+        max_words: How many of the most frequent words to keep. The default, 0, keeps all.
+        learning_rate: The rate at the start, from 1e-5 to 1; 0.025 by default, or 0.05 for "cbow".
+        min_learning_rate: The rate at the end, to which it falls linearly. It is from 0 to
+            `learning_rate`; 2.5e-6 by default.
+        batch_size: How many windows step from the same weights, up to 16,384. The default, 0, means
+            1 on the CPU and 640 on a GPU.
+        device: "cpu", "gpu", or "auto" (the default), which takes a GPU if there is one.
+        workers: The number of Ray Train workers, up to 1,024. The default, 0, trains in the job's
+            own process.
+        syncs: How often in an epoch the workers merge their changes, up to 10,000. The default, 0,
+            follows the number of workers.
+        threads: The number of threads of each worker, up to 1,024. The default, 0, uses every core,
+            and 1 makes a run repeatable.
+        seed: The seed of all random choices, from 0 (the default) to 2**31 - 1.
+
+    Raises:
+        InvalidArgumentError: A setting is out of range.
+    """
 
     algorithm: str = _choice(("sgns", "cbow"), "skip-gram, or continuous bag of words")
     dimensions: int = _number(300, 2, 4096, "length of each vector")
@@ -126,5 +186,9 @@ class TrainingSettings(_Checked):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_range(
-            "min_learning_rate", self.min_learning_rate, 0, self.learning_rate, "the learning_rate"
+            "min_learning_rate",
+            self.min_learning_rate,
+            0,
+            self.learning_rate,
+            "the `learning_rate`",
         )

@@ -1,4 +1,4 @@
-"""Tables as CSV, in which text stays text."""
+"""Writing tables as CSV in which a spreadsheet takes no text for a formula."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ _FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> str:
-    """With a byte order mark, without which Excel assumes a local encoding."""
+    """Format rows as CSV, with a byte order mark, without which Excel assumes a local encoding."""
     text = io.StringIO()
     # In quotes, a semicolon starts no new cell where a spreadsheet splits at those.
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
@@ -21,9 +21,11 @@ def as_csv(rows: Iterable[Iterable[object]]) -> str:
 
 
 def save_table(path: Path, rows: Iterable[Iterable[object]], replace: bool) -> None:
+    """Save rows as a CSV file, which overwrites one that exists only if `replace` is set."""
     with saving(path, replace) as file:
         file.write(as_csv(rows).encode())
 
 
 def as_text(cell: str) -> str:
+    """Put an apostrophe before a cell's text if a spreadsheet would take it for a formula."""
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell

@@ -1,19 +1,45 @@
-"""The blocking client."""
+"""The blocking client, which is put together from one class of calls for each topic."""
 
-from polyseme.client.clusters import Clusters
-from polyseme.client.dimension import Dimensions
-from polyseme.client.jobs import Store
-from polyseme.client.models import Building
-from polyseme.client.research import Research
-from polyseme.client.senses import Senses
-from polyseme.client.topology import Topology
-from polyseme.client.views import Views
-from polyseme.client.words import Questions
+from polyseme.client.clusters import ClusterCalls
+from polyseme.client.dimension import DimensionCalls
+from polyseme.client.jobs import JobCalls
+from polyseme.client.models import ModelCalls
+from polyseme.client.predictions import PredictionCalls
+from polyseme.client.research import ResearchCalls
+from polyseme.client.senses import SenseCalls
+from polyseme.client.topology import TopologyCalls
+from polyseme.client.views import ViewCalls
+from polyseme.client.words import WordCalls
 
 
-class Client(Questions, Senses, Topology, Dimensions, Clusters, Building, Research, Store, Views):
-    """Polyseme, in this process or behind a gateway. It can be shared between threads.
+class Client(
+    PredictionCalls,
+    SenseCalls,
+    WordCalls,
+    TopologyCalls,
+    DimensionCalls,
+    ClusterCalls,
+    ModelCalls,
+    JobCalls,
+    ResearchCalls,
+    ViewCalls,
+):
+    """A client of Polyseme, which works in this process or calls a gateway.
 
-    A `_batch` method returns one result for each word, in order, with a `Failure` in the place
-    of a word that fails. Everything else raises `PolysemeError`.
+    A client can be shared between threads, pickled, and used in a forked child. Its pickle holds
+    its key. A `with` block closes it at the end.
+
+    A method whose name ends in `_batch` takes any number of items, and returns their results in
+    order, with a `Failure` in the place of an item that fails. Any other failure raises a
+    `PolysemeError`. Besides the errors that it lists, every method raises `InvalidArgumentError`
+    for an argument of the wrong type, and a call to a gateway can raise `UnauthenticatedError`,
+    `PermissionDeniedError` or `UnavailableError`.
+
+    Long work runs as a job, which needs a read-write key. A method waits for its job unless its
+    name starts with `start_`, and Ctrl-C cancels the job that it waits for.
+
+    Examples:
+        >>> with Client() as client:
+        ...     client.predict_polysemy("bank").ambiguous
+        True
     """

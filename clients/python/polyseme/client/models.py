@@ -1,71 +1,72 @@
-"""The calls that make and export models."""
+"""The calls that make, export, list and delete models and corpora."""
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, cast
+from typing import Any
 
 from polyseme.arguments import as_path, items_of
 from polyseme.client.base.connection import Connection
-from polyseme.files import PathLike, Paths, download, export_format, files_under, uploader
+from polyseme.files import PathLike, Paths, export_format, fetch, files_under, saving, uploader
 from polyseme.messages import to_message
+from polyseme.results.base import Results
 from polyseme.results.jobs import Job
-from polyseme.results.models import Corpus, File, Model
-from polyseme.settings import (
-    MODEL,
-    TextSettings,
-)
-from polyseme.v1 import (
-    corpus_pb2,
-    index_pb2,
-    pipelines_pb2,
-    polysemy_pb2,
-    training_pb2,
-)
-
-P = ParamSpec("P")
+from polyseme.results.models import Corpus, Model
+from polyseme.settings import MODEL, TextSettings
+from polyseme.v1 import corpus_pb2, index_pb2, pipelines_pb2, polysemy_pb2, store_pb2, training_pb2
 
 _TEXT_SETTINGS = {setting.name for setting in fields(TextSettings)}
 
 
-def _waiting(
-    start: Callable[Concatenate["Building", P], Job],
-) -> Callable[Concatenate["Building", P], Model]:
-    """The method that starts the same job, waits for it, and returns its model."""
+class ModelCalls(Connection):
+    """The methods of `Client` that make, export, list and delete models and corpora."""
 
-    @wraps(start, assigned=("__module__", "__doc__"))
-    def run(self: "Building", /, *args: P.args, **kwargs: P.kwargs) -> Model:
-        return cast(Model, self.wait(start(self, *args, **kwargs)).model)
-
-    return run
-
-
-class Building(Connection):
-    def start_import(
+    def train(
         self,
-        path: PathLike,
+        /,
+        paths: Paths,
         name: str,
         *,
-        language: str = "",
+        from_data: bool = False,
         labels: PathLike | None = None,
         vectors_only: bool = False,
         replace: bool = False,
-    ) -> Job:
-        """Make a model from a word2vec, GloVe or fastText file, with senses and a predictor.
+        **settings: float | str,
+    ) -> Model:
+        """Train a model on your own text, with its senses and a predictor, and wait for it.
 
-        `labels` is a table of words and sense counts; English models use WordNet without one.
+        Args:
+            paths: One or more files or folders of plain text, Markdown, HTML, JSON Lines, CSV,
+                Parquet, or a wiki's dump. A folder stands for all its files that are not hidden.
+            name: The new model's name, of up to 50 letters, digits, dots, hyphens and underscores.
+            from_data: Whether the paths lie under the operator's data folder, POLYSEME_DATA, so
+                that nothing is uploaded. False by default.
+            labels: The path of a table of words and their numbers of senses, from which the
+                predictor learns. By default an English model learns from WordNet 3.0, and another
+                gets no predictor.
+            vectors_only: Whether to leave out the senses and the predictor, which `fit` can add
+                later. False by default.
+            replace: Whether to replace a model of that name. False by default.
+            **settings: Any fields of `TextSettings` and `TrainingSettings`, such as `epochs=10`.
+
+        Returns:
+            The new model. Its `notes` say what was left out, and what it lacks.
+
+        Raises:
+            BadFileError: A file is missing, or cannot be read as text or as labels.
+            InvalidArgumentError: A setting is unknown or out of range, or the text is too short.
+            AlreadyExistsError: The name is taken, and `replace` is not set.
         """
-        with uploader(self._send, self._progress) as upload:
-            return self._job(
-                pipelines_pb2.ImportModelRequest,
-                labels=upload(labels),
-                file=upload(path),
-                name=name,
-                language=language,
-                vectors_only=vectors_only,
-                replace=replace,
-            )
+        job = self.start_train(
+            paths,
+            name,
+            from_data=from_data,
+            labels=labels,
+            vectors_only=vectors_only,
+            replace=replace,
+            **settings,
+        )
+        return self._outcome(job)
 
     def start_train(
         self,
@@ -79,10 +80,28 @@ class Building(Connection):
         replace: bool = False,
         **settings: float | str,
     ) -> Job:
-        """Make a model from text files or folders, with senses and a predictor.
+        """Upload your text, and start the job that trains a model on it, without waiting.
 
-        `settings` are the fields of `TextSettings` and `TrainingSettings`, such as `epochs=10`.
-        With `from_data`, the paths are under the operator's data folder, and nothing is uploaded.
+        Args:
+            paths: One or more files or folders of text, in the forms that `train` takes.
+            name: The new model's name, of up to 50 letters, digits, dots, hyphens and underscores.
+            from_data: Whether the paths lie under the operator's data folder, POLYSEME_DATA, so
+                that nothing is uploaded. False by default.
+            labels: The path of a table of words and their numbers of senses, from which the
+                predictor learns. By default an English model learns from WordNet 3.0, and another
+                gets no predictor.
+            vectors_only: Whether to leave out the senses and the predictor, which `fit` can add
+                later. False by default.
+            replace: Whether to replace a model of that name. False by default.
+            **settings: Any fields of `TextSettings` and `TrainingSettings`, such as `epochs=10`.
+
+        Returns:
+            The job, for `wait`, `follow` or `cancel`. It ends with the `model`.
+
+        Raises:
+            BadFileError: A file is missing. Errors in a file's content come from the job.
+            InvalidArgumentError: A setting is unknown or out of range.
+            AlreadyExistsError: The name is taken, and `replace` is not set.
         """
         reading = {key: settings.pop(key) for key in _TEXT_SETTINGS & settings.keys()}
         with uploader(self._send, self._progress) as upload:
@@ -90,11 +109,125 @@ class Building(Connection):
                 pipelines_pb2.TrainModelRequest,
                 settings=to_message(training_pb2.TrainingSettings, **settings),
                 labels=upload(labels),
-                text=_text(paths, upload, from_data, reading),
+                text=_text_message(paths, upload, from_data, reading),
                 name=name,
                 vectors_only=vectors_only,
                 replace=replace,
             )
+
+    def import_vectors(
+        self,
+        path: PathLike,
+        name: str,
+        *,
+        language: str = "",
+        labels: PathLike | None = None,
+        vectors_only: bool = False,
+        replace: bool = False,
+    ) -> Model:
+        """Make a model from a file of word vectors, with senses and a predictor, and wait for it.
+
+        Args:
+            path: A word2vec (text or binary), GloVe or fastText (.vec or .bin) file, which may be
+                compressed. Its format is told from its content.
+            name: The new model's name, of up to 50 letters, digits, dots, hyphens and underscores.
+            language: The words' language, as a code such as "en". By default it is detected.
+            labels: The path of a table of words and their numbers of senses, from which the
+                predictor learns. By default an English model learns from WordNet 3.0, and another
+                gets no predictor.
+            vectors_only: Whether to leave out the senses and the predictor, which `fit` can add
+                later. False by default.
+            replace: Whether to replace a model of that name. False by default.
+
+        Returns:
+            The new model. Its `notes` say which rows were dropped or renamed, and what it lacks.
+
+        Raises:
+            BadFileError: A file is missing, or cannot be read as vectors or as labels.
+            InvalidArgumentError: The name or the language is malformed.
+            AlreadyExistsError: The name is taken, and `replace` is not set.
+        """
+        job = self.start_import(
+            path, name, language=language, labels=labels, vectors_only=vectors_only, replace=replace
+        )
+        return self._outcome(job)
+
+    def start_import(
+        self,
+        path: PathLike,
+        name: str,
+        *,
+        language: str = "",
+        labels: PathLike | None = None,
+        vectors_only: bool = False,
+        replace: bool = False,
+    ) -> Job:
+        """Upload word vectors, and start the job that makes a model of them, without waiting.
+
+        Args:
+            path: A word2vec (text or binary), GloVe or fastText (.vec or .bin) file.
+            name: The new model's name, of up to 50 letters, digits, dots, hyphens and underscores.
+            language: The words' language, as a code such as "en". By default it is detected.
+            labels: The path of a table of words and their numbers of senses, from which the
+                predictor learns. By default an English model learns from WordNet 3.0, and another
+                gets no predictor.
+            vectors_only: Whether to leave out the senses and the predictor, which `fit` can add
+                later. False by default.
+            replace: Whether to replace a model of that name. False by default.
+
+        Returns:
+            The job, for `wait`, `follow` or `cancel`. It ends with the `model`.
+
+        Raises:
+            BadFileError: A file is missing. Errors in a file's content come from the job.
+            InvalidArgumentError: The name or the language is malformed.
+            AlreadyExistsError: The name is taken, and `replace` is not set.
+        """
+        with uploader(self._send, self._progress) as upload:
+            return self._job(
+                pipelines_pb2.ImportModelRequest,
+                labels=upload(labels),
+                file=upload(path),
+                name=name,
+                language=language,
+                vectors_only=vectors_only,
+                replace=replace,
+            )
+
+    def fit(
+        self,
+        model: str,
+        *,
+        labels: PathLike | None = None,
+        replace: bool = False,
+        preset: str = "",
+        sample: int | None = None,
+    ) -> Model:
+        """Add whichever a model lacks of its senses and its predictor, and wait for that.
+
+        Args:
+            model: The model's name.
+            labels: The path of a table of words and their numbers of senses, from which the
+                predictor learns. By default an English model learns from WordNet 3.0, and another
+                gets no predictor.
+            replace: Whether to fit the predictor anew if there is one. Senses that exist stay, and
+                so do their ids. False by default.
+            preset: "default" if empty, or "thesis" to fit the thesis's models beside the default
+                predictor.
+            sample: How many labelled words the thesis's models are fitted on, at least 200, or 0
+                for all; 1,000 by default. It applies only with `preset="thesis"`.
+
+        Returns:
+            The model, whose `notes` say what it still lacks.
+
+        Raises:
+            AlreadyExistsError: The model has that predictor, and `replace` is not set.
+            BadFileError: The labels cannot be read.
+            NotFoundError: There is no such model.
+            MissingDataError: Too few of the model's words have labels.
+        """
+        job = self.start_fit(model, labels=labels, replace=replace, preset=preset, sample=sample)
+        return self._outcome(job)
 
     def start_fit(
         self,
@@ -105,10 +238,27 @@ class Building(Connection):
         preset: str = "",
         sample: int | None = None,
     ) -> Job:
-        """Add what a model lacks: its senses, and a predictor fitted on `labels` or on WordNet.
+        """Start the job that adds the senses or the predictor that a model lacks, without waiting.
 
-        `replace` fits the predictor anew. Senses that exist stay, and so do their ids.
-        `preset="thesis"` fits the thesis's models instead, on a `sample` of 1,000 words by default.
+        Args:
+            model: The model's name.
+            labels: The path of a table of words and their numbers of senses, from which the
+                predictor learns. By default an English model learns from WordNet 3.0, and another
+                gets no predictor.
+            replace: Whether to fit the predictor anew if there is one. Senses that exist stay, and
+                so do their ids. False by default.
+            preset: "default" if empty, or "thesis" to fit the thesis's models beside the default
+                predictor.
+            sample: How many labelled words the thesis's models are fitted on, at least 200, or 0
+                for all; 1,000 by default. It applies only with `preset="thesis"`.
+
+        Returns:
+            The job, for `wait`, `follow` or `cancel`. It ends with the `model`.
+
+        Raises:
+            AlreadyExistsError: The model has that predictor, and `replace` is not set.
+            BadFileError: The labels' file is missing. Errors in its content come from the job.
+            NotFoundError: There is no such model.
         """
         with uploader(self._send, self._progress) as upload:
             return self._job(
@@ -120,10 +270,6 @@ class Building(Connection):
                 sample=sample,
             )
 
-    import_vectors = _waiting(start_import)
-    train = _waiting(start_train)
-    fit = _waiting(start_fit)
-
     def create_corpus(
         self,
         /,
@@ -134,25 +280,51 @@ class Building(Connection):
         replace: bool = False,
         **settings: float | str,
     ) -> Corpus:
-        """The first step of `train` alone, with `TextSettings`, for several models to share."""
+        """Read and tokenise a text once, so that `train_vectors` can train several models on it.
+
+        Args:
+            paths: One or more files or folders of text, in the forms that `train` takes.
+            name: The corpus's name, of up to 50 letters, digits, dots, hyphens and underscores.
+            from_data: Whether the paths lie under the operator's data folder, POLYSEME_DATA, so
+                that nothing is uploaded. False by default.
+            replace: Whether to replace a corpus of that name. False by default.
+            **settings: Any fields of `TextSettings`, such as `phrase_passes=0`.
+
+        Returns:
+            The new corpus, with its size and language.
+
+        Raises:
+            BadFileError: A file is missing, or cannot be read as text.
+            InvalidArgumentError: A setting is unknown or out of range.
+            AlreadyExistsError: The name is taken, and `replace` is not set.
+        """
         with uploader(self._send, self._progress) as upload:
-            text = _text(paths, upload, from_data, settings)
+            text = _text_message(paths, upload, from_data, settings)
             job = self._job(corpus_pb2.CreateCorpusRequest, text=text, name=name, replace=replace)
-        return cast(Corpus, self.wait(job).corpus)
+        return self._outcome(job)
 
     def train_vectors(
         self, /, corpus: str, name: str, *, replace: bool = False, **settings: float | str
     ) -> Model:
-        """The second step of `train` alone; `fit` is the third."""
+        """Train word2vec vectors on a corpus that `create_corpus` has made.
+
+        Args:
+            corpus: The corpus's name.
+            name: The new model's name, of up to 50 letters, digits, dots, hyphens and underscores.
+            replace: Whether to replace a model of that name. False by default.
+            **settings: Any fields of `TrainingSettings`, such as `window=10`.
+
+        Returns:
+            The new model, which has neither senses nor a predictor until `fit` adds them.
+
+        Raises:
+            InvalidArgumentError: A setting is unknown or out of range, or the text is too short.
+            AlreadyExistsError: The name is taken, and `replace` is not set.
+            NotFoundError: There is no such corpus.
+        """
         chosen = to_message(training_pb2.TrainingSettings, **settings)
-        job = self._job(
-            training_pb2.TrainVectorsRequest,
-            corpus=corpus,
-            name=name,
-            settings=chosen,
-            replace=replace,
-        )
-        return cast(Model, self.wait(job).model)
+        request = training_pb2.TrainVectorsRequest
+        return self._run(request, corpus=corpus, name=name, settings=chosen, replace=replace)
 
     def export(
         self,
@@ -163,25 +335,85 @@ class Building(Connection):
         senses: bool = False,
         replace: bool = False,
     ) -> Path:
-        """Save a model's vectors as "word2vec", "word2vec-binary", "glove" or "fasttext".
+        """Save a model's vectors in a format that other tools read.
 
-        The default is word2vec: binary for a .bin file, and else text. With `senses`, there is a
-        vector for each sense, named by its id.
+        Args:
+            path: Where to save the file. A name that ends in .gz, .bz2 or .xz is compressed.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            format: "word2vec", "word2vec-binary", "glove" or "fasttext". The default is
+                "word2vec-binary" for a .bin file, and otherwise "word2vec".
+            senses: Whether to save a vector for each sense, named by the sense's id, and not one
+                for each word. False by default.
+            replace: Whether to overwrite a file that exists. False by default.
+
+        Returns:
+            The path of the saved file.
+
+        Raises:
+            InvalidArgumentError: The format is unknown.
+            AlreadyExistsError: The file exists, and `replace` is not set.
+            BadFileError: The file cannot be written.
+            NotFoundError: There is no such model.
+            MissingDataError: `senses` is set, and the model has none.
         """
         target = as_path("path", path)
         request = polysemy_pb2.ExportSensesRequest if senses else index_pb2.ExportVectorsRequest
-
-        def write() -> str:
-            job = self._job(request, model=model, format=format or export_format(target))
-            return cast(File, self.wait(job).file).id
-
-        download(self._send, write, target, replace)
+        with saving(target, replace) as file:
+            exported = self._run(request, model=model, format=format or export_format(target))
+            fetch(self._send, exported.id, file)
         return target
 
+    def models(self) -> Results[Model]:
+        """List the models that can be used, the starter among them.
 
-def _text(
+        Returns:
+            A description of each model.
+        """
+        return self._all_pages(store_pb2.ListModelsRequest, "models")
+
+    def corpora(self) -> Results[Corpus]:
+        """List the corpora that `create_corpus` has made.
+
+        The text that `train` reads is part of its model, and is not listed.
+
+        Returns:
+            A description of each corpus.
+        """
+        return self._all_pages(store_pb2.ListCorporaRequest, "corpora")
+
+    def delete_model(self, name: str) -> None:
+        """Delete a model, with its text, senses, predictors, clusterings and records of jobs.
+
+        Jobs that are still reading it are cancelled. This cannot be undone.
+
+        Args:
+            name: The model's name.
+
+        Raises:
+            InvalidArgumentError: The model is the starter, which cannot be deleted.
+            NotFoundError: There is no such model.
+        """
+        self._call(store_pb2.DeleteModelRequest, name=name)
+
+    def delete_corpus(self, name: str) -> None:
+        """Delete a corpus. Models that were trained on it keep their own copies of its text.
+
+        Args:
+            name: The corpus's name.
+
+        Raises:
+            NotFoundError: There is no such corpus.
+        """
+        self._call(store_pb2.DeleteCorpusRequest, name=name)
+
+
+def _text_message(
     paths: Paths, upload: Callable[[PathLike], str], from_data: bool, settings: dict[str, Any]
 ) -> corpus_pb2.Text:
+    """Build the `Text` message that names a corpus's files and the `settings` to read them with.
+
+    The files are uploaded, unless `from_data` says that they lie in the operator's data folder.
+    """
     text = to_message(corpus_pb2.Text, **settings)
     if from_data:
         data_paths = list(map(str, items_of("paths", paths)))

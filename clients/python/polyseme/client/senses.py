@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from numbers import Integral
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from polyseme.arguments import as_path, items_of, wrong_type
-from polyseme.client.base.batches import Batch, Batches, only
+from polyseme.client.base.batches import Batch, BatchConnection, only
 from polyseme.errors import InvalidArgumentError, check_range, quoted
 from polyseme.files import PathLike, Paths, files_under, saving, uploader
 from polyseme.messages import to_result
 from polyseme.results.base import Failure, Results
-from polyseme.results.jobs import Evaluation
 from polyseme.results.senses import (
     Disambiguation,
     GroupedSentence,
@@ -23,37 +22,141 @@ from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 
 
-class Senses(Batches):
+class SenseCalls(BatchConnection):
+    """The methods of `Client` that list senses, disambiguate sentences, and score both."""
+
     def senses(self, word: str, *, model: str = MODEL) -> WordSenses:
-        """The word's meanings, each with its names, weight, vector and any examples."""
+        """List a word's meanings, each with its naming words, weight, vector and any examples.
+
+        Args:
+            word: A word or phrase of the model. Its case may differ from the model's.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+
+        Returns:
+            Up to five senses, heaviest first. A word that is too rare to judge has none, and its
+                `note` says why.
+
+        Raises:
+            UnknownWordError: The model lacks the word.
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no senses. `fit` finds them.
+
+        Examples:
+            >>> bass = Client().senses("bass")
+            >>> bass.ambiguous, bass.senses[0].id
+            (True, 'bass#1')
+        """
         return only(self.senses_batch([word], model=model))
 
     def senses_batch(
         self, words: Iterable[str], *, model: str = MODEL
     ) -> Results[WordSenses | Failure]:
+        """List the meanings of each of many words.
+
+        Args:
+            words: Any number of words or phrases.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+
+        Returns:
+            A `WordSenses` for each word, in order, or a `Failure` for one that the model lacks.
+
+        Raises:
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no senses. `fit` finds them.
+        """
         return self._batch(pb.FindSensesRequest, words, model=model)
 
     def disambiguate(self, word: str, sentence: str, *, model: str = MODEL) -> Disambiguation:
-        """The sense that the word has in the sentence, where it may be inflected."""
+        """Tell which of its senses a word has in a sentence.
+
+        Args:
+            word: A word or phrase of the model. Its case may differ from the model's.
+            sentence: A text that holds the word, in any case or inflection. The word's first use
+                counts, and all the rest is its context.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+
+        Returns:
+            The sense, the confidence in it, and where the sentence has the word.
+
+        Raises:
+            UnknownWordError: The model lacks the word.
+            InvalidArgumentError: The sentence is empty, or does not hold the word.
+            NotFoundError: There is no such model.
+            MissingDataError: The word is too rare to have senses, or the model has none.
+
+        Examples:
+            >>> client = Client()
+            >>> fish = client.disambiguate("bass", "He caught a bass in the lake.")
+            >>> music = client.disambiguate("bass", "She plays bass in a band.")
+            >>> fish.sense == music.sense
+            False
+            >>> fish.start, fish.end
+            (12, 16)
+        """
         return only(self.disambiguate_batch([(word, sentence)], model=model))
 
     def disambiguate_batch(
         self, uses: Iterable[tuple[str, str]], *, model: str = MODEL
     ) -> Results[Disambiguation | Failure]:
-        """`uses` are pairs of a word and a sentence."""
-        return self._batch(pb.DisambiguateRequest, map(_use, items_of("uses", uses)), model=model)
+        """Tell which sense a word has in a sentence, for each of many such pairs.
+
+        Args:
+            uses: Any number of pairs of a word and a sentence that holds it.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+
+        Returns:
+            A `Disambiguation` for each pair, in order, or a `Failure` if the word has no senses or
+                the sentence does not hold it.
+
+        Raises:
+            InvalidArgumentError: An item of `uses` is not a pair.
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no senses. `fit` finds them.
+        """
+        pairs = map(_use_fields, items_of("uses", uses))
+        return self._batch(pb.DisambiguateRequest, pairs, model=model)
 
     def disambiguate_text(self, text: str, *, model: str = MODEL) -> Results[Disambiguation]:
-        """The sense of every ambiguous word in the text, in order."""
+        """Tell the sense of every ambiguous word in a text, each from its own sentence.
+
+        Args:
+            text: A sentence or a document, of up to 500,000 characters.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+
+        Returns:
+            A `Disambiguation` for each use of an ambiguous word, in the order of the text.
+
+        Raises:
+            InvalidArgumentError: The text is empty, or too long.
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no senses. `fit` finds them.
+        """
         response = self._call(pb.DisambiguateTextRequest, text=text, model=model)
         return Results(map(to_result, response.results))
 
     def ambiguous(
         self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL, only_terms: bool = False
     ) -> Results[WordSenses]:
-        """The model's most ambiguous words, in order.
+        """List a model's most ambiguous words, with their senses.
 
-        `only_terms` leaves out words with one sense, numbers, and the language's commonest words.
+        Args:
+            top: The most words to list, at least 1; 100 by default. A long list runs on past the
+                ambiguous words, into those with one sense.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            only_terms: Whether to leave out words with one sense, numbers, and the commonest words
+                of the language. False by default.
+
+        Returns:
+            The words, most ambiguous first. Their senses have no vectors.
+
+        Raises:
+            InvalidArgumentError: `top` is less than 1.
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no senses. `fit` finds them.
+
+        Examples:
+            >>> [word.ambiguous for word in Client().ambiguous(3)]
+            [True, True, True]
         """
         _check_top(top)
         words = Results[WordSenses]()
@@ -80,7 +183,27 @@ class Senses(Batches):
         only_terms: bool = False,
         replace: bool = False,
     ) -> Path:
-        """Save that list as CSV."""
+        """Save a model's most ambiguous words as a CSV file, for a spreadsheet.
+
+        The columns are `word`, `ambiguity`, `senses` and `examples`.
+
+        Args:
+            path: Where to save the file.
+            top: The most words to save, at least 1; 100 by default.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            only_terms: Whether to leave out words with one sense, numbers, and the commonest words
+                of the language. False by default.
+            replace: Whether to overwrite a file that exists. False by default.
+
+        Returns:
+            The path of the saved file.
+
+        Raises:
+            AlreadyExistsError: The file exists, and `replace` is not set.
+            BadFileError: The file cannot be written.
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no senses. `fit` finds them.
+        """
         _check_top(top)
         with saving(target := as_path("path", path), replace) as file:
             table = self._call(
@@ -92,10 +215,23 @@ class Senses(Batches):
     def induce(
         self, word: str, sentences: Iterable[str], *, model: str = MODEL, encoder: str = ""
     ) -> Results[GroupedSentence | Failure]:
-        """Group sentences by what the word means in them, into as many groups as they show.
+        """Group sentences by what a word means in them, into as many groups as they show.
 
-        `encoder` names a Hugging Face model such as "google-bert/bert-base-uncased", which groups
-        better than the model's own vectors.
+        Args:
+            word: The word whose uses are grouped. The model need not have it.
+            sentences: Up to 5,000 sentences that hold the word.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            encoder: The name of a Hugging Face model, such as "google-bert/bert-base-uncased". It
+                groups better than the model's own vectors, which are the default, and takes far
+                longer.
+
+        Returns:
+            A `GroupedSentence` for each sentence, in order, or a `Failure` for one that is empty or
+                lacks the word. Without an encoder, one with no other known word fails too.
+
+        Raises:
+            InvalidArgumentError: There are too many sentences, or the encoder cannot be used.
+            NotFoundError: There is no such model.
         """
         batch = Batch("sentences", sentences)
         response = self._call(
@@ -106,33 +242,67 @@ class Senses(Batches):
     def evaluate_planted(
         self, *, model: str, pairs: int | None = None, seed: int = 0
     ) -> PlantedScores:
-        """Merge pairs of words (200 by default) in a model's text, retrain, and find them."""
-        job = self._job(pb.EvaluatePlantedRequest, model=model, pairs=pairs, seed=seed)
-        return cast(PlantedScores, cast(Evaluation, self.wait(job).evaluation).planted)
+        """Measure how well homonyms can be found in the text that a model was trained on.
+
+        A job merges pairs of words into artificial homonyms, trains again, and looks for them. It
+        takes about as long as `train`, and stores nothing.
+
+        Args:
+            model: The name of a model that was trained in this store.
+            pairs: The most pairs to merge, from 1 to 1,000; 200 by default.
+            seed: The seed of all random choices, from 0 (the default) to 2**31 - 1.
+
+        Returns:
+            How well the homonyms were detected, and their uses disambiguated.
+
+        Raises:
+            InvalidArgumentError: `pairs` or `seed` is out of range.
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no text, or too little to plant homonyms in.
+        """
+        return self._run(pb.EvaluatePlantedRequest, model=model, pairs=pairs, seed=seed).planted
 
     def evaluate_semeval(
         self, paths: Paths, *, model: str = MODEL, encoder: str = ""
     ) -> Results[SemevalScore]:
-        """Score `induce` on the folder of SemEval-2010 Task 14, and then the baselines."""
+        """Score the grouping that `induce` does on the test data of SemEval-2010 Task 14.
+
+        Args:
+            paths: The folder with the words' .xml files and all.key, or those files. Any other .key
+                file that covers every instance is scored too.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            encoder: The name of a Hugging Face model to group with. By default the model's own
+                vectors are used.
+
+        Returns:
+            Polyseme's scores, and then those of the baselines and of any other systems.
+
+        Raises:
+            BadFileError: A path does not exist, or a file is not in the task's format.
+            InvalidArgumentError: There are no such files, or the encoder cannot be used.
+            NotFoundError: There is no such model.
+        """
         found = [path for path in files_under(paths) if path.suffix in (".xml", ".key")]
         with uploader(self._send, self._progress) as upload:
             files = list(map(upload, found))
             job = self._job(pb.EvaluateSemevalRequest, files=files, model=model, encoder=encoder)
-        return Results(cast(Evaluation, self.wait(job).evaluation).semeval)
+        return Results(self._outcome(job).semeval)
 
 
 def _check_top(top: Any) -> None:
+    """Refuse a `top` that is not a whole number from 1 to 2**31 - 1."""
     if not isinstance(top, Integral):
         raise wrong_type("top", "a whole number", top)
     check_range("top", int(top), 1, 2**31 - 1)
 
 
-def _use(pair: Any) -> dict[str, Any]:
+def _use_fields(pair: Any) -> dict[str, Any]:
+    """Turn a caller's pair of a word and a sentence into the fields of a `Use` message."""
     match pair.tolist() if hasattr(pair, "tolist") else pair:  # A row of an array is a pair too.
         case [word, sentence]:
             return {"word": word, "sentence": sentence}
         case None | float():  # A missing value, which fails alone.
             return {"word": pair}
     raise InvalidArgumentError(
-        f"uses must hold pairs of a word and a sentence; got {quoted(str(pair))}."
+        f"`uses` must hold pairs of a word and a sentence; got {quoted(str(pair))}."
     )

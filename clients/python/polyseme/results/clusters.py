@@ -4,22 +4,40 @@ from dataclasses import dataclass, field
 
 from polyseme.results.base import Result, Row
 
-_SHOWN = 10
+_SHOWN_CLUSTERS = 10
 
 
 @dataclass(frozen=True)
 class Cluster(Result):
+    """One group of words in a clustering.
+
+    Attributes:
+        number: Its number, counted from 1 for the largest cluster.
+        name: Its three most central words.
+        words: All its words, most central first.
+    """
+
     number: int
-    """From 1, for the largest."""
     name: str
-    """Its most central words."""
     words: tuple[str, ...] = field(repr=False)
-    """Most central first."""
 
 
 @dataclass(frozen=True)
 class Trial(Result):
-    """One setting of a search. Its noise is scored as one cluster, with silhouettes of −1."""
+    """One setting that the search for a clustering tried, with its scores.
+
+    Noise is scored as one cluster, with silhouettes of −1. All three scores are None if there are
+    fewer than two clusters.
+
+    Attributes:
+        algorithm: The algorithm's name, such as "ward".
+        options: Its settings besides the number of clusters, as text.
+        clusters: How many clusters it found.
+        noise: How many words it put in no cluster.
+        silhouette: The mean silhouette, from −1 to 1. Higher is better.
+        davies_bouldin: The Davies–Bouldin index. Lower is better.
+        calinski_harabasz: The Caliński–Harabasz index. Higher is better.
+    """
 
     algorithm: str
     options: str
@@ -28,55 +46,85 @@ class Trial(Result):
     silhouette: float | None
     davies_bouldin: float | None
     calinski_harabasz: float | None
-    """All three are None without two clusters."""
 
 
 @dataclass(frozen=True)
 class Member(Result):
+    """A word, and the cluster that holds it.
+
+    Attributes:
+        word: The word, as the model spells it.
+        cluster: The cluster's number, or None if the word is noise.
+        name: The cluster's name, which is empty for noise.
+    """
+
     word: str
     cluster: int | None
-    """None for noise."""
     name: str
-    """The cluster's."""
 
 
 @dataclass(frozen=True)
 class Clustering(Result):
+    """A stored grouping of words. Its table has a row for each word.
+
+    Attributes:
+        name: The name that it is stored under.
+        model: The name of the model whose words it groups.
+        best: The trial with the highest silhouette, which gave the clusters.
+        clusters: The clusters, largest first.
+        noise: The words that hdbscan put in no cluster.
+        unknown: The words that were asked for, and that the model lacks.
+        trials: Every setting that the search tried.
+    """
+
     name: str
-    """By which it is stored."""
     model: str
     best: Trial
     clusters: tuple[Cluster, ...] = field(repr=False)
     noise: tuple[str, ...] = field(repr=False)
-    """The words that hdbscan put in no cluster."""
     unknown: tuple[str, ...]
-    """The words that the model lacks."""
     trials: tuple[Trial, ...] = field(repr=False)
 
     @property
     def members(self) -> list[Member]:
-        """Cluster by cluster, and then the noise."""
+        """Every word with its cluster. They come cluster by cluster, and then the noise."""
         found = [Member(word, c.number, c.name) for c in self.clusters for word in c.words]
         return found + [Member(word, None, "") for word in self.noise]
 
     def rows(self) -> list[Row]:
+        """Return a row for each word, with its cluster's number and name."""
         return [dict(vars(member)) for member in self.members]
 
     def summary(self) -> str:
+        """Describe the clustering in one sentence, with its size, algorithm and silhouette."""
         return (
             f"Clustering {self.name}: {len(self.clusters):,} clusters by {self.best.algorithm}, "
             f"with a silhouette of {self.best.silhouette:.3f}."
         )
 
     def __str__(self) -> str:
-        lines = [f"  {c.number} ({len(c.words):,} words): {c.name}" for c in self.clusters[:_SHOWN]]
-        more = ["  …"] * (len(self.clusters) > _SHOWN)
+        """Show the summary, the ten largest clusters, and any words that the model lacks."""
+        lines = [
+            f"  {c.number} ({len(c.words):,} words): {c.name}"
+            for c in self.clusters[:_SHOWN_CLUSTERS]
+        ]
+        more = ["  …"] * (len(self.clusters) > _SHOWN_CLUSTERS)
         lacking = [f"Not in the model: {', '.join(self.unknown)}"] * bool(self.unknown)
         return "\n".join([self.summary(), *lines, *more, *lacking])
 
 
 @dataclass(frozen=True)
 class ClusteringSummary(Result):
+    """A stored clustering, as `clusterings` lists it.
+
+    Attributes:
+        name: The name that it is stored under.
+        words: How many words it groups.
+        algorithm: The algorithm of its best trial.
+        clusters: How many clusters it has.
+        silhouette: Its mean silhouette, from −1 to 1.
+    """
+
     name: str
     words: int
     algorithm: str
@@ -86,6 +134,15 @@ class ClusteringSummary(Result):
 
 @dataclass(frozen=True)
 class Place(Result):
+    """A word's coordinates in a projection.
+
+    Attributes:
+        word: The word, as the model spells it.
+        x: Its first coordinate.
+        y: Its second coordinate.
+        z: Its third coordinate, or None in two dimensions.
+    """
+
     word: str
     x: float
     y: float
@@ -94,18 +151,31 @@ class Place(Result):
 
 @dataclass(frozen=True)
 class Projection(Result):
+    """Words placed in two or three dimensions. Its table has a row for each word.
+
+    Attributes:
+        method: The method that placed them, "pca" or "umap".
+        places: The place of each word.
+        unknown: The words that were asked for, and that the model lacks.
+    """
+
     method: str
     places: tuple[Place, ...] = field(repr=False)
     unknown: tuple[str, ...]
-    """The words that the model lacks."""
 
     def rows(self) -> list[Row]:
+        """Return a row for each word, with its coordinates."""
         return [dict(vars(place)) for place in self.places]
 
 
 @dataclass(frozen=True)
 class Picture(Result):
+    """A plot that has been drawn.
+
+    Attributes:
+        file: The path of the saved picture. In a `Job`, it is the file's id in the store.
+        unknown: The words that were asked for, and that the model lacks.
+    """
+
     file: str
-    """Its path once it is saved, and in a `Job` its id in the store."""
     unknown: tuple[str, ...]
-    """The words that the model lacks."""

@@ -1,4 +1,4 @@
-"""Intrinsic dimension."""
+"""Estimates of intrinsic dimension."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,17 @@ from polyseme.results.base import Result
 
 @dataclass(frozen=True)
 class Dimension(Result):
+    """The intrinsic dimension of the neighbourhood of a word or a point.
+
+    Attributes:
+        word: The word, as the model spells it. It is empty for a point.
+        estimator: The estimator's name, such as "mle".
+        k: The number of neighbours.
+        dimension: The estimate.
+        search: The search that found the neighbours, "exact" or "scann".
+        index: The point's place in its cloud, counted from 0. It is None for a word.
+    """
+
     word: str
     estimator: str
     k: int
@@ -17,10 +28,16 @@ class Dimension(Result):
 
 @dataclass(frozen=True)
 class GlobalDimension(Result):
+    """One intrinsic dimension for a whole set of words or points.
+
+    Attributes:
+        estimator: The estimator's name, such as "mle".
+        k: The number of neighbours, or None if the estimator takes the cloud as a whole.
+        points: How many distinct points the estimate rests on.
+        dimension: The estimate, or None if the points leave it undefined.
+    """
+
     estimator: str
     k: int | None
-    """None for an estimator that takes the cloud as a whole."""
     points: int
-    """How many distinct points it rests on."""
     dimension: float | None
-    """None where the points leave it undefined."""

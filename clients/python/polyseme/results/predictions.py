@@ -1,4 +1,4 @@
-"""Predictions."""
+"""Predictions of a word's polysemy, and the scores of the predictor that makes them."""
 
 import math
 from dataclasses import dataclass
@@ -9,40 +9,56 @@ from polyseme.results.senses import Sense, WordSenses
 
 @dataclass(frozen=True)
 class Prediction(Result):
-    """Two answers: whether a word needs disambiguating, and how many senses a dictionary lists."""
+    """Whether a word needs disambiguating, and how many senses a dictionary would list for it.
+
+    `ambiguous`, `ambiguity` and `senses` answer the first question from the vectors alone. The
+    fields from `probability` to `sense_count_high` answer the second, and are None for a model
+    without a predictor. `tps`, `dimension` and `frequency` are measurements, not reasons, and are
+    None where they are undefined.
+
+    Attributes:
+        word: The word, as the model spells it.
+        probability: The probability that a dictionary would list two senses or more.
+        sense_count: The expected number of senses in a dictionary.
+        sense_count_low: The lower end of an 80% interval for that number, which includes its ends.
+        sense_count_high: The upper end of that interval.
+        dictionary_senses: The dictionary's own count, or None for a word that it lacks.
+        tps: The topological polysemy at 50 neighbours.
+        dimension: The local intrinsic dimension, by MLE at 100 neighbours.
+        frequency: The word's occurrences in a million words of the training text or, if the model
+            has no counts, of its language in general.
+        search: The search that found the neighbours, "exact" or "scann".
+        note: What is missing or doubtful, and why.
+        ambiguous: Whether the model has several senses of the word.
+        ambiguity: A score from 0 to 1, which is above one half just when the word is ambiguous. It
+            is None for a word that is too rare to judge.
+        senses: The senses, heaviest first, without their shares, examples and vectors.
+    """
 
     word: str
     probability: float | None
-    """That a dictionary would list two senses or more. Like the next three, None without labels."""
     sense_count: float | None
-    """The expected number of senses."""
     sense_count_low: float | None
     sense_count_high: float | None
-    """The ends of an 80% interval, both included."""
     dictionary_senses: int | None
-    """The dictionary's own count; None for a word that it lacks."""
     tps: float | None
-    """Topological polysemy at 50 neighbours. Like the next two, a measurement, not a reason."""
     dimension: float | None
-    """Local dimension, by MLE at 100 neighbours."""
     frequency: float | None
-    """In a million words: of the training text or, without counts, of the language in general."""
     search: str
     note: str
-    """What is missing, and why."""
     ambiguous: bool
     ambiguity: float | None
     senses: tuple[Sense, ...]
-    """These three are as in `WordSenses`, and need no dictionary."""
 
     def interval(self) -> str:
-        """The whole numbers in the 80% interval, such as "2 to 7"; empty if there is none."""
+        """Return the whole numbers in the 80% interval as text, such as "2 to 7", or "" if none."""
         if self.sense_count_low is None or self.sense_count_high is None:
             return ""
         low, high = math.ceil(self.sense_count_low), math.floor(self.sense_count_high)
         return f"{low}" if low == high else f"{low} to {high}"
 
     def __str__(self) -> str:
+        """Show the verdict, the senses, the predicted count and the note, a line for each."""
         senses = WordSenses(self.word, self.ambiguous, self.ambiguity, self.senses, note="")
         lines = [str(senses) or f"{self.word}: no senses"]
         if self.probability is not None:
@@ -56,7 +72,18 @@ class Prediction(Result):
 
 @dataclass(frozen=True)
 class Scores(Result):
-    """On the held-out word families. A score is None where they leave it undefined."""
+    """How well a predictor of sense counts, or a baseline, does on the held-out word families.
+
+    A score is None where those words leave it undefined.
+
+    Attributes:
+        predictor: The name of the predictor or the baseline.
+        words: How many held-out words were scored.
+        pearson_r: The correlation between the expected and the dictionary's number of senses.
+        auc: The area under the ROC curve, for telling polysemous words from the rest.
+        calibration_error: The probability's expected calibration error, over ten equal-width bins.
+        coverage: The share of the dictionary's counts that lie in their 80% intervals.
+    """
 
     predictor: str
     words: int

@@ -1,4 +1,4 @@
-"""The thesis's studies."""
+"""What a study ends with."""
 
 from dataclasses import dataclass
 
@@ -8,5 +8,12 @@ from polyseme.results.models import File
 
 @dataclass(frozen=True)
 class Study(Result):
+    """The two files that a study has written to the store.
+
+    Attributes:
+        report: The report, as HTML with its plots inside.
+        numbers: The report's tables, as JSON.
+    """
+
     report: File
     numbers: File

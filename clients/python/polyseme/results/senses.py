@@ -1,4 +1,4 @@
-"""A word's senses, and its prediction."""
+"""A word's senses, the sense that a sentence uses, and the scores of both."""
 
 from dataclasses import astuple, dataclass, field
 
@@ -8,16 +8,25 @@ from polyseme.results.words import Example
 
 @dataclass(frozen=True)
 class Sense(Result):
-    """One of a word's meanings. Only `senses` fills in all of the last three fields."""
+    """One of a word's meanings.
+
+    `Client.senses` fills in all the fields. In a prediction or a disambiguation, the last three are
+    empty.
+
+    Attributes:
+        id: The word and the sense's place, such as "bank#2". It holds for as long as the model
+            does.
+        weight: The sense's part of the word's vector. A word's weights add up to one.
+        words: Up to five words that name the sense.
+        share: Its share of the word's occurrences in the model's text, or None if that is unknown.
+        examples: Up to two sentences of that text which use it.
+        vector: Its vector, in the space of the model's own vectors.
+    """
 
     id: str
-    """The word and the sense's place, such as "bank#2". It holds for as long as the model does."""
     weight: float
-    """Its part of the word's vector. A word's weights add up to one."""
     words: tuple[str, ...]
-    """A few words that name it."""
     share: float | None = field(compare=False)
-    """Of the word's occurrences in the model's text; None where that is unknown."""
     examples: tuple[Example, ...] = field(compare=False, repr=False)
     vector: tuple[float, ...] = field(compare=False, repr=False)
 
@@ -27,18 +36,25 @@ class Sense(Result):
 
 @dataclass(frozen=True)
 class WordSenses(Result):
+    """A word's senses, and whether it is ambiguous. Its table has a row for each sense.
+
+    Attributes:
+        word: The word, as the model spells it.
+        ambiguous: Whether it has several senses.
+        ambiguity: A score from 0 to 1, which is above one half just when the word is ambiguous. It
+            ranks words, and is no probability. It is None for a word that is too rare to judge.
+        senses: Up to five senses, heaviest first. A word that is too rare to judge has none.
+        note: Why there are no senses, if there are none.
+    """
+
     word: str
     ambiguous: bool
-    """Whether it has several senses."""
     ambiguity: float | None
-    """From 0 to 1, and above one half just when it is ambiguous. None if too rare to judge."""
     senses: tuple[Sense, ...]
-    """Heaviest first."""
     note: str
-    """Why there are none."""
 
     def rows(self) -> list[Row]:
-        """One for each sense."""
+        """Return a row for each sense, or one with the note if the word has no senses."""
         word = {"word": self.word, "ambiguous": self.ambiguous, "ambiguity": self.ambiguity}
         return [
             {**word, "sense": one.id, "weight": one.weight, "share": one.share, "words": one.words}
@@ -47,73 +63,107 @@ class WordSenses(Result):
         ] or [{**word, "note": self.note}]
 
     def __str__(self) -> str:
-        return verdict(self)
+        """Show the verdict and a line for each sense, or the note if there are no senses."""
+        if not self.senses:
+            return self.note
+        verdict = "ambiguous" if self.ambiguous else "not ambiguous"
+        heading = f"{self.word}: {verdict} ({self.ambiguity:.2f})"
+        return "\n  ".join([heading, *map(str, self.senses)])
 
 
 @dataclass(frozen=True)
 class Disambiguation(Result):
+    """The sense that a word has in a sentence.
+
+    Attributes:
+        word: The word, as the model spells it.
+        sense: The sense, without its share, examples and vector.
+        confidence: The probability of that sense, among the word's senses.
+        decided: False if the context favours no sense. The answer is then a guess from the senses'
+            weights.
+        start: Where the word starts in the text, so that `text[start:end]` is the word as it was
+            written.
+        end: Where the word ends in the text.
+        context: The word, with up to 30 characters on each side.
+        note: A warning if the answer is a guess, and otherwise empty.
+    """
+
     word: str
     sense: Sense
     confidence: float
-    """The probability of that sense, among the word's."""
     decided: bool
-    """False if the context favours no sense. The answer then leans on the senses' weights."""
     start: int
     end: int
-    """`text[start:end]` is the word as it was written."""
     context: str
-    """The word, and up to 30 characters on each side."""
     note: str
 
 
 @dataclass(frozen=True)
 class GroupedSentence(Result):
+    """A sentence, and the group of like uses of a word that `induce` put it in.
+
+    Attributes:
+        text: The sentence.
+        group: The group's number, counted from 1 for the largest group.
+    """
+
     text: str
     group: int
-    """1 is the largest group."""
 
 
 def _first_example(sense: Sense) -> Row:
+    """Return the columns `example`, `file` and `line` for a sense's first example, or None each."""
     values = astuple(sense.examples[0]) if sense.examples else (None, None, None)
     return dict(zip(("example", "file", "line"), values, strict=True))
 
 
-def verdict(word: WordSenses) -> str:
-    if not word.senses:
-        return word.note
-    verdict = "ambiguous" if word.ambiguous else "not ambiguous"
-    return "\n  ".join([f"{word.word}: {verdict} ({word.ambiguity:.2f})", *map(str, word.senses)])
-
-
 @dataclass(frozen=True)
 class PlantedScores(Result):
-    """How well homonyms were found that were made by merging two words, their sources."""
+    """How well planted homonyms were found. Each was made by merging two words, its sources.
+
+    Attributes:
+        pairs: How many homonyms were planted.
+        auc: The area under the ROC curve of ambiguity, for telling the homonyms from untouched
+            control words.
+        frequency_auc: The same for frequency alone, as a baseline.
+        recovered: The share of the homonyms that have a sense for each of their two sources.
+        controls_split: The share of the control words that have several senses.
+        occurrences: How many occurrences of the sources were disambiguated.
+        accuracy: The share of those that were given a sense of the right source.
+        confidence: The mean confidence in those answers.
+        majority_accuracy: The accuracy of always naming a pair's more frequent source.
+    """
 
     pairs: int
     auc: float
-    """Of ambiguity, for telling the homonyms from untouched controls."""
     frequency_auc: float
     recovered: float
-    """The share of the homonyms that have a sense for each of their sources."""
     controls_split: float
-    """The share of the controls that have several senses."""
     occurrences: int
     accuracy: float
-    """The share of the occurrences that were given a sense of the right source."""
     confidence: float
-    """The mean confidence in those answers."""
     majority_accuracy: float
-    """Of always naming a pair's more frequent source."""
 
 
 @dataclass(frozen=True)
 class SemevalScore(Result):
-    """Scores are in percent: each word's, averaged by its number of instances."""
+    """How well one system groups the sentences of SemEval-2010 Task 14.
+
+    Each score is in percent, and is the mean of the words' scores, weighted by their numbers of
+    instances.
+
+    Attributes:
+        system: The name of the system or the baseline.
+        instances: How many sentences were grouped.
+        groups: The mean number of groups for a word.
+        v_measure: The V-measure, which favours many groups.
+        paired_f: The paired F-score, which favours few.
+        geometric_mean: The geometric mean of those two scores.
+    """
 
     system: str
     instances: int
     groups: float
-    """For a word, on average."""
     v_measure: float
     paired_f: float
     geometric_mean: float

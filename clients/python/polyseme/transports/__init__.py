@@ -1,4 +1,4 @@
-"""The three ways in: in-process, gRPC and HTTP."""
+"""The three ways in which a client reaches the services: in-process, gRPC and HTTP."""
 
 from typing import Protocol
 
@@ -11,13 +11,17 @@ from polyseme.transports.retrying import Retrying
 
 
 class Transport(Protocol):
-    def call(self, method: Method, request: Message) -> Message:
-        """The method's response. Raises only `PolysemeError`."""
+    """What a client sends its requests through."""
 
-    def close(self) -> None: ...
+    def call(self, method: Method, request: Message) -> Message:
+        """Send a request to the RPC `method`, and return its response or raise `PolysemeError`."""
+
+    def close(self) -> None:
+        """Release the connection or the services."""
 
 
 def in_process() -> Transport:
+    """Create a transport that runs the services in this process, if they are installed."""
     try:
         from polyseme_services.in_process import InProcess
     except ModuleNotFoundError as error:
@@ -26,6 +30,7 @@ def in_process() -> Transport:
 
 
 def connect(remote: Remote) -> Transport:
+    """Create a transport to a gateway, over gRPC or HTTP as its URL says, which retries calls."""
     if remote.url.lower().startswith("grpc"):
         from polyseme.transports.grpc import GrpcWire
 
@@ -36,6 +41,7 @@ def connect(remote: Remote) -> Transport:
 
 
 def services_missing(remedy: str) -> UnavailableError:
+    """Build the error for an installation without the services, which suggests `remedy` first."""
     return UnavailableError(
         f"polyseme-client has no services of its own. {remedy}, or install polyseme in its place."
     )

@@ -1,4 +1,4 @@
-"""Calls a gateway over gRPC."""
+"""Calling a gateway over gRPC."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +21,8 @@ _OPTIONS = [
 
 
 class GrpcWire:
+    """A gRPC channel to a gateway, which sends each request once."""
+
     def __init__(self, remote: Remote) -> None:
         self.has_answered = False
         self._remote, self._metadata = remote, tuple(remote.headers.items())
@@ -30,6 +32,7 @@ class GrpcWire:
         }
 
     def send(self, method: Method, request: Message, timeout: float) -> Message:
+        """Send a request, and return its response within `timeout` seconds or raise its error."""
         try:
             reply = self._calls[method.grpc_path](
                 request.SerializeToString(), timeout=timeout, metadata=self._metadata
@@ -43,21 +46,23 @@ class GrpcWire:
         self._channel.close()
 
     def _failure(self, error: Any) -> PolysemeError:
+        """Convert a failed call to our error, by the gateway's reason or else gRPC's status."""
         code, details = error.code(), error.details() or ""
         if reason := dict(error.trailing_metadata() or ()).get(REASON_TRAILER):
             self.has_answered = True
             return error_from(reason, details)
         if code == grpc.StatusCode.DEADLINE_EXCEEDED:
-            return self._remote.too_slow()
+            return self._remote.timeout_error()
         if code == grpc.StatusCode.RESOURCE_EXHAUSTED and "Concurrent RPC" in details:
-            return self._remote.busy()
-        return self._remote.silent("gRPC", code.name, details)
+            return self._remote.overload_error()
+        return self._remote.unreachable_error("gRPC", code.name, details)
 
 
 def _channel(remote: Remote) -> grpc.Channel:
+    """Open a gRPC channel to a gateway, with TLS if its URL starts with grpcs."""
     url = urlsplit(remote.url)
     if url.scheme == "grpc":
         return grpc.insecure_channel(url.netloc, _OPTIONS)
-    remote.trust()  # gRPC itself would not say what is wrong with the file.
+    remote.tls_context()  # gRPC itself would not say what is wrong with the file.
     roots = remote.ca_file.read_bytes() if remote.ca_file else None
     return grpc.secure_channel(url.netloc, grpc.ssl_channel_credentials(roots), _OPTIONS)

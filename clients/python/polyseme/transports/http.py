@@ -1,4 +1,4 @@
-"""Calls a gateway over HTTP."""
+"""Calling a gateway over HTTP."""
 
 import httpx
 from google.protobuf import json_format
@@ -12,12 +12,15 @@ _CONNECT_SECONDS = 20
 
 
 class HttpWire:
+    """A pool of HTTP connections to a gateway, which sends each request once."""
+
     def __init__(self, remote: Remote) -> None:
         self.has_answered, self._remote = False, remote
-        trust = remote.trust() if remote.ca_file else True
+        trust = remote.tls_context() if remote.ca_file else True
         self._http = httpx.Client(base_url=remote.url, headers=remote.headers, verify=trust)
 
     def send(self, method: Method, request: Message, timeout: float) -> Message:
+        """Send a request as JSON, and return its response or raise the error in the reply."""
         reply = self._exchange(method, request, timeout)
         try:
             body = reply.json()
@@ -29,8 +32,10 @@ class HttpWire:
         except (json_format.ParseError, ValueError, LookupError, TypeError):
             # Serve's proxy, or another before the gateway, has answered in its own words.
             if reply.status_code == httpx.codes.TOO_MANY_REQUESTS:
-                raise self._remote.busy() from None
-            raise self._remote.silent("HTTP", f"status {reply.status_code}", "") from None
+                raise self._remote.overload_error() from None
+            raise self._remote.unreachable_error(
+                "HTTP", f"status {reply.status_code}", ""
+            ) from None
         self.has_answered = True
         raise error
 
@@ -38,6 +43,11 @@ class HttpWire:
         self._http.close()
 
     def _exchange(self, method: Method, request: Message, seconds: float) -> httpx.Response:
+        """Make one HTTP request with a timeout of `seconds`, and return the reply of any status.
+
+        A GET has the request in its query, and a POST in its body. A failure to get any reply is
+        raised as a `PolysemeError`.
+        """
         timeout = httpx.Timeout(max(seconds, 0), connect=min(max(seconds, 0), _CONNECT_SECONDS))
         try:
             if method.http_verb == "GET":
@@ -46,6 +56,8 @@ class HttpWire:
         except httpx.InvalidURL as error:
             raise InvalidArgumentError(f"The request does not fit in a URL: {error}.") from None
         except httpx.ReadTimeout:
-            raise self._remote.too_slow() from None
+            raise self._remote.timeout_error() from None
         except httpx.HTTPError as error:
-            raise self._remote.silent("HTTP", type(error).__name__, str(error)) from error
+            raise self._remote.unreachable_error(
+                "HTTP", type(error).__name__, str(error)
+            ) from error
