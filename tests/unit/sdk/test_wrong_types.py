@@ -66,7 +66,7 @@ def test_no_argument_raises_anything_but_a_polyseme_error(method, tmp_path, monk
 
 @pytest.mark.parametrize("name", ["url", "api_key", "ca_file", "timeout", "retry_seconds"])
 def test_a_setting_of_the_wrong_type_is_named(name):
-    with pytest.raises(InvalidArgumentError, match=f"^{name} must"):
+    with pytest.raises(InvalidArgumentError, match=f"^`{name}` must"):
         Client(**{"url": "grpc://127.0.0.1:9", name: [1]})
 
 

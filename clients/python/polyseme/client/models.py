@@ -222,6 +222,8 @@ class ModelCalls(Connection):
 
         Raises:
             AlreadyExistsError: The model has that predictor, and `replace` is not set.
+            InvalidArgumentError: `sample` does not fit the preset or its range, or the model is
+                the starter, whose default predictor cannot be changed.
             BadFileError: The labels cannot be read.
             NotFoundError: There is no such model.
             MissingDataError: Too few of the model's words have labels.
@@ -257,6 +259,8 @@ class ModelCalls(Connection):
 
         Raises:
             AlreadyExistsError: The model has that predictor, and `replace` is not set.
+            InvalidArgumentError: `sample` does not fit the preset or its range, or the model is
+                the starter, whose default predictor cannot be changed.
             BadFileError: The labels' file is missing. Errors in its content come from the job.
             NotFoundError: There is no such model.
         """

@@ -231,7 +231,7 @@ class SenseCalls(BatchConnection):
 
         Raises:
             InvalidArgumentError: There are too many sentences, or the encoder cannot be used.
-            NotFoundError: There is no such model.
+            NotFoundError: There is no such model, or the encoder cannot be loaded.
         """
         batch = Batch("sentences", sentences)
         response = self._call(
@@ -279,8 +279,8 @@ class SenseCalls(BatchConnection):
 
         Raises:
             BadFileError: A path does not exist, or a file is not in the task's format.
-            InvalidArgumentError: There are no such files, or the encoder cannot be used.
-            NotFoundError: There is no such model.
+            InvalidArgumentError: The task's files are missing, or the encoder cannot be used.
+            NotFoundError: There is no such model, or the encoder cannot be loaded.
         """
         found = [path for path in files_under(paths) if path.suffix in (".xml", ".key")]
         with uploader(self._send, self._progress) as upload:

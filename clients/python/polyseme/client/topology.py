@@ -333,7 +333,7 @@ class TopologyCalls(SurveyConnection):
             resolution: The number of pixels along each side, from 2 to 200; 20 by default.
             extent: Where both axes end, above 0. The default is the latest death of all the
                 diagrams, so give it to compare images from several calls.
-            bandwidth: The width of the Gaussians, above 0. The default is one pixel.
+            bandwidth: The Gaussians' standard deviation, above 0. The default is one pixel.
 
         Returns:
             An image for each diagram, in order.

@@ -125,7 +125,7 @@ class PersistenceImage(Result):
     Attributes:
         resolution: The number of pixels along each side.
         extent: Where both axes end. Birth and persistence each run from 0 to this.
-        bandwidth: The width of the Gaussian that each bar adds.
+        bandwidth: The standard deviation of the Gaussian that each bar adds.
         pixels: The values, row by row. Birth rises along a row, and persistence from one row to the
             next.
     """
