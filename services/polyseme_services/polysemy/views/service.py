@@ -10,8 +10,8 @@ from polyseme_services.geometry.neighbourhood import neighbourhoods
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.predictions import open_predictor, predictions
+from polyseme_services.polysemy.views.limits import MAX_ATLAS_WORDS
 from polyseme_services.polysemy.views.surroundings import standing, surroundings
-from polyseme_services.polysemy.views.vocabulary import MAX_ATLAS_WORDS
 from polyseme_services.senses.inventory.stored import inventory_if_any
 
 

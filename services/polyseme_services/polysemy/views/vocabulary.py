@@ -11,14 +11,13 @@ from polyseme.settings import ATLAS_WORDS
 from polyseme_services.clustering.drawing.projection import MOST_WORDS_FOR_PCA
 from polyseme_services.clustering.stored import cluster_name
 from polyseme_services.geometry.words import WordSpace
+from polyseme_services.polysemy.views.limits import MAX_ATLAS_WORDS
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
-
-MAX_ATLAS_WORDS = 100_000
 
 _NAMING_CANDIDATES = 100
 _LAYOUT_SIZES = (2_000, 10_000, ATLAS_WORDS, MAX_ATLAS_WORDS)
