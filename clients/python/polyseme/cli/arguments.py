@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from polyseme import settings
-from polyseme.cli import clusters, commands, geometry, serve, store
+from polyseme.cli import clusters, commands, jobs, serve, topology
 from polyseme.cli import options as option
 from polyseme.client import Client
 
@@ -123,7 +123,7 @@ def build_parser() -> ArgumentParser:
         option.exact,
         option.model,
     )
-    geometry.add_commands(command)
+    topology.add_commands(command)
     clusters.add_commands(command)
     command(
         "examples",
@@ -223,7 +223,7 @@ def build_parser() -> ArgumentParser:
         option.size("--sample", "words get all 23 settings of GAD", settings.STUDY_SAMPLE),
         option.replace("report"),
     )
-    store.add_commands(command)
+    jobs.add_commands(command)
     serve.add_options(
         parsers.add_parser("serve", help="run the gateway and the services on Ray Serve")
     )

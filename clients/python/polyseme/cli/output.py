@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from polyseme.cli.tables import named, print_tables
+from polyseme.cli.layouts import named, print_tables
 from polyseme.errors import PolysemeError, printable
 from polyseme.results.base import Failure
 
