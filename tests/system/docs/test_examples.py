@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from polyseme import Client
-from polyseme.cli.arguments import build_parser
+from polyseme.cli.commands import build_app
+from polyseme.cli.parsing import parse
 from tests.conftest import ROOT
 from tests.made import ENCODER
 from tests.processes import program
@@ -99,7 +100,7 @@ def test_the_commands_that_are_not_run_exist():
     commands = re.findall(r"^(?:\w+=\S+ )*polyseme (.*)", code, re.M)
     assert commands
     for command in commands:
-        build_parser().parse_args(shlex.split(command, comments=True))
+        parse(build_app(), shlex.split(command, comments=True))
     assert set(re.findall(r"\bmake ([\w-]+)", code)) <= set(tasks)
     for path in re.findall(r"-[fk] (\S+)", code):
         assert (ROOT / path).exists(), path

@@ -1,11 +1,8 @@
 import gzip
 import json
-from argparse import Namespace
-from contextlib import suppress
 
 import pytest
 
-from polyseme.cli.arguments import build_parser
 from polyseme.cli.main import main
 from tests.made import topical_text
 
@@ -126,21 +123,3 @@ def test_each_line_of_a_file_of_sentences_gets_an_answer(run, tmp_path):
     code, (first, blank, last) = run("disambiguate", "bass", "--sentences", tmp_path / "s.txt")
     assert (code, first["context"], last["context"]) == (1, "A bass guitar.", "Bass and trout.")
     assert "empty" in blank["error"]
-
-
-def test_no_option_drops_the_first_of_two_values(capsys):
-    parser, tried = build_parser(), 0
-    [commands] = parser._subparsers._group_actions
-    for command in commands.choices.values():
-        for option in command._actions:
-            if not option.option_strings or option.nargs == 0:
-                continue
-            first, second = map(str, list(option.choices or "12")[:2])
-            flags, size = option.option_strings, option.nargs or 1
-            twice, given = [flags[0], *[first] * size, flags[-1], *[second] * size], Namespace()
-            with suppress(SystemExit):  # Also when the command lacks its other arguments.
-                command.parse_args(twice, given)
-            is_refused = "given twice" in capsys.readouterr().err
-            assert is_refused or getattr(given, option.dest) == [first, second], twice
-            tried += 1
-    assert tried > 100

@@ -1,174 +1,160 @@
-"""The commands that group words, and draw them."""
+"""The commands that group words into clusters, and that draw words and clusterings."""
 
-import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from polyseme import settings
-from polyseme.cli import options as option
-from polyseme.cli.commands import Export, Printed
-from polyseme.cli.inputs import given_values, read_text
-from polyseme.client import Client
-from polyseme.errors import InvalidArgumentError, UnknownWordError, printable, quoted
+from polyseme import Client, Clustering, Failure, Picture, settings
+from polyseme.cli.inputs import WordList, read_table
+from polyseme.cli.options import SHARED, Methods, Preset, file_option, option
+from polyseme.cli.output import Output, saved_file
+from polyseme.cli.parsing import parsed_by
+from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
 from polyseme.files import check_free, file_kind
-from polyseme.results.base import Failure
-from polyseme.results.clusters import Clustering, Picture
-from polyseme.tables.word_lists import WordTable
+
+_METHOD_HELP = "Project the words by this method. The default is pca up to 500 words, else umap."
+_VIEW_OPTIONS = (
+    option("top", int, None, "Take this many of the most frequent words, instead of a list."),
+    option("dimensions", int, 2, "Place the words in this many dimensions.", choices=("2", "3")),
+    option("method", str, "", _METHOD_HELP, choices=settings.PROJECTIONS),
+    SHARED["seed"],
+)
+View = Annotated[Any, _VIEW_OPTIONS]
 
 
-def add_commands(command: Callable[..., ArgumentParser]) -> None:
-    argument = command(
-        "cluster", cluster, "group words, and store the groups", _words, option.seed, option.model
-    ).add_argument
-    counts = "a number, several such as 5,10, or a range such as 5-20 (default: by silhouette)"
-    argument("-k", "--clusters", type=_counts, help=counts)
-    argument(
-        "--algorithm",
-        type=lambda names: names.lower().replace("-", "").split(","),
-        default=[],
-        help=f"one, or several with commas, of: {', '.join(settings.CLUSTERING_ALGORITHMS)}",
-    )
-    argument("--preset", choices=settings.PRESETS, default="", help="thesis searches its table 3.6")
-    argument("--name", default="", help="by which to store it (default: made from the request)")
-    argument("--plot", metavar="FILE", help="also save a map, as .png or .svg")
-    argument("--replace", action="store_true", help="overwrite an existing clustering or plot")
-
-    command("clusterings", clusterings, "list a model's clusterings", option.model)
-    stored = option.positional("clustering")
-    purpose = "the cluster of each word, or of all, in a stored clustering"
-    command("cluster-of", cluster_of, purpose, stored, option.words, option.model)
-    purpose = "save a clustering as .csv, or as .tsv for the Embedding Projector"
-    saved = (option.positional("file"), option.model, option.replace("file"))
-    command("export-clustering", export_clustering, purpose, stored, *saved)
-    command("project", project, "words' places in 2 or 3 dimensions", _words, _view, option.model)
-
-    purpose = "save a map of words as .png or .svg"
-    argument = command("plot-map", plot_map, purpose, *saved, _words, _view).add_argument
-    argument("--clustering", metavar="NAME", help="its words, coloured by cluster")
-    table = "a table of words and their groups or scores"
-    argument("--colour", "--color", metavar="FILE", help=table)
-    argument("--pairs", metavar="FILE", help="a table of words to join by arrows")
-    argument("--value", default="", metavar="COLUMN", help="the column that goes with the words")
-    for run, what in ((plot_dendrogram, "tree"), (plot_validation, "scores, trial by trial,")):
-        purpose = f"save a clustering's {what} as .png or .svg"
-        command(run.__name__.replace("_", "-"), run, purpose, stored, *saved)
-
-
-def cluster(client: Client, given: Namespace) -> Printed:
-    if given.plot:  # Before the long work.
-        file_kind(Path(given.plot), settings.IMAGE_FORMATS)
-        check_free(Path(given.plot).expanduser(), given.replace)
-    keys = ("top", "clusters", "algorithm", "preset", "seed", "name", "model", "replace")
-    found = client.cluster(_listed(given), **given_values(given, keys))
-    if given.plot:
-        client.plot_map(given.plot, found, seed=given.seed, replace=given.replace)
-    return _shown(found, given)
-
-
-def clusterings(client: Client, given: Namespace) -> Printed:
-    return client.clusterings(model=given.model)
-
-
-def cluster_of(client: Client, given: Namespace) -> Printed:
-    if words := _listed(given):
-        return client.cluster_of_batch(words, given.clustering, model=given.model)
-    return client.clustering(given.clustering, model=given.model).members
-
-
-def export_clustering(client: Client, given: Namespace) -> Printed:
-    paths = client.export_clustering(given.file, given.clustering, **_saved(given))
-    return list(map(Export.of, paths))
-
-
-def project(client: Client, given: Namespace) -> Printed:
-    found = client.project(_listed(given), **given_values(given, (*_VIEW, "model")))
-    return [*found.places, *_failures(found.unknown, given.model)]
-
-
-def plot_map(client: Client, given: Namespace) -> Printed:
-    words: list[str] | Clustering = _listed(given)
-    if given.clustering:
-        if words:
-            raise InvalidArgumentError(
-                "A clustering has its own words. Give it or words, not both."
-            )
-        words = client.clustering(given.clustering, model=given.model)
-    columns, look = (given.column, given.value), given_values(given, _VIEW)
-    if given.colour:
-        look["colour"] = _table(given.colour, *columns, "2").colours(*columns)
-    if given.pairs:
-        look["pairs"] = _table(given.pairs, *columns, "2").pairs(*columns)
-    return _drawn(client.plot_map(given.file, words, **look, **_saved(given)), given)
-
-
-def plot_dendrogram(client: Client, given: Namespace) -> Printed:
-    return _drawn(client.plot_dendrogram(given.file, given.clustering, **_saved(given)), given)
-
-
-def plot_validation(client: Client, given: Namespace) -> Printed:
-    return _drawn(client.plot_validation(given.file, given.clustering, **_saved(given)), given)
-
-
-_VIEW = ("top", "dimensions", "method", "seed")
-
-
-def _words(parser: ArgumentParser) -> None:
-    option.words(parser)
-    parser.add_argument("--column", default="", help="of a table's words: a heading, or a number")
-    parser.add_argument("--top", type=int, metavar="N", help="or else the N most frequent words")
-
-
-def _view(parser: ArgumentParser) -> None:
-    parser.add_argument("--dimensions", type=int, choices=(2, 3), default=2, help=option.DEFAULT)
-    default = "default: pca up to 500 words"
-    parser.add_argument("--method", choices=settings.PROJECTIONS, default="", help=default)
-    option.seed(parser)
-
-
-def _counts(text: str) -> list[int]:
+def _parse_counts(text: str) -> list[int]:
+    """Read numbers of clusters, such as "8", "5,10" or the range "5-20", as a list of them all."""
     counts: list[int] = []
     for part in text.split(","):
         low, _, high = part.partition("-")
-        if not (low.isdecimal() and (high or low).isdecimal()) or not (
-            int(low) <= int(high or low) <= settings.MAX_CLUSTERED_WORDS
-        ):
-            raise ArgumentTypeError(f"give numbers such as 8, 5,10 or 5-20; got {text!r}")
-        counts += range(int(low), int(high or low) + 1)
+        is_range = low.isdecimal() and (high := high or low).isdecimal()
+        if not (is_range and int(low) <= int(high) <= settings.MAX_CLUSTERED_WORDS):
+            raise ValueError(f"Give numbers such as 8, 5,10 or 5-20; got {quoted(text)}.")
+        counts += range(int(low), int(high) + 1)
     return counts
 
 
-def _table(path: str, *columns: str) -> WordTable:
-    table = WordTable.parse(read_text(path), path, tuple(filter(None, columns)))
-    if table.headings:
-        headings = quoted(", ".join(table.headings))
-        print(f"polyseme: {printable(path)} has the headings {headings}.", file=sys.stderr)
-    return table
+def cluster(
+    client: Client,
+    words: WordList,
+    *,
+    top: int | None = None,
+    clusters: Annotated[Any, parsed_by(_parse_counts, alias="-k")] = None,
+    algorithm: Methods = (),
+    preset: Preset = "",
+    name: str = "",
+    path: Annotated[str, file_option("--plot")] = "",
+    replace: bool = False,
+    seed: int,
+    model: str,
+) -> Output:
+    """Group words into clusters, and store the clustering.
+
+    The table has a row for each cluster, and --json has a line for each word.
+
+    Args:
+        top: Take this many of the most frequent words, instead of a list.
+        clusters: Make this many clusters, or try several such as 5,10 or a range such as 5-20.
+            By default the best silhouette decides.
+        algorithm: Try one or several of these, as in ward,kmeans: {CLUSTERING_ALGORITHMS}.
+        preset: Give thesis to search the grid of the thesis's table 3.6.
+        name: Store the clustering by this name. The default is made from the request.
+        path: Also save a map of the clusters in this .png or .svg file.
+        replace: Overwrite a clustering of that name, or the map's file, if it exists.
+    """
+    if path:  # A file that cannot be saved is refused before the long work.
+        file_kind(Path(path), settings.IMAGE_FORMATS)
+        check_free(Path(path).expanduser(), replace)
+    search = {"top": top, "clusters": clusters, "algorithm": algorithm, "preset": preset}
+    listed = words.read()
+    found = client.cluster(listed, seed=seed, name=name, model=model, replace=replace, **search)
+    if path:
+        client.plot_map(path, found, seed=seed, replace=replace)
+    return [found, *_unknown_failures(found.unknown, found.model)]
 
 
-def _listed(given: Namespace) -> list[str]:
-    column = getattr(given, "column", "")
-    return [*given.word, *(_table(given.words, column).words(column) if given.words else ())]
+def clusterings(client: Client, *, model: str) -> Output:
+    """List a model's stored clusterings."""
+    return client.clusterings(model=model)
 
 
-def _saved(given: Namespace) -> dict[str, Any]:
-    return given_values(given, ("model", "replace"))
+def cluster_of(client: Client, clustering: str, words: WordList, *, model: str) -> Output:
+    """Tell which cluster of a stored clustering each given word is in, or else all its words."""
+    if listed := words.read():
+        return client.cluster_of_batch(listed, clustering, model=model)
+    return client.clustering(clustering, model=model).members
 
 
-def _failures(unknown: Iterable[str], model: str) -> list[Failure]:
+def export_clustering(
+    client: Client, clustering: str, path: str, *, replace: bool, model: str
+) -> Output:
+    """Save a clustering as .csv, or as .tsv for the Embedding Projector."""
+    saved = client.export_clustering(path, clustering, model=model, replace=replace)
+    return list(map(saved_file, saved))
+
+
+def project(client: Client, words: WordList, *, model: str, **view: View) -> Output:
+    """Give words coordinates in 2 or 3 dimensions."""
+    found = client.project(words.read(), model=model, **view)
+    return [*found.places, *_unknown_failures(found.unknown, model)]
+
+
+def plot_map(
+    client: Client,
+    path: str,
+    words: WordList,
+    *,
+    clustering: str = "",
+    colour: Annotated[str, file_option("--colour", "--color")] = "",
+    pairs: Annotated[str, file_option("--pairs")] = "",
+    value: str = "",
+    replace: bool,
+    model: str,
+    **view: View,
+) -> Output:
+    """Save a map of words as .png or .svg.
+
+    Args:
+        clustering: Draw the words of this stored clustering, coloured by cluster.
+        colour: Colour the words by their groups or scores in this table.
+        pairs: Join each pair of words in this table by an arrow.
+        value: Take the groups, scores or second words from this heading or column number.
+    """
+    shown: list[str] | Clustering = words.read()
+    if clustering and shown:
+        raise InvalidArgumentError("A clustering has its own words. Give it or words, not both.")
+    if clustering:
+        shown = client.clustering(clustering, model=model)
+    column = words.column
+    if colour:
+        view["colour"] = read_table(colour, column, value, "2").colours(column, value)
+    if pairs:
+        view["pairs"] = read_table(pairs, column, value, "2").pairs(column, value)
+    return _drawn(client.plot_map(path, shown, model=model, replace=replace, **view), model)
+
+
+def plot_dendrogram(
+    client: Client, clustering: str, path: str, *, replace: bool, model: str
+) -> Output:
+    """Save a clustering's tree as .png or .svg."""
+    return _drawn(client.plot_dendrogram(path, clustering, model=model, replace=replace), model)
+
+
+def plot_validation(
+    client: Client, clustering: str, path: str, *, replace: bool, model: str
+) -> Output:
+    """Save a chart of a clustering's scores, trial by trial, as .png or .svg."""
+    return _drawn(client.plot_validation(path, clustering, model=model, replace=replace), model)
+
+
+def _drawn(picture: Picture, model: str) -> Output:
+    """List a picture's saved file, and then a failure for each word that the model lacked."""
+    return [saved_file(Path(picture.file)), *_unknown_failures(picture.unknown, model)]
+
+
+def _unknown_failures(words: Iterable[str], model: str) -> list[Failure]:
+    """Make a failed item for each of these words, which says that the model does not have it."""
     return [
         Failure(word, UnknownWordError(f"{quoted(word)} is not in model {quoted(model)}."))
-        for word in unknown
+        for word in words
     ]
-
-
-def _shown(found: Clustering, given: Namespace) -> Printed:
-    """A program gets a line for each word, and a person one for each cluster."""
-    if given.json:
-        print(printable(found.summary()), file=sys.stderr)
-    return [*(found.members if given.json else [found]), *_failures(found.unknown, found.model)]
-
-
-def _drawn(picture: Picture, given: Namespace) -> Printed:
-    return [Export.of(Path(picture.file)), *_failures(picture.unknown, given.model)]

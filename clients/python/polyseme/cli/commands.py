@@ -1,173 +1,115 @@
-"""What each command asks of the SDK. It returns the results to print."""
+"""How the functions in the subjects' files become the commands of a Cyclopts application.
 
-import json
-import sys
-from argparse import Namespace
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Any
+A function's positional parameters become the command's arguments, and its keyword-only ones the
+options. Name each by the SDK's keyword, also where its flag differs: that is how an error message
+that names the keyword comes to show the flag. Some parameters are filled in:
 
-from polyseme.cli.inputs import given_sentences, given_values, given_words, read_lines, read_text
-from polyseme.client import Client
-from polyseme.errors import InvalidArgumentError, printable
-from polyseme.files import export_format, file_kind
-from polyseme.results.base import Failure
-from polyseme.settings import FEATURE_FORMATS, TextSettings, TrainingSettings
+- `client`, which comes first, is a `Client`. It gives the command --json and --url.
+- `words`, the last positional one, is a `WordList`. It gives WORD, --words and --column.
+- One with no default and a name from `options.SHARED`, such as `model`, is defined there.
+- A `**` parameter receives those of the options in its annotation that the user gives.
 
-Printed = Sequence[Any]
+The docstring is the help. In it, a name in braces stands for that constant of `polyseme.settings`.
+A second name for the function, in the same file, is an alias of the command.
+"""
 
+import inspect
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from typing import Annotated, Any, get_args
 
-@dataclass(frozen=True)
-class Export:
-    path: str
-    format: str
-    bytes: int
+from cyclopts import App, Group, Parameter
 
-    @classmethod
-    def of(cls, path: Path, format: str = "") -> "Export":
-        """The format is by default the name's ending."""
-        return cls(str(path), format or path.suffix[1:], path.stat().st_size)
+from polyseme import Client, settings
+from polyseme.cli.inputs import WordList
+from polyseme.cli.options import CLIENT_OPTIONS, SHARED, WORD_OPTIONS
+from polyseme.cli.parsing import DEFAULT_PARAMETER
 
-
-def predict(client: Client, given: Namespace) -> Printed:
-    return client.predict_polysemy_batch(given_words(given), model=given.model, preset=given.preset)
+_SUBJECTS = "predictions senses words topology dimension clusters models jobs research serve"
+"""The modules that hold commands, in the order in which the help lists them."""
 
 
-def senses(client: Client, given: Namespace) -> Printed:
-    return client.senses_batch(given_words(given), model=given.model)
+def build_app(wanted: str = "") -> App:
+    """Build the Cyclopts application, with the commands grouped by subject.
 
-
-def disambiguate(client: Client, given: Namespace) -> Printed:
-    whole = given.text is not None or given.document is not None
-    if whole == (given.word is not None) or (whole and given.sentences):
-        raise InvalidArgumentError(
-            "Give a word and sentences, or else a text with --text or --document."
-        )
-    if whole:
-        text = read_text(given.document) if given.text is None else given.text
-        return client.disambiguate_text(text, model=given.model)
-    uses = [(given.word, sentence) for sentence in given_sentences(given)]
-    return client.disambiguate_batch(uses, model=given.model)
-
-
-def ambiguous(client: Client, given: Namespace) -> Printed:
-    chosen = given_values(given, ("top", "model", "only_terms"))
-    if given.csv is None:
-        return client.ambiguous(**chosen)
-    path = client.export_ambiguous(given.csv, replace=given.replace, **chosen)
-    return [Export.of(path, "csv")]
-
-
-def induce(client: Client, given: Namespace) -> Printed:
-    return client.induce(
-        given.word, given_sentences(given), model=given.model, encoder=given.encoder
+    Args:
+        wanted: The first thing that the user typed. If it names a command, no other command is
+            added, because each one adds to the time that the program takes to start.
+    """
+    app = App(
+        name="polyseme",
+        help="Find out which words have several meanings, from word vectors.",
+        version=f"polyseme {settings.VERSION}",
+        group_commands="Help and set-up",
+        group_parameters="Options",
     )
+    add = partial(app.command, default_parameter=DEFAULT_PARAMETER, version_flags=())
+    for place, subject in enumerate(_SUBJECTS.split()):
+        group = Group(subject.title(), sort_key=place)
+        for order, (function, names) in enumerate(_commands_of(subject).items()):
+            if not wanted or wanted in names:
+                add(_wrap(function), names, group=group, sort_key=order)
+            if wanted in names:
+                return app
+    app.register_install_completion_command(help="Install completion by Tab for your shell.")
+    return build_app() if wanted else app
 
 
-def evaluate_planted(client: Client, given: Namespace) -> Printed:
-    return [client.evaluate_planted(model=given.model, pairs=given.pairs, seed=given.seed)]
+def _commands_of(subject: str) -> dict[Callable[..., Any], list[str]]:
+    """Map each public function that a subject's module defines to its command's names."""
+    module, commands = import_module(f"polyseme.cli.{subject}"), defaultdict(list)
+    for name, function in vars(module).items():
+        if name[0].islower() and getattr(function, "__module__", "") == module.__name__:
+            commands[function].append(name.rstrip("_").replace("_", "-"))
+    return commands
 
 
-def evaluate_semeval(client: Client, given: Namespace) -> Printed:
-    return client.evaluate_semeval(given.folder, model=given.model, encoder=given.encoder)
+def _wrap(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a command's function in one whose signature is what the user types.
+
+    The wrapper opens the `Client`, gathers the `WordList`, supplies the defaults of the shared
+    options, and calls the function. A function that takes no `client` is returned as it is.
+    """
+    written = dict(inspect.signature(function).parameters)
+    if not written.pop("client", None):
+        return function
+    typed = [parameter for one in written.values() for parameter in _as_typed(one)]
+    defaults = {p.name: p.default for p in typed if p.name in written and p.kind == p.KEYWORD_ONLY}
+
+    def run(*args: Any, json: bool = False, url: str | None = None, **given: Any) -> Any:
+        if "words" in written:
+            first, file = list(written).index("words"), given.pop("word_file", "")
+            args = (*args[:first], WordList(args[first:], file, given.pop("column", "")))
+        with Client(url) as client:
+            return function(client, *args, **defaults | given)
+
+    run.__annotations__ = {}  # Or Cyclopts would prefer them to those of the signature below.
+    vars(run)["__signature__"] = inspect.Signature([*typed, *CLIENT_OPTIONS])
+    run.__doc__ = re.sub(r"\{(\w+)\}", _setting_as_text, function.__doc__ or "")
+    return run
 
 
-def neighbours(client: Client, given: Namespace) -> Printed:
-    [found] = client.neighbours_batch([given.word], given.k, model=given.model, exact=given.exact)
-    return [found] if isinstance(found, Failure) else found.neighbours
+def _as_typed(parameter: inspect.Parameter) -> Sequence[inspect.Parameter]:
+    """List the arguments and options that stand for one parameter of a command's function.
+
+    A positional parameter is never also an option, and a keyword of one letter has one hyphen.
+    """
+    if parameter.name == "words":
+        return WORD_OPTIONS
+    if parameter.kind == parameter.VAR_KEYWORD:
+        return get_args(parameter.annotation)[1]
+    if parameter.default is parameter.empty and parameter.name in SHARED:
+        return [SHARED[parameter.name]]
+    if parameter.kind == parameter.POSITIONAL_OR_KEYWORD:
+        return [parameter.replace(kind=parameter.POSITIONAL_ONLY)]
+    flag = Parameter(name=f"-{parameter.name}") if len(parameter.name) == 1 else Parameter()
+    return [parameter.replace(annotation=Annotated[parameter.annotation, flag])]
 
 
-def similarity(client: Client, given: Namespace) -> Printed:
-    return [client.similarity(given.a, given.b, model=given.model)]
-
-
-def analogy(client: Client, given: Namespace) -> Printed:
-    return client.analogy(given.a, given.b, given.c, given.k, model=given.model, exact=given.exact)
-
-
-def examples(client: Client, given: Namespace) -> Printed:
-    return client.examples(given.word, given.k, model=given.model)
-
-
-def collocations(client: Client, given: Namespace) -> Printed:
-    return client.collocations(given.word, given.k, model=given.model)
-
-
-def relations(client: Client, given: Namespace) -> Printed:
-    return client.relations(given.word, model=given.model)
-
-
-def embed(client: Client, given: Namespace) -> Printed:
-    texts = [*given.text, *read_lines(given.texts), *map(read_text, given.document)]
-    if not texts:
-        raise InvalidArgumentError("Give a text, or a file with --texts or --document.")
-    return client.embed_batch(texts, model=given.model)
-
-
-def evaluate(client: Client, given: Namespace) -> Printed:
-    if given.files and given.preset == "thesis":
-        raise InvalidArgumentError(
-            "--preset chooses a predictor, and files score vectors. Drop one."
-        )
-    if given.files:
-        return client.evaluate_vectors(given.files, model=given.model, top=given.top)
-    if given.top is not None:
-        raise InvalidArgumentError("--top is for files of analogies or rated pairs. Name one.")
-    return client.evaluate(model=given.model, preset=given.preset)
-
-
-def import_vectors(client: Client, given: Namespace) -> Printed:
-    return [client.import_vectors(given.file, language=given.language, **_new_model(given))]
-
-
-def train(client: Client, given: Namespace) -> Printed:
-    names = [setting.name for kind in (TextSettings, TrainingSettings) for setting in fields(kind)]
-    settings = {name: getattr(given, name) for name in names}
-    return [client.train(given.paths, from_data=given.from_data, **_new_model(given), **settings)]
-
-
-def fit(client: Client, given: Namespace) -> Printed:
-    return [
-        client.fit(
-            given.model,
-            labels=given.labels,
-            replace=given.replace,
-            preset=given.preset,
-            sample=given.sample,
-        )
-    ]
-
-
-def export(client: Client, given: Namespace) -> Printed:
-    chosen = given.format or export_format(given.file)
-    path = client.export(
-        given.file, model=given.model, format=chosen, senses=given.senses, replace=given.replace
-    )
-    return [Export.of(path, chosen)]
-
-
-def features(client: Client, given: Namespace) -> Printed:
-    path = client.export_features(
-        given.file,
-        given_words(given) if given.word or given.words else None,
-        **given_values(given, ("top", "features", "model", "exact", "replace")),
-    )
-    return [Export.of(path, file_kind(path, FEATURE_FORMATS))]
-
-
-def study(client: Client, given: Namespace) -> Printed:
-    paths = client.study(
-        given.file,
-        given.models,
-        **given_values(given, ("data", "sample", "sections", "replace")),
-    )
-    sections = json.loads(paths[1].read_bytes())
-    for name, tables in sections.items():
-        for need in tables.get("needs", []):
-            print(printable(f"polyseme: section {name}: {need}"), file=sys.stderr)
-    return list(map(Export.of, paths))
-
-
-def _new_model(given: Namespace) -> dict[str, Any]:
-    return given_values(given, ("name", "labels", "vectors_only", "replace"))
+def _setting_as_text(match: re.Match[str]) -> str:
+    """Write out the constant of the settings that a match's first group names, for the help."""
+    value = getattr(settings, match[1])
+    return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -1,48 +1,99 @@
-"""Words and text from the arguments, from files, or from standard input."""
+"""Reading words and text from the arguments, from files, or from standard input."""
 
+import codecs
 import re
 import sys
-from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from polyseme.errors import BadFileError, InvalidArgumentError
+from polyseme import BadFileError, InvalidArgumentError
+from polyseme.cli.output import print_notice
+from polyseme.errors import quoted
 from polyseme.files import as_bad_file
+from polyseme.tables.word_lists import WordTable
 
 
-def given_values(given: Namespace, keys: Iterable[str]) -> dict[str, Any]:
-    return {key: getattr(given, key) for key in keys}
+@dataclass(frozen=True)
+class WordList:
+    """The words that a command was given. It is false if there are neither words nor a file.
+
+    Attributes:
+        typed: The words among the arguments.
+        file: The value of --words: a list or table of more words, "-" for standard input, or "".
+        column: The value of --column: the heading or number of the table's words, or "".
+    """
+
+    typed: Sequence[str]
+    file: str
+    column: str
+
+    def __bool__(self) -> bool:
+        return bool(self.typed or self.file)
+
+    def read(self) -> list[str]:
+        """List the typed words and then the file's. There may be none, but not an empty file."""
+        listed = read_table(self.file, self.column).words(self.column) if self.file else []
+        return [*self.typed, *listed]
+
+    def require(self) -> list[str]:
+        """List the typed words and then the file's. The file may be empty, but not the result."""
+        data = _read_bytes(self.file) if self.file else b""
+        if data.removeprefix(codecs.BOM_UTF8).strip():
+            return [*self.typed, *_as_table(data, self.file, (self.column,)).words(self.column)]
+        if not self.typed:
+            raise InvalidArgumentError("Give at least one word, or a file of words with --words.")
+        return list(self.typed)
 
 
-def given_words(given: Namespace) -> list[str]:
-    if not (words := [*given.word, *read_lines(given.words)]):
-        raise InvalidArgumentError("Give at least one word, or a file of words with --words.")
-    return words
+def single_cloud(points: Sequence[str], words: WordList) -> str:
+    """Return the file of --points, or "" if there is none. Refuse several, or one beside words."""
+    if len(points) + bool(words) > 1:
+        raise InvalidArgumentError("Give words, or else one file with --points.")
+    return points[0] if points else ""
 
 
-def given_sentences(given: Namespace) -> list[str]:
-    """A blank line among a file's sentences stays, so that answers and lines correspond."""
-    lines = read_text(given.sentences).rstrip().replace("\r\n", "\n") if given.sentences else ""
-    if given.sentences and not lines:
-        raise BadFileError(f"{given.sentences} is empty. Put one sentence on each line.")
-    if not (sentences := [*given.sentence, *(re.split("[\r\n]", lines) if lines else ())]):
+def require_sentences(sentences: Sequence[str], file: str) -> list[str]:
+    """List the sentences that were typed, and then the lines of `file`, if one is named.
+
+    A blank line among a file's sentences stays, so that answers and lines correspond. An empty
+    file is an error, and so is no sentence at all.
+    """
+    text = read_text(file).rstrip() if file else ""
+    if file and not text:
+        raise BadFileError(f"{file} is empty. Put one sentence on each line.")
+    if not (sentences or text):
         raise InvalidArgumentError(
             "Give a word, and then each sentence in quotes or a file with --sentences. "
             "For all of a text's words, run: polyseme disambiguate --text TEXT"
         )
-    return sentences
+    return [*sentences, *(re.split("\r\n|\r|\n", text) if text else ())]
 
 
-def read_lines(path: str | None) -> list[str]:
-    return [line.strip() for line in read_text(path).splitlines() if line.strip()] if path else []
+def read_table(path: str, *columns: str) -> WordTable:
+    """Read a list or table of words. `columns` are the headings or numbers that will be used."""
+    return _as_table(_read_bytes(path), path, columns)
 
 
 def read_text(path: str) -> str:
-    with as_bad_file(path):
-        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    """Read a UTF-8 file, or standard input if `path` is "-", without any byte order mark."""
+    data = _read_bytes(path)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadFileError(f"{path}, line {line}: not UTF-8. Save it as UTF-8.") from None
+
+
+def _read_bytes(path: str) -> bytes:
+    """Read a whole file, or standard input if `path` is "-"; a failure is a `BadFileError`."""
+    with as_bad_file(path):
+        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+
+
+def _as_table(data: bytes, path: str, columns: tuple[str, ...]) -> WordTable:
+    """Parse a file's bytes as a table of words, and tell the user of a row taken as headings."""
+    table = WordTable.read(data, path, columns)
+    if table.headings:
+        print_notice(f"{path} has the headings {quoted(', '.join(table.headings))}.")
+    return table

@@ -1,24 +1,22 @@
-"""How each kind of result reads in a terminal."""
+"""How each kind of result is laid out in a terminal. By default a field is a column."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from textwrap import shorten
 from typing import Any
 
+from polyseme import Clustering, Diagram, Disambiguation, Prediction, Sense, TextVector, WordSenses
 from polyseme.errors import printable
 from polyseme.results.base import Row, rounded
-from polyseme.results.clusters import Clustering
-from polyseme.results.predictions import Prediction
-from polyseme.results.senses import Disambiguation, Sense, WordSenses
-from polyseme.results.topology import Diagram
-from polyseme.results.words import TextVector
 
 _LEGEND = "TPS, dimension and frequency (per million words) are measurements, not reasons."
 _BLANK = " "
+"""A cell that shows nothing. An empty one shows a dash."""
 _NO_SENSE = Sense("", 0, (), None, (), ())
 
 
 def print_tables(results: Sequence[Any]) -> None:
+    """Print results, which are all of one kind, in the table or tables that suit that kind."""
     if not results:
         return
     if isinstance(results[0], Prediction):
@@ -35,13 +33,16 @@ def print_tables(results: Sequence[Any]) -> None:
     elif isinstance(results[0], Diagram):
         _print_rows([row for result in results for row in result.rows()])
     else:
-        _print_rows(list(map(_columns, results)))
-    if notes := dict.fromkeys(note for result in results for note in _notes(result)):
-        print("", *map(printable, notes), sep="\n")
+        _print_rows(list(map(_result_row, results)))
 
 
-def named(fields: Row) -> Row:
-    """With only the one of `word` and `index` that says what the result is about."""
+def as_row(result: Any) -> Row:
+    """Turn a result, which is a dataclass or already a dict, into a dict of its fields.
+
+    A result with an `index` is about a point, or about a word if the index is None. Only that one
+    of `index` and `word` is kept, and it comes first.
+    """
+    fields = result if isinstance(result, dict) else asdict(result)
     if "index" not in fields:
         return fields
     name = "word" if fields["index"] is None else "index"
@@ -49,18 +50,34 @@ def named(fields: Row) -> Row:
 
 
 def _print_rows(rows: Sequence[Row]) -> None:
+    """Print rows as a table whose headings are their keys, with text left and numbers right.
+
+    Rich measures each cell, so that wide characters such as Chinese and emoji line up. Its `Table`
+    is not used: it wraps or cuts lines to a width, and is far too slow for 100,000 rows.
+    """
     columns = []
     for heading in rows[0]:
         cells = [heading.replace("_", " "), *(_cell(row[heading]) for row in rows)]
         align = str.ljust if isinstance(rows[0][heading], str) else str.rjust
-        width = max(map(len, cells))
-        columns.append([align(cell, width) for cell in cells])
+        widths = list(map(_width, cells))
+        widest = max(widths)
+        sized = zip(cells, widths, strict=True)
+        columns.append([align(cell, len(cell) + widest - width) for cell, width in sized])
     for line in zip(*columns, strict=True):
         print("  ".join(line).rstrip())
 
 
+def _width(text: str) -> int:
+    """Count the columns that a text takes in a terminal. Rich is imported only if it is needed."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def _sense_rows(result: Prediction | WordSenses) -> Iterator[Row]:
-    """A row for each sense, of which the first has the word."""
+    """Yield a table row for each of a word's senses. Only the first row shows the word itself."""
     word = {
         "word": result.word,
         "ambiguous": result.ambiguous if result.senses else "",
@@ -75,6 +92,7 @@ def _sense_rows(result: Prediction | WordSenses) -> Iterator[Row]:
 
 
 def _print_clusters(found: Clustering) -> None:
+    """Print a row for each cluster and one for any words left as noise, and then a summary."""
     groups = [(str(cluster.number), cluster.words) for cluster in found.clusters]
     groups += [("noise", found.noise)] * bool(found.noise)
     _print_rows(
@@ -87,7 +105,11 @@ def _print_clusters(found: Clustering) -> None:
 
 
 def _print_examples(results: Sequence[WordSenses]) -> None:
-    """A ranking, whose senses have no vectors, is long enough with one for each."""
+    """Print the example sentences of each sense under its id.
+
+    The senses in a ranking of ambiguous words, which come without vectors, get one example each,
+    because a ranking is long already.
+    """
     for sense in (sense for result in results for sense in result.senses if sense.examples):
         print(f"\n{printable(sense.id)}")
         for example in sense.examples[: None if sense.vector else 1]:
@@ -95,6 +117,7 @@ def _print_examples(results: Sequence[WordSenses]) -> None:
 
 
 def _dictionary_row(result: Prediction) -> Row:
+    """Make the table row with a word's predicted number of senses and its measurements."""
     return {
         "word": result.word,
         "probability": _number(result.probability, ".2f"),
@@ -107,7 +130,8 @@ def _dictionary_row(result: Prediction) -> Row:
     }
 
 
-def _columns(result: Any) -> Row:
+def _result_row(result: Any) -> Row:
+    """Make a result's table row: chosen fields for two long kinds, and else all but the notes."""
     if isinstance(result, Disambiguation):
         return {
             "word": result.word,
@@ -124,7 +148,7 @@ def _columns(result: Any) -> Row:
             "unknown": shorten(" ".join(result.unknown), 30, placeholder=" …"),
             "vector": " ".join(f"{number:.3f}" for number in result.vector[:4]) + " …",
         }
-    columns = named(asdict(result))
+    columns = as_row(result)
     for numbers in {"deaths", "pixels"} & columns.keys():
         if values := columns.pop(numbers):
             columns[numbers] = " ".join(f"{value:.3g}" for value in values)
@@ -134,17 +158,13 @@ def _columns(result: Any) -> Row:
     return columns
 
 
-def _notes(result: Any) -> list[str]:
-    if getattr(result, "note", ""):
-        return [result.note]
-    return [f"{result.name}: {note}" for note in getattr(result, "notes", ())]
-
-
 def _number(value: float | None, layout: str) -> str:
+    """Format a number by a format specification such as ".2f", or None as an empty string."""
     return "" if value is None else format(value, layout)
 
 
 def _cell(value: object) -> str:
+    """Write a value as a table cell: a dash if it is missing, and text with controls escaped."""
     if value is None or value == "":
         return "-"
     if isinstance(value, bool):

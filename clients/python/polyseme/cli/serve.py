@@ -1,33 +1,30 @@
-"""`polyseme serve`."""
+"""The command that starts the gateway."""
 
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from polyseme import settings
-from polyseme.cli.options import DEFAULT
+from polyseme.settings import GRPC_PORT, HOST, HTTP_PORT
 from polyseme.transports import services_missing
 
 
-def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--host",
-        default=settings.HOST,
-        help="default: %(default)s; beyond loopback, set POLYSEME_API_KEY",
-    )
-    parser.add_argument("--http-port", type=int, default=settings.HTTP_PORT, help=DEFAULT)
-    parser.add_argument("--grpc-port", type=int, default=settings.GRPC_PORT, help=DEFAULT)
-    parser.add_argument(
-        "--tls-cert", type=Path, metavar="FILE", help="serve both ports with TLS: a PEM chain"
-    )
-    parser.add_argument("--tls-key", type=Path, metavar="FILE", help="its private key, in PEM")
-    parser.set_defaults(json=False)
+def serve(
+    *,
+    host: str = HOST,
+    http_port: int = HTTP_PORT,
+    grpc_port: int = GRPC_PORT,
+    tls_cert: Path | None = None,
+    tls_key: Path | None = None,
+) -> None:
+    """Run the gateway and the services on Ray Serve, until you interrupt them.
 
-
-def serve(given: Namespace) -> None:
+    Args:
+        host: Listen on this address. For any but loopback, set POLYSEME_API_KEY.
+        http_port: Serve HTTP on this port.
+        grpc_port: Serve gRPC on this port.
+        tls_cert: Serve both ports with TLS, using the certificate chain in this PEM file.
+        tls_key: Read the certificate's private key from this PEM file.
+    """
     try:
         from polyseme_services.gateway.launch import serve_until_interrupted
     except ModuleNotFoundError as error:
         raise services_missing("Start the gateway elsewhere") from error
-    serve_until_interrupted(
-        given.host, given.http_port, given.grpc_port, given.tls_cert, given.tls_key
-    )
+    serve_until_interrupted(host, http_port, grpc_port, tls_cert, tls_key)

@@ -1,0 +1,131 @@
+"""How the command line is read, where that differs from what Cyclopts does by itself.
+
+Long options may be abbreviated, a sentence may start with a hyphen, a value is never guessed at
+("2.5" is no whole number, and "none" is a word), and no option drops the first of two values.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, get_args, get_origin
+
+from cyclopts import App, Argument, CoercionError, Parameter, Token
+
+from polyseme.errors import quoted
+
+Repeated = tuple[str, ...]
+"""The type of an option that may be given several times, with one value each time."""
+
+_OPTION = re.compile(r"(--[^=]+|-[a-z])=?(.*)", re.DOTALL)
+"""Matches a flag and any value that is attached to it, as in --top=5 or -k5."""
+_TEXT_MARK = "\0"
+"""Hides a text's leading hyphen from Cyclopts. No real argument can hold this character."""
+
+
+class UsageError(Exception):
+    """The arguments do not form a command. This is never printed as JSON, and exits with 2."""
+
+
+def parse(app: App, tokens: Sequence[str]) -> tuple[partial[Any], dict[str, str]]:
+    """Read a command line, without running the command.
+
+    Args:
+        app: The application that holds the command.
+        tokens: The arguments after the program's name.
+
+    Returns:
+        The command's function with its arguments bound, and a mapping from each of its Python
+        keywords to the name that the user knows, such as "--only" for "sections".
+
+    Raises:
+        UsageError: The command is missing, or an option is given twice with different values.
+        cyclopts.CycloptsError: Something else is wrong with the arguments.
+    """
+    if not tokens:
+        raise UsageError("Name a command, as in: polyseme predict solution.")
+    first, names = _expand_flag(tokens[0], app), dict[str, str]()
+    if first in app and not first.startswith("-"):
+        tokens, names = _read_options(tokens[1:], app[first].assemble_argument_collection())
+    elif first.startswith("-") and first not in app:
+        raise UsageError(f"Name the command first, and put {first.split('=')[0]} after it.")
+    else:
+        tokens = tokens[1:]
+    function, bound, _ = app.parse_args([first, *tokens], print_error=False, exit_on_error=False)
+    return partial(function, *bound.args, **bound.kwargs), names
+
+
+def parsed_by(convert: Callable[[str], Any], **settings: Any) -> Parameter:
+    """Make an option take one piece of text, which `convert` turns into the option's value.
+
+    `convert` refuses a text by raising a `ValueError` that says what to give instead. `settings`
+    are further keywords of `cyclopts.Parameter`.
+    """
+    return Parameter(converter=lambda _, given: convert(given[-1].value), n_tokens=1, **settings)
+
+
+def _read_options(
+    tokens: Sequence[str], arguments: Sequence[Argument]
+) -> tuple[list[str], dict[str, str]]:
+    """Prepare the tokens that follow a command's name for Cyclopts, and note the flags typed.
+
+    Args:
+        tokens: What the user typed after the command's name.
+        arguments: The command's arguments and options.
+
+    Returns:
+        The tokens, with abbreviated flags written out and texts that start with a hyphen marked;
+        and the name of each argument by its Python keyword, spelled as the user typed it.
+
+    Raises:
+        UsageError: An option that takes one value is given twice with different values.
+    """
+    flags = {flag: argument for argument in arguments for flag in argument.names}
+    names = {argument.field_info.name: argument.name for argument in arguments}
+    prepared, first_values = list(tokens), dict[str, Sequence[str]]()
+    for place, token in enumerate(tokens[: [*tokens, "--"].index("--")]):
+        typed, attached = match.groups() if (match := _OPTION.fullmatch(token)) else ("", None)
+        flag = _expand_flag(typed, [*flags, "--help"])
+        is_text = flag not in flags and token.startswith("-") and " " in token
+        prepared[place] = _TEXT_MARK + token if is_text else flag + token.removeprefix(typed)
+        if argument := flags.get(flag):
+            names[argument.field_info.name] = names[flag.lstrip("-")] = flag
+            values = [attached] if attached else prepared[place + 1 :][: argument.token_count()[0]]
+            is_changed = first_values.setdefault(argument.name, values) != values
+            if is_changed and argument.hint != Repeated:
+                raise UsageError(
+                    f"{flag} is given twice with different values. Give it once, "
+                    "and if it takes several values, put commas between them."
+                )
+    return prepared, names
+
+
+def _expand_flag(typed: str, flags: Iterable[str]) -> str:
+    """Return the only one of `flags` that `typed` abbreviates, or else `typed` itself."""
+    matches = [flag for flag in flags if typed.startswith("--") and flag.startswith(typed)]
+    return matches[0] if len(matches) == 1 else typed
+
+
+def _convert(hint: Any, tokens: Sequence[Token]) -> Any:
+    """Convert what was typed for one parameter by calling its type, such as `int`, on the text.
+
+    If `hint` is a tuple type, each token gives one item of the tuple.
+    """
+    kind, values = (get_args(hint) or [hint])[0], []
+    for token in tokens:
+        try:
+            values.append(kind(token.value.removeprefix(_TEXT_MARK)))
+        except ValueError:
+            wanted = "a whole number" if kind is int else "a number"
+            message = f"Give {wanted}; got {quoted(token.value)}."
+            raise CoercionError(msg=message, token=token) from None
+    return tuple(values) if get_origin(hint) is tuple else values[0]
+
+
+DEFAULT_PARAMETER = Parameter(
+    converter=_convert,
+    negative=(),
+    json_list=False,
+    allow_repeating=True,
+    show_default=lambda default: default or None,
+)
+"""The settings of every argument and option."""

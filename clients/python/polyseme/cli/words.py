@@ -1,0 +1,91 @@
+"""The commands that look up a word's neighbours, examples and relations, and that embed texts."""
+
+from typing import Annotated
+
+from polyseme import Client, Failure, InvalidArgumentError
+from polyseme.cli.inputs import read_text
+from polyseme.cli.options import file_option
+from polyseme.cli.output import Output
+from polyseme.cli.parsing import Repeated
+
+
+def neighbours(
+    client: Client, word: str, *, k: int | None = None, exact: bool, model: str
+) -> Output:
+    """List the words that are nearest to a word.
+
+    Args:
+        k: List this many neighbours. The default is {NEIGHBOURS}.
+    """
+    [found] = client.neighbours_batch([word], k, model=model, exact=exact)
+    return [found] if isinstance(found, Failure) else found.neighbours
+
+
+neighbors = neighbours
+
+
+def similarity(client: Client, a: str, b: str, *, model: str) -> Output:
+    """Give the cosine between the vectors of two words.
+
+    Args:
+        a: This is the first word.
+        b: This is the second word.
+    """
+    return [client.similarity(a, b, model=model)]
+
+
+def analogy(
+    client: Client, a: str, b: str, c: str, *, k: int | None = None, exact: bool, model: str
+) -> Output:
+    """Answer the question "A is to B as C is to what?".
+
+    Args:
+        a: This word starts the known pair, such as man.
+        b: This word ends the known pair, such as king.
+        c: This word starts the pair to complete, such as woman.
+        k: List this many answers. The default is {ANALOGY_ANSWERS}.
+    """
+    return client.analogy(a, b, c, k, model=model, exact=exact)
+
+
+def examples(client: Client, word: str, *, k: int | None = None, model: str) -> Output:
+    """List sentences with a word, from the text that a model was trained on.
+
+    Args:
+        k: List this many sentences. The default is {EXAMPLES}.
+    """
+    return client.examples(word, k, model=model)
+
+
+def collocations(client: Client, word: str, *, k: int | None = None, model: str) -> Output:
+    """List the words that stand next to a word in the text that a model was trained on.
+
+    Args:
+        k: List this many pairs of words. The default is {COLLOCATIONS}.
+    """
+    return client.collocations(word, k, model=model)
+
+
+def relations(client: Client, word: str, *, model: str) -> Output:
+    """List a word's synonyms, antonyms, hypernyms and hyponyms in WordNet."""
+    return client.relations(word, model=model)
+
+
+def embed(
+    client: Client,
+    *texts: str,
+    file: Annotated[str, file_option("--texts")] = "",
+    documents: Annotated[Repeated, file_option("--document")] = (),
+    model: str,
+) -> Output:
+    """Give a vector for each sentence or document.
+
+    Args:
+        texts: Give each text in quotes.
+        file: Read a text from each line of this file. Give - for standard input.
+        documents: Read this file as one text. The option may be repeated.
+    """
+    lines = filter(None, map(str.strip, read_text(file).splitlines())) if file else ()
+    if not (given := [*texts, *lines, *map(read_text, documents)]):
+        raise InvalidArgumentError("Give a text, or a file with --texts or --document.")
+    return client.embed_batch(given, model=model)

@@ -1,0 +1,75 @@
+"""The help, shell completion, and what the command line imports."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from polyseme.cli.commands import build_app
+from polyseme.cli.main import main
+from tests.processes import program
+
+APP = build_app()
+COMMANDS = [name for name in APP if not name.startswith("-")]
+
+
+def test_the_help_lists_every_command_under_its_subject(capsys):
+    assert main(["--help"]) == 0
+    _, *panels = re.split(r"^\W+ (\w[\w -]*) ─+.$", capsys.readouterr().out, flags=re.M)
+    subjects = dict(zip(panels[::2], panels[1::2], strict=True))
+    assert list(subjects)[:3] == ["Predictions", "Senses", "Words"]
+    assert re.findall(r"^\W (\w+)", subjects["Topology"], re.M) == ["tps", "gad", "diagram"]
+    assert set(COMMANDS) <= set(re.findall(r"[\w-]+", "".join(subjects.values())))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_and_each_of_its_options_are_described_in_sentences(command):
+    arguments = APP[command].assemble_argument_collection(parse_docstring=True)
+    texts = {argument.name: argument.parameter.help for argument in arguments}
+    for name, text in {command: APP[command].help.splitlines()[0], **texts}.items():
+        assert re.fullmatch(r"[A-Z][^{}]+\.", text or ""), name
+
+
+def test_the_help_gives_a_default_that_the_service_applies(capsys):
+    assert main(["neighbors", "-h"]) == 0
+    assert "The default is 10." in capsys.readouterr().out
+
+
+def test_the_version_is_printed(capsys):
+    assert main(["--version"]) == 0
+    assert re.fullmatch(r"polyseme \d+\.\d+\.\d+\n", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("plot-", "plot-dendrogram plot-map plot-validation"),
+        ("predict --co", "--column"),
+        ("export v.txt --format w", "word2vec word2vec-binary"),
+    ],
+)
+def test_bash_completes_commands_options_and_choices(typed, offered, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert main(["--install-completion", "--shell", "bash", "-o", str(tmp_path / "script")]) == 0
+    line = f"polyseme {typed}"
+    press_tab = f"""
+        source ~/.bashrc
+        COMP_LINE="{line}" COMP_POINT={len(line)} COMP_WORDS=({line}) COMP_CWORD={line.count(" ")}
+        $(complete -p polyseme | sed 's/.*-F //')
+        echo "${{COMPREPLY[@]}}"
+    """
+    done = subprocess.run([program("bash"), "-c", press_tab], capture_output=True, text=True)
+    assert sorted(done.stdout.split()) == offered.split(), done.stderr
+
+
+def test_reading_a_command_line_does_not_import_what_only_the_help_needs():
+    script = """if True:
+        import sys
+        from polyseme.cli.main import build_app, parse
+        parse(build_app("predict"), ["predict", "solution"])
+        print(*sys.modules)
+    """
+    imported = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "polyseme.cli.predictions" in imported
+    assert not imported & {"rich", "docstring_parser", "polyseme.cli.models"}

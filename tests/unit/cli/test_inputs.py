@@ -1,0 +1,50 @@
+"""Every command reads its words in the same way."""
+
+import io
+import json
+
+import pytest
+
+from polyseme.cli.commands import build_app
+from polyseme.cli.inputs import WordList
+from polyseme.cli.main import main
+
+
+def test_column_is_wherever_words_is():
+    app = build_app()
+    flags = [
+        {argument.name for argument in app[name].assemble_argument_collection()}
+        for name in app
+        if not name.startswith("-")
+    ]
+    assert sum("--words" in names for names in flags) >= 11
+    assert all(("--words" in names) == ("--column" in names) for names in flags)
+
+
+@pytest.mark.parametrize("command", ["predict", "senses", "tps", "dimension"])
+def test_a_column_of_a_table_is_read_from_standard_input(command, monkeypatch, capsys):
+    table = "de;en\nUfer;bank\nBarsch;bass\n"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(table.encode())))
+    assert main([command, "cat", "--words", "-", "--column", "en", "--json"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert [json.loads(line)["word"] for line in lines] == ["cat", "bank", "bass"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["word", "term", "word"],
+        ["New York", "polar bear", "hot dog"],
+        ['"quoted', "it's", "#tag", "1984", "NA", "Washington, D.C."],
+    ],
+)
+def test_a_plain_list_gives_each_of_its_lines(lines, tmp_path):
+    (tmp_path / "list.txt").write_text("\n\n".join(f" {line} " for line in lines))
+    assert WordList((), str(tmp_path / "list.txt"), "").require() == lines
+
+
+def test_an_empty_list_is_an_error_only_without_other_words(tmp_path, capsys):
+    (tmp_path / "list.txt").write_text("\ufeff\n")
+    assert main(["tps", "bank", "--words", str(tmp_path / "list.txt")]) == 0
+    assert main(["tps", "--words", str(tmp_path / "list.txt")]) == 2
+    assert "Give at least one word" in capsys.readouterr().err
