@@ -17,9 +17,9 @@ from polyseme_services.polysemy.counts import crossfit
 from polyseme_services.polysemy.counts.features import Features, suffix_rules
 from polyseme_services.polysemy.counts.folds import FOLDS, TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels
-from polyseme_services.polysemy.counts.sample import Sample
 from polyseme_services.polysemy.counts.scores import score
-from polyseme_services.research.study.materials import Studied
+from polyseme_services.polysemy.counts.word_features import Sample
+from polyseme_services.research.study.context import Studied
 from polyseme_services.research.thesis.feature_cache import FeatureCache
 from polyseme_services.research.thesis.features import CHEAP, gad_group
 from polyseme_services.runtime.this_machine import ThisMachine

@@ -74,13 +74,13 @@ class PipelinesService(Service):
 
         def run(draft: Path, progress: Progress) -> Job:
             """Run the chosen sections, and offer their report as HTML and their numbers as JSON."""
-            from polyseme_services.research.study import materials, report
+            from polyseme_services.research.study import context, report
             from polyseme_services.research.study.data import Data
             from polyseme_services.research.study.sections import run_study
 
             data = Data.read(sources)
-            models = [materials.Studied(keeper(progress)) for keeper in keepers]
-            study = materials.Study(models, data, sample, draft, self.compute, progress)
+            models = [context.Studied(keeper(progress)) for keeper in keepers]
+            study = context.Study(models, data, sample, draft, self.compute, progress)
             sections = run_study(study, chosen)
             files = {}
             for name, write in (("report", report.as_html), ("numbers", report.as_json)):

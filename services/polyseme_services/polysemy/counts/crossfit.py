@@ -11,8 +11,8 @@ import numpy as np
 from polyseme_services.polysemy.counts.boosting import Trees
 from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.labels import Labels
-from polyseme_services.polysemy.counts.sample import Sample
 from polyseme_services.polysemy.counts.stacking import Ridges, Scaling, stacked
+from polyseme_services.polysemy.counts.word_features import Sample
 from polyseme_services.runtime.arrays import Floats, Ints
 
 

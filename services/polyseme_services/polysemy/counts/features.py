@@ -16,7 +16,7 @@ from polyseme_services.polysemy.counts.morphology import (
     longer_form,
     shorter_form,
 )
-from polyseme_services.polysemy.counts.sample import Sample
+from polyseme_services.polysemy.counts.word_features import Sample
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.text.language import general_frequencies
 from polyseme_services.topology.measurements import Columns, Measure

@@ -7,14 +7,14 @@ from threadpoolctl import threadpool_limits
 
 from polyseme_services.catalogue.descriptions import ANSWERS
 from polyseme_services.polysemy.counts import boosting, crossfit
-from polyseme_services.polysemy.counts.estimator import answer_table
 from polyseme_services.polysemy.counts.features import Features, suffix_rules
 from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.labels import labels_for
+from polyseme_services.polysemy.counts.on_demand import answer_table
 from polyseme_services.polysemy.counts.predictor import STORED_WORDS
-from polyseme_services.polysemy.counts.sample import Sample
 from polyseme_services.polysemy.counts.scores import evaluate, weakness
+from polyseme_services.polysemy.counts.word_features import Sample
 from polyseme_services.runtime.store.manifest import write_manifest
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 from polyseme_services.senses.dictionary import wordnet

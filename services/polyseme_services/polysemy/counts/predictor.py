@@ -83,7 +83,7 @@ class Predictor:
 
     @cached_property
     def _compute(self) -> Callable[[Ints], Floats]:
-        from polyseme_services.polysemy.counts.estimator import Estimator, Measurer
+        from polyseme_services.polysemy.counts.on_demand import Estimator, Measurer
 
         return (
             Estimator(self._model, self._folder) if self._folder else Measurer(self._model)

@@ -9,7 +9,7 @@ from polyseme_services.polysemy.counts.boosting import Trees
 from polyseme_services.polysemy.counts.crossfit import CrossFitter, validation_fold
 from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels
-from polyseme_services.polysemy.counts.sample import Sample
+from polyseme_services.polysemy.counts.word_features import Sample
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 
 _BINS = 10

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from polyseme_services.polysemy.counts.labels import Labels
-from polyseme_services.polysemy.counts.sample import Sample
+from polyseme_services.polysemy.counts.word_features import Sample
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _PENALTY = 3.0

@@ -9,7 +9,7 @@ from polyseme_services.polysemy.counts.crossfit import validation_fold
 from polyseme_services.polysemy.counts.features import Features, needs_no_vectors, suffix_rules
 from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.research.study import plots
-from polyseme_services.research.study.materials import Studied, Study
+from polyseme_services.research.study.context import Studied, Study
 from polyseme_services.research.study.report import Blocks, Table
 from polyseme_services.research.study.statistics import gains, scores
 from polyseme_services.runtime.arrays import Floats, Ints

@@ -9,7 +9,7 @@ from polyseme.settings import GAD_NEIGHBOURS
 from polyseme_services.clustering.drawing.projection import project
 from polyseme_services.polysemy.counts.scores import auc
 from polyseme_services.research.study import plots
-from polyseme_services.research.study.materials import Studied, Study
+from polyseme_services.research.study.context import Studied, Study
 from polyseme_services.research.study.report import THESIS, Blocks, Table
 from polyseme_services.research.thesis.features import gad_group
 from polyseme_services.research.thesis.preset import sampled

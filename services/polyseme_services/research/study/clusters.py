@@ -18,8 +18,8 @@ from polyseme_services.clustering.selection import unknown_words
 from polyseme_services.clustering.stored import cluster_name, number_clusters, trial_fields
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
+from polyseme_services.research.study.context import Studied, Study
 from polyseme_services.research.study.data import COUNTRIES
-from polyseme_services.research.study.materials import Studied, Study
 from polyseme_services.research.study.report import THESIS, Blocks, Need, Table
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.compute import run_in_subprocess

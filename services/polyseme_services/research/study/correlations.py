@@ -9,8 +9,8 @@ from polyseme.errors import MissingDataError, quoted
 from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
+from polyseme_services.research.study.context import Studied, Study
 from polyseme_services.research.study.data import NEEDS_SEMEVAL
-from polyseme_services.research.study.materials import Studied, Study
 from polyseme_services.research.study.report import THESIS, Blocks, Need, Table
 from polyseme_services.research.thesis.features import DIMENSION_SIZES
 from polyseme_services.runtime.arrays import Floats

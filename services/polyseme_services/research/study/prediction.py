@@ -10,8 +10,8 @@ from polyseme.errors import MissingDataError
 from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
+from polyseme_services.research.study.context import Studied, Study
 from polyseme_services.research.study.data import NEEDS_SEMEVAL
-from polyseme_services.research.study.materials import Studied, Study
 from polyseme_services.research.study.report import THESIS, Blocks, Plot, Table
 from polyseme_services.research.study.statistics import gains, scores
 from polyseme_services.research.thesis.features import GAD, is_gad_score

@@ -11,7 +11,7 @@ from polyseme_services.research.study import (
     prediction,
     shapes,
 )
-from polyseme_services.research.study.materials import Study
+from polyseme_services.research.study.context import Study
 from polyseme_services.research.study.report import Blocks, Section, Table
 
 SECTIONS: dict[str, tuple[str, Callable[[Study], Blocks]]] = {

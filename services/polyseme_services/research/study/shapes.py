@@ -15,8 +15,8 @@ from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.polysemy.counts.scores import auc
 from polyseme_services.research.study import plots
+from polyseme_services.research.study.context import Study
 from polyseme_services.research.study.data import HENNEBERG
-from polyseme_services.research.study.materials import Study
 from polyseme_services.research.study.report import Blocks, Need, Table
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.detection import detect_anomalies
