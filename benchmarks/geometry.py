@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import median_seconds, report, timed
 from polyseme_services.geometry.neighbourhood import neighbourhood_of
-from polyseme_services.research.thesis.features import DIMENSION_SIZES, dimensions
+from polyseme_services.research.thesis.features import DIMENSION_SIZES, dimension_estimates
 from polyseme_services.topology.gad import THESIS_ANNULI, classify_on_surface
 from polyseme_services.topology.tps import topological_polysemy
 from polyseme_services.vectors.model import Model
@@ -117,7 +117,9 @@ def compare_dimension(model: Model, count: int = 200) -> None:
     }
 
     def ours() -> np.ndarray:
-        return np.array([list(dimensions(neighbourhood_of(vectors, *word))) for word in words])
+        return np.array(
+            [list(dimension_estimates(neighbourhood_of(vectors, *word))) for word in words]
+        )
 
     def theirs(precision: type = np.float32) -> np.ndarray:
         values = []

@@ -19,7 +19,7 @@ from polyseme_services.corpus.requests import corpus_builder
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
-from polyseme_services.research.requests import feature_keeper
+from polyseme_services.research.requests import feature_cache_opener
 from polyseme_services.runtime.work import Progress, return_free_memory
 from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
@@ -69,7 +69,7 @@ class PipelinesService(Service):
         check_range("sample", sample, 50, 10**6)
         for section in (chosen := list(request.sections) or list(settings.STUDY_SECTIONS)):
             check_choice("section", section, settings.STUDY_SECTIONS)
-        keepers = [feature_keeper(self, open_model(self.models, name)) for name in names]
+        openers = [feature_cache_opener(self, open_model(self.models, name)) for name in names]
         sources = list(map(self.files.source, request.files))
 
         def run(draft: Path, progress: Progress) -> Job:
@@ -79,8 +79,8 @@ class PipelinesService(Service):
             from polyseme_services.research.study.sections import run_study
 
             data = Data.read(sources)
-            models = [context.Studied(keeper(progress)) for keeper in keepers]
-            study = context.Study(models, data, sample, draft, self.compute, progress)
+            models = [context.StudiedModel(open_cache(progress)) for open_cache in openers]
+            study = context.StudyContext(models, data, sample, draft, self.compute, progress)
             sections = run_study(study, chosen)
             files = {}
             for name, write in (("report", report.as_html), ("numbers", report.as_json)):
@@ -122,8 +122,8 @@ class PipelinesService(Service):
             destination.check_usable(draft, why_model_is_unusable)
             if not request.vectors_only:
                 from polyseme_services.polysemy.artefacts import (
-                    no_better_than_chance,
-                    no_senses_found,
+                    why_predictor_is_unusable,
+                    why_senses_are_unusable,
                     write_artefacts,
                 )
 
@@ -132,10 +132,10 @@ class PipelinesService(Service):
                 model, wanted = Model(draft, request.name), (PREDICTOR, SENSES)
                 if why_not := write_artefacts(draft, model, wanted, table, needed, progress):
                     (draft / NO_PREDICTOR).write_text(why_not, encoding="utf-8")
-                destination.check_usable(draft, no_senses_found)
+                destination.check_usable(draft, why_senses_are_unusable)
                 if table and (destination.link / PREDICTOR).exists():
                     destination.check_usable(
-                        draft, lambda at: no_better_than_chance(at / PREDICTOR)
+                        draft, lambda at: why_predictor_is_unusable(at / PREDICTOR)
                     )
             folder = destination.publish(draft, progress)
             return Job(model=describe_model(request.name, folder))

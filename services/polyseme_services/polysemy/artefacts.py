@@ -41,7 +41,7 @@ def write_artefacts(
     return lack
 
 
-def no_senses_found(folder: Path) -> str:
+def why_senses_are_unusable(folder: Path) -> str:
     """Say so if senses were looked for in the model in `folder`, and no word has any."""
     inventory = inventory_if_any(Model(folder, folder.name))
     if not inventory or inventory.counts.any():
@@ -52,6 +52,6 @@ def no_senses_found(folder: Path) -> str:
     )
 
 
-def no_better_than_chance(predictor: Path) -> str:
+def why_predictor_is_unusable(predictor: Path) -> str:
     """Say so if the labels taught the predictor in that folder next to nothing."""
     return read_manifest(predictor)["warning"]

@@ -76,7 +76,10 @@ class PolysemyService(SenseHandlers, ViewHandlers, RelationHandlers):
         labels = self.files.source_if_any(request.labels)
 
         def fit(draft: Path, progress: Progress) -> Job:
-            from polyseme_services.polysemy.artefacts import no_better_than_chance, write_artefacts
+            from polyseme_services.polysemy.artefacts import (
+                why_predictor_is_unusable,
+                write_artefacts,
+            )
 
             table = read_label_table(labels) if labels else None
             needed = bool(table) or SENSES not in wanted
@@ -86,7 +89,7 @@ class PolysemyService(SenseHandlers, ViewHandlers, RelationHandlers):
                     f"Model {quoted(name)} was replaced meanwhile. Fit it again."
                 )
             if PREDICTOR in wanted and not lack:
-                parts[PREDICTOR].check_usable(draft / PREDICTOR, no_better_than_chance)
+                parts[PREDICTOR].check_usable(draft / PREDICTOR, why_predictor_is_unusable)
                 parts[PREDICTOR].publish(draft / PREDICTOR, progress)
                 progress = silent  # It is too late to cancel.
             if SENSES in wanted:

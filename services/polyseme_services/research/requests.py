@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from polyseme_services.research.thesis.feature_cache import FeatureCache
 
 
-def feature_keeper(
+def feature_cache_opener(
     service: Service, model: Model, exact: bool = False
 ) -> Callable[[Progress], "FeatureCache"]:
     """For a job to call, since the features' libraries are slow to import."""

@@ -14,7 +14,7 @@ from polyseme_services.handlers.requests import Fields, field_or_default, open_m
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.polysemy.predictions import predictions
 from polyseme_services.polysemy.service import PolysemyService
-from polyseme_services.research.requests import feature_keeper
+from polyseme_services.research.requests import feature_cache_opener
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.shelves import Destination, resolve_link
 from polyseme_services.runtime.work import Progress
@@ -48,7 +48,7 @@ class PolysemyServiceWithThesis(PolysemyService):
                 raise InvalidArgumentError("Give words or top, and not both.")
         model = open_model(self.models, request.model)
         listed = list(dict.fromkeys(map(model.vocabulary.find, request.words)))
-        measurer = feature_keeper(self, model, request.exact)
+        measurer = feature_cache_opener(self, model, request.exact)
 
         def export(draft: Path, progress: Progress) -> Job:
             from polyseme_services.research.thesis.export import write_features
@@ -56,7 +56,7 @@ class PolysemyServiceWithThesis(PolysemyService):
             kept = measurer(progress)
             model = kept.words.model
             rows = np.array(listed) if listed else Frequencies(model).order[:top]
-            columns, words = kept.of_set(chosen, rows), [model.words[row] for row in rows]
+            columns, words = kept.set_columns(chosen, rows), [model.words[row] for row in rows]
             progress("writing", 0)
             write_features(draft / "features", words, columns, file_format)
             return Job(file=self.files.offer(draft / "features"))
@@ -87,7 +87,7 @@ class PolysemyServiceWithThesis(PolysemyService):
         opened = open_model(self.models, request.model)
         name, title = opened.name, "The thesis preset of this model"
         destination = Destination(self._preset_link(opened), title, request.replace)
-        measurer = feature_keeper(self, opened)
+        measurer = feature_cache_opener(self, opened)
 
         def fit(draft: Path, progress: Progress) -> Job:
             from polyseme_services.research.thesis.preset import write_preset

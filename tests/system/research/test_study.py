@@ -7,9 +7,9 @@ import pytest
 from polyseme import (
     Client,
 )
-from polyseme_services.research.study.report import Table
+from polyseme_services.research.study.report import ReportTable
 from polyseme_services.research.study.shapes import spheres_section
-from polyseme_services.research.study.statistics import gains
+from polyseme_services.research.study.statistics import bootstrap_gains
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.runtime.work import silent
 
@@ -21,7 +21,8 @@ def test_an_interval_widens_when_words_are_copies_within_families():
     senses = random.integers(1, 4, 50).repeat(9)
     better, base = (senses[:, None] + random.normal(0, s, (50, 2)).repeat(9, 0) for s in (1, 3))
     alone, together = (
-        gains(better, base, senses, list(map(str, np.arange(450) // size))) for size in (1, 9)
+        bootstrap_gains(better, base, senses, list(map(str, np.arange(450) // size)))
+        for size in (1, 9)
     )
     assert alone["r_gain_low"] < alone["r_gain"] == together["r_gain"] < alone["r_gain_high"]
     widths = [found["r_gain_high"] - found["r_gain_low"] for found in (alone, together)]
@@ -30,7 +31,7 @@ def test_an_interval_widens_when_words_are_copies_within_families():
 
 def test_tps_is_one_on_a_clean_circle_and_higher_near_the_contact(tmp_path):
     study = SimpleNamespace(compute=ThisMachine(), scratch=tmp_path, progress=silent)
-    [table] = [block for block in spheres_section(study) if isinstance(block, Table)]
+    [table] = [block for block in spheres_section(study) if isinstance(block, ReportTable)]
     circles = table.rows[0]
     # A curve has two directions, 2 apart.
     assert circles["mean_near"] > 1.2

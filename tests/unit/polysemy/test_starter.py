@@ -6,7 +6,7 @@ import pytest
 from polyseme import Client
 from polyseme_services.polysemy.counts.folds import TEST_FOLD, family_folds
 from polyseme_services.polysemy.counts.predictor import ANSWER_FIELDS
-from polyseme_services.polysemy.counts.scores import score
+from polyseme_services.polysemy.counts.scores import score_predictions
 from polyseme_services.senses.dictionary import wordnet
 
 
@@ -15,7 +15,7 @@ def test_the_reported_scores_are_those_of_the_served_predictions(starter):
     senses = {word: count for word in held_out.tolist() if (count := wordnet.sense_count(word))}
     served = Client().predict_polysemy_batch(senses)
     table = np.array([[getattr(found, name) for name in ANSWER_FIELDS[:4]] for found in served])
-    measured = score(table, np.array(list(senses.values())))
+    measured = score_predictions(table, np.array(list(senses.values())))
     assert asdict(Client().evaluate()[0]) == pytest.approx(
         {"predictor": "predictor", **measured}, abs=1e-3
     )

@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from polyseme_services.polysemy.counts.distribution import SenseDistribution, likeliest_shape
 from polyseme_services.polysemy.counts.morphology import learn_rules, longer_form, shorter_form
-from polyseme_services.polysemy.counts.scores import score
+from polyseme_services.polysemy.counts.scores import score_predictions
 
 
 @pytest.mark.parametrize("shape", [1, 4])
@@ -25,14 +25,14 @@ def test_r_and_auc_equal_the_libraries():
     random = np.random.default_rng(0)
     senses = random.integers(1, 5, 200)
     predictions = (random.random((200, 4)) * senses[:, None] / 4).round(1)
-    found = score(predictions, senses)
+    found = score_predictions(predictions, senses)
     assert found["pearson_r"] == pytest.approx(pearsonr(predictions[:, 1], senses).statistic)
     assert found["auc"] == pytest.approx(roc_auc_score(senses > 1, predictions[:, 0]))
 
 
 def test_calibration_and_coverage_by_hand():
     predictions = np.array([[0.25, 1, 1, 1]] * 2 + [[0.95, 3, 2, 4]] * 2)
-    found = score(predictions, np.array([1, 2, 4, 5]))
+    found = score_predictions(predictions, np.array([1, 2, 4, 5]))
     assert found["calibration_error"] == pytest.approx((0.25 + 0.05) / 2)
     assert found["coverage"] == 0.5
 

@@ -3,7 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from polyseme_services.research.study.report import Need, Section, Table, as_html, as_json
+from polyseme_services.research.study.report import (
+    MissingInput,
+    ReportTable,
+    Section,
+    as_html,
+    as_json,
+)
 from polyseme_services.research.study.shapes import touching_spheres
 
 
@@ -15,7 +21,7 @@ def test_the_spheres_touch_at_their_first_point():
 
 def test_users_text_stays_text_and_undefined_numbers_are_null():
     text = "<script>alert(1)</script>"
-    table = Table("t", text, [{"source": text, "r": np.float32("nan"), "n": np.int64(3)}])
-    sections = [Section("s", text, [text, table, Need(text)])]
+    table = ReportTable("t", text, [{"source": text, "r": np.float32("nan"), "n": np.int64(3)}])
+    sections = [Section("s", text, [text, table, MissingInput(text)])]
     assert "<script" not in as_html(sections)
     assert json.loads(as_json(sections))["s"]["t"] == [{"source": text, "r": None, "n": 3}]

@@ -25,13 +25,13 @@ _LEAST_DOUBT = 0.005  # No table of labels justifies certainty.
 
 
 @dataclass(frozen=True)
-class Trees:
+class BoostedTrees:
     polysemous: lightgbm.Booster
     further_senses: lightgbm.Booster
     shape: float
 
     @classmethod
-    def fit(cls, table: Floats, senses: Ints, validation: Mask) -> "Trees":
+    def fit(cls, table: Floats, senses: Ints, validation: Mask) -> "BoostedTrees":
         """Learn from the rows outside `validation`. Those inside stop it, and set the intervals."""
         settings = SETTINGS | _RUNNING | {"min_data_in_leaf": np.clip(len(table) // 50, 5, 40)}
 

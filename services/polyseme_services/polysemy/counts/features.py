@@ -10,13 +10,13 @@ from itertools import islice
 import numpy as np
 
 from polyseme_services.polysemy.counts.morphology import (
-    Rule,
+    SuffixRule,
     compound_counts,
     learn_rules,
     longer_form,
     shorter_form,
 )
-from polyseme_services.polysemy.counts.word_features import Sample
+from polyseme_services.polysemy.counts.word_features import WordFeatures
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.text.language import general_frequencies
 from polyseme_services.topology.measurements import Columns, Measure
@@ -31,9 +31,9 @@ _AFFIX_BUCKETS = 512
 _MOST_COORDINATES = 512
 
 
-class Features:
+class FeatureExtractor:
     def __init__(
-        self, model: Model, frequencies: Frequencies, rules: list[Rule], measure: Measure
+        self, model: Model, frequencies: Frequencies, rules: list[SuffixRule], measure: Measure
     ) -> None:
         self._model, self._rules, self._measure = model, rules, measure
         self._own, self._general = frequencies.log_own, frequencies.log_general
@@ -43,7 +43,7 @@ class Features:
         # Rounded, or trees would learn from the rounding errors of vectors of unit length.
         self._lengths = np.log(model.vectors.lengths).round(2)
 
-    def of(self, rows: Ints) -> Sample:
+    def extract(self, rows: Ints) -> WordFeatures:
         words = self._words(rows)
         geometry, near = self._measure(rows)
         # A dictionary gives "Banks" the senses of "bank", so that word's features matter too.
@@ -64,7 +64,7 @@ class Features:
             **{f"word/{name}": values for name, values in own.items()},
             **{f"base/{name}": values for name, values in of_base.items()},
         }
-        return Sample(
+        return WordFeatures(
             names=list(columns),
             table=np.array(list(columns.values()), np.float32).T,
             vectors=self._coordinates(rows),
@@ -121,7 +121,7 @@ class Features:
             columns[f"similarity, {change}"] = similarities[:, i]
         return columns
 
-    def _forms(self, form: Callable[[str, Rule, Container[str]], str], rows: Ints) -> Ints:
+    def _forms(self, form: Callable[[str, SuffixRule, Container[str]], str], rows: Ints) -> Ints:
         """The row of each word's form under each rule, or -1."""
         known = self._model.vocabulary.rows
         forms = [form(word, rule, known) for word in self._words(rows) for rule in self._rules]
@@ -147,7 +147,7 @@ class Features:
         return np.array([known.get(word, -1) for word in words], np.intp)
 
 
-def suffix_rules(model: Model, frequencies: Frequencies) -> list[Rule]:
+def suffix_rules(model: Model, frequencies: Frequencies) -> list[SuffixRule]:
     common = (model.words[row] for row in frequencies.order[:_RULE_WORDS])
     return learn_rules(word for word in common if word.isalpha())
 

@@ -7,14 +7,14 @@ from threadpoolctl import threadpool_limits
 
 from polyseme_services.catalogue.descriptions import ANSWERS
 from polyseme_services.polysemy.counts import boosting, crossfit
-from polyseme_services.polysemy.counts.features import Features, suffix_rules
+from polyseme_services.polysemy.counts.features import FeatureExtractor, suffix_rules
 from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.labels import labels_for
 from polyseme_services.polysemy.counts.on_demand import answer_table
 from polyseme_services.polysemy.counts.predictor import STORED_WORDS
-from polyseme_services.polysemy.counts.scores import evaluate, weakness
-from polyseme_services.polysemy.counts.word_features import Sample
+from polyseme_services.polysemy.counts.scores import chance_warning, evaluate
+from polyseme_services.polysemy.counts.word_features import WordFeatures
 from polyseme_services.runtime.store.manifest import write_manifest
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 from polyseme_services.senses.dictionary import wordnet
@@ -42,12 +42,14 @@ def write_predictor(
     rare = rare[labels.senses[rare] > 0]
     rows = np.sort(np.concatenate([frequent, rare[:: len(rare) // _MOST_RARE_LABELS + 1]]))
     rules = suffix_rules(model, frequencies)
-    features = Features(model, frequencies, rules, measure)
+    features = FeatureExtractor(model, frequencies, rules, measure)
 
     blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
     with threadpool_limits(1, "blas"):
-        parts = tracked(in_threads(features.of, blocks), len(blocks), "measuring words", progress)
-        sample = Sample.join(parts, len(rows))
+        parts = tracked(
+            in_threads(features.extract, blocks), len(blocks), "measuring words", progress
+        )
+        sample = WordFeatures.join(parts, len(rows))
         search = model.search().name
         model.unload_vectors()  # Fitting needs their room, and not them.
         progress("fitting", 0)
@@ -70,7 +72,7 @@ def write_predictor(
         folder,
         labels=table.name if table else wordnet.NAME,
         notes=notes,
-        warning=weakness(predictions, labels.senses[rows]),
+        warning=chance_warning(predictions, labels.senses[rows]),
         search=search,
         settings=boosting.SETTINGS,
         scores=scores,

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable
 from itertools import combinations
 
-Rule = tuple[str, str]
+SuffixRule = tuple[str, str]
 """An ending of the shorter form, and the ending that the longer form has in its place."""
 
 _RULES = 24
@@ -17,7 +17,7 @@ _LONGEST_ENDING = 4
 _SHORTEST_PART = 3
 
 
-def learn_rules(words: Iterable[str]) -> list[Rule]:
+def learn_rules(words: Iterable[str]) -> list[SuffixRule]:
     """The changes of ending that most often lead from one word to another, such as e → ing."""
     endings: dict[str, list[str]] = defaultdict(list)
     for word in words:
@@ -33,7 +33,7 @@ def learn_rules(words: Iterable[str]) -> list[Rule]:
     return [rule for rule, count in counts.most_common() if count >= counts["", rule[0]]][:_RULES]
 
 
-def longer_form(word: str, rule: Rule, known: Container[str]) -> str:
+def longer_form(word: str, rule: SuffixRule, known: Container[str]) -> str:
     """The known form that the rule gives, or "". The last letter may double: run, running."""
     short, long = rule
     if not word.endswith(short):
@@ -44,7 +44,7 @@ def longer_form(word: str, rule: Rule, known: Container[str]) -> str:
     return stem + long if stem + long in known else ""
 
 
-def shorter_form(word: str, rule: Rule, known: Container[str]) -> str:
+def shorter_form(word: str, rule: SuffixRule, known: Container[str]) -> str:
     """The known form from which the rule gives this word, or ""."""
     short, long = rule
     stem = word.removesuffix(long)

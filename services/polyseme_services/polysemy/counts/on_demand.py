@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.errors import MissingDataError
 from polyseme_services.polysemy.counts import crossfit
-from polyseme_services.polysemy.counts.features import Features
+from polyseme_services.polysemy.counts.features import FeatureExtractor
 from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.runtime.arrays import Floats, Ints
@@ -39,18 +39,18 @@ class Measurer:
         return answer_table(unknown, columns.__getitem__, self._frequencies.per_million[rows])
 
 
-class Estimator:
+class OnDemandPredictor:
     def __init__(self, model: Model, folder: Path) -> None:
         manifest = read_manifest(folder)
         self._frequencies, self._fitted_on = Frequencies(model), manifest["features"]
-        self._features = Features(
+        self._features = FeatureExtractor(
             model, self._frequencies, manifest["rules"], partial(measure_words, model)
         )
-        self._fits = [crossfit.Fit.load(folder, fold) for fold in range(FOLDS)]
+        self._fits = [crossfit.FoldModel.load(folder, fold) for fold in range(FOLDS)]
         self._labels = Labels.load(folder)
 
     def answers(self, rows: Ints) -> Floats:
-        sample = self._features.of(rows)
+        sample = self._features.extract(rows)
         if sample.names != self._fitted_on:
             raise MissingDataError("The predictor was fitted on other features. Fit it again.")
         predictions = crossfit.predict(self._fits, sample, rows, self._labels)

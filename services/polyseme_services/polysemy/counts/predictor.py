@@ -83,8 +83,8 @@ class Predictor:
 
     @cached_property
     def _compute(self) -> Callable[[Ints], Floats]:
-        from polyseme_services.polysemy.counts.on_demand import Estimator, Measurer
+        from polyseme_services.polysemy.counts.on_demand import Measurer, OnDemandPredictor
 
         return (
-            Estimator(self._model, self._folder) if self._folder else Measurer(self._model)
+            OnDemandPredictor(self._model, self._folder) if self._folder else Measurer(self._model)
         ).answers

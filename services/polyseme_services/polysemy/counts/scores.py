@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from scipy.stats import mannwhitneyu
 
-from polyseme_services.polysemy.counts.boosting import Trees
+from polyseme_services.polysemy.counts.boosting import BoostedTrees
 from polyseme_services.polysemy.counts.crossfit import CrossFitter, validation_fold
 from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels
-from polyseme_services.polysemy.counts.word_features import Sample
+from polyseme_services.polysemy.counts.word_features import WordFeatures
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 
 _BINS = 10
@@ -17,7 +17,7 @@ _LEAST_USEFUL_AUC = 0.6
 
 
 def evaluate(
-    sample: Sample, rows: Ints, labels: Labels, predictions: Floats
+    sample: WordFeatures, rows: Ints, labels: Labels, predictions: Floats
 ) -> list[dict[str, Any]]:
     """`predictions` are those that the model serves for its `rows`, which `sample` describes."""
     senses, folds = labels.senses[rows], labels.folds[rows]
@@ -25,7 +25,9 @@ def evaluate(
     train = (senses > 0) & ~test
 
     def from_table(table: Floats) -> Floats:
-        trees = Trees.fit(table[train], senses[train], folds[train] == validation_fold(TEST_FOLD))
+        trees = BoostedTrees.fit(
+            table[train], senses[train], folds[train] == validation_fold(TEST_FOLD)
+        )
         return trees.predict(table[test])
 
     def group_alone(group: str) -> Floats:
@@ -41,18 +43,21 @@ def evaluate(
         "frequency alone": group_alone("frequency/"),
         "constant": from_table(np.zeros((len(rows), 1))),
     }
-    return [{"predictor": name, **score(found, senses[test])} for name, found in contenders.items()]
+    return [
+        {"predictor": name, **score_predictions(found, senses[test])}
+        for name, found in contenders.items()
+    ]
 
 
-def weakness(predictions: Floats, senses: Ints) -> str:
+def chance_warning(predictions: Floats, senses: Ints) -> str:
     """A warning if, over all the folds, the labels taught the predictor next to nothing."""
-    area = score(predictions[senses > 0], senses[senses > 0])["auc"]
+    area = score_predictions(predictions[senses > 0], senses[senses > 0])["auc"]
     if area >= _LEAST_USEFUL_AUC:
         return ""
     return f"The predictor is little better than chance (AUC {area:.2f}). Fit it on more labels."
 
 
-def score(predictions: Floats, senses: Ints) -> dict[str, Any]:
+def score_predictions(predictions: Floats, senses: Ints) -> dict[str, Any]:
     """`predictions` has the columns of `Trees.predict`. An undefined score is None."""
     probability, mean, low, high = predictions.T
     several = senses > 1

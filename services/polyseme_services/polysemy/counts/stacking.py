@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from polyseme_services.polysemy.counts.labels import Labels
-from polyseme_services.polysemy.counts.word_features import Sample
+from polyseme_services.polysemy.counts.word_features import WordFeatures
 from polyseme_services.runtime.arrays import Floats, Ints
 
 _PENALTY = 3.0
@@ -31,7 +31,7 @@ class Scaling:
         known = np.ma.masked_invalid(table)
         return cls(known.mean(axis=0).filled(0), known.std(axis=0).filled(0) + 1e-3)
 
-    def design(self, sample: Sample) -> Floats:
+    def design(self, sample: WordFeatures) -> Floats:
         """The ridge's inputs: a constant and the word's vector first, then everything else."""
         standard = np.nan_to_num((sample.table - self.mean) / self.spread).clip(-4, 4)
         constant = np.ones((len(standard), 1))
@@ -45,10 +45,10 @@ class Scaling:
         return np.hstack(parts, dtype=np.float32)
 
 
-class Ridges:
+class FoldRidges:
     """Ridge regressions on any choice of folds, from one Gram matrix for each fold."""
 
-    def __init__(self, folds: Iterable[tuple[Sample, Ints]], scaling: Scaling) -> None:
+    def __init__(self, folds: Iterable[tuple[WordFeatures, Ints]], scaling: Scaling) -> None:
         """`folds` holds each fold's labelled words, and their numbers of senses."""
         self._moments = []
         for sample, senses in folds:
@@ -74,8 +74,8 @@ class Ridges:
         return np.hstack([alone, cho_solve((factor, lower), cross)], dtype=np.float32)
 
 
-def stacked(
-    sample: Sample, scaling: Scaling, weights: Floats, labels: Labels, hidden: Collection[int]
+def stacked_features(
+    sample: WordFeatures, scaling: Scaling, weights: Floats, labels: Labels, hidden: Collection[int]
 ) -> Floats:
     """The table, the ridges' outputs, and the labels of neighbours outside the `hidden` folds."""
     senses = np.where(sample.near >= 0, labels.senses[sample.near], 0)

@@ -11,7 +11,7 @@ from polyseme_services.runtime.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)
-class Sample:
+class WordFeatures:
     """Each array has one row for each word."""
 
     names: list[str]
@@ -27,15 +27,15 @@ class Sample:
     def column(self, name: str) -> Floats:
         return self.table[:, self.names.index(name)]
 
-    def take(self, chosen: Mask) -> "Sample":
-        return Sample(self.names, *(array[chosen] for array in self._arrays()))
+    def take(self, chosen: Mask) -> "WordFeatures":
+        return WordFeatures(self.names, *(array[chosen] for array in self._arrays()))
 
-    def with_features(self, keep: Callable[[str], bool]) -> "Sample":
+    def with_features(self, keep: Callable[[str], bool]) -> "WordFeatures":
         kept = [i for i, name in enumerate(self.names) if keep(name)]
         return replace(self, names=[self.names[i] for i in kept], table=self.table[:, kept])
 
     @classmethod
-    def join(cls, parts: Iterable["Sample"], words: int) -> "Sample":
+    def join(cls, parts: Iterable["WordFeatures"], words: int) -> "WordFeatures":
         """Of so many words in all. Each part is let go once it is copied."""
         first, start = next(parts := iter(parts)), 0
         arrays = [np.empty((words, array.shape[1]), array.dtype) for array in first._arrays()]

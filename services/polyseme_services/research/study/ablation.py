@@ -4,14 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from polyseme_services.polysemy.counts.boosting import Trees
+from polyseme_services.polysemy.counts.boosting import BoostedTrees
 from polyseme_services.polysemy.counts.crossfit import validation_fold
-from polyseme_services.polysemy.counts.features import Features, needs_no_vectors, suffix_rules
+from polyseme_services.polysemy.counts.features import (
+    FeatureExtractor,
+    needs_no_vectors,
+    suffix_rules,
+)
 from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.research.study import plots
-from polyseme_services.research.study.context import Studied, Study
-from polyseme_services.research.study.report import Blocks, Table
-from polyseme_services.research.study.statistics import gains, scores
+from polyseme_services.research.study.context import StudiedModel, StudyContext
+from polyseme_services.research.study.report import Blocks, ReportTable
+from polyseme_services.research.study.statistics import bootstrap_gains, scores
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import in_threads, tracked
 from polyseme_services.topology.measurements import MEASURED_NEIGHBOURS, Columns
@@ -19,7 +23,7 @@ from polyseme_services.topology.measurements import MEASURED_NEIGHBOURS, Columns
 _WORDS_AT_ONCE = 5_000
 
 
-def ablation_section(study: Study) -> Blocks:
+def ablation_section(study: StudyContext) -> Blocks:
     yield (
         "Boosted trees on each choice of features, scored on the held-out word families. Topology "
         "is the 125 features of TPS and dimension. Spelling is a word's length and capitals, and "
@@ -28,7 +32,7 @@ def ablation_section(study: Study) -> Blocks:
     yield from study.for_each_model(partial(_ablation, study))
 
 
-def _ablation(study: Study, studied: Studied) -> Blocks:
+def _ablation(study: StudyContext, studied: StudiedModel) -> Blocks:
     senses, test = studied.senses, studied.held_out
     frequency, spelling = _without_vectors(study, studied)
     topology = np.column_stack(list(studied.features.values()))
@@ -42,7 +46,7 @@ def _ablation(study: Study, studied: Studied) -> Blocks:
 
     def predict(parts: list[Floats]) -> Floats:
         table, stop = np.hstack(parts), studied.folds[~test] == validation_fold(TEST_FOLD)
-        return Trees.fit(table[~test], senses[~test], stop).predict(table[test])
+        return BoostedTrees.fit(table[~test], senses[~test], stop).predict(table[test])
 
     fits = tracked(in_threads(predict, choices.values()), len(choices), "ablating", study.progress)
     found = dict(zip(choices, fits, strict=True))
@@ -55,15 +59,15 @@ def _ablation(study: Study, studied: Studied) -> Blocks:
         if title := titles.get(stored["predictor"]):
             results[title] = {key: stored[key] for key in ("words", "pearson_r", "auc")}
     rows = [{"source": studied.name, "features": name} | row for name, row in results.items()]
-    yield Table("scores", f"{studied.name}, on held-out words", rows)
+    yield ReportTable("scores", f"{studied.name}, on held-out words", rows)
 
     families = studied.families[test].tolist()
     rows = [
         {"source": studied.name, "topology_over": name}
-        | gains(found[f"{name}, topology"], found[name], senses[test], families)
+        | bootstrap_gains(found[f"{name}, topology"], found[name], senses[test], families)
         for name in bases
     ]
-    yield Table("gains", "What topology adds, with 95% intervals", rows)
+    yield ReportTable("gains", "What topology adds, with 95% intervals", rows)
 
     axes = plots.panels(2, width=5.4)
     for panel, key, label, chance in zip(
@@ -82,15 +86,15 @@ def _has_topology(choice: str) -> bool:
     return choice.split(", ")[-1] in ("topology", "default predictor")
 
 
-def _without_vectors(study: Study, studied: Studied) -> tuple[Floats, Floats]:
+def _without_vectors(study: StudyContext, studied: StudiedModel) -> tuple[Floats, Floats]:
     """The default predictor's features of frequency, and those of spelling."""
     model, frequencies = studied.model, studied.frequencies
-    features = Features(model, frequencies, suffix_rules(model, frequencies), _unmeasured)
+    features = FeatureExtractor(model, frequencies, suffix_rules(model, frequencies), _unmeasured)
     blocks = np.array_split(studied.rows, len(studied.rows) // _WORDS_AT_ONCE + 1)
     samples = [
         (sample.names, sample.table)
         for block in tracked(blocks, len(blocks), "spelling", study.progress)
-        for sample in [features.of(block).with_features(needs_no_vectors)]
+        for sample in [features.extract(block).with_features(needs_no_vectors)]
     ]
     table = np.vstack([table for _, table in samples])
     is_frequency = np.array([name.startswith("frequency/") for name in samples[0][0]])

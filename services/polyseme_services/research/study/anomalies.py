@@ -9,10 +9,10 @@ from polyseme.settings import GAD_NEIGHBOURS
 from polyseme_services.clustering.drawing.projection import project
 from polyseme_services.polysemy.counts.scores import auc
 from polyseme_services.research.study import plots
-from polyseme_services.research.study.context import Studied, Study
-from polyseme_services.research.study.report import THESIS, Blocks, Table
+from polyseme_services.research.study.context import StudiedModel, StudyContext
+from polyseme_services.research.study.report import THESIS_PREFIX, Blocks, ReportTable
 from polyseme_services.research.thesis.features import gad_group
-from polyseme_services.research.thesis.preset import sampled
+from polyseme_services.research.thesis.preset import nested_sample
 from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.topology.gad import KINDS, RankAnnulus
 
@@ -21,7 +21,7 @@ _CHEAPER = 20  # This one annulus goes to so many times the study's sample.
 _THESIS = {"one": (86_731, 4_640, 4_161), "several": (47_902, 634, 344)}  # Table 3.11.
 
 
-def gad_section(study: Study) -> Blocks:
+def gad_section(study: StudyContext) -> Blocks:
     yield (
         "GAD with the annulus from the {}th to the {}th neighbour, on a random sample of the "
         "labelled words (table 3.11 and figure 3.29). If polysemous words were singular points, "
@@ -30,9 +30,9 @@ def gad_section(study: Study) -> Blocks:
     yield from study.for_each_model(partial(_gad, study))
 
 
-def _gad(study: Study, studied: Studied) -> Blocks:
-    rows = sampled(studied.rows, _CHEAPER * study.sample)
-    values = studied.kept.of_group(_GROUP, rows)
+def _gad(study: StudyContext, studied: StudiedModel) -> Blocks:
+    rows = nested_sample(studied.rows, _CHEAPER * study.sample)
+    values = studied.cache.group_values(_GROUP, rows)
     if not (known := np.isfinite(values).all(axis=1)).any():
         raise MissingDataError(f"This needs over {GAD_NEIGHBOURS[1]} words with distinct vectors.")
     rows, (classes, scores) = rows[known], np.hsplit(values[known], [len(KINDS)])
@@ -45,10 +45,10 @@ def _gad(study: Study, studied: Studied) -> Blocks:
     table = [
         {"source": source, "senses": senses}
         | dict(zip(KINDS, counts, strict=True), share_singular=counts[-1] / max(sum(counts), 1))
-        for source, found in ((studied.name, measured), (f"{THESIS}SGNS-enwiki", _THESIS))
+        for source, found in ((studied.name, measured), (f"{THESIS_PREFIX}SGNS-enwiki", _THESIS))
         for senses, counts in found.items()
     ]
-    yield Table("kinds", f"{studied.name}, {len(rows):,} words", table)
+    yield ReportTable("kinds", f"{studied.name}, {len(rows):,} words", table)
     contenders = {
         "class, from boundary to singular": kinds,
         "longest bar over the width": scores[:, 0],
@@ -59,7 +59,7 @@ def _gad(study: Study, studied: Studied) -> Blocks:
         {"source": studied.name, "score": name, "auc": auc(score, several)}
         for name, score in contenders.items()
     ]
-    yield Table("scores", "AUC for several senses; 0.5 is chance", table)
+    yield ReportTable("scores", "AUC for several senses; 0.5 is chance", table)
 
     points = studied.model.vectors.unit(rows)
     left, right = plots.panels(2, width=5.4, height=4.8)

@@ -18,9 +18,9 @@ from polyseme_services.clustering.selection import unknown_words
 from polyseme_services.clustering.stored import cluster_name, number_clusters, trial_fields
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
-from polyseme_services.research.study.context import Studied, Study
+from polyseme_services.research.study.context import StudiedModel, StudyContext
 from polyseme_services.research.study.data import COUNTRIES
-from polyseme_services.research.study.report import THESIS, Blocks, Need, Table
+from polyseme_services.research.study.report import THESIS_PREFIX, Blocks, MissingInput, ReportTable
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.vectors.queries import neighbours
@@ -32,7 +32,7 @@ _FEWEST_WORDS = 10
 _NUMBERS = (*range(101), 10**3, 10**6, 10**9, 10**12)
 
 
-def comparison_section(study: Study) -> Blocks:
+def comparison_section(study: StudyContext) -> Blocks:
     yield (
         f"The grid of the thesis's table 3.6, on the {_COMPARED * study.sample:,} most frequent "
         "words, where it has 10,000. A linkage is cut at every count, and the others are refined "
@@ -41,35 +41,37 @@ def comparison_section(study: Study) -> Blocks:
         "the most clusters, and Caliński–Harabasz the fewest."
     )
     missing = missing_algorithms(THESIS_ALGORITHMS)
-    yield from (Need(f"{name} is left out. {message}") for name, message in missing.items())
+    yield from (MissingInput(f"{name} is left out. {message}") for name, message in missing.items())
     names = [name for name in THESIS_ALGORITHMS if name not in missing]
     yield from study.for_each_model(partial(_comparison, study, names))
 
 
-def groups_section(study: Study) -> Blocks:
+def groups_section(study: StudyContext) -> Blocks:
     yield (
         "Groups of words among the most frequent ones (figures 3.6 and 3.7). The thesis found that "
         "names and numbers lie together, and that countries and food are more spread out."
     )
     if not study.data.groups:
-        yield Need("This needs lists of words: give --data a folder that has word-groups/.")
+        yield MissingInput("This needs lists of words: give --data a folder that has word-groups/.")
     else:
         yield from study.for_each_model(partial(_groups, study))
 
 
-def countries_section(study: Study) -> Blocks:
+def countries_section(study: StudyContext) -> Blocks:
     yield (
         "Countries, and then capitals, clustered with the default settings, which know nothing of "
         "continents (figures 3.10 and 3.13). Adjusted mutual information is 0 by chance, and 1 "
         "for the continents themselves."
     )
     if study.data.countries is None:
-        yield Need(f"This needs countries and capitals: give --data a folder that has {COUNTRIES}.")
+        yield MissingInput(
+            f"This needs countries and capitals: give --data a folder that has {COUNTRIES}."
+        )
     else:
         yield from study.for_each_model(partial(_countries, study))
 
 
-def numbers_section(study: Study) -> Blocks:
+def numbers_section(study: StudyContext) -> Blocks:
     yield (
         "The words for 0 to 100, a thousand, a million, a billion and a trillion, under PCA "
         "(figure 3.17). The thesis saw them follow their order. Frequency does so too, since "
@@ -78,7 +80,7 @@ def numbers_section(study: Study) -> Blocks:
     yield from study.for_each_model(_numbers)
 
 
-def _search(study: Study, studied: Studied, rows: Ints, *choice: Any) -> GridResult:
+def _search(study: StudyContext, studied: StudiedModel, rows: Ints, *choice: Any) -> GridResult:
     _require(rows)
     points = studied.model.vectors.unit(rows)
     grid = Grid.checked(points.shape, memory_for_search(study.compute), *choice)
@@ -90,13 +92,13 @@ def _require(rows: Ints) -> None:
         raise MissingDataError(f"It has {len(rows)} of the words, and this needs {_FEWEST_WORDS}.")
 
 
-def _known(studied: Studied, words: list[str]) -> tuple[Ints, Ints]:
+def _known(studied: StudiedModel, words: list[str]) -> tuple[Ints, Ints]:
     """The distinct rows of the words that the model has, and each one's first place in the list."""
     rows, places = np.unique(studied.find(words), return_index=True)
     return rows[rows >= 0], places[rows >= 0]
 
 
-def _comparison(study: Study, names: list[str], studied: Studied) -> Blocks:
+def _comparison(study: StudyContext, names: list[str], studied: StudiedModel) -> Blocks:
     rows = studied.frequencies.order[: _COMPARED * study.sample]
     outcome = _search(study, studied, rows, names, (), "thesis")
     ranked = [
@@ -106,8 +108,13 @@ def _comparison(study: Study, names: list[str], studied: Studied) -> Blocks:
     table = [
         {"source": studied.name} | next(t for t in ranked if t["algorithm"] == n) for n in best
     ]
-    cited = {"source": f"{THESIS}SGNS-enwiki", "algorithm": "ward", "options": "", "clusters": 4104}
-    yield Table(
+    cited = {
+        "source": f"{THESIS_PREFIX}SGNS-enwiki",
+        "algorithm": "ward",
+        "options": "",
+        "clusters": 4104,
+    }
+    yield ReportTable(
         "best", f"{studied.name}, {len(rows):,} words", [*table, cited | {"silhouette": 0.27}]
     )
     figure = maps.new_figure(12, 3.8)
@@ -115,7 +122,7 @@ def _comparison(study: Study, names: list[str], studied: Studied) -> Blocks:
     yield plots.finished(figure.axes, f"{studied.name}: the three scores of every trial.")
 
 
-def _groups(study: Study, studied: Studied) -> Blocks:
+def _groups(study: StudyContext, studied: StudiedModel) -> Blocks:
     model, table = studied.model, []
     group_of: dict[int, str] = {}
     for name, words in study.data.groups.items():
@@ -127,7 +134,9 @@ def _groups(study: Study, studied: Studied) -> Blocks:
             | {"neighbours_in_group": np.isin(near, rows).mean() if len(rows) else None}
             | {"by_chance": max(len(rows) - 1, 0) / (len(model) - 1)}
         )
-    yield Table("groups", f"The share of each word's {_NEIGHBOURS} nearest in its group", table)
+    yield ReportTable(
+        "groups", f"The share of each word's {_NEIGHBOURS} nearest in its group", table
+    )
     for name, words in study.data.groups.items():
         if unknown := unknown_words(words, studied.find(words)):
             yield f"{studied.name} lacks these of {name}: {', '.join(unknown)}."
@@ -147,7 +156,7 @@ def _groups(study: Study, studied: Studied) -> Blocks:
     )
 
 
-def _countries(study: Study, studied: Studied) -> Blocks:
+def _countries(study: StudyContext, studied: StudiedModel) -> Blocks:
     countries, table, drawn = study.data.countries or [], [], []
     for kind, thesis in (("country", 47), ("capital", 21)):
         rows, places = _known(studied, [getattr(country, kind) for country in countries])
@@ -159,7 +168,7 @@ def _countries(study: Study, studied: Studied) -> Blocks:
             | {"clusters": outcome.best.clusters}
             | {"mutual_information": adjusted_mutual_info_score(continents, outcome.labels)}
             | {"when_shuffled": adjusted_mutual_info_score(continents, shuffled)},
-            {"source": f"{THESIS}SGNS-enwiki", "of": kind, "words": 217, "clusters": thesis},
+            {"source": f"{THESIS_PREFIX}SGNS-enwiki", "of": kind, "words": 217, "clusters": thesis},
         ]
         clusters, order = number_clusters(studied.model.vectors.unit(rows), outcome.labels)
         words = [studied.model.words[row] for row in rows]
@@ -172,11 +181,11 @@ def _countries(study: Study, studied: Studied) -> Blocks:
             maps.draw_groups(panel, globe, groups)
             panel.set(title=f"By {title}", xlabel="longitude", ylabel="latitude")
         drawn.append(plots.finished(axes, f"{studied.name}: each {kind}, at the capital's place."))
-    yield Table("agreement", "Clusters against continents", table)
+    yield ReportTable("agreement", "Clusters against continents", table)
     yield from drawn
 
 
-def _numbers(studied: Studied) -> Blocks:
+def _numbers(studied: StudiedModel) -> Blocks:
     try:
         spelt = [num2words(n, lang=studied.model.manifest["language"] or "en") for n in _NUMBERS]
     except (NotImplementedError, OverflowError):
@@ -191,12 +200,12 @@ def _numbers(studied: Studied) -> Blocks:
         | {"absolute_spearman": abs(pearson(rankdata(values), order))}
         for name, values in along.items()
     ]
-    yield Table("order", "Rank correlation with the numbers' order", table)
+    yield ReportTable("order", "Rank correlation with the numbers' order", table)
     points = studied.model.vectors.unit(rows)
     nearest = (points @ points.T - 3 * np.eye(len(rows))).argmax(axis=1)
     row = {"share": (np.abs(order[nearest] - order) == 1).mean(), "by_chance": 2 / len(rows)}
     caption = "Numbers whose nearest number is next to them in the order"
-    yield Table("adjacent", caption, [{"source": studied.name, **row}])
+    yield ReportTable("adjacent", caption, [{"source": studied.name, **row}])
     [axes] = plots.panels(1, width=10, height=6.5)
     maps.draw_scores(axes, found, order, "place in the order")
     axes.set(xticks=[], yticks=[])

@@ -13,7 +13,7 @@ from polyseme_services.clustering.selection import find_rows
 from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels, labels_for
 from polyseme_services.research.study.data import Data
-from polyseme_services.research.study.report import Blocks, Need
+from polyseme_services.research.study.report import Blocks, MissingInput
 from polyseme_services.research.thesis.feature_cache import FeatureCache
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.compute import Compute
@@ -25,11 +25,11 @@ from polyseme_services.topology.measurements import Columns
 from polyseme_services.vectors.frequency import Frequencies
 
 
-class Studied:
+class StudiedModel:
     """A model, and what several sections measure of it."""
 
-    def __init__(self, kept: FeatureCache) -> None:
-        self.kept, self.model, self.name = kept, kept.words.model, kept.words.name
+    def __init__(self, cache: FeatureCache) -> None:
+        self.cache, self.model, self.name = cache, cache.words.model, cache.words.name
         self.frequencies = Frequencies(self.model)
         folder = self.model.folder / PREDICTOR
         self.predictor = read_manifest(folder) if folder.exists() else None
@@ -66,7 +66,7 @@ class Studied:
     @cached_property
     def features(self) -> Columns:
         """The 125 of TPS and dimension."""
-        return self.kept.of_set("cheap", self.rows)
+        return self.cache.set_columns("cheap", self.rows)
 
     def find(self, words: Sequence[str]) -> Ints:
         """Each word's row, or -1."""
@@ -75,13 +75,13 @@ class Studied:
     def measure(self, rows: Ints) -> Columns:
         """The 125 features of any rows, and NaN for row -1."""
         distinct, places = np.unique(np.append(rows, -1), return_inverse=True)
-        found = self.kept.of_set("cheap", distinct[1:])
+        found = self.cache.set_columns("cheap", distinct[1:])
         return {name: np.append(np.nan, column)[places[:-1]] for name, column in found.items()}
 
 
 @dataclass(frozen=True)
-class Study:
-    models: list[Studied]
+class StudyContext:
+    models: list[StudiedModel]
     data: Data
     sample: int
     """How many words get all of the thesis's settings of GAD."""
@@ -89,9 +89,9 @@ class Study:
     compute: Compute
     progress: Progress
 
-    def for_each_model(self, part: Callable[[Studied], Blocks]) -> Blocks:
+    def for_each_model(self, part: Callable[[StudiedModel], Blocks]) -> Blocks:
         for studied in self.models:
             try:
                 yield from part(studied)
             except MissingDataError as lack:
-                yield Need(f"Model {quoted(studied.name)}: {lack}")
+                yield MissingInput(f"Model {quoted(studied.name)}: {lack}")

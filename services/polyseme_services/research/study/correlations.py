@@ -9,9 +9,9 @@ from polyseme.errors import MissingDataError, quoted
 from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
-from polyseme_services.research.study.context import Studied, Study
+from polyseme_services.research.study.context import StudiedModel, StudyContext
 from polyseme_services.research.study.data import NEEDS_SEMEVAL
-from polyseme_services.research.study.report import THESIS, Blocks, Need, Table
+from polyseme_services.research.study.report import THESIS_PREFIX, Blocks, MissingInput, ReportTable
 from polyseme_services.research.thesis.features import DIMENSION_SIZES
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.text.spelling import folded
@@ -57,7 +57,7 @@ _THESIS_AGREEMENT = {  # Figure 3.20's three highest and its lowest.
 _THESIS_DIMENSION = {"lpca": 0.019, "twonn": -0.151, "tle": 0.111}  # Figure 3.30.
 
 
-def tps_section(study: Study) -> Blocks:
+def tps_section(study: StudyContext) -> Blocks:
     yield (
         "Pearson's r between topological polysemy over n neighbours and each of three quantities "
         "(the thesis's tables 3.7 to 3.10). If TPS counted senses, the first two would be positive."
@@ -75,7 +75,7 @@ def tps_section(study: Study) -> Blocks:
         try:
             pairs["dictionary"] = studied.features, studied.senses.astype(float)
         except MissingDataError as lack:
-            yield Need(f"Model {quoted(studied.name)}: {lack}")
+            yield MissingInput(f"Model {quoted(studied.name)}: {lack}")
         for key, (columns, target) in pairs.items():
             words = np.isfinite(columns["tps_10"] + target).sum()
             found = [pearson(columns[f"tps_{n}"], target) for n in _SIZES]
@@ -88,17 +88,19 @@ def tps_section(study: Study) -> Blocks:
             plots.against(panel, columns["tps_50"], target, ("TPS", labels[key]), key != "semeval")
         drawn.append(plots.finished(axes, f"{studied.name}: TPS at n = 50. Red follows the means."))
     for key, what in _AGAINST.items():
-        cited = [_tps_row(THESIS + name, *row) for name, row in _THESIS_TPS.get(key, {}).items()]
+        cited = [
+            _tps_row(THESIS_PREFIX + name, *row) for name, row in _THESIS_TPS.get(key, {}).items()
+        ]
         if rows[key] or cited:
-            yield Table(key, f"TPS against {what}", [*rows[key], *cited])
+            yield ReportTable(key, f"TPS against {what}", [*rows[key], *cited])
     yield from drawn
 
 
-def agreement_section(study: Study) -> Blocks:
+def agreement_section(study: StudyContext) -> Blocks:
     yield "Pearson's r between two models' TPS at n = 40, for the same words (figure 3.20)."
     rows = []
     if len(study.models) < 2:
-        yield Need("This needs two models or more: give --model several times.")
+        yield MissingInput("This needs two models or more: give --model several times.")
     else:
         first, names = study.models[0], [studied.name for studied in study.models]
         words = [folded(first.model.words[row]) for row in first.frequencies.order]
@@ -120,11 +122,13 @@ def agreement_section(study: Study) -> Blocks:
                 for i, j in combinations(range(len(names)), 2)
             ]
         yield plots.finished(axes, "Agreement on TPS, over the words that the models share.")
-    cited = [_agreement_row(THESIS + pair, "SemEval", r) for pair, r in _THESIS_AGREEMENT.items()]
-    yield Table("pairs", "Agreement between models", [*rows, *cited])
+    cited = [
+        _agreement_row(THESIS_PREFIX + pair, "SemEval", r) for pair, r in _THESIS_AGREEMENT.items()
+    ]
+    yield ReportTable("pairs", "Agreement between models", [*rows, *cited])
 
 
-def dimension_section(study: Study) -> Blocks:
+def dimension_section(study: StudyContext) -> Blocks:
     yield (
         "Pearson's r between the local intrinsic dimension over k neighbours and the dictionary's "
         "number of senses (figure 3.30)."
@@ -132,7 +136,7 @@ def dimension_section(study: Study) -> Blocks:
     yield from study.for_each_model(_dimension)
 
 
-def _dimension(studied: Studied) -> Blocks:
+def _dimension(studied: StudiedModel) -> Blocks:
     features, senses, k = studied.features, studied.senses, DIMENSION_SIZES[-1]
     rows = [
         {"source": studied.name, "estimator": name}
@@ -140,10 +144,10 @@ def _dimension(studied: Studied) -> Blocks:
         for name in LOCAL_ESTIMATORS
     ]
     cited = [
-        {"source": f"{THESIS}SGNS-enwiki", "estimator": name, f"k_{k}": r}
+        {"source": f"{THESIS_PREFIX}SGNS-enwiki", "estimator": name, f"k_{k}": r}
         for name, r in _THESIS_DIMENSION.items()
     ]
-    yield Table("correlations", f"{studied.name}, {len(senses):,} words", [*rows, *cited])
+    yield ReportTable("correlations", f"{studied.name}, {len(senses):,} words", [*rows, *cited])
     axes = plots.panels(len(_THESIS_DIMENSION))
     for panel, name in zip(axes, _THESIS_DIMENSION, strict=True):
         plots.against(panel, features[f"{name}_{k}"], senses, (f"{name} dimension", "senses"), True)

@@ -9,14 +9,14 @@ from polyseme.errors import BadFileError
 from polyseme.settings import STUDY_FILES, STUDY_GROUPS
 from polyseme.tables.word_lists import WordTable, as_number
 from polyseme_services.geometry.point_files import read_points
-from polyseme_services.research.study.report import Need
+from polyseme_services.research.study.report import MissingInput
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.senses.evaluation.semeval import read_key
 from polyseme_services.text.tables import read_lines
 
 HENNEBERG, SEMEVAL, COUNTRIES = STUDY_FILES
-NEEDS_SEMEVAL = Need(
+NEEDS_SEMEVAL = MissingInput(
     "SemEval's counts need the gold key of SemEval-2010 Task 14: give --data a folder that has "
     f"its {SEMEVAL}."
 )

@@ -10,20 +10,20 @@ from polyseme.errors import MissingDataError
 from polyseme_services.polysemy.counts.folds import FOLDS
 from polyseme_services.polysemy.counts.scores import pearson
 from polyseme_services.research.study import plots
-from polyseme_services.research.study.context import Studied, Study
+from polyseme_services.research.study.context import StudiedModel, StudyContext
 from polyseme_services.research.study.data import NEEDS_SEMEVAL
-from polyseme_services.research.study.report import THESIS, Blocks, Plot, Table
-from polyseme_services.research.study.statistics import gains, scores
-from polyseme_services.research.thesis.features import GAD, is_gad_score
+from polyseme_services.research.study.report import THESIS_PREFIX, Blocks, Plot, ReportTable
+from polyseme_services.research.study.statistics import bootstrap_gains, scores
+from polyseme_services.research.thesis.features import GAD_GROUP, is_gad_score
 from polyseme_services.research.thesis.linear import LinearModels
-from polyseme_services.research.thesis.preset import sampled
+from polyseme_services.research.thesis.preset import nested_sample
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.runtime.work import tracked
 
 _SHOWN_FEATURES = 10
 _GAIN_FOLDS = 5
 _THESIS = {
-    "source": f"{THESIS}SGNS-enwiki",
+    "source": f"{THESIS_PREFIX}SGNS-enwiki",
     "features": "194, on a random split",
     "words": 7_216,
     "pearson_r": 0.370,
@@ -33,7 +33,7 @@ _THESIS = {
 }
 
 
-def prediction_section(study: Study) -> Blocks:
+def prediction_section(study: StudyContext) -> Blocks:
     yield (
         "WME is a lasso for the number of senses, and BWME an L1 logistic regression for whether "
         "there are several (section 3.3.4). Both are fitted on the 125 features of TPS and "
@@ -46,7 +46,7 @@ def prediction_section(study: Study) -> Blocks:
     yield from study.for_each_model(partial(_prediction, study))
 
 
-def _prediction(study: Study, studied: Studied) -> Blocks:
+def _prediction(study: StudyContext, studied: StudiedModel) -> Blocks:
     names, senses, test = list(studied.features), studied.senses, studied.held_out
     table = np.column_stack(list(studied.features.values()))
     semeval, gold = studied.find(list(study.data.semeval)), np.array([*study.data.semeval.values()])
@@ -70,12 +70,16 @@ def _prediction(study: Study, studied: Studied) -> Blocks:
             | {"sensitivity": sensitivity, "specificity": specificity}
             | {"semeval_r": pearson(fits[-1].predict(of_semeval)[:, 1], gold)}
         )
-    yield Table("scores", f"{studied.name}, fitted on {train.sum():,} words", [*rows, _THESIS])
+    yield ReportTable(
+        "scores", f"{studied.name}, fitted on {train.sum():,} words", [*rows, _THESIS]
+    )
 
     models, splits = fits[0], {"fitted": train, "held out": test}
     predictions = models.predict(table)
     matrices = {name: _confusion(predictions[part], senses[part]) for name, part in splits.items()}
-    yield Table("confusion", "BWME's confusion matrices", _confusion_rows(studied.name, matrices))
+    yield ReportTable(
+        "confusion", "BWME's confusion matrices", _confusion_rows(studied.name, matrices)
+    )
     yield _outcome_plot(studied.name, predictions[test, 1], senses[test], matrices)
     yield from _importances(studied.name, names, models.weights)
     yield from _gad_gain(study, studied, models.outputs(table))
@@ -121,20 +125,20 @@ def _importances(model: str, names: list[str], weights: Floats) -> Blocks:
         f"{model}: the largest weights of standardised features. In the thesis, TPS at large n "
         "came first, then MLE and TLE. Similar features can have large weights that cancel.",
     )
-    yield Table("importances", "The largest weights", rows)
+    yield ReportTable("importances", "The largest weights", rows)
 
 
-def _gad_gain(study: Study, studied: Studied, outputs: Floats) -> Blocks:
+def _gad_gain(study: StudyContext, studied: StudiedModel, outputs: Floats) -> Blocks:
     """`outputs` are those of the models without GAD, for all the labelled words."""
-    chosen = sampled(np.flatnonzero(studied.held_out), study.sample)
+    chosen = nested_sample(np.flatnonzero(studied.held_out), study.sample)
     senses, families = studied.senses[chosen], studied.families[chosen].tolist()
     folds = np.array([zlib.crc32(name.encode()) // FOLDS % _GAIN_FOLDS for name in families])
     if min(len(set(folds[kind])) for kind in (senses == 1, senses > 1)) < _GAIN_FOLDS:
         raise MissingDataError("GAD's gain needs more held-out words with one and several senses.")
-    gad = studied.kept.of_group(GAD, studied.rows[chosen])
+    gad = studied.cache.group_values(GAD_GROUP, studied.rows[chosen])
     if np.isnan(gad).all():
         raise MissingDataError("GAD's gain needs over 250 words with distinct vectors.")
-    is_score: Mask = np.array(list(map(is_gad_score, GAD.columns)))
+    is_score: Mask = np.array(list(map(is_gad_score, GAD_GROUP.columns)))
     additions = {
         "nothing": gad[:, :0],
         "69 classes": gad[:, ~is_score],
@@ -160,7 +164,7 @@ def _gad_gain(study: Study, studied: Studied, outputs: Floats) -> Blocks:
     rows = [
         {"source": studied.name, "gad_adds": name, "words": len(chosen)}
         | scores(predictions, senses)
-        | (gains(predictions, found[0], senses, families) if place else {})
+        | (bootstrap_gains(predictions, found[0], senses, families) if place else {})
         for place, (name, predictions) in enumerate(zip(additions, found, strict=True))
     ]
-    yield Table("gad_gain", "What GAD adds", rows)
+    yield ReportTable("gad_gain", "What GAD adds", rows)

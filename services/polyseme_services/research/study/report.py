@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-THESIS = "thesis: "
+THESIS_PREFIX = "thesis: "
 """Starts the `source` of a row that is the thesis's, and was not measured here."""
 
 _STYLE = """
@@ -26,7 +26,7 @@ figure {margin: 1.5rem 0} figcaption {color: #555} img {max-width: 100%} .wide {
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     name: str
     """Its key in the JSON, where tables of one name are joined."""
     caption: str
@@ -40,13 +40,13 @@ class Plot:
 
 
 @dataclass(frozen=True)
-class Need:
+class MissingInput:
     """Stands for something that could not be studied, and says what that takes."""
 
     text: str
 
 
-Block = str | Table | Plot | Need
+Block = str | ReportTable | Plot | MissingInput
 Blocks = Iterator[Block]
 
 
@@ -78,17 +78,17 @@ def as_json(sections: Sequence[Section]) -> str:
     numbers: dict[str, dict[str, list[Any]]] = {section.name: {} for section in sections}
     for section in sections:
         for block in section.blocks:
-            if isinstance(block, Table):
+            if isinstance(block, ReportTable):
                 rows = [{key: _plain(value) for key, value in row.items()} for row in block.rows]
                 numbers[section.name].setdefault(block.name, []).extend(rows)
-            elif isinstance(block, Need):
+            elif isinstance(block, MissingInput):
                 numbers[section.name].setdefault("needs", []).append(block.text)
     return json.dumps(numbers, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def _html(block: Block) -> str:
     match block:
-        case Table(_, caption, rows):
+        case ReportTable(_, caption, rows):
             keys = list(dict.fromkeys(key for row in rows for key in row))
             head = "".join(
                 _cell("th", key.replace("_", " "), [row.get(key) for row in rows]) for key in keys
@@ -109,13 +109,13 @@ def _html(block: Block) -> str:
                 f'<figure><img src="{source}" alt="{escape(caption)}">'
                 f"<figcaption>{escape(caption)}</figcaption></figure>"
             )
-        case Need(text):
+        case MissingInput(text):
             return f'<p class="need">{escape(text)}</p>'
     return f"<p>{escape(block)}</p>"
 
 
 def _is_thesis(row: dict[str, Any]) -> bool:
-    return str(row.get("source")).startswith(THESIS)
+    return str(row.get("source")).startswith(THESIS_PREFIX)
 
 
 def _cell(tag: str, text: str, column: list[Any]) -> str:

@@ -11,10 +11,10 @@ from polyseme_services.research.study import (
     prediction,
     shapes,
 )
-from polyseme_services.research.study.context import Study
-from polyseme_services.research.study.report import Blocks, Section, Table
+from polyseme_services.research.study.context import StudyContext
+from polyseme_services.research.study.report import Blocks, ReportTable, Section
 
-SECTIONS: dict[str, tuple[str, Callable[[Study], Blocks]]] = {
+SECTIONS: dict[str, tuple[str, Callable[[StudyContext], Blocks]]] = {
     "tps": ("Topological polysemy", correlations.tps_section),
     "agreement": ("Agreement between models", correlations.agreement_section),
     "spheres": ("Two touching spheres", shapes.spheres_section),
@@ -30,18 +30,18 @@ SECTIONS: dict[str, tuple[str, Callable[[Study], Blocks]]] = {
 }
 
 
-def run_study(study: Study, chosen: Collection[str]) -> list[Section]:
+def run_study(study: StudyContext, chosen: Collection[str]) -> list[Section]:
     rows = [
         {
             "source": studied.name,
             "words": len(studied.model),
             "dimensions": studied.model.manifest["dimensions"],
             "dictionary": studied.dictionary,
-            "search": studied.kept.words.search,
+            "search": studied.cache.words.search,
         }
         for studied in study.models
     ]
-    sections = [Section("models", "Models", [Table("models", f"Polyseme {VERSION}", rows)])]
+    sections = [Section("models", "Models", [ReportTable("models", f"Polyseme {VERSION}", rows)])]
     for name, (title, blocks) in SECTIONS.items():
         if name in chosen:
             study.progress(f"studying {name}", 0)

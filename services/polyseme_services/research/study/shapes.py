@@ -15,9 +15,9 @@ from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.polysemy.counts.scores import auc
 from polyseme_services.research.study import plots
-from polyseme_services.research.study.context import Study
+from polyseme_services.research.study.context import StudyContext
 from polyseme_services.research.study.data import HENNEBERG
-from polyseme_services.research.study.report import Blocks, Need, Table
+from polyseme_services.research.study.report import Blocks, MissingInput, ReportTable
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.detection import detect_anomalies
 from polyseme_services.topology.gad import KINDS, GadResult, RadiusAnnulus
@@ -40,7 +40,7 @@ def touching_spheres(dimensions: int, variance: float, each: int = _ON_EACH_SPHE
     return points + random.normal(0, np.sqrt(variance), points.shape)
 
 
-def spheres_section(study: Study) -> Blocks:
+def spheres_section(study: StudyContext) -> Blocks:
     yield (
         f"Two unit spheres of {_ON_EACH_SPHERE:,} points each touch at one singular point (figures "
         f"3.23 to 3.26). TPS at n = {TPS_SIZE} is measured there, at the {_NEAR} points nearest to "
@@ -66,7 +66,7 @@ def spheres_section(study: Study) -> Blocks:
         }
         for (noise, dimensions), (_, tps) in found.items()
     ]
-    yield Table("tps", "TPS on the two spheres", rows)
+    yield ReportTable("tps", "TPS on the two spheres", rows)
     for noise in _NOISES:
         axes = plots.panels(len(_DIMENSIONS) // 2, 2, width=2.8, height=2.5)
         for panel, dimensions in zip(axes, _DIMENSIONS, strict=True):
@@ -77,7 +77,7 @@ def spheres_section(study: Study) -> Blocks:
         yield plots.finished(axes, f"The {noise} spheres. Red is the point of contact.")
 
 
-def henneberg_section(study: Study) -> Blocks:
+def henneberg_section(study: StudyContext) -> Blocks:
     ring = _HENNEBERG_ANNULUS
     yield (
         f"GAD with radii {ring.inner} and {ring.outer}, and TPS at n = {TPS_SIZE}, on a surface "
@@ -86,7 +86,9 @@ def henneberg_section(study: Study) -> Blocks:
         "highest there, is higher on the manifold."
     )
     if (points := study.data.henneberg) is None or len(points) <= TPS_SIZE:
-        yield Need(f"This needs the surface's points: give --data a folder that has {HENNEBERG}.")
+        yield MissingInput(
+            f"This needs the surface's points: give --data a folder that has {HENNEBERG}."
+        )
         return
     cloud = PointCloud.saved(study.scratch / "henneberg.npy", points)
     survey = Survey(cloud, np.arange(len(cloud)), study.compute, study.progress)
@@ -102,7 +104,7 @@ def henneberg_section(study: Study) -> Blocks:
         }
         for name, chosen in zip(KINDS, kinds == np.arange(len(KINDS))[:, None], strict=True)
     ]
-    yield Table("kinds", "GAD's classes. An AUC of 0.5 is chance", rows)
+    yield ReportTable("kinds", "GAD's classes. An AUC of 0.5 is chance", rows)
     axes = plots.panels(2, 2, width=5.2, height=4.4)
     for left, right, view in zip(axes[::2], axes[1::2], ([0, 1], [0, -1]), strict=True):
         plots.by_kind(left, points[:, view], kinds)

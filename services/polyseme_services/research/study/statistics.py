@@ -19,7 +19,9 @@ def scores(predictions: Floats, senses: Ints) -> dict[str, float]:
     }
 
 
-def gains(better: Floats, base: Floats, senses: Ints, families: Sequence[str]) -> dict[str, float]:
+def bootstrap_gains(
+    better: Floats, base: Floats, senses: Ints, families: Sequence[str]
+) -> dict[str, float]:
     """Each score's gain over `base`, with a 95% interval from resampling whole word families."""
 
     def gain(words: Ints) -> Floats:

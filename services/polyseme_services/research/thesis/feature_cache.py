@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polyseme_services.geometry.words import WordSpace
-from polyseme_services.research.thesis.features import Group, feature_set
+from polyseme_services.research.thesis.features import FeatureGroup, feature_set
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.store.files import new_id
@@ -28,10 +28,10 @@ class FeatureCache:
     compute: Compute
     progress: Progress
 
-    def of_set(self, name: str, rows: Ints) -> Columns:
-        return feature_set(name, lambda group: self.of_group(group, rows))
+    def set_columns(self, name: str, rows: Ints) -> Columns:
+        return feature_set(name, lambda group: self.group_values(group, rows))
 
-    def of_group(self, group: Group, rows: Ints) -> Floats:
+    def group_values(self, group: FeatureGroup, rows: Ints) -> Floats:
         """One row of values for each of `rows`, which are distinct."""
         folder = self.additions / "features" / f"{group.name}-{self.words.search}"
         for level in (folder.parent, folder):  # No more, or a replaced model's would come back.
@@ -62,7 +62,7 @@ def _parts(folder: Path) -> Iterator[tuple[Ints, Floats]]:
             yield part["rows"], part["values"]
 
 
-def _measure_and_keep(group: Group, words: WordSpace, folder: Path, rows: Ints) -> Floats:
+def _measure_and_keep(group: FeatureGroup, words: WordSpace, folder: Path, rows: Ints) -> Floats:
     with threadpool_limits(1):
         values = group.measure(words, rows)
     path = folder / f"{new_id()}.partial"

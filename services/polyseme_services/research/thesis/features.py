@@ -24,7 +24,7 @@ _SCORES = ("longest", "second")
 
 
 @dataclass(frozen=True)
-class Group:
+class FeatureGroup:
     name: str
     """Of the folder that keeps its values. A change to the values needs a new name."""
     columns: tuple[str, ...]
@@ -40,7 +40,7 @@ class Group:
         return values
 
 
-def dimensions(near: Neighbourhood) -> Iterator[float | None]:
+def dimension_estimates(near: Neighbourhood) -> Iterator[float | None]:
     for estimator in LOCAL_ESTIMATORS.values():
         for k in DIMENSION_SIZES:
             yield estimator(near.nearest(k)) if k <= len(near) else None
@@ -50,13 +50,15 @@ def _tps_and_dimensions(near: Neighbourhood) -> Floats:
     statistics = np.full((len(TPS_SIZES), len(STATISTICS)), np.nan)
     if len(sizes := TPS_SIZES[len(near) >= TPS_SIZES]):
         statistics[: len(sizes)] = death_statistics(degree_zero_deaths(near.gram, sizes), sizes)
-    return np.append(statistics, np.array(list(dimensions(near)), float))
+    return np.append(statistics, np.array(list(dimension_estimates(near)), float))
 
 
-def gad_group(name: str, annuli: Sequence[RankAnnulus], words_at_once: int) -> Group:
+def gad_group(name: str, annuli: Sequence[RankAnnulus], words_at_once: int) -> FeatureGroup:
     parts = (*KINDS, *_SCORES)
     columns = tuple(f"gad_{part}_{ring.first}_{ring.last}" for ring in annuli for part in parts)
-    return Group(name, columns, max(r.last for r in annuli), partial(_gad, annuli), words_at_once)
+    return FeatureGroup(
+        name, columns, max(r.last for r in annuli), partial(_gad, annuli), words_at_once
+    )
 
 
 def _gad(annuli: Sequence[RankAnnulus], near: Neighbourhood) -> Floats:
@@ -69,7 +71,7 @@ def _gad(annuli: Sequence[RankAnnulus], near: Neighbourhood) -> Floats:
     return values.ravel()
 
 
-CHEAP = Group(
+CHEAP_GROUP = FeatureGroup(
     "cheap",
     (
         *(f"{statistic}_{n}" for n in TPS_SIZES for statistic in STATISTICS),
@@ -79,7 +81,7 @@ CHEAP = Group(
     _tps_and_dimensions,
     words_at_once=500,
 )
-GAD = gad_group("gad", THESIS_ANNULI, words_at_once=4)
+GAD_GROUP = gad_group("gad", THESIS_ANNULI, words_at_once=4)
 
 
 def is_gad_score(column: str) -> bool:
@@ -87,11 +89,11 @@ def is_gad_score(column: str) -> bool:
     return column.split("_")[1] in _SCORES
 
 
-def feature_set(name: str, measure: Callable[[Group], Floats]) -> Columns:
+def feature_set(name: str, measure: Callable[[FeatureGroup], Floats]) -> Columns:
     """One of `FEATURE_SETS`. `measure` gives a group's values for the words in question."""
     return {
         column: values
-        for group in ([CHEAP] if name == "cheap" else [CHEAP, GAD])
+        for group in ([CHEAP_GROUP] if name == "cheap" else [CHEAP_GROUP, GAD_GROUP])
         for column, values in zip(group.columns, measure(group).T, strict=True)
         if name == "full" or not is_gad_score(column)
     }

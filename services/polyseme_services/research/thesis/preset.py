@@ -11,7 +11,7 @@ from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.labels import Labels, labels_for, require_enough
 from polyseme_services.polysemy.counts.predictor import ANSWER_FIELDS
-from polyseme_services.polysemy.counts.scores import score
+from polyseme_services.polysemy.counts.scores import score_predictions
 from polyseme_services.research.thesis.feature_cache import FeatureCache
 from polyseme_services.research.thesis.features import feature_set
 from polyseme_services.research.thesis.linear import LinearModels
@@ -28,15 +28,18 @@ def write_preset(folder: Path, kept: FeatureCache, table: LabelTable | None, sam
     """Fit on `sample` labelled words, or with 0 on all. Returns a line on how it went."""
     model, source = kept.words.model, table.name if table else wordnet.NAME
     labels, _ = labels_for(model, table)
-    rows = sampled(np.flatnonzero(labels.senses), sample)
+    rows = nested_sample(np.flatnonzero(labels.senses), sample)
     senses, folds = labels.senses[rows], labels.folds[rows]
     require_enough(Labels(senses, folds), source, model.name)
-    columns, test = kept.of_set("thesis", rows), folds == TEST_FOLD
+    columns, test = kept.set_columns("thesis", rows), folds == TEST_FOLD
     kept.progress("fitting", 0)
 
     def fitted(name: str, features: Floats) -> tuple[LinearModels, dict[str, Any]]:
         models = LinearModels.fit(features[~test], senses[~test], folds[~test])
-        return models, {"predictor": name, **score(models.predict(features[test]), senses[test])}
+        return models, {
+            "predictor": name,
+            **score_predictions(models.predict(features[test]), senses[test]),
+        }
 
     models, scores = fitted("thesis preset", np.column_stack(list(columns.values())))
     baselines = [
@@ -61,7 +64,7 @@ def write_preset(folder: Path, kept: FeatureCache, table: LabelTable | None, sam
     ) + ("" if lasso and logistic else " With none, it is a constant: take a larger sample.")
 
 
-def sampled(rows: Ints, size: int) -> Ints:
+def nested_sample(rows: Ints, size: int) -> Ints:
     """A larger sample holds every smaller one, so their features need no measuring again."""
     return np.random.default_rng(_SEED).permutation(rows)[: size or None]
 
