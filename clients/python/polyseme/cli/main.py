@@ -1,5 +1,7 @@
 """The entry point of the `polyseme` command."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -23,6 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     Args:
         argv: The arguments after the program's name. By default they come from `sys.argv`.
     """
+    atexit.register(gc.freeze)  # A last search for garbage would only delay the exit.
     tokens = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
