@@ -69,19 +69,14 @@ MAX_UPLOAD_BYTES = 64 << 30
 CHUNK_BYTES = 1 << 20
 
 
-def _number(default: float, low: float, high: float, meaning: str) -> Any:
-    """Declare a numeric setting, with its default, its range, and its help on the command line."""
-    return field(default=default, metadata={"range": (low, high), "help": meaning})
+def _number(default: float, low: float, high: float) -> Any:
+    """Declare a numeric setting, with its default and its range."""
+    return field(default=default, metadata={"range": (low, high)})
 
 
-def _choice(choices: tuple[str, ...], meaning: str) -> Any:
+def _choice(choices: tuple[str, ...]) -> Any:
     """Declare a setting that is one of `choices`, of which the first is the default."""
-    return field(default=choices[0], metadata={"choices": choices, "help": meaning})
-
-
-def _free_text(meaning: str) -> Any:
-    """Declare a setting that takes any text, and is empty by default."""
-    return field(default="", metadata={"help": meaning})
+    return field(default=choices[0], metadata={"choices": choices})
 
 
 @dataclass(frozen=True)
@@ -116,12 +111,12 @@ class TextSettings(_Checked):
         InvalidArgumentError: A setting is out of range.
     """
 
-    language: str = _free_text("a code such as en (default: detected)")
-    normalisation: str = _choice(NORMALISATIONS, "thesis splits at all punctuation")
-    text_field: str = _free_text("what to read of JSON Lines, CSV and Parquet (default: text)")
-    phrase_passes: int = _number(2, 0, 10, "each joins pairs, as in new_york; 0 keeps single words")
-    phrase_threshold: float = _number(200, 0, 1e9, "the higher, the fewer phrases")
-    phrase_decay: float = _number(0.5, 0, 1, "multiplies the threshold after each pass")
+    language: str = ""
+    normalisation: str = _choice(NORMALISATIONS)
+    text_field: str = ""
+    phrase_passes: int = _number(2, 0, 10)
+    phrase_threshold: float = _number(200, 0, 1e9)
+    phrase_decay: float = _number(0.5, 0, 1)
 
 
 @dataclass(frozen=True)
@@ -161,27 +156,23 @@ class TrainingSettings(_Checked):
         InvalidArgumentError: A setting is out of range.
     """
 
-    algorithm: str = _choice(("sgns", "cbow"), "skip-gram, or continuous bag of words")
-    dimensions: int = _number(300, 2, 4096, "length of each vector")
-    epochs: int = _number(5, 1, 1000, "passes over the corpus; by default, more for a small one")
-    window: int = _number(5, 1, 100, "most context words on each side")
-    negatives: int = _number(5, 1, 100, "noise words for each window")
-    noise_exponent: float = _number(0.75, -1, 2, "noise words are drawn by count to this power")
-    sample: float = _number(
-        1e-5, 0, 1, "thin out more frequent words; by default, less in a small corpus"
-    )
-    min_count: int = _number(5, 1, 10**9, "leave out words that occur less often")
-    max_words: int = _number(0, 0, 10**9, "keep only this many of the most frequent; 0 keeps all")
-    learning_rate: float = _number(0.025, 1e-5, 1, "initial rate; by default, twice this for cbow")
-    min_learning_rate: float = _number(2.5e-6, 0, 1, "the rate falls linearly to this")
-    batch_size: int = _number(0, 0, 16_384, "windows in one step; 0 is 1, or 640 on a GPU")
-    device: str = _choice(("auto", "cpu", "gpu"), "auto takes a GPU if there is one")
-    workers: int = _number(0, 0, 1024, "Ray Train workers; 0 trains in the job's own process")
-    syncs: int = _number(
-        0, 0, MAX_SYNCS, "merges of workers' changes in an epoch; 0 follows workers"
-    )
-    threads: int = _number(0, 0, 1024, "for each worker; 0 uses every core; 1 is repeatable")
-    seed: int = _number(0, 0, MAX_SEED, "seed of all random choices")
+    algorithm: str = _choice(("sgns", "cbow"))
+    dimensions: int = _number(300, 2, 4096)
+    epochs: int = _number(5, 1, 1000)
+    window: int = _number(5, 1, 100)
+    negatives: int = _number(5, 1, 100)
+    noise_exponent: float = _number(0.75, -1, 2)
+    sample: float = _number(1e-5, 0, 1)
+    min_count: int = _number(5, 1, 10**9)
+    max_words: int = _number(0, 0, 10**9)
+    learning_rate: float = _number(0.025, 1e-5, 1)
+    min_learning_rate: float = _number(2.5e-6, 0, 1)
+    batch_size: int = _number(0, 0, 16_384)
+    device: str = _choice(("auto", "cpu", "gpu"))
+    workers: int = _number(0, 0, 1024)
+    syncs: int = _number(0, 0, MAX_SYNCS)
+    threads: int = _number(0, 0, 1024)
+    seed: int = _number(0, 0, MAX_SEED)
 
     def __post_init__(self) -> None:
         super().__post_init__()
