@@ -49,7 +49,11 @@ def requested_size(
 
 
 def check_call_size(field: str, size: int, survey: str) -> None:
-    """A call runs on a replica, whose memory others need."""
+    """Raise `InvalidArgumentError` if a neighbourhood of `size` is too wide for a plain call.
+
+    A call runs on a replica, whose memory other calls need. The message names the request's
+    `field`, and `survey`, the RPC that does the same work as a job.
+    """
     if size > MAX_CALL_NEIGHBOURS:
         raise InvalidArgumentError(
             f"{field} must be at most {MAX_CALL_NEIGHBOURS} here; got {size}. Call {survey}."
