@@ -1,21 +1,21 @@
 import numpy as np
 import pytest
-from sklearn.metrics import v_measure_score
 
 from polyseme import BadFileError
 from polyseme_services.corpus.merging import merge_words
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.evaluation.agreement import paired_f, v_measure
+from polyseme_services.senses.evaluation.agreement import paired_f
 from polyseme_services.senses.evaluation.planting import choose_pairs
 from polyseme_services.senses.evaluation.semeval import read_instances, read_key, score_key
 from tests.made import corpus_of, sentences_of, source_of
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_v_measure_is_scikit_learns(seed):
-    classes, clusters = np.random.default_rng(seed).integers(0, 1 + seed % 5, (2, 30)).tolist()
-    assert v_measure(classes, clusters) == pytest.approx(v_measure_score(classes, clusters))
+def test_scores_are_averaged_over_words_by_their_instances():
+    # The three instances of a are grouped rightly, and the two of b are wrongly joined.
+    gold = {"a.n.1": "x", "a.n.2": "x", "a.n.3": "y", "b.n.1": "x", "b.n.2": "y"}
+    scores = score_key(gold, dict(zip(gold, [1, 1, 2, 1, 1], strict=True)))
+    assert (scores["v_measure"], scores["paired_f"]) == pytest.approx((60, 60))
 
 
 def test_paired_f_counts_a_singleton_as_a_pair():

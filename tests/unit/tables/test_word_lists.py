@@ -6,6 +6,10 @@ from polyseme.tables.word_lists import WordTable
 WORDS = ["cat", "New York", "dog"]
 
 
+def table_of(text, name, *columns):
+    return WordTable.read(text.encode(), name, columns)
+
+
 @pytest.mark.parametrize(
     ("name", "text", "column"),
     [
@@ -25,16 +29,20 @@ WORDS = ["cat", "New York", "dog"]
         ("a.csv", "What,How often\nword,count\ncat,1\nNew York,2\ndog,3\n", ""),
         ("a.txt", "1\tcat\n2\tNew York\n3\tdog\n", ""),
         ("a.csv", "de,en\nKatze,cat\nNY,New York\nHund,dog\nMaus,\n", "EN"),
+        ("a.csv", "sep=;\ncat;1\nNew York;2\ndog;3\n", ""),
+        ("a.csv", 'word,note\ncat,"two\nlines"\nNew York,\ndog,\n,,\n', ""),
+        ("a.csv", "Words\nName,N\ncat,1\nNew York,2\ndog,3\n", ""),
+        ("a.csv", "```csv\ncat,1\nNew York,2\ndog,4\nTotal,7\n```\n", ""),
         ("-", "Katze,cat\nNY,New York\nHund,dog\n", "2"),
     ],
 )
 def test_lists_as_people_save_them_read_like_clean_ones(name, text, column):
-    assert WordTable.parse(text, name, (column,) if column else ()).words(column) == WORDS
+    assert table_of(text, name, column).words(column) == WORDS
 
 
 def test_a_plain_list_keeps_every_line():
     lines = ["word", "Washington, D.C.", '"', "1984"]
-    assert WordTable.parse("\n".join(lines), "a.txt").words() == lines
+    assert table_of("\n".join(lines), "a.txt").words() == lines
 
 
 @pytest.mark.parametrize(
@@ -44,31 +52,52 @@ def test_a_plain_list_keeps_every_line():
         ("word,count\n", "", "has no words"),
         ("de,en\nKatze,cat\nHund,dog\n", "", "Say which column"),
         ("de,en\nKatze,cat\nHund,dog\n", "fr", 'no column "fr".* "de", "en"'),
-        ('cat\n"dog\ncow\nhen\n', "", "quotation mark"),
+        ('cat\n"dog\ncow\nhen\n', "", "line 2: a quotation mark"),
+        ('cat,1,"big\ndog,2,x\n', "", "line 1: a quotation mark"),
+        ('cat\t"\ndog\tx\ncow\t"\n', "", "line 1: a quotation mark"),
+        ("word,count\n,3\n,4\n", "", "column 1, for the words, is empty"),
     ],
 )
 def test_an_ambiguous_table_names_the_cause(text, column, message):
     with pytest.raises(BadFileError, match=message):
-        WordTable.parse(text, "a.csv", (column,) if column else ()).words(column)
+        table_of(text, "a.csv", column).words(column)
 
 
 def test_a_counted_word_is_no_heading():
-    assert WordTable.parse("word,1\nterm,2\n", "a.csv").words() == ["word", "term"]
+    assert table_of("word,1\nterm,2\n", "a.csv").words() == ["word", "term"]
+
+
+def test_a_word_below_the_first_row_is_no_heading():
+    assert table_of("cat\nword\ndog\n", "a.csv").words() == ["cat", "word", "dog"]
+
+
+def test_total_is_a_word_unless_it_has_the_sum():
+    assert table_of("a,1\nb,2\nc,4\ntotal,3\n", "a.csv").words() == ["a", "b", "c", "total"]
+
+
+def test_one_very_wide_row_does_not_widen_the_others():
+    words = [f"w{n}" for n in range(5_000)]
+    table = table_of("\n".join([*words, "last" + ",1" * 5_000]), "a.csv")
+    assert table.words() == [*words, "last"]
+    assert sum(len(row.cells) for row in table.rows) == 10_001
 
 
 def test_colours_are_groups_or_scores_and_keep_every_word():
-    assert WordTable.parse("cat,pet\ndog,\n", "a.csv").colours() == {"cat": "pet", "dog": ""}
-    scores = WordTable.parse("word;x\ncat;1,5\ndog;NA\ncow;2\n", "a.csv").colours()
+    assert table_of("cat,pet\ndog,\n", "a.csv").colours() == {"cat": "pet", "dog": ""}
+    scores = table_of("word;x\ncat;1,5\ndog;NA\ncow;2\n", "a.csv").colours()
     assert scores == pytest.approx({"cat": 1.5, "dog": float("nan"), "cow": 2}, nan_ok=True)
-    for text, message in [("bass;fish\nbass;music", "both"), ("a;1,234\nb;999", "thousands")]:
+    for text, message in [
+        ("bass;fish\nbass;music", "line 2.*both"),
+        ("a;1,234\nb;999", "thousands"),
+    ]:
         with pytest.raises(BadFileError, match=message):
-            WordTable.parse(text, "a.csv").colours()
+            table_of(text, "a.csv").colours()
 
 
 def test_pairs_come_from_two_columns_or_from_those_named():
-    assert WordTable.parse("man,woman\nking,queen", "a.csv").pairs() == [
+    assert table_of("man,woman\nking,queen", "a.csv").pairs() == [
         ("man", "woman"),
         ("king", "queen"),
     ]
-    table = WordTable.parse("id,land,city\n1,Peru,Lima\n2,Nauru,\n", "a.csv", ("land", "city"))
+    table = table_of("id,land,city\n1,Peru,Lima\n2,Nauru,\n", "a.csv", "land", "city")
     assert table.pairs("land", "city") == [("Peru", "Lima")]

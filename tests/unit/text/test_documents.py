@@ -128,7 +128,7 @@ def test_every_form_of_a_text_gives_the_same_tokens(tmp_path, name, content):
 )
 def test_another_field_must_be_named(tmp_path, name, content):
     source = source_of(tmp_path, content, name)
-    with pytest.raises(BadFileError, match=r'fields are "id", "body"\. Name one with text_field'):
+    with pytest.raises(BadFileError, match=r'fields are "id", "body"\. Name one with `text_field`'):
         corpus_of(tmp_path, source)
     assert sentences_of(corpus_of(tmp_path, source, text_field="body")) == SENTENCES
 

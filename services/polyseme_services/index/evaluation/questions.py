@@ -1,17 +1,19 @@
-"""Files of analogies, and of pairs of words with a rating."""
+"""Files of questions that test word vectors: analogies, or pairs of words with a rating."""
 
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from polyseme.errors import BadFileError, quoted
+from polyseme.tables.cells import as_number, looks_like_number
+from polyseme.tables.reader import TableKind, read_table
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.tables import MOST_HEADING_LINES, Row, read_rows
+from polyseme_services.text.tables import table_bytes
 
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _WORD_HEADING = re.compile(r"(word|term)[ _]?[1-4a-d]|w[1-4]|target|answer")
 _RATING_HEADING = re.compile("score|rating|similarity|simlex|human|mean|gold")
 _SECTION_HEADINGS = ("type", "section", "category")
+_COMMENT = r"#(?![\t;,]\w)"  # A column of row numbers may have the heading "#".
 _FORMS = (
     "an analogy, such as: Athens Greece Oslo Norway",
     "two words and a rating, such as: tiger cat 7.35",
@@ -19,18 +21,22 @@ _FORMS = (
 
 
 class Analogy(NamedTuple):
+    """Four words, of which the first is to the second as the third is to the fourth."""
+
     section: str
     words: list[str]
 
 
 class Pair(NamedTuple):
+    """Two words, and how similar people rated them."""
+
     words: list[str]
     rating: float
 
 
 @dataclass(frozen=True)
 class EvaluationSet:
-    """One of the two lists is empty."""
+    """The questions of the file `name`. A file has one kind, so one of the lists is empty."""
 
     name: str
     analogies: list[Analogy]
@@ -38,62 +44,61 @@ class EvaluationSet:
 
 
 def read_questions(source: Source) -> EvaluationSet:
-    """Lines that start with ":" name a section, and those with "#" are comments."""
-    items = max(map(_items, read_rows(source)), key=lambda items: sum(bool(i) for _, i in items))
-    first = next((i for i, (_, item) in enumerate(items[:MOST_HEADING_LINES]) if item), None)
-    if first is None:
+    """Read a file of analogies or of rated pairs, whichever its first question is.
+
+    A line that starts with ":" names a section, and one that starts with "#" is a comment.
+    """
+    kind = TableKind(lambda row: bool(_question_columns(row)), fewest_columns=3, comment=_COMMENT)
+    table = read_table(table_bytes(source), source.name, kind)
+    columns = _question_columns(table.headings)
+    sections = [n for n, name in enumerate(table.headings) if columns and name in _SECTION_HEADINGS]
+    questions, section = {}, ""
+    for place, row in enumerate(rows := table.preamble + table.rows):
+        if row.filled[0].startswith(":"):
+            section = " ".join(row.filled).removeprefix(":").strip()
+        elif place >= len(table.preamble) or not (columns or _is_title(row.filled)):
+            cells = list(map(row.cell, columns)) or row.filled
+            questions[place] = _question(cells, row.cell(sections[0]) if sections else section)
+    if not (first := next(filter(None, questions.values()), None)):
         raise BadFileError(f"{source.name}: each line should be {_FORMS[0]}; or {_FORMS[1]}.")
-    kind = type(items[first][1])
-    for place, (row, item) in enumerate(items):
-        is_title = len(row.filled) == 1 or _RATING_HEADING.search(row.text.lower())
-        if not (isinstance(item, kind) or (place < first and is_title)):
-            expected = _FORMS[kind is Pair]
-            raise source.error(f"line {row.line}", f"expected {expected}; got {quoted(row.text)}.")
+    for place, question in questions.items():
+        if type(question) is not type(first):
+            expected = _FORMS[isinstance(first, Pair)]
+            raise table.error(rows[place], f"expected {expected}; got {quoted(rows[place].text)}.")
     return EvaluationSet(
         source.name,
-        [item for _, item in items if isinstance(item, Analogy)],
-        [item for _, item in items if isinstance(item, Pair)],
+        [question for question in questions.values() if isinstance(question, Analogy)],
+        [question for question in questions.values() if isinstance(question, Pair)],
     )
 
 
-def _items(rows: list[Row]) -> list[tuple[Row, Analogy | Pair | None]]:
-    items: list[tuple[Row, Analogy | Pair | None]] = []
-    section, headings = "", list[str]()
-    for row in rows:
-        if row.filled and row.filled[0].startswith(":"):
-            section = " ".join(row.filled).removeprefix(":").strip()
-        elif len(items) < MOST_HEADING_LINES and not headings and _is_heading(row):
-            items, headings = [], [cell.lower() for cell in row.cells]
-        elif not row.text.startswith("#"):
-            named = list(zip(headings, row.cells, strict=False))
-            own = [cell for heading, cell in named if heading in _SECTION_HEADINGS]
-            cells = _under_headings(named) if headings else row.filled
-            items.append((row, _item(cells, own[0] if own else section)))
-    return items
+def _question_columns(headings: list[str]) -> list[int]:
+    """Return the places of a question's columns in order, or [] if the headings name none.
+
+    An analogy has four columns of words. A pair has two, and then the first that is headed as a
+    rating, or else the last.
+    """
+    words = {name: n for n, name in enumerate(headings) if _WORD_HEADING.fullmatch(name)}
+    if len(words) not in (2, 4) or any(map(looks_like_number, headings)):
+        return []
+    places = [words[name] for name in sorted(words, key=lambda w: (w in ("target", "answer"), w))]
+    ratings = [n for n, name in enumerate(headings) if _RATING_HEADING.search(name)]
+    return places if len(places) == 4 else [*places, *ratings, len(headings) - 1][:3]
 
 
-def _is_heading(row: Row) -> bool:
-    names = [cell.lower() for cell in row.cells if _WORD_HEADING.fullmatch(cell.lower())]
-    return len(set(names)) in (2, 4) and not any(map(_NUMBER.fullmatch, row.cells))
+def _is_title(cells: list[str]) -> bool:
+    """Tell whether a row above the data can be skipped: one cell, or a heading for ratings."""
+    return len(cells) == 1 or bool(_RATING_HEADING.search(" ".join(cells).lower()))
 
 
-def _under_headings(named: list[tuple[str, str]]) -> list[str]:
-    """The columns of words and, for pairs, the first that is headed as a rating, or the last."""
-    words = [
-        cell for heading, cell in sorted(named, key=_order) if _WORD_HEADING.fullmatch(heading)
-    ]
-    ratings = [cell for heading, cell in named if _RATING_HEADING.search(heading)]
-    return words + (ratings or [named[-1][1]])[:1] if len(words) == 2 else words
+def _question(cells: list[str], section: str) -> Analogy | Pair | None:
+    """Make a pair of two words and a number, or an analogy of four words, or else return None.
 
-
-def _order(named: tuple[str, str]) -> tuple[bool, str]:
-    return named[0] in ("target", "answer"), named[0]
-
-
-def _item(cells: list[str], section: str) -> Analogy | Pair | None:
-    numbers = [bool(_NUMBER.fullmatch(cell)) for cell in cells]
-    if len(cells) == 3 and all(cells) and numbers[2]:
-        return Pair(cells[:2], float(cells[2].replace(",", ".")))
-    if len(cells) == 4 and all(cells) and numbers != [False, False, True, True]:
+    Two words and two numbers are no analogy: they are a pair, split at its decimal comma.
+    """
+    numbers = list(map(as_number, cells))
+    if len(cells) == 3 and all(cells) and numbers[2] is not None:
+        return Pair(cells[:2], numbers[2])
+    if len(cells) == 4 and all(cells) and [n is None for n in numbers] != [1, 1, 0, 0]:
         return Analogy(section, cells)
     return None

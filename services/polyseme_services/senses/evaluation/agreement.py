@@ -1,29 +1,22 @@
-"""How well clusters agree with classes, as the scorers of SemEval-2010 Task 14 measure it."""
+"""The paired F-score, as the scorer of SemEval-2010 Task 14 computes it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-from scipy.stats import entropy
-from scipy.stats.contingency import crosstab
-
-from polyseme_services.runtime.arrays import Ints
-
-
-def v_measure(classes: Sequence[object], clusters: Sequence[object]) -> float:
-    """The harmonic mean of homogeneity and completeness (Rosenberg and Hirschberg 2007)."""
-    table = crosstab(classes, clusters).count
-    apart = entropy(table.sum(axis=0)) + entropy(table.sum(axis=1))
-    return float(2 * (apart - entropy(table.ravel())) / apart) if apart else 1.0
+from sklearn.metrics import pair_confusion_matrix
 
 
 def paired_f(classes: Sequence[object], clusters: Sequence[object]) -> float:
-    """The F-score of the pairs within clusters, against the pairs within classes."""
-    table = crosstab(classes, clusters).count
-    sizes = np.concatenate([table.sum(axis=0), table.sum(axis=1)])
-    # A cluster of one counts as a pair, which is right only if its class is as lonely.
-    lonely = (table == 1) & (table.sum(axis=0) == 1) & (table.sum(axis=1, keepdims=True) == 1)
-    return float(2 * (_pairs(table) + lonely.sum()) / (_pairs(sizes) + (sizes == 1).sum()))
+    """Compute the F-score of the pairs within clusters, against the pairs within true classes.
 
-
-def _pairs(sizes: Ints) -> int:
-    return int((sizes * (sizes - 1) // 2).sum())
+    `classes` and `clusters` each hold one label for each instance (Manandhar et al. 2010). As in
+    the task's scorer, a group of one counts as a pair, which is right only if the instance is
+    alone in both its class and its cluster.
+    """
+    (_, only_in_clusters), (only_in_classes, shared) = pair_confusion_matrix(classes, clusters) / 2
+    class_sizes, cluster_sizes = Counter(classes), Counter(clusters)
+    for true, found in zip(classes, clusters, strict=True):
+        shared += class_sizes[true] == cluster_sizes[found] == 1
+        only_in_classes += class_sizes[true] == 1 < cluster_sizes[found]
+        only_in_clusters += cluster_sizes[found] == 1 < class_sizes[true]
+    return float(2 * shared / (2 * shared + only_in_classes + only_in_clusters))

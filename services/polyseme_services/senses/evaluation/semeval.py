@@ -8,14 +8,16 @@ from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
+from sklearn.metrics import v_measure_score
 
 from polyseme.errors import BadFileError, InvalidArgumentError, check_range, quoted
+from polyseme.tables.delimited import decode_lines
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, tracked
-from polyseme_services.senses.evaluation.agreement import paired_f, v_measure
+from polyseme_services.senses.evaluation.agreement import paired_f
 from polyseme_services.senses.induction.grouping import induce, reader_and_encoder
 from polyseme_services.senses.limits import MAX_GROUPED_SENTENCES
-from polyseme_services.text.tables import read_lines
+from polyseme_services.text.tables import table_bytes
 from polyseme_services.vectors.model import Model
 
 GOLD = "all.key"
@@ -28,14 +30,23 @@ Key = Mapping[str, object]
 def score_semeval(
     sources: Sequence[Source], model: Model, encoder: str, progress: Progress
 ) -> list[dict[str, Any]]:
-    """Of the encoder, of three baselines, and of any other key that covers the instances."""
+    """Group the task's test sentences by sense, and score the groups against the gold key.
+
+    Args:
+        sources: The task's files: an .xml file for each word, all.key, and any systems' keys.
+        encoder: The encoder that groups the sentences, or "" for the vectors of `model`.
+
+    Returns:
+        A row of scores for those groups, for three baselines, and for each other key that covers
+        all the instances.
+    """
     keys = {source.name: read_key(source) for source in sources if source.name.endswith(".key")}
     files = [read_instances(source) for source in sources if source.name.endswith(".xml")]
     golds = [path for path in keys if PurePath(path).name == GOLD]
     if len(golds) != 1 or not files:
         raise InvalidArgumentError(
             f"Give the task's folder, with its .xml files and one {GOLD}. "
-            f"Got {len(files)} and {len(golds)}."
+            f"Got {len(files)} .xml files and {len(golds)} named {GOLD}."
         )
     answers, instances = keys.pop(golds[0]), [instance for file in files for instance in file]
     if missing := [instance for instance in instances if instance not in answers]:
@@ -64,12 +75,16 @@ def score_semeval(
 
 
 def score_key(gold: Key, key: Key) -> dict[str, Any]:
-    """Each word's scores in percent, averaged by its number of instances."""
+    """Score a system's labels against the gold senses, in percent.
+
+    V-measure (Rosenberg and Hirschberg 2007) and the paired F-score are computed for each word,
+    and averaged with the words' numbers of instances as weights.
+    """
     words = defaultdict(list)
     for instance, sense in gold.items():
         words[instance.rpartition(".")[0]].append((sense, key[instance]))
     labels = [tuple(zip(*pairs, strict=True)) for pairs in words.values()]
-    scores = [(v_measure(*pair), paired_f(*pair)) for pair in labels]
+    scores = [(v_measure_score(*pair), paired_f(*pair)) for pair in labels]
     v, f = 100 * np.average(scores, axis=0, weights=list(map(len, words.values())))
     return {
         "instances": len(gold),
@@ -81,9 +96,9 @@ def score_key(gold: Key, key: Key) -> dict[str, Any]:
 
 
 def read_key(source: Source) -> Key:
-    """Lines such as `chip.n chip.n.1 a/0.2 b/0.8`, of which the heaviest label counts."""
+    """Map each instance to its heaviest label, from lines like `chip.n chip.n.1 a/0.2 b/0.8`."""
     key = {}
-    for number, line in enumerate(read_lines(source), 1):
+    for number, line in enumerate(decode_lines(table_bytes(source), source.name), 1):
         if cells := line.partition("!!")[0].split():
             try:
                 labels = (cell.partition("/") for cell in cells[2:])
@@ -96,7 +111,7 @@ def read_key(source: Source) -> Key:
 
 
 def read_instances(source: Source) -> dict[str, str]:
-    """The target sentence of each instance in one word's file."""
+    """Map each instance in one word's XML file to the sentence that uses the word."""
     with source.open() as stream:
         try:
             root = ElementTree.parse(stream).getroot()

@@ -1,4 +1,4 @@
-"""One field of each record in JSON Lines, CSV and Parquet."""
+"""Stream the text in one field of each record of a JSON Lines, CSV or Parquet file."""
 
 import csv
 import json
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from polyseme.errors import BadFileError, quoted
+from polyseme.tables.delimited import MOST_HEADING_LINES, choose_separator
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
 from polyseme_services.text.documents import wiki
@@ -20,7 +21,6 @@ from polyseme_services.text.documents.passages import (
 
 _USUAL_FIELD = "text"
 _SEPARATORS = ",;\t|"
-_MOST_HEADING_LINES = 5
 _LONGEST_CELL = 1 << 27
 _RECORDS_TO_FIND_FIELD = 1_000
 _ROWS_AT_ONCE = 1_024
@@ -29,6 +29,13 @@ _ROWS_AT_ONCE = 1_024
 def json_texts(
     source: Source, lines: Iterable[Passage], wanted: str, faults: FaultTally
 ) -> Iterator[Passage]:
+    """Yield the passages in the field `wanted`, or "text", of each line's JSON object.
+
+    A line that is no object with that field is counted in `faults`, and a null is skipped.
+
+    Raises:
+        BadFileError: None of the first records has text in that field.
+    """
     found, names, number = False, dict[str, object](), 0
     for number, line, _ in (line for line in lines if line.text.strip()):
         try:
@@ -59,22 +66,30 @@ def json_texts(
 def table_texts(
     source: Source, lines: Iterator[Passage], wanted: str, faults: FaultTally
 ) -> Iterator[Passage]:
-    """The row of headings is the first that names the field, and it shows the separator."""
+    """Yield the passages in the column headed `wanted`, or "text", of a CSV or TSV file.
+
+    The headings are the first line that names that column, and they show the separator. A row
+    that does not fit them is counted in `faults`.
+
+    Raises:
+        BadFileError: None of the first lines names the column.
+    """
     csv.field_size_limit(_LONGEST_CELL)
     widest: list[str] = []
-    for heading in islice((line for line in lines if line.text.strip()), _MOST_HEADING_LINES):
-        readings = [(_names(heading.text, separator), separator) for separator in _SEPARATORS]
-        for names, separator in sorted(readings, key=lambda reading: -len(reading[0])):
-            widest = names if len(widest) < 2 and len(names) > len(widest) else widest
-            if field := _chosen(names, wanted):
-                for number, cells in _rows(lines, separator, len(names)):
-                    if len(names) == 1 and cells:
-                        yield from _paragraphs(number, separator.join(cells))
-                    elif len(cells) > names.index(field) and not any(cells[len(names) :]):
-                        yield from _paragraphs(number, cells[names.index(field)])
-                    else:
-                        faults.add(BROKEN, source.name, number)
-                return
+    for line in islice((line.text for line in lines if line.text.strip()), MOST_HEADING_LINES):
+        separator = choose_separator([line], _SEPARATORS, lambda row: bool(_chosen(row, wanted)), 1)
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        names = [cell.strip() for cell in cells]
+        widest = names if len(widest) < 2 and len(names) > len(widest) else widest
+        if field := _chosen(names, wanted):
+            for number, cells in _rows(lines, separator, len(names)):
+                if len(names) == 1 and cells:
+                    yield from _paragraphs(number, separator.join(cells))
+                elif len(cells) > names.index(field) and not any(cells[len(names) :]):
+                    yield from _paragraphs(number, cells[names.index(field)])
+                else:
+                    faults.add(BROKEN, source.name, number)
+            return
     if widest:
         raise _no_field(source, wanted, widest)
 
@@ -82,7 +97,10 @@ def table_texts(
 def parquet_texts(
     source: Source, wanted: str, faults: FaultTally, progress: Progress
 ) -> Iterator[Passage]:
-    """A row's number stands for its line."""
+    """Yield the passages in the column `wanted`, or "text", of a Parquet file.
+
+    A row's number stands for its line. A row that is not UTF-8 is counted in `faults`.
+    """
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
@@ -105,10 +123,12 @@ def parquet_texts(
 
 
 def _paragraphs(number: int, text: str) -> Iterator[Passage]:
+    """Split a record's text into passages, which all get the record's line `number`."""
     return unwrapped(Passage(number, line) for line in text.splitlines())
 
 
 def _chosen(names: Sequence[str], wanted: str) -> str | None:
+    """Find the field `wanted`, or "text", among `names`: as written, or else in any case."""
     wanted = wanted or _USUAL_FIELD
     if wanted in names:
         return wanted
@@ -116,23 +136,24 @@ def _chosen(names: Sequence[str], wanted: str) -> str | None:
 
 
 def _no_field(source: Source, wanted: str, names: Sequence[str]) -> BadFileError:
+    """Make the error for a file that lacks the field `wanted`, listing the fields it has."""
     return BadFileError(
         f"{source.name} has no text in a field {quoted(wanted or _USUAL_FIELD)}. Its fields are "
-        f"{', '.join(map(quoted, names[:20]))}. Name one with text_field (--text-field)."
+        f"{', '.join(map(quoted, names[:20]))}. Name one with `text_field`."
     )
 
 
-def _names(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
-
-
 def _rows(lines: Iterator[Passage], separator: str, width: int) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line and cells. A row with a stray quote has none, and the next is read afresh."""
+    """Yield the line number and the cells of each row in a CSV file with `width` columns.
+
+    A stray quotation mark spoils only its own line, and the lines after it are read afresh. That
+    line comes with no cells or, in a tab-separated file, split at its tabs.
+    """
     again: deque[Passage] = deque()
     taken: list[Passage] = []
 
     def feed() -> Iterator[str]:
+        """Yield the lines to read again and then the new ones, noting each in `taken`."""
         while line := again.popleft() if again else next(lines, None):
             taken.append(line)
             yield line.text
