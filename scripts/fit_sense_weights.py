@@ -13,7 +13,7 @@ from polyseme_services.handlers.shelves import model_shelf
 from polyseme_services.runtime.arrays import Floats, Mask
 from polyseme_services.runtime.store.shelves import default_home
 from polyseme_services.runtime.this_machine import ThisMachine
-from polyseme_services.senses.evaluation.planted import Sources
+from polyseme_services.senses.evaluation.planted import OriginalWords
 from polyseme_services.senses.evaluation.planting import Planting, plant
 from polyseme_services.senses.static import evidence
 from polyseme_services.senses.static.candidates import Candidates
@@ -32,7 +32,7 @@ def labelled_parts(planting: Planting, found: Candidates, names: list[str]) -> t
     places = np.zeros(len(planting.model), np.intp)
     places[found.rows] = np.arange(len(found.rows))
     words = places[planting.new_rows[np.append(planting.pairs[:, 0], planting.controls)]]
-    real, sources = np.zeros(found.parts.weights[words].shape, bool), Sources(planting)
+    real, sources = np.zeros(found.parts.weights[words].shape, bool), OriginalWords(planting)
     for pair in range(len(planting.pairs)):
         nearer, named = sources.match(pair, found.parts.neighbours[words[pair]])
         for source in (0, 1):

@@ -16,37 +16,52 @@ from polyseme_services.senses.static.reference_words import reference_space
 from polyseme_services.senses.static.usage import disambiguate_corpus
 from polyseme_services.vectors.centred import NO_WORD, top_indices
 
-_NEIGHBOURS = 100
+_NEIGHBOURS = 100  # A sense is recovered if a name of it is this near to an original word.
 
 
-class Sources:
-    """What the words of each pair meant before they were merged."""
+class OriginalWords:
+    """The words of each planted pair as they were before merging, to match senses against."""
 
     def __init__(self, planting: Planting) -> None:
-        self._space, self._anchors = reference_space(planting.original)
-        self._points, self._pairs = self._space.directions(self._anchors), planting.pairs
+        """Prepare the original model's reference words, and its row for each word of the new."""
+        self._space, self._references = reference_space(planting.original)
+        self._points, self._pairs = self._space.directions(self._references), planting.pairs
         old = planting.original.vocabulary.rows
         self._old_rows = np.array([*(old.get(w, NO_WORD) for w in planting.model.words), NO_WORD])
 
-    def match(self, pair: int, peers: Ints) -> tuple[Ints, Mask]:
-        """For each sense's peers: the nearer source, and whether a name is among its neighbours."""
-        sources, old = self._space.directions(self._pairs[pair]), self._old_rows[peers]
-        nearer = (self._space.directions(old).sum(axis=1) @ sources.T).argmax(axis=1)
-        near = self._anchors[top_indices(sources @ self._points.T, _NEIGHBOURS + 1)]
+    def match(self, pair: int, neighbours: Ints) -> tuple[Ints, Mask]:
+        """Match each sense found for a planted homonym to one of the two words merged into it.
+
+        Args:
+            pair: The homonym's place among the planted pairs.
+            neighbours: Each sense's nearest words as rows of the new model, shape (senses, n).
+
+        Returns:
+            For each sense, which word of the pair (0 or 1) its neighbours are nearer to, and
+            whether one of the words that name the sense was among that word's own neighbours.
+        """
+        originals, old = self._space.directions(self._pairs[pair]), self._old_rows[neighbours]
+        nearer = (self._space.directions(old).sum(axis=1) @ originals.T).argmax(axis=1)
+        near = self._references[top_indices(originals @ self._points.T, _NEIGHBOURS + 1)]
         return nearer, (old[:, :NAMES, None] == near[nearer, None]).any(axis=(1, 2))
 
 
 def score_planting(planting: Planting, progress: Progress) -> dict[str, Any]:
-    """The fields of `PlantedScores`."""
+    """Find the senses of a model with planted homonyms, and score them against the truth.
+
+    The scores say how well the homonyms are told from their controls, how often both original
+    words are recovered as senses, and how many occurrences get the sense of the word that was
+    written there. They are returned as the fields of the message `PlantedScores`.
+    """
     folder = planting.model.folder / SENSES
     inventory = write_inventory(folder, planting.model, planting.candidates(progress))
     homonyms = planting.new_rows[planting.pairs[:, 0]]
-    controls, sources = planting.new_rows[planting.controls], Sources(planting)
-    source_of, recovered = np.full(len(inventory.weights), NO_WORD), 0
+    controls, originals = planting.new_rows[planting.controls], OriginalWords(planting)
+    original_of, recovered = np.full(len(inventory.weights), NO_WORD), 0
     for pair, row in enumerate(homonyms.tolist()):
         senses = inventory.numbers(row)
-        nearer, named = sources.match(pair, inventory.neighbours[senses])
-        source_of[senses] = planting.pairs[pair, nearer]
+        nearer, named = originals.match(pair, inventory.neighbours[senses])
+        original_of[senses] = planting.pairs[pair, nearer]
         recovered += len(set(nearer[named])) == 2
 
     chances = np.zeros(len(planting.new_rows))
@@ -64,7 +79,7 @@ def score_planting(planting: Planting, progress: Progress) -> dict[str, Any]:
         "recovered": recovered / len(homonyms),
         "controls_split": np.mean(inventory.counts[controls] > 1),
         "occurrences": len(uses.tokens),
-        "accuracy": np.mean(source_of[uses.senses] == uses.tokens),
+        "accuracy": np.mean(original_of[uses.senses] == uses.tokens),
         "confidence": uses.confidences.mean(),
         "majority_accuracy": times.max(axis=1).sum() / times.sum(),
     }

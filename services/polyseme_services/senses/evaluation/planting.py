@@ -1,4 +1,4 @@
-"""Homonyms made to order: two words of a corpus become one, and the vectors are trained again."""
+"""Plant homonyms: merge pairs of unrelated words in a corpus, and train the vectors again."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -21,18 +21,20 @@ from polyseme_services.training.models import write_trained_model
 from polyseme_services.vectors.model import Model
 
 RATIOS = (1.0, 4.0)
-"""The least and the most that the frequencies of a pair's words differ."""
+"""The smallest and the largest ratio between the frequencies of a pair's words."""
 
 _FREQUENT_WORDS = 20_000
 _FEWEST_USES = 30
-_FUNCTION_WORDS = 1e-3  # A word with a larger share of the text is taken for one.
-_UNRELATED = 0.1
+_LARGEST_SHARE = 1e-3  # A word with a larger share of the text is taken for a function word.
+_UNRELATED = 0.1  # Words with a lower cosine similarity count as unrelated.
 _FEWEST_PAIRS = 10
-_PLACEMENT = ("device", "workers", "syncs", "threads", "batch_size")
+_HARDWARE_SETTINGS = ("device", "workers", "syncs", "threads", "batch_size")
 
 
 @dataclass(frozen=True)
 class Planting:
+    """A model trained on a corpus with planted homonyms, and the original that it came from."""
+
     original: Model
     pairs: Ints
     """Rows of the original, with the more frequent word first. Shape (pairs, 2)."""
@@ -43,7 +45,11 @@ class Planting:
     """For each token of the original's corpus, its row in `model`, or -1."""
 
     def candidates(self, progress: Progress) -> Candidates:
-        """A real homonym's other forms share its senses. Here they would give the sources away."""
+        """Find the candidate senses of the new model's words.
+
+        The forms of a pair's two words count as one family. A real homonym's other forms share
+        its senses, whereas here they would give the original words away.
+        """
         words = self.original.words
         same = [(words[first], words[second]) for first, second in self.pairs.tolist()]
         found = find_candidates(self.model, partial(measure_words, self.model), progress, same)
@@ -60,12 +66,16 @@ def plant(
     progress: Progress,
     ratios: tuple[float, float] = RATIOS,
 ) -> Planting:
-    """`original` must have its corpus. The new model has its settings, but for the seed."""
+    """Merge up to `count` pairs of words in a model's corpus, and train a model in `folder`.
+
+    `original` must have kept its corpus. The new model has its settings, except for the seed and
+    those that depend on the hardware. `ratios` bounds the ratio of a pair's frequencies.
+    """
     pairs, controls = choose_pairs(original, count, seed, ratios)
     progress("planting", 0)
     corpus, new_ids = merge_words(folder / CORPUS, Corpus(original.folder / CORPUS), pairs)
     trained = original.manifest["training"]
-    settings = {name: value for name, value in trained.items() if name not in _PLACEMENT}
+    settings = {name: trained[name] for name in trained if name not in _HARDWARE_SETTINGS}
     write_trained_model(folder, corpus, settings | {"seed": seed}, compute, progress)
     model = Model(folder, original.name)
     return Planting(original, pairs, controls, model, np.where(new_ids < len(model), new_ids, -1))
@@ -74,23 +84,28 @@ def plant(
 def choose_pairs(
     model: Model, count: int, seed: int, ratios: tuple[float, float] = RATIOS
 ) -> tuple[Ints, Ints]:
-    """Up to `count` random pairs of unrelated words, and their controls. No word is used twice."""
+    """Draw up to `count` pairs of unrelated words whose frequencies differ within `ratios`.
+
+    Returns:
+        The pairs' rows, shape (pairs, 2), and for each the row of a control: a word about as
+        frequent as the two together. No word is used twice.
+    """
     assert model.counts is not None
     pool, random = _plantable(model, model.counts), np.random.default_rng(seed)
-    uses, free = np.log(model.counts[pool]), np.ones(len(pool), bool)
+    log_counts, free = np.log(model.counts[pool]), np.ones(len(pool), bool)
     points = reference_space(model)[0].directions(pool)
     chosen: list[list[int]] = []
     for first in random.permutation(len(pool)).tolist():
         if not free[first] or len(chosen) == count or free.sum() < 3:
             continue
-        ratio = np.exp(np.abs(uses - uses[first]))
+        ratio = np.exp(np.abs(log_counts - log_counts[first]))
         fitting = (
             (points @ points[first] < _UNRELATED) & (ratios[0] <= ratio) & (ratio <= ratios[1])
         )
         if len(partners := np.flatnonzero(free & fitting)):
             pair = sorted([first, int(random.choice(partners))])
             free[pair] = False
-            gaps = np.abs(uses - np.logaddexp(*uses[pair]))
+            gaps = np.abs(log_counts - np.logaddexp(*log_counts[pair]))
             chosen.append([*pair, int(np.where(free, gaps, np.inf).argmin())])
             free[chosen[-1][2]] = False
     if len(chosen) < min(count, _FEWEST_PAIRS):
@@ -103,8 +118,12 @@ def choose_pairs(
 
 
 def _plantable(model: Model, counts: Ints) -> Ints:
-    """In English, nouns with one sense in WordNet. Elsewhere, nothing says which those are."""
-    english, most = model.manifest["language"] == "en", _FUNCTION_WORDS * model.manifest["tokens"]
+    """Return the rows of the frequent words that may be merged, given all the words' `counts`.
+
+    In English they are the nouns with one sense in WordNet. Nothing says which those are in other
+    languages, where only function words are left out.
+    """
+    english, most = model.manifest["language"] == "en", _LARGEST_SHARE * model.manifest["tokens"]
     return np.flatnonzero(
         [
             word.isalpha()
