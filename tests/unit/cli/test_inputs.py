@@ -4,6 +4,7 @@ import io
 import json
 
 import pytest
+import xlsxwriter
 
 from polyseme.cli.commands import build_app
 from polyseme.cli.inputs import WordList
@@ -48,3 +49,12 @@ def test_an_empty_list_is_an_error_only_without_other_words(tmp_path, capsys):
     assert main(["tps", "bank", "--words", str(tmp_path / "list.txt")]) == 0
     assert main(["tps", "--words", str(tmp_path / "list.txt")]) == 2
     assert "Give at least one word" in capsys.readouterr().err
+
+
+def test_predict_reads_its_words_from_a_workbook(tmp_path, capsys):
+    with xlsxwriter.Workbook(tmp_path / "terms.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["Term", "bank", "bass"])
+    assert main(["predict", "--words", str(tmp_path / "terms.xlsx"), "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert [json.loads(line)["word"] for line in out.splitlines()] == ["bank", "bass"]
+    assert 'has the headings "term"' in err
