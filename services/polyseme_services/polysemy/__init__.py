@@ -1,1 +1,1 @@
-"""The polysemy service, whose prediction joins a word's number of senses and the senses found."""
+"""The polysemy service, which predicts a word's number of senses and lists the senses found."""

@@ -1,4 +1,4 @@
-"""What `train`, `import` and `fit` add to a model's vectors: its senses and its predictor."""
+"""Writing what `train`, `import` and `fit` add to a model's vectors: its senses and predictor."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -23,26 +23,33 @@ def write_artefacts(
     needs_predictor: bool,
     progress: Progress,
 ) -> str:
-    """Each `wanted` one into a folder of its name. Returns why there is no predictor, if so.
+    """Fit a model's predictor, find its senses, or both, each into a subfolder of `folder`.
 
-    Too few labels are an error only with `needs_predictor`, since senses need none.
+    Args:
+        wanted: The parts to write, out of `PREDICTOR` and `SENSES`. These name the subfolders.
+        table: The user's numbers of senses, or None to take WordNet's.
+        needs_predictor: Whether missing or too few labels raise `MissingDataError`. Otherwise the
+            work goes on without a predictor, since senses need no labels.
+
+    Returns:
+        Why a wanted predictor could not be fitted, or else "".
     """
-    measure, lack = cached_measure(model), ""
+    measure, fit_failure = cached_measure(model), ""
     if PREDICTOR in wanted:
         try:
             write_predictor(folder / PREDICTOR, model, table, measure, progress)
         except MissingDataError as error:
             if needs_predictor:
                 raise
-            lack = str(error)
+            fit_failure = str(error)
     if SENSES in wanted:
         return_free_memory()
         write_senses(folder / SENSES, model, measure, progress)
-    return lack
+    return fit_failure
 
 
 def why_senses_are_unusable(folder: Path) -> str:
-    """Say so if senses were looked for in the model in `folder`, and no word has any."""
+    """Return a message if the model in `folder` was searched for senses in vain, or else ""."""
     inventory = inventory_if_any(Model(folder, folder.name))
     if not inventory or inventory.counts.any():
         return ""
@@ -53,5 +60,5 @@ def why_senses_are_unusable(folder: Path) -> str:
 
 
 def why_predictor_is_unusable(predictor: Path) -> str:
-    """Say so if the labels taught the predictor in that folder next to nothing."""
+    """Return the warning stored in a predictor's folder, or "" if it clearly beats chance."""
     return read_manifest(predictor)["warning"]

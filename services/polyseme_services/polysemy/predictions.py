@@ -1,4 +1,4 @@
-"""A word's whole prediction: the dictionary's count as predicted, and the senses as found."""
+"""A word's whole prediction: its predicted number of senses, joined with the senses found."""
 
 from typing import Any
 
@@ -10,8 +10,12 @@ from polyseme_services.senses.inventory.stored import inventory_if_any
 from polyseme_services.vectors.model import Model
 
 
-def predictions(model: Model, rows: Ints) -> list[dict[str, Any]]:
-    """The fields of each word's `Prediction`."""
+def prediction_fields(model: Model, rows: Ints) -> list[dict[str, Any]]:
+    """Return the fields of a `Prediction` message, but for `word`, for each word in `rows`.
+
+    They join the predictor's answer with the word's stored senses, and the notes of both. If the
+    model has no senses, the note says how to find them.
+    """
     inventory, results = inventory_if_any(model), open_predictor(model).predict(rows)
     for row, fields in zip(rows.tolist(), results, strict=True):
         senses = inventory.of_word(row) if inventory else {"note": why_no_senses(model.name)}
@@ -20,5 +24,6 @@ def predictions(model: Model, rows: Ints) -> list[dict[str, Any]]:
 
 
 def open_predictor(model: Model) -> Predictor:
+    """Return the model's cached `Predictor`, which gives measurements alone if none was fitted."""
     link = model.folder / PREDICTOR
     return model.derived(Predictor, model, resolve_link(link) if link.exists() else None)

@@ -5,11 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.errors import (
-    InvalidArgumentError,
-    MissingDataError,
-    quoted,
-)
+from polyseme.errors import InvalidArgumentError, MissingDataError, quoted
 from polyseme.settings import MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.job_pb2 import Job
@@ -21,7 +17,7 @@ from polyseme_services.catalogue.descriptions import (
 )
 from polyseme_services.handlers.requests import Fields, for_each_word, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
-from polyseme_services.polysemy.predictions import predictions
+from polyseme_services.polysemy.predictions import prediction_fields
 from polyseme_services.polysemy.views.service import ViewHandlers
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.manifest import read_manifest
@@ -33,7 +29,13 @@ from polyseme_services.vectors.model import Model
 
 
 class PolysemyService(SenseHandlers, ViewHandlers, RelationHandlers):
+    """Predicts words' numbers of senses, and fits and scores the predictor.
+
+    It inherits the handlers for senses, for the explorer page and for a dictionary's relations.
+    """
+
     def predict_polysemy(self, request: pb.PredictPolysemyRequest) -> pb.Prediction:
+        """Predict how many senses one word has, and list the senses that were found for it."""
         model = open_model(self.models, request.model)
         row = model.vocabulary.find(request.word)
         [fields] = self._predict(model, request.preset, np.array([row]))
@@ -42,62 +44,68 @@ class PolysemyService(SenseHandlers, ViewHandlers, RelationHandlers):
     def batch_predict_polysemy(
         self, request: pb.BatchPredictPolysemyRequest
     ) -> pb.BatchPredictPolysemyResponse:
+        """Predict the senses of each of the request's words. An unknown word fails alone."""
         model = open_model(self.models, request.model)
-        results = for_each_word(
-            model, request.words, partial(self._predict, model, request.preset), dict
-        )
+        predict = partial(self._predict, model, request.preset)
+        results = for_each_word(model, request.words, predict, dict)
         return pb.BatchPredictPolysemyResponse(results=results)
 
     def evaluate_predictor(
         self, request: pb.EvaluatePredictorRequest
     ) -> pb.EvaluatePredictorResponse:
+        """Return the stored held-out scores of a model's predictor and of its baselines."""
         model = open_model(self.models, request.model)
         if not (model.folder / PREDICTOR).exists():
             raise MissingDataError(why_no_predictor(model.name, model.folder))
-        return pb.EvaluatePredictorResponse(
-            scores=read_manifest(model.folder / PREDICTOR)["scores"]
-        )
+        scores = read_manifest(model.folder / PREDICTOR)["scores"]
+        return pb.EvaluatePredictorResponse(scores=scores)
 
     def fit_predictor(self, request: pb.FitPredictorRequest) -> Job:
+        """Start a job that adds a predictor and senses to a stored model, whichever it lacks.
+
+        The predictor is also fitted if the request has `labels` or `replace`, or if the model lacks
+        nothing. An existing one is replaced only with `replace`, and senses never are.
+        """
         if request.HasField("sample"):
-            raise InvalidArgumentError("sample is for the thesis preset. Drop it, or name that.")
+            raise InvalidArgumentError('`sample` applies only with `preset="thesis"`.')
         name = request.model or MODEL
         self.models.check_own(name)
         folder, of_model = self.models.find(name), f"of model {quoted(name)}"
-        parts = {
-            PREDICTOR: Destination(
-                folder / PREDICTOR, f"The predictor {of_model}", request.replace
-            ),
-            SENSES: Destination(folder / SENSES, f"The list of senses {of_model}", replace=False),
-        }
+        predictor = Destination(folder / PREDICTOR, f"The predictor {of_model}", request.replace)
+        senses = Destination(folder / SENSES, f"The list of senses {of_model}", replace=False)
+        parts = {PREDICTOR: predictor, SENSES: senses}
         wanted = [part for part in parts if not (folder / part).exists()]
         if request.labels or request.replace or not wanted:
             wanted = list(dict.fromkeys([PREDICTOR, *wanted]))
         labels = self.files.source_if_any(request.labels)
 
         def fit(draft: Path, progress: Progress) -> Job:
-            from polyseme_services.polysemy.artefacts import (
-                why_predictor_is_unusable,
-                write_artefacts,
-            )
+            """Write the wanted parts into `draft`, publish them, and describe the model.
+
+            A predictor that cannot be fitted ends the job, unless no labels were given and there
+            are senses to find. One that is near chance never replaces one that clearly beats it.
+            """
+            from polyseme_services.polysemy import artefacts
 
             table = read_label_table(labels) if labels else None
-            needed = bool(table) or SENSES not in wanted
-            lack = write_artefacts(draft, Model(folder, name), wanted, table, needed, progress)
+            model, needed = Model(folder, name), bool(table) or SENSES not in wanted
+            failure = artefacts.write_artefacts(draft, model, wanted, table, needed, progress)
             if self.models.find(name) != folder:
-                raise MissingDataError(
-                    f"Model {quoted(name)} was replaced meanwhile. Fit it again."
-                )
-            if PREDICTOR in wanted and not lack:
-                parts[PREDICTOR].check_usable(draft / PREDICTOR, why_predictor_is_unusable)
-                parts[PREDICTOR].publish(draft / PREDICTOR, progress)
+                message = f"Model {quoted(name)} was replaced during the fit. Fit it again."
+                raise MissingDataError(message)
+            if PREDICTOR in wanted and not failure:
+                predictor.check_usable(draft / PREDICTOR, artefacts.why_predictor_is_unusable)
+                predictor.publish(draft / PREDICTOR, progress)
                 progress = silent  # It is too late to cancel.
             if SENSES in wanted:
-                parts[SENSES].publish(draft / SENSES, progress)
-            return Job(model=describe_model(name, folder, lack))
+                senses.publish(draft / SENSES, progress)
+            return Job(model=describe_model(name, folder, failure))
 
         return self.jobs.start(fit, [request.labels], [parts[part] for part in wanted])
 
     def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
-        """Predict for the words in `rows`. A subclass in `research` adds the other presets."""
-        return predictions(model, rows)
+        """Return the `Prediction` fields of each word in `rows`, from the default predictor.
+
+        `preset` is ignored here. A subclass in `research` overrides this to add the other presets.
+        """
+        return prediction_fields(model, rows)

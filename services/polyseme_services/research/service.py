@@ -1,4 +1,4 @@
-"""Handlers of PolysemyService that concern the thesis's features and preset."""
+"""The handlers of PolysemyService that concern the thesis's features and preset."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from polyseme_services.catalogue.descriptions import THESIS, describe_model
 from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.requests import Fields, field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
-from polyseme_services.polysemy.predictions import predictions
+from polyseme_services.polysemy.predictions import prediction_fields
 from polyseme_services.polysemy.service import PolysemyService
 from polyseme_services.research.requests import feature_cache_opener
 from polyseme_services.runtime.arrays import Ints
@@ -28,6 +28,7 @@ class PolysemyServiceWithThesis(PolysemyService):
     def evaluate_predictor(
         self, request: pb.EvaluatePredictorRequest
     ) -> pb.EvaluatePredictorResponse:
+        """Return the stored held-out scores of the requested preset and of its baselines."""
         if not _is_thesis(request.preset):
             return super().evaluate_predictor(request)
         from polyseme_services.research.thesis.preset import preset_scores
@@ -37,6 +38,10 @@ class PolysemyServiceWithThesis(PolysemyService):
         return pb.EvaluatePredictorResponse(scores=scores)
 
     def export_features(self, request: pb.ExportFeaturesRequest) -> Job:
+        """Start a job that saves the thesis's features of a model's words as Parquet or CSV.
+
+        The words are those listed, or the `top` most frequent, or else all.
+        """
         chosen = request.features or settings.FEATURE_SETS[0]
         file_format = request.format or settings.FEATURE_FORMATS[0]
         check_choice("features", chosen, settings.FEATURE_SETS)
@@ -45,18 +50,19 @@ class PolysemyServiceWithThesis(PolysemyService):
         if top is not None:
             check_range("top", top, 1, 2**31 - 1)
             if request.words:
-                raise InvalidArgumentError("Give words or top, and not both.")
+                raise InvalidArgumentError("Give either `words` or `top`, but not both.")
         model = open_model(self.models, request.model)
         listed = list(dict.fromkeys(map(model.vocabulary.find, request.words)))
-        measurer = feature_cache_opener(self, model, request.exact)
+        open_cache = feature_cache_opener(self, model, request.exact)
 
         def export(draft: Path, progress: Progress) -> Job:
+            """Measure the words that are not cached, write the file, and offer it for download."""
             from polyseme_services.research.thesis.export import write_features
 
-            kept = measurer(progress)
-            model = kept.words.model
+            cache = open_cache(progress)
+            model = cache.words.model
             rows = np.array(listed) if listed else Frequencies(model).order[:top]
-            columns, words = kept.set_columns(chosen, rows), [model.words[row] for row in rows]
+            columns, words = cache.feature_columns(chosen, rows), [model.words[row] for row in rows]
             progress("writing", 0)
             write_features(draft / "features", words, columns, file_format)
             return Job(file=self.files.offer(draft / "features"))
@@ -64,6 +70,11 @@ class PolysemyServiceWithThesis(PolysemyService):
         return self.jobs.start(export)
 
     def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
+        """Return the `Prediction` fields of each word in `rows`, by the named `preset`.
+
+        The thesis preset overrides the default's probability, count, interval and note. It measures
+        every word anew, so it takes only a small batch.
+        """
         if not _is_thesis(preset):
             return super()._predict(model, preset, rows)
         from polyseme_services.research.thesis.preset import preset_predictions
@@ -72,12 +83,18 @@ class PolysemyServiceWithThesis(PolysemyService):
         check_range("The number of words", len(rows), 0, most, "for this preset")
         folder, words = resolve_link(self._preset_link(model)), WordSpace(model.folder, model.name)
         counts = preset_predictions(folder, words, rows)
-        return [usual | own for usual, own in zip(predictions(model, rows), counts, strict=True)]
+        defaults = prediction_fields(model, rows)
+        return [default | own for default, own in zip(defaults, counts, strict=True)]
 
     def _preset_link(self, model: Model) -> Path:
+        """Return the path in the store at which the model's fitted thesis preset is published."""
         return self.models.additions_folder(model.name, model.folder) / THESIS
 
     def fit_predictor(self, request: pb.FitPredictorRequest) -> Job:
+        """Start a job that fits the requested preset on a model.
+
+        The thesis preset is fitted on `sample` labelled words, or on all of them if that is 0.
+        """
         if not _is_thesis(request.preset):
             return super().fit_predictor(request)
         labels = self.files.source_if_any(request.labels)
@@ -87,15 +104,16 @@ class PolysemyServiceWithThesis(PolysemyService):
         opened = open_model(self.models, request.model)
         name, title = opened.name, "The thesis preset of this model"
         destination = Destination(self._preset_link(opened), title, request.replace)
-        measurer = feature_cache_opener(self, opened)
+        open_cache = feature_cache_opener(self, opened)
 
         def fit(draft: Path, progress: Progress) -> Job:
+            """Fit and publish the preset, and describe the model with a note on how it went."""
             from polyseme_services.research.thesis.preset import write_preset
 
             table = read_label_table(labels) if labels else None
-            kept = measurer(progress)
-            outcome = write_preset(draft / THESIS, kept, table, sample)
-            model = describe_model(name, kept.words.folder)  # Fails if it was replaced meanwhile.
+            cache = open_cache(progress)
+            outcome = write_preset(draft / THESIS, cache, table, sample)
+            model = describe_model(name, cache.words.folder)  # Fails if it was replaced meanwhile.
             model.notes.append(outcome)
             destination.publish(draft / THESIS, progress)
             return Job(model=model)
@@ -104,5 +122,6 @@ class PolysemyServiceWithThesis(PolysemyService):
 
 
 def _is_thesis(preset: str) -> bool:
+    """Tell whether `preset` names the thesis preset. An unknown name is refused."""
     check_choice("preset", preset or settings.PRESETS[0], settings.PRESETS)
     return preset == THESIS

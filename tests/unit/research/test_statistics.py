@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from scipy.stats import pearsonr
+from scipy.stats import mannwhitneyu, pearsonr
 from sklearn.metrics import roc_auc_score
 
 from polyseme_services.polysemy.counts.distribution import SenseDistribution, likeliest_shape
 from polyseme_services.polysemy.counts.morphology import learn_rules, longer_form, shorter_form
-from polyseme_services.polysemy.counts.scores import score_predictions
+from polyseme_services.polysemy.counts.scores import auc, score_predictions
 
 
 @pytest.mark.parametrize("shape", [1, 4])
@@ -28,6 +28,18 @@ def test_r_and_auc_equal_the_libraries():
     found = score_predictions(predictions, senses)
     assert found["pearson_r"] == pytest.approx(pearsonr(predictions[:, 1], senses).statistic)
     assert found["auc"] == pytest.approx(roc_auc_score(senses > 1, predictions[:, 0]))
+    one, several = predictions[senses == 1, 0], predictions[senses > 1, 0]
+    assert found["auc"] == pytest.approx(mannwhitneyu(several, one)[0] / len(one) / len(several))
+
+
+@pytest.mark.parametrize("senses", [[1, 1, 1], [2, 2, 2]])
+def test_r_and_auc_are_none_if_all_the_words_have_the_same_count(senses):
+    found = score_predictions(np.arange(12).reshape(3, 4) / 12, np.array(senses))
+    assert (found["pearson_r"], found["auc"]) == (None, None)
+
+
+def test_auc_is_none_if_a_score_is_missing():
+    assert auc(np.array([0.1, np.nan, 0.9]), np.array([False, True, True])) is None
 
 
 def test_calibration_and_coverage_by_hand():

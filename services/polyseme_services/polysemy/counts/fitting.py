@@ -1,4 +1,4 @@
-"""From a model and labels to a predictor's folder."""
+"""Fitting a model's predictor of the number of senses, and writing its folder."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.labels import labels_for
 from polyseme_services.polysemy.counts.on_demand import answer_table
 from polyseme_services.polysemy.counts.predictor import STORED_WORDS
-from polyseme_services.polysemy.counts.scores import chance_warning, evaluate
+from polyseme_services.polysemy.counts.scores import chance_warning, score_with_baselines
 from polyseme_services.polysemy.counts.word_features import WordFeatures
 from polyseme_services.runtime.store.manifest import write_manifest
 from polyseme_services.runtime.work import Progress, in_threads, tracked
@@ -23,6 +23,7 @@ from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
 _MOST_RARE_LABELS = 50_000
+"""The most labelled words, beyond the frequent ones, that a predictor learns from."""
 _WORDS_AT_ONCE = 256
 
 
@@ -34,7 +35,20 @@ def write_predictor(
     progress: Progress,
     stored_words: int = STORED_WORDS,
 ) -> None:
-    """Fit on the table, or else on WordNet, and store the answers for the most frequent words."""
+    """Fit and score a predictor of the number of senses, and write it into `folder`.
+
+    The folder gets the labels, the scores, and the predictions for the frequent words and for
+    evenly spaced labelled rare ones. The fitted models are saved only if some words are left to
+    predict on demand.
+
+    Args:
+        table: The user's numbers of senses, or None to take WordNet's.
+        measure: Gives the geometric features and the neighbours of the words in some rows.
+        stored_words: This many of the most frequent words get a stored prediction.
+
+    Raises:
+        MissingDataError: There are no labels, or too few.
+    """
     progress("finding labels", 0)
     labels, notes = labels_for(model, table)
     frequencies = Frequencies(model)
@@ -42,26 +56,24 @@ def write_predictor(
     rare = rare[labels.senses[rare] > 0]
     rows = np.sort(np.concatenate([frequent, rare[:: len(rare) // _MOST_RARE_LABELS + 1]]))
     rules = suffix_rules(model, frequencies)
-    features = FeatureExtractor(model, frequencies, rules, measure)
+    extract = FeatureExtractor(model, frequencies, rules, measure).extract
 
     blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
     with threadpool_limits(1, "blas"):
-        parts = tracked(
-            in_threads(features.extract, blocks), len(blocks), "measuring words", progress
-        )
-        sample = WordFeatures.join(parts, len(rows))
+        parts = tracked(in_threads(extract, blocks), len(blocks), "measuring words", progress)
+        features = WordFeatures.join(parts, len(rows))
         search = model.search().name
-        model.unload_vectors()  # Fitting needs their room, and not them.
+        model.unload_vectors()  # The fit needs their memory, and no longer reads them.
         progress("fitting", 0)
-        fitter = crossfit.CrossFitter(sample, rows, labels)
+        fitter = crossfit.CrossFitter(features, rows, labels)
         fits = list(tracked(in_threads(fitter.fit, range(FOLDS)), FOLDS, "fitting", progress))
         del fitter
         progress("scoring", 0)
-        predictions = crossfit.predict(fits, sample, rows, labels)
-        scores = evaluate(sample, rows, labels, predictions)
+        predictions = crossfit.predict(fits, features, rows, labels)
+        scores = score_with_baselines(features, rows, labels, predictions)
 
     folder.mkdir(exist_ok=True)
-    answers = answer_table(predictions, sample.column, frequencies.per_million[rows])
+    answers = answer_table(predictions, features.column, frequencies.per_million[rows])
     np.savez_compressed(
         folder / ANSWERS, rows=rows, answers=answers, senses=labels.senses, folds=labels.folds
     )
@@ -77,5 +89,5 @@ def write_predictor(
         settings=boosting.SETTINGS,
         scores=scores,
         rules=rules,
-        features=sample.names,
+        features=features.names,
     )

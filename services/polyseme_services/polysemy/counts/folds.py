@@ -14,11 +14,13 @@ from polyseme_services.senses.dictionary.families import families
 
 FOLDS = 10
 TEST_FOLD = 0
-"""For final scores only. Features and settings are chosen on the other folds."""
+"""The fold for final scores only. Features and settings are chosen on the other folds."""
 
 
 def family_folds(words: Sequence[str], language: str) -> Ints:
-    """The fold of each word: a fixed hash of its family."""
-    return np.array(
-        [zlib.crc32(name.encode()) % FOLDS for name in families(words, language)], np.uint8
-    )
+    """Assign each word to a fold, from 0 to `FOLDS` − 1, by a fixed hash of its word family.
+
+    The result has shape (len(words),). `language` is the code that chooses the stemmer.
+    """
+    hashes = [zlib.crc32(family.encode()) for family in families(words, language)]
+    return np.array([value % FOLDS for value in hashes], np.uint8)

@@ -1,4 +1,4 @@
-"""A dictionary's sense counts for a model's words: WordNet's, or those of a user's table."""
+"""The labels that a predictor learns from: numbers of senses, from WordNet or a user's table."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,32 +15,47 @@ from polyseme_services.text.language import detect_language
 from polyseme_services.text.spelling import folded
 from polyseme_services.vectors.model import Model
 
-FEWEST_LABELS = 100
+_FEWEST_LABELS = 100
 _FEWEST_OF_EACH_KIND = 10
+"""A predictor needs this many words with one sense, and as many with several."""
 
 
 @dataclass(frozen=True)
 class Labels:
-    """One entry for each word of the model."""
+    """A dictionary's number of senses, and a fold of cross-validation, for each word of a model.
+
+    Attributes:
+        senses: The numbers of senses, with 0 for a word that the dictionary lacks, shape (words,).
+        folds: The fold of each word's family, shape (words,).
+    """
 
     senses: Ints
-    """0 for a word that the dictionary lacks."""
     folds: Ints
 
     @classmethod
     def load(cls, predictor: Path) -> "Labels":
+        """Read the labels that are stored in a predictor's folder."""
         with np.load(predictor / ANSWERS) as stored:
             return cls(stored["senses"], stored["folds"])
 
 
 def labels_for(model: Model, table: LabelTable | None) -> tuple[Labels, list[str]]:
-    """The labels, and notes on what was left out. Refuses labels that nothing can be fitted on."""
+    """Label each of a model's words with its number of senses in `table`, or else in WordNet.
+
+    A word takes the table's entry with its exact spelling, or else the first whose folded spelling
+    matches, as "New York" does for "new_york".
+
+    Returns:
+        The labels, and notes for the user on what was left out.
+
+    Raises:
+        MissingDataError: There is no table and the model is not English, or the labels are too few
+            to fit a predictor on.
+    """
     language, notes = model.manifest["language"], []
     if table:
         by_spelling = {folded(word): count for word, count in reversed(table.senses.items())}
-        senses = [
-            table.senses.get(word) or by_spelling.get(folded(word), 0) for word in model.words
-        ]
+        senses = [table.senses.get(w) or by_spelling.get(folded(w), 0) for w in model.words]
         notes = list(table.notes)
         if unknown := len(by_spelling.keys() - set(map(folded, model.words))):
             notes.append(f"Words of {table.name} that the model lacks: {unknown:,}.")
@@ -52,11 +67,19 @@ def labels_for(model: Model, table: LabelTable | None) -> tuple[Labels, list[str
     return labels, notes
 
 
-def _remedy(kind: str, model: str) -> str:
-    return f"Give {kind} table of words and counts: polyseme fit --model {model} --labels FILE"
+def _labels_advice(article: str, model: str) -> str:
+    """Return the sentence that tells a user how to give labels to the model called `model`.
+
+    `article` stands before "table", and is "a" or "a fuller".
+    """
+    return f"Give {article} table of words and counts: polyseme fit --model {model} --labels FILE"
 
 
 def _require_english(model: Model) -> None:
+    """Raise `MissingDataError` unless the model is English, so that WordNet can label it.
+
+    A model that is stated to be English is also refused if its words look like another language.
+    """
     language = model.manifest["language"]
     if language == "en":
         language = detect_language(model.words) or language
@@ -66,24 +89,26 @@ def _require_english(model: Model) -> None:
             if language
             else 'the language is unknown (for English, make the model with `language="en"`)'
         )
-        raise MissingDataError(
-            f"No labels: WordNet is for English, and {cause}. {_remedy('a', model.name)}"
-        )
+        advice = _labels_advice("a", model.name)
+        raise MissingDataError(f"No labels: WordNet is for English, and {cause}. {advice}")
 
 
 def require_enough(labels: Labels, source: str, name: str) -> None:
+    """Raise `MissingDataError` unless there are enough `labels` to fit and score a predictor.
+
+    There must be enough words with one sense and with several. Every fold needs a labelled word,
+    and each of the two kinds must occur in three folds. The message names the labels' `source`, and
+    the model by its `name`.
+    """
     single, several = labels.folds[labels.senses == 1], labels.folds[labels.senses > 1]
     found = f"{source} gives {len(single)} of the words one sense, and {len(several)} several"
-    if (
-        len(single) + len(several) < FEWEST_LABELS
-        or min(len(single), len(several)) < _FEWEST_OF_EACH_KIND
-    ):
-        need = f"{FEWEST_LABELS}, with {_FEWEST_OF_EACH_KIND} of each kind"
+    sizes = len(single), len(several)
+    if sum(sizes) < _FEWEST_LABELS or min(sizes) < _FEWEST_OF_EACH_KIND:
+        need = f"{_FEWEST_LABELS}, with {_FEWEST_OF_EACH_KIND} of each kind"
     # A fit sets two folds aside, and must still meet both kinds.
     elif len({*single, *several}) < FOLDS or min(len(set(single)), len(set(several))) < 3:
         need = "words from more word families"
     else:
         return
-    raise MissingDataError(
-        f"Too few labels: {found}; a predictor needs {need}. {_remedy('a fuller', name)}"
-    )
+    advice = _labels_advice("a fuller", name)
+    raise MissingDataError(f"Too few labels: {found}; a predictor needs {need}. {advice}")

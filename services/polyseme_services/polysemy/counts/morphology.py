@@ -1,7 +1,7 @@
-"""A word's other forms, by suffix rules that are learned from the vocabulary of any language.
+"""Finding a word's other forms, by suffix rules that are learned from any language's vocabulary.
 
-A word with many frequent forms belongs to several parts of speech, and forms that lie far from
-it in the vectors suggest that they take up different senses. No dictionary is consulted.
+A word with many frequent forms belongs to several parts of speech, and forms that lie far from it
+in the vectors suggest that they take up different senses. No dictionary is consulted.
 """
 
 from collections import Counter, defaultdict
@@ -11,14 +11,18 @@ from itertools import combinations
 SuffixRule = tuple[str, str]
 """An ending of the shorter form, and the ending that the longer form has in its place."""
 
-_RULES = 24
+_MOST_RULES = 24
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 4
-_SHORTEST_PART = 3
+_SHORTEST_COMPOUND_PART = 3
 
 
 def learn_rules(words: Iterable[str]) -> list[SuffixRule]:
-    """The changes of ending that most often lead from one word to another, such as e → ing."""
+    """Find the changes of ending that most often lead from one of `words` to another.
+
+    A rule is a pair of endings on a shared stem, such as ("e", "ing") for make and making. The
+    shorter ending has at most one letter. The most common rule comes first.
+    """
     endings: dict[str, list[str]] = defaultdict(list)
     for word in words:
         for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word) + 1):
@@ -30,11 +34,16 @@ def learn_rules(words: Iterable[str]) -> list[SuffixRule]:
         if len(short) <= 1 and len(short) < len(long) and short != long[:1]
     )
     # s → ed is no rule of its own: it undoes a more common rule, and then applies another.
-    return [rule for rule, count in counts.most_common() if count >= counts["", rule[0]]][:_RULES]
+    rules = [rule for rule, count in counts.most_common() if count >= counts["", rule[0]]]
+    return rules[:_MOST_RULES]
 
 
 def longer_form(word: str, rule: SuffixRule, known: Container[str]) -> str:
-    """The known form that the rule gives, or "". The last letter may double: run, running."""
+    """Apply a suffix rule to `word`, and return the result if it is in `known`, or else "".
+
+    A form with the last letter doubled is tried first where the rule only adds an ending of several
+    letters, as in run and running.
+    """
     short, long = rule
     if not word.endswith(short):
         return ""
@@ -45,7 +54,10 @@ def longer_form(word: str, rule: SuffixRule, known: Container[str]) -> str:
 
 
 def shorter_form(word: str, rule: SuffixRule, known: Container[str]) -> str:
-    """The known form from which the rule gives this word, or ""."""
+    """Undo a suffix rule on `word`, and return the result if it is in `known`, or else "".
+
+    A doubled last letter is also undone, as in running and run.
+    """
     short, long = rule
     stem = word.removesuffix(long)
     if stem == word or len(stem + short) < 2:
@@ -56,12 +68,18 @@ def shorter_form(word: str, rule: SuffixRule, known: Container[str]) -> str:
 
 
 def compound_counts(words: Collection[str]) -> tuple[Counter[str], Counter[str]]:
-    """For each string, how many compounds start with it, and how many longer words end in it."""
+    """Count how often each string starts a compound among `words`, and how often it ends a word.
+
+    Returns:
+        Two counters. The first has, for each prefix, the number of words that consist of it and
+        another of the `words`. The second has, for each suffix, the number of words that end in it
+        and are at least two letters longer. Parts under three letters are not counted.
+    """
     starts: Counter[str] = Counter()
     ends: Counter[str] = Counter()
     for word in words:
-        for cut in range(_SHORTEST_PART, len(word) - 1):
-            if len(word) - cut >= _SHORTEST_PART and word[cut:] in words:
+        for cut in range(_SHORTEST_COMPOUND_PART, len(word) - 1):
+            if len(word) - cut >= _SHORTEST_COMPOUND_PART and word[cut:] in words:
                 starts[word[:cut]] += 1
             ends[word[-cut:]] += 1
     return starts, ends

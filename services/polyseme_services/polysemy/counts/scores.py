@@ -1,9 +1,10 @@
-"""Scores on the held-out word families, for the predictor and its baselines."""
+"""Scoring the predictor and its baselines on the held-out word families."""
 
 from typing import Any
 
 import numpy as np
-from scipy.stats import mannwhitneyu
+from scipy.stats import pearsonr
+from sklearn import metrics
 
 from polyseme_services.polysemy.counts.boosting import BoostedTrees
 from polyseme_services.polysemy.counts.crossfit import CrossFitter, validation_fold
@@ -12,36 +13,48 @@ from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.polysemy.counts.word_features import WordFeatures
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 
-_BINS = 10
+_CALIBRATION_BINS = 10
 _LEAST_USEFUL_AUC = 0.6
+"""A predictor with a lower AUC warns that it is little better than chance."""
 
 
-def evaluate(
-    sample: WordFeatures, rows: Ints, labels: Labels, predictions: Floats
+def score_with_baselines(
+    features: WordFeatures, rows: Ints, labels: Labels, predictions: Floats
 ) -> list[dict[str, Any]]:
-    """`predictions` are those that the model serves for its `rows`, which `sample` describes."""
+    """Score the predictor on the held-out fold, and fit and score four baselines beside it.
+
+    The baselines are the same learner without topology, and trees on topology alone, on frequency
+    alone, and on no features.
+
+    Args:
+        features: The features of the model's words in `rows`.
+        labels: The numbers of senses and the folds of all the model's words.
+        predictions: The predictor's output for those `rows`, shape (n, 4).
+
+    Returns:
+        The fields of a `Scores` message for the predictor, and then for each baseline.
+    """
     senses, folds = labels.senses[rows], labels.folds[rows]
     test = (senses > 0) & (folds == TEST_FOLD)
     train = (senses > 0) & ~test
 
-    def from_table(table: Floats) -> Floats:
-        trees = BoostedTrees.fit(
-            table[train], senses[train], folds[train] == validation_fold(TEST_FOLD)
-        )
-        return trees.predict(table[test])
+    def trees_on(table: Floats) -> Floats:
+        """Fit trees on the training words' rows of `table`, and predict the held-out words."""
+        validation = folds[train] == validation_fold(TEST_FOLD)
+        return BoostedTrees.fit(table[train], senses[train], validation).predict(table[test])
 
     def group_alone(group: str) -> Floats:
-        return from_table(sample.with_features(lambda name: name.startswith(group)).table)
+        """Predict the held-out words from only the features whose names start with `group`."""
+        return trees_on(features.select_columns(lambda name: name.startswith(group)).table)
 
-    flat = sample.with_features(lambda name: not name.startswith(("topology/", "similarity/")))
+    rest = features.select_columns(lambda name: not name.startswith(("topology/", "similarity/")))
+    without_topology = CrossFitter(rest, rows, labels).fit(TEST_FOLD)
     contenders = {
         "predictor": predictions[test],
-        "without topology": CrossFitter(flat, rows, labels)
-        .fit(TEST_FOLD)
-        .predict(flat.take(test), labels),
+        "without topology": without_topology.predict(rest.take(test), labels),
         "topology alone": group_alone("topology/"),
         "frequency alone": group_alone("frequency/"),
-        "constant": from_table(np.zeros((len(rows), 1))),
+        "constant": trees_on(np.zeros((len(rows), 1))),
     }
     return [
         {"predictor": name, **score_predictions(found, senses[test])}
@@ -50,7 +63,11 @@ def evaluate(
 
 
 def chance_warning(predictions: Floats, senses: Ints) -> str:
-    """A warning if, over all the folds, the labels taught the predictor next to nothing."""
+    """Return a warning if the predictor's AUC over all labelled words is near chance, or else "".
+
+    `predictions` is its output, shape (n, 4). `senses` holds the true counts, with 0 for a word
+    that has no label, shape (n,).
+    """
     area = score_predictions(predictions[senses > 0], senses[senses > 0])["auc"]
     if area >= _LEAST_USEFUL_AUC:
         return ""
@@ -58,29 +75,50 @@ def chance_warning(predictions: Floats, senses: Ints) -> str:
 
 
 def score_predictions(predictions: Floats, senses: Ints) -> dict[str, Any]:
-    """`predictions` has the columns of `Trees.predict`. An undefined score is None."""
+    """Score predicted numbers of senses against the true ones.
+
+    Args:
+        predictions: Each word's probability of several senses, their expected number, and the ends
+            of its interval, shape (n, 4).
+        senses: Each word's true number of senses, shape (n,).
+
+    Returns:
+        The number of words, Pearson's r of the expected number, the AUC and the expected
+        calibration error of the probability, and the share of true counts within their intervals. A
+        score that is undefined is None.
+    """
     probability, mean, low, high = predictions.T
     several = senses > 1
-    bins = np.minimum(probability * _BINS, _BINS - 1).astype(int)
+    # scikit-learn's calibration_curve does not give the bins' sizes, which this is weighted by.
+    bins = np.minimum(probability * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+    gaps = np.abs(np.bincount(bins, probability - several))
     return {
         "words": len(senses),
         "pearson_r": None if np.isnan(r := pearson(mean, senses)) else r,
         "auc": auc(probability, several),
-        "calibration_error": float(
-            np.abs(np.bincount(bins, probability - several)).sum() / len(senses)
-        ),
+        "calibration_error": float(gaps.sum() / len(senses)),
         "coverage": float(((low <= senses) & (senses <= high)).mean()),
     }
 
 
 def auc(scores: Floats, positive: Mask) -> float | None:
-    pairs = positive.sum() * (~positive).sum()
-    return float(mannwhitneyu(scores[positive], scores[~positive])[0] / pairs) if pairs else None
+    """Compute the area under the ROC curve of `scores` for telling the `positive` items apart.
+
+    Both arrays have shape (n,). The result is None unless both classes occur, and all the scores
+    are finite.
+    """
+    if positive.all() or not positive.any() or not np.isfinite(scores).all():
+        return None
+    # This is roc_auc_score without its checks of the labels, which would slow the bootstrap.
+    return float(metrics.auc(*metrics.roc_curve(positive, scores)[:2]))
 
 
 def pearson(x: Floats | Ints, y: Floats | Ints) -> float:
-    """Over the pairs that are known. NaN where it is undefined."""
+    """Compute Pearson's r between two arrays of shape (n,), over the pairs that are both finite.
+
+    The result is NaN if under three such pairs remain, or if either side is constant.
+    """
     known = np.isfinite(x) & np.isfinite(y)
     if known.sum() < 3 or not (np.ptp(x[known]) and np.ptp(y[known])):
         return np.nan
-    return float(np.corrcoef(x[known], y[known])[0, 1])
+    return float(pearsonr(x[known].astype(float), y[known].astype(float)).statistic)

@@ -1,4 +1,4 @@
-"""Handlers of PolysemyService that gather what a page shows."""
+"""The handlers of PolysemyService that gather what the explorer page shows."""
 
 import numpy as np
 
@@ -9,31 +9,39 @@ from polyseme.v1.views_pb2 import Atlas, Standing
 from polyseme_services.geometry.neighbourhood import neighbourhoods
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import field_or_default, open_model
-from polyseme_services.polysemy.predictions import open_predictor, predictions
+from polyseme_services.polysemy.predictions import open_predictor, prediction_fields
 from polyseme_services.polysemy.views.limits import MAX_ATLAS_WORDS
-from polyseme_services.polysemy.views.surroundings import standing, surroundings
+from polyseme_services.polysemy.views.surroundings import neighbour_fields, standing_fields
 from polyseme_services.senses.inventory.stored import inventory_if_any
 
 
 class ViewHandlers(Service):
+    """Answers the explorer page's calls for a word's profile and for a map of the vocabulary."""
+
     def warm_up(self) -> None:
+        """Profile one word of the default model, so that the first caller finds all loaded."""
         self.profile_word(pb.ProfileWordRequest(word="bank"))
 
     def profile_word(self, request: pb.ProfileWordRequest) -> pb.Profile:
+        """Gather all that the explorer page shows of one word.
+
+        That is its prediction with each sense's examples, its neighbours on a plane, how its TPS
+        and dimension compare with other words', and the degree-0 deaths behind its TPS.
+        """
         from polyseme_services.topology.tps import degree_zero_deaths
 
         model = open_model(self.models, request.model)
         row, inventory = model.vocabulary.find(request.word), inventory_if_any(model)
-        [fields] = predictions(model, rows := np.array([row]))
+        [fields] = prediction_fields(model, rows := np.array([row]))
         if inventory and inventory.counts[row]:
             fields |= inventory.in_full(row, with_vectors=False)
         profile = pb.Profile(
             prediction={"word": model.words[row], **fields},
-            neighbours=surroundings(model, inventory, row),
+            neighbours=neighbour_fields(model, inventory, row),
         )
         for name in {"tps", "dimension"} & fields.keys():
-            among = standing(fields[name], open_predictor(model).typical(name))
-            getattr(profile, name).CopyFrom(Standing(**among))
+            standing = standing_fields(fields[name], open_predictor(model).typical_values(name))
+            getattr(profile, name).CopyFrom(Standing(**standing))
         if "tps" in fields:
             [near] = neighbourhoods(model.vectors, model.search(), rows, TPS_SIZE)
             [deaths] = degree_zero_deaths(near.gram, np.array([TPS_SIZE]))
@@ -41,6 +49,7 @@ class ViewHandlers(Service):
         return profile
 
     def map_vocabulary(self, request: pb.MapVocabularyRequest) -> Atlas:
+        """Lay out a model's `top` most frequent words on a plane, with clusters and ambiguity."""
         from polyseme_services.polysemy.views.vocabulary import vocabulary_map
 
         top = field_or_default(request, "top", ATLAS_WORDS)

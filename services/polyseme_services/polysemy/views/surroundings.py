@@ -1,4 +1,4 @@
-"""A word's neighbours on a plane, with the sense that each belongs to."""
+"""A word among others: its neighbours on a plane, and how its measurements compare."""
 
 from typing import Any
 
@@ -11,23 +11,27 @@ from polyseme_services.vectors.centred import NO_WORD, unit
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.queries import cosine
 
-_WORDS = 60
-_BINS = 30
+_SHOWN_NEIGHBOURS = 60
+"""About this many neighbours are shown around a word."""
+_HISTOGRAM_BINS = 30
 
 
-def surroundings(model: Model, inventory: Inventory | None, row: int) -> list[dict[str, Any]]:
-    """The fields of each `NearWord`, nearest first.
+def neighbour_fields(model: Model, inventory: Inventory | None, row: int) -> list[dict[str, Any]]:
+    """Return the fields of a `NearWord` for each neighbour of the word in `row`, nearest first.
 
-    A word's own neighbours are mostly of its main sense, so each sense brings in its own.
+    A word's own neighbours are mostly of its main sense, so an equal share is found around each
+    sense's vector, and the words that name the senses are added. All are placed along their first
+    two principal components. Each gets the number, from 1, of the sense nearest to it, or 0 if the
+    word has no senses.
     """
     senses = inventory.vectors.in_model(row) if inventory and inventory.counts[row] else None
     centres = model.vectors.unit(np.array([row])) if senses is None else unit(senses)
-    near = model.search().nearest(centres, min(_WORDS // len(centres) + 1, len(model)))
+    near = model.search().nearest(centres, min(_SHOWN_NEIGHBOURS // len(centres) + 1, len(model)))
     if inventory and len(centres) > 1:
         near = np.hstack([near, inventory.neighbours[inventory.numbers(row), :NAMES]])
     rows: Ints = np.setdiff1d(near, [row, NO_WORD])
     points, similarities = model.vectors.unit(rows), cosine(model.vectors, np.array(row), rows)
-    nearest = (points @ centres.T).argmax(axis=1) + (senses is not None)
+    sense_numbers = (points @ centres.T).argmax(axis=1) + (senses is not None)
     places = principal_plane(points).round(4)
     return [
         {
@@ -35,17 +39,22 @@ def surroundings(model: Model, inventory: Inventory | None, row: int) -> list[di
             "x": places[i, 0],
             "y": places[i, 1],
             "similarity": similarities[i],
-            "sense": nearest[i],
+            "sense": sense_numbers[i],
         }
         for i in np.argsort(-similarities, kind="stable").tolist()
     ]
 
 
-def standing(value: float, typical: Floats) -> dict[str, Any]:
-    """The fields of a `Standing` among the `typical` values."""
+def standing_fields(value: float, typical: Floats) -> dict[str, Any]:
+    """Return the fields of a `Standing`, which compares a word's `value` with `typical` ones.
+
+    `typical` holds the same measurement of other words, shape (n,), where NaN is ignored. The
+    fields are the share of the values that are lower, and a histogram in which the most extreme
+    0.2% on each side are clipped into the outer bins.
+    """
     typical = np.append(typical[np.isfinite(typical)], value)
     low, high = np.quantile(typical, [0.002, 0.998])
-    counts, edges = np.histogram(typical.clip(low, high), _BINS)
+    counts, edges = np.histogram(typical.clip(low, high), _HISTOGRAM_BINS)
     return {
         "value": value,
         "share_below": (typical < value).mean(),

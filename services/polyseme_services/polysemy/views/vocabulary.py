@@ -20,17 +20,20 @@ from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
 _NAMING_CANDIDATES = 100
+"""A cluster is named from this many of its most frequent words, as others are obscure."""
 _LAYOUT_SIZES = (2_000, 10_000, ATLAS_WORDS, MAX_ATLAS_WORDS)
+"""The numbers of words for which a large layout is computed and cached."""
 
 Layout = tuple[Floats, Ints, list[str]]
 """Each word's place in the unit square, each word's cluster, and the clusters' names."""
 
 
 def vocabulary_map(model: Model, inventory: Inventory | None, top: int) -> dict[str, Any]:
-    """The fields of an `Atlas` of the `top` most frequent words.
+    """Return the fields of an `Atlas` of the model's `top` most frequent words.
 
-    A large layout takes seconds, so only a few sizes are computed, each once. The words keep
-    their places in the smallest layout that has them all.
+    A word's ambiguity runs from 0 to 1, and is −1 if `inventory` has no senses for it. A large
+    layout takes seconds, so only a few sizes are computed, each once. The words keep their places
+    in the smallest layout that has them all.
     """
     rows = model.derived(Frequencies, model).order[:top]
     if len(rows) <= MOST_WORDS_FOR_PCA:
@@ -53,20 +56,28 @@ def vocabulary_map(model: Model, inventory: Inventory | None, top: int) -> dict[
 
 
 def _large_layout(model: Model, size: int) -> Layout:
-    """Compute the layout in a process of its own, which is ended if the caller leaves."""
+    """Lay out the `size` most frequent words in a subprocess, which ends if the caller leaves."""
     rows = model.derived(Frequencies, model).order[:size]
     work = partial(_layout, WordSpace(model.folder, model.name), rows)
     return run_in_subprocess(work, ThisMachine(), "", lambda *_, **__: check_abandoned())
 
 
 def _layout(words: WordSpace, rows: Ints) -> Layout:
+    """Place the words in `rows`, given most frequent first, on a map, and cluster them.
+
+    A cluster is named by those of its frequent words that lie furthest in its direction from the
+    mean of all the words.
+
+    Returns:
+        The places in the unit square, shape (n, 2), each word's cluster from 0, shape (n,), and the
+        clusters' names.
+    """
     from polyseme_services.clustering.drawing.atlas import atlas
 
     points = words.points(rows)
     places, clusters = atlas(points)
     names, middle = [], points.mean(axis=0)
     for cluster in range(clusters.max() + 1):
-        # Of its frequent words, since the most central of all are obscure.
         members = np.flatnonzero(clusters == cluster)
         frequent = members[:_NAMING_CANDIDATES]
         centrality = points[frequent] @ (points[members].mean(axis=0) - middle)

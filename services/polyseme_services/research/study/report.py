@@ -1,4 +1,4 @@
-"""A study's findings, as one HTML page that needs no other file, and as JSON."""
+"""Writing a study's findings as one HTML page that needs no other file, and as JSON."""
 
 import base64
 import json
@@ -9,7 +9,7 @@ from html import escape
 from typing import Any
 
 THESIS_PREFIX = "thesis: "
-"""Starts the `source` of a row that is the thesis's, and was not measured here."""
+"""Starts the `source` of a row that is quoted from the thesis, and was not measured."""
 
 _STYLE = """
 body {font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; max-width: 68rem; margin: 2rem auto;
@@ -27,37 +27,48 @@ figure {margin: 1.5rem 0} figcaption {color: #555} img {max-width: 100%} .wide {
 
 @dataclass(frozen=True)
 class ReportTable:
+    """A table of a study's report, with a dictionary from heading to value for each row.
+
+    `name` is its key in the JSON, where tables of one name are joined. That name and the rows' keys
+    are public, and must not change.
+    """
+
     name: str
-    """Its key in the JSON, where tables of one name are joined."""
     caption: str
     rows: Sequence[dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Plot:
+    """A figure of a study's report, as a PNG image with its caption."""
+
     caption: str
     png: bytes
 
 
 @dataclass(frozen=True)
 class MissingInput:
-    """Stands for something that could not be studied, and says what that takes."""
+    """A notice in a study's report that something could not be studied, and what that needs."""
 
     text: str
 
 
-Block = str | ReportTable | Plot | MissingInput
-Blocks = Iterator[Block]
+ReportBlock = str | ReportTable | Plot | MissingInput
+"""One item of a section. A string is a paragraph."""
+Blocks = Iterator[ReportBlock]
 
 
 @dataclass(frozen=True)
 class Section:
+    """One section of a study's report. `name` is its key in the JSON and its anchor in the page."""
+
     name: str
     title: str
-    blocks: list[Block]
+    blocks: list[ReportBlock]
 
 
 def as_html(sections: Sequence[Section]) -> str:
+    """Render the sections as one HTML page, with a list of contents and the plots embedded."""
     links = "".join(f'<li><a href="#{s.name}">{escape(s.title)}</a></li>' for s in sections)
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8"><title>Polyseme study</title>',
@@ -69,40 +80,34 @@ def as_html(sections: Sequence[Section]) -> str:
     ]
     for section in sections:
         parts += [f'<h2 id="{section.name}">{escape(section.title)}</h2>']
-        parts += map(_html, section.blocks)
+        parts += map(_block_html, section.blocks)
     return "\n".join([*parts, "</html>\n"])
 
 
 def as_json(sections: Sequence[Section]) -> str:
-    """By section, and then by table. What a section lacked is under `needs`."""
+    """Render the sections' tables as JSON, keyed by the section's name and then by the table's.
+
+    The texts of a section's missing inputs are listed under `needs`. Paragraphs and plots are left
+    out, and an undefined number is null.
+    """
     numbers: dict[str, dict[str, list[Any]]] = {section.name: {} for section in sections}
     for section in sections:
         for block in section.blocks:
             if isinstance(block, ReportTable):
-                rows = [{key: _plain(value) for key, value in row.items()} for row in block.rows]
+                rows = [
+                    {key: _json_value(value) for key, value in row.items()} for row in block.rows
+                ]
                 numbers[section.name].setdefault(block.name, []).extend(rows)
             elif isinstance(block, MissingInput):
                 numbers[section.name].setdefault("needs", []).append(block.text)
     return json.dumps(numbers, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def _html(block: Block) -> str:
+def _block_html(block: ReportBlock) -> str:
+    """Render one table, plot, notice or paragraph of the report as HTML, with its text escaped."""
     match block:
-        case ReportTable(_, caption, rows):
-            keys = list(dict.fromkeys(key for row in rows for key in row))
-            head = "".join(
-                _cell("th", key.replace("_", " "), [row.get(key) for row in rows]) for key in keys
-            )
-            body = "".join(
-                ('<tr class="thesis">' if _is_thesis(row) else "<tr>")
-                + "".join(
-                    _cell("td", _shown(row.get(key)), [r.get(key) for r in rows]) for key in keys
-                )
-                + "</tr>"
-                for row in rows
-            )
-            table = f"<table><caption>{escape(caption)}</caption><tr>{head}</tr>{body}</table>"
-            return f'<div class="wide">{table}</div>'
+        case ReportTable():
+            return f'<div class="wide">{_table_html(block)}</div>'
         case Plot(caption, png):
             source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
             return (
@@ -114,23 +119,36 @@ def _html(block: Block) -> str:
     return f"<p>{escape(block)}</p>"
 
 
-def _is_thesis(row: dict[str, Any]) -> bool:
-    return str(row.get("source")).startswith(THESIS_PREFIX)
+def _table_html(table: ReportTable) -> str:
+    """Render a table as HTML, with a column for each key that any row has.
+
+    Rows that are quoted from the thesis get a class that greys them.
+    """
+    keys = dict.fromkeys(key for row in table.rows for key in row)
+    textual = {key for row in table.rows for key, value in row.items() if isinstance(value, str)}
+
+    def cell(tag: str, key: str, text: str) -> str:
+        """Render a cell of the column `key`. A column with no strings is aligned as numbers."""
+        style = "" if key in textual else ' class="number"'
+        return f"<{tag}{style}>{escape(text)}</{tag}>"
+
+    html = "<tr>" + "".join(cell("th", key, key.replace("_", " ")) for key in keys) + "</tr>"
+    for row in table.rows:
+        style = ' class="thesis"' if str(row.get("source")).startswith(THESIS_PREFIX) else ""
+        cells = "".join(cell("td", key, _cell_text(row.get(key))) for key in keys)
+        html += f"<tr{style}>{cells}</tr>"
+    return f"<table><caption>{escape(table.caption)}</caption>{html}</table>"
 
 
-def _cell(tag: str, text: str, column: list[Any]) -> str:
-    style = "" if any(isinstance(value, str) for value in column) else ' class="number"'
-    return f"<{tag}{style}>{escape(text)}</{tag}>"
-
-
-def _plain(value: Any) -> Any:
-    """NumPy's numbers as Python's, and NaN as None."""
+def _json_value(value: Any) -> Any:
+    """Convert a NumPy scalar to Python's type, and NaN or infinity to None."""
     value = value.item() if hasattr(value, "item") else value
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _shown(value: Any) -> str:
-    match value := _plain(value):
+def _cell_text(value: Any) -> str:
+    """Format a value for a table: three decimals, thousands separated, and a dash if undefined."""
+    match value := _json_value(value):
         case None:
             return "–"
         case float():

@@ -1,4 +1,4 @@
-"""A study's sections, in order."""
+"""The sections of a study, and running them in the report's order."""
 
 from collections.abc import Callable, Collection
 
@@ -28,9 +28,14 @@ SECTIONS: dict[str, tuple[str, Callable[[StudyContext], Blocks]]] = {
     "countries": ("Countries and capitals", clusters.countries_section),
     "numbers": ("The order of number words", clusters.numbers_section),
 }
+"""Each section's name, with its title and the function that yields its blocks."""
 
 
 def run_study(study: StudyContext, chosen: Collection[str]) -> list[Section]:
+    """Run the sections whose names are `chosen`, and return them in the report's order.
+
+    A section that lists the studied models always comes first.
+    """
     rows = [
         {
             "source": studied.name,
@@ -41,7 +46,8 @@ def run_study(study: StudyContext, chosen: Collection[str]) -> list[Section]:
         }
         for studied in study.models
     ]
-    sections = [Section("models", "Models", [ReportTable("models", f"Polyseme {VERSION}", rows)])]
+    models = ReportTable("models", f"Polyseme {VERSION}", rows)
+    sections = [Section("models", "Models", [models])]
     for name, (title, blocks) in SECTIONS.items():
         if name in chosen:
             study.progress(f"studying {name}", 0)

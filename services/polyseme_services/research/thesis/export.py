@@ -1,4 +1,4 @@
-"""A table of features as Parquet or CSV."""
+"""Writing a table of features as Parquet or CSV."""
 
 import codecs
 from pathlib import Path
@@ -11,7 +11,11 @@ from polyseme_services.topology.measurements import Columns
 
 
 def write_features(path: Path, words: list[str], columns: Columns, file_format: str) -> None:
-    """An undefined value is null, or an empty cell."""
+    """Write a row for each word, with a column "word" and then each of the named `columns`.
+
+    `file_format` is "parquet" or "csv". NaN is written as null, or as an empty cell. In CSV, a word
+    that a spreadsheet would take for a formula is marked as text.
+    """
     values = {name: pa.array(column, from_pandas=True) for name, column in columns.items()}
     if file_format == "parquet":
         parquet.write_table(pa.table({"word": words, **values}), path)

@@ -1,4 +1,4 @@
-"""The thesis's predictor, fitted on a sample of words, stored and asked."""
+"""Fitting, storing and applying the thesis's predictor, which `preset="thesis"` selects."""
 
 from pathlib import Path
 from typing import Any
@@ -24,28 +24,39 @@ _SEED = 0
 _NOTE = "The count and the probability are the thesis preset's, which is weaker than the default."
 
 
-def write_preset(folder: Path, kept: FeatureCache, table: LabelTable | None, sample: int) -> str:
-    """Fit on `sample` labelled words, or with 0 on all. Returns a line on how it went."""
-    model, source = kept.words.model, table.name if table else wordnet.NAME
+def write_preset(folder: Path, cache: FeatureCache, table: LabelTable | None, sample: int) -> str:
+    """Fit the thesis's linear models on its 194 features, and write them into a new `folder`.
+
+    They are scored on the held-out fold, beside baselines on frequency alone and on no features.
+
+    Args:
+        cache: Measures the features of the model's words.
+        table: The user's numbers of senses, or None to take WordNet's.
+        sample: The number of labelled words to use, or 0 for all.
+
+    Returns:
+        A note for the user on how many words and features the fit used.
+    """
+    model, source = cache.words.model, table.name if table else wordnet.NAME
     labels, _ = labels_for(model, table)
     rows = nested_sample(np.flatnonzero(labels.senses), sample)
     senses, folds = labels.senses[rows], labels.folds[rows]
     require_enough(Labels(senses, folds), source, model.name)
-    columns, test = kept.set_columns("thesis", rows), folds == TEST_FOLD
-    kept.progress("fitting", 0)
+    columns, test = cache.feature_columns("thesis", rows), folds == TEST_FOLD
+    cache.progress("fitting", 0)
 
-    def fitted(name: str, features: Floats) -> tuple[LinearModels, dict[str, Any]]:
+    def fit_and_score(name: str, features: Floats) -> tuple[LinearModels, dict[str, Any]]:
+        """Fit on the training words' `features`, and return the models and their test scores.
+
+        The scores are the fields of a `Scores` message, with `name` as its predictor.
+        """
         models = LinearModels.fit(features[~test], senses[~test], folds[~test])
-        return models, {
-            "predictor": name,
-            **score_predictions(models.predict(features[test]), senses[test]),
-        }
+        scores = score_predictions(models.predict(features[test]), senses[test])
+        return models, {"predictor": name, **scores}
 
-    models, scores = fitted("thesis preset", np.column_stack(list(columns.values())))
-    baselines = [
-        fitted("frequency alone", Frequencies(model).both_logs[rows])[1],
-        fitted("constant", np.zeros((len(rows), 1)))[1],
-    ]
+    models, scores = fit_and_score("thesis preset", np.column_stack(list(columns.values())))
+    _, frequency_scores = fit_and_score("frequency alone", Frequencies(model).both_logs[rows])
+    _, constant_scores = fit_and_score("constant", np.zeros((len(rows), 1)))
     folder.mkdir()
     np.savez(folder / "models.npz", **vars(models))
     write_manifest(
@@ -53,8 +64,8 @@ def write_preset(folder: Path, kept: FeatureCache, table: LabelTable | None, sam
         labels=source,
         words=len(rows),
         seed=_SEED,
-        search=kept.words.search,
-        scores=[scores, *baselines],
+        search=cache.words.search,
+        scores=[scores, frequency_scores, constant_scores],
         features=list(columns),
     )
     lasso, logistic = (models.weights != 0).sum(axis=0)
@@ -65,18 +76,30 @@ def write_preset(folder: Path, kept: FeatureCache, table: LabelTable | None, sam
 
 
 def nested_sample(rows: Ints, size: int) -> Ints:
-    """A larger sample holds every smaller one, so their features need no measuring again."""
+    """Draw `size` of the `rows` at random with a fixed seed, or shuffle them all if `size` is 0.
+
+    A larger sample holds every smaller one, so their cached features need no measuring again.
+    """
     return np.random.default_rng(_SEED).permutation(rows)[: size or None]
 
 
 def preset_scores(folder: Path, model: str) -> list[dict[str, Any]]:
-    _require(folder, model)
+    """Read the held-out scores of the thesis preset in `folder`, and those of its baselines.
+
+    If it has not been fitted, the `MissingDataError` names the `model`.
+    """
+    _require_fitted(folder, model)
     return list(read_manifest(folder)["scores"])
 
 
 def preset_predictions(folder: Path, words: WordSpace, rows: Ints) -> list[dict[str, Any]]:
-    """The fields of each word's `Prediction` that the preset decides."""
-    _require(folder, words.name)
+    """Measure the words in `rows`, and predict their senses by the thesis preset in `folder`.
+
+    Returns:
+        For each word, the `Prediction` fields that the preset decides: the probability, the count,
+        the ends of its interval, and a note.
+    """
+    _require_fitted(folder, words.name)
     with np.load(folder / "models.npz") as stored:
         models = LinearModels(**stored)
     columns = feature_set("thesis", lambda group: group.measure(words, rows))
@@ -87,9 +110,8 @@ def preset_predictions(folder: Path, words: WordSpace, rows: Ints) -> list[dict[
     ]
 
 
-def _require(folder: Path, model: str) -> None:
+def _require_fitted(folder: Path, model: str) -> None:
+    """Raise `MissingDataError`, with the command to run, if a preset's `folder` is missing."""
     if not folder.exists():
-        raise MissingDataError(
-            f"The thesis preset has not been fitted. Run: polyseme fit --model {model} "
-            "--preset thesis"
-        )
+        command = f"polyseme fit --model {model} --preset thesis"
+        raise MissingDataError(f"The thesis preset has not been fitted. Run: {command}")
