@@ -18,7 +18,7 @@ from polyseme_services.text.tables import table_bytes
 
 HENNEBERG, SEMEVAL, COUNTRIES = STUDY_FILES
 NEEDS_SEMEVAL = MissingInput(
-    "SemEval's counts need the gold key of SemEval-2010 Task 14: give --data a folder that has "
+    "SemEval's counts need the gold key of SemEval-2010 Task 14: give `data` a folder that has "
     f"its {SEMEVAL}."
 )
 _COUNTRY_COLUMNS = ("country", "capital", "continent", "capital_lat", "capital_lon")
