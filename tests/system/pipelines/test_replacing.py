@@ -121,5 +121,5 @@ def test_a_name_that_a_job_holds_is_refused_at_once(client, text, vectors, name)
 def test_a_bad_label_table_is_read_by_the_job_and_before_its_long_work(text, name, tmp_path):
     (tmp_path / "labels.csv").write_text("bank,many\nbass,few\n")
     job = Client().start_train(text, name, labels=tmp_path / "labels.csv", **ENDLESS)
-    with pytest.raises(BadFileError, match=r"labels\.csv, line 2"):
+    with pytest.raises(BadFileError, match=r"labels\.csv, line 1"):
         Client().wait(job)
