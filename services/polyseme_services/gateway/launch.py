@@ -65,7 +65,8 @@ def serve_until_interrupted(
         _on_stop_signals(lambda *_: stop.set())
         urls = f"http{secure}://{authority(host, http_port)} and grpc{secure}://{port.address}"
         print(f"Serving {urls}", flush=True)
-        stop.wait()
+        while not stop.wait(timeout=0.5):
+            pass  # A signal that another thread receives is handled only once this one wakes.
         print("Stopping. Any job that is still running ends as failed.", flush=True)
         serve.delete(app["name"])  # Lets calls under way finish.
 
