@@ -96,9 +96,10 @@ class _JobSupervisor:
         started. A job that is cancelled while it waits raises `JobCancelledError`.
         """
         try:
-            while not self._queue.wait(ticket, _GRACE_SECONDS):
-                if should_stop():
-                    raise JobCancelledError(CANCELLED)
+            while not (self._queue.wait(ticket, _GRACE_SECONDS) or should_stop()):
+                pass
+            if should_stop():
+                raise JobCancelledError(CANCELLED)
             return _wait_for_job(_run_job.remote(run, self._handle, ticket), should_stop)
         finally:
             self._queue.leave(ticket)
