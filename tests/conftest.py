@@ -27,16 +27,20 @@ def uses_gateway(item):
     return "gateway" in item.fixturenames or parameters.get("url") in TRANSPORTS[1:]
 
 
+def group_of(item):
+    """Name the tests that share a process with this one, so that what they share is made once."""
+    if uses_gateway(item):
+        return "gateway"
+    if "earlier_run" in item.fixturenames:
+        return "secured gateway"
+    return ".".join(item.path.relative_to(ROOT / "tests").with_suffix("").parts)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Give each file to one process, so that its fixtures and libraries are loaded once.
-
-    The tests that call the shared gateway form one group, so that only one process starts it.
-    """
     for item in items:
         if not item.get_closest_marker("xdist_group"):
-            file = ".".join(item.path.relative_to(ROOT / "tests").with_suffix("").parts)
-            item.add_marker(pytest.mark.xdist_group("gateway" if uses_gateway(item) else file))
+            item.add_marker(pytest.mark.xdist_group(group_of(item)))
 
 
 @pytest.fixture(scope="session", autouse=True)

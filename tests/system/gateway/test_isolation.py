@@ -1,15 +1,11 @@
 import re
-import shutil
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from benchmarks.gateway_process import free_ports
 from polyseme.cli.main import main
-from tests.conftest import ROOT
 from tests.processes import descendants, is_loopback, listening_addresses
 
 
@@ -72,33 +68,10 @@ def test_a_bad_setting_is_named_before_anything_starts(variable, monkeypatch, ca
     assert variable in capsys.readouterr().err
 
 
-TRACED_RUN = """
-import fcntl, pathlib, socket, struct, sys
-from benchmarks.gateway_process import running_gateway
-from polyseme import Client
-
-fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH22x", b"lo", 1))  # ip link set lo up
-home = pathlib.Path(sys.argv[1])
-calls = "connect,sendto,sendmsg,sendmmsg"
-strace = ["strace", "-f", "--seccomp-bpf", "-e", calls, "-o", home / "trace"]
-with running_gateway(home, under=strace) as gateway:
-    Client(gateway.grpc).predict_polysemy("solution")
-    (home / "text").write_text("One two three four five. " * 9)
-    settings = {"workers": 1, "epochs": 1, "sample": 0, "language": "en", "vectors_only": True}
-    Client(gateway.grpc).train(home / "text", "model", **settings)
-    Client(gateway.http).export(home / "vectors.bin", format="word2vec-binary")
-"""
-
-
-def test_serving_and_training_reach_no_outside_address(tmp_path):
-    """In a network namespace that has only loopback, so that an attempt could go nowhere."""
-    isolated = ["unshare", "--net", "--map-root-user"]
-    if not (shutil.which("strace") and shutil.which("unshare")) or subprocess.call(
-        [*isolated, "true"]
-    ):
+def test_serving_and_training_reach_no_outside_address(earlier_run):
+    if not (earlier_run / "trace").exists():
         pytest.skip("needs strace, and the right to make a network namespace")
-    subprocess.run([*isolated, sys.executable, "-c", TRACED_RUN, tmp_path], cwd=ROOT, check=True)
-    trace = (tmp_path / "trace").read_text()
+    trace = (earlier_run / "trace").read_text()
     addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', trace))
     assert addresses
     assert all(map(is_loopback, addresses)), addresses

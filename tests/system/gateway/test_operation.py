@@ -3,9 +3,7 @@
 import json
 import re
 import shutil
-import ssl
 import subprocess
-from types import SimpleNamespace
 
 import grpc
 import httpx
@@ -13,45 +11,16 @@ import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks.gateway_process import free_ports, running_gateway
+from benchmarks.gateway_process import free_ports
 from polyseme import Client, PermissionDeniedError, UnauthenticatedError, UnavailableError
 from polyseme.api import METHODS
 from polyseme.cli.main import main
 from tests.conftest import ROOT
-from tests.made import random_matrix, topical_text, write_certificate, write_vector_file
+from tests.made import write_certificate
 from tests.processes import descendants, eventually, program, running
 
-pytestmark = pytest.mark.xdist_group("operation")
-
 MONITORING = ROOT / "monitoring"
-KEYS = {
-    "POLYSEME_API_KEY": "secret-own",
-    "POLYSEME_WRITE_KEYS": "secret-write-1, secret-write-2",
-    "POLYSEME_READ_KEYS": "secret-read,",
-    "POLYSEME_METRICS_KEY": "secret-metrics",
-}
 ENDLESS = {"epochs": 1000, "negatives": 100, "sample": 0, "language": "en", "threads": 1}
-
-
-@pytest.fixture(scope="module")
-def secured(tmp_path_factory):
-    """It starts on the store of an earlier gateway, which was stopped during a job."""
-    home = tmp_path_factory.mktemp("secured")
-    (home / "text.txt").write_text(topical_text(9000))
-    vectors = write_vector_file(home / "vectors.txt", ["a", "b", "c"], random_matrix(3))
-    with running_gateway(home) as earlier, Client(earlier.grpc) as client:
-        done = client.wait(client.start_import(vectors, "earlier", vectors_only=True))
-        cut = client.start_train(home / "text.txt", "cut", **ENDLESS)
-    certificate, key = write_certificate(home)
-    options = f"--tls-cert={certificate}", f"--tls-key={key}"
-    with running_gateway(home, *options, **KEYS, POLYSEME_IDLE_SECONDS="5") as gateway:
-        trust = ssl.create_default_context(cafile=certificate)
-        yield SimpleNamespace(
-            **vars(gateway),
-            **{"home": home, "certificate": certificate, "done": done, "cut": cut},
-            client=lambda key, url=gateway.grpc: Client(url, api_key=key, ca_file=certificate),
-            web=httpx.Client(base_url=gateway.http, verify=trust, timeout=60),
-        )
 
 
 def bearer(key):
@@ -91,8 +60,9 @@ def test_each_key_may_do_what_it_is_for(secured, front):
 
 def test_a_read_only_key_starts_no_job_and_changes_no_file(secured):
     def status(method, key):
+        small = {"top": 10} if method.descriptor.name == "MapVocabulary" else {}
         return secured.web.request(
-            method.http_verb, method.http_path, headers=bearer(key)
+            method.http_verb, method.http_path, params=small, headers=bearer(key)
         ).status_code
 
     assert {status(method, "wrong") for method in METHODS} == {401}

@@ -8,7 +8,6 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import chromium
-from benchmarks.gateway_process import running_gateway
 from polyseme import Client
 from tests.made import random_matrix, text_with_homonym, topical_text, write_vector_file
 from tests.processes import eventually, program
@@ -243,22 +242,21 @@ def test_another_user_is_asked_for_no_key_since_none_would_help(page):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
-def test_the_page_asks_for_a_key_and_for_a_better_one(browser, tmp_path):
+def test_the_page_asks_for_a_key_and_for_a_better_one(browser, secured, tmp_path):
     def answer(reason, key):
         expect(page.get_by_role("dialog")).to_contain_text(reason)
         page.get_by_label("Key", exact=True).fill(key)
         page.keyboard.press("Enter")
 
     file = write_vector_file(tmp_path / "v", ["a", "b", "c"], random_matrix(3))
-    with running_gateway(tmp_path, POLYSEME_API_KEY="writer", POLYSEME_READ_KEYS="reader") as keyed:
-        page = browser.new_page(base_url=keyed.http)
-        visit(page, "word", word="bank")
-        answer("only to a key", "guess")
-        answer("wrong", "reader")
-        page.wait_for_selector("h1")
-        page.reload()
-        expect(page.locator("h1")).to_have_text("bank")
-        start_model(page, "Vectors", file, "small")
-        answer("read-only", "writer")
-        expect(page.get_by_role("status")).to_contain_text("small is ready")
-        assert "writer" not in page.url
+    page = browser.new_page(base_url=secured.http, ignore_https_errors=True)
+    visit(page, "word", word="bank")
+    answer("only to a key", "guess")
+    answer("wrong", "secret-read")
+    page.wait_for_selector("h1")
+    page.reload()
+    expect(page.locator("h1")).to_have_text("bank")
+    start_model(page, "Vectors", file, "small")
+    answer("read-only", "secret-own")
+    expect(page.get_by_role("status")).to_contain_text("small is ready")
+    assert "secret-own" not in page.url

@@ -5,9 +5,8 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks.gateway_process import running_gateway
-from polyseme import Client
 from polyseme.api import METHODS
+from tests.made import invented_words, random_matrix, write_vector_file
 
 CHECKS = "not_a_server_error,content_type_conformance,response_schema_conformance"
 # Made-up names and words are all unknown, so in some requests they are real ones.
@@ -23,32 +22,29 @@ def before_call(context, case, kwargs):
     for values in (case.query, case.body):
         if isinstance(values, dict) and len(repr(values)) % 2:
             values.update({key: KNOWN[key] for key in KNOWN.keys() & values.keys()})
+    # A map of the starter's words takes a quarter of a minute at each of several sizes.
+    if case.path == "/v1/atlas" and (case.query or {}).get("model", "") in ("", "starter"):
+        case.query = {**(case.query or {}), "model": "mapped"}
 """
 
 
-def test_no_request_gets_a_server_error_or_hangs(tmp_path, monkeypatch):
+def test_no_request_gets_a_server_error_or_hangs(secured, tmp_path, monkeypatch):
     (tmp_path / "hooks.py").write_text(HOOKS)
     monkeypatch.setenv("SCHEMATHESIS_HOOKS", "hooks")
-    with running_gateway(tmp_path, POLYSEME_ENCODERS="") as gateway, Client(gateway.grpc) as client:
-        command = [
-            Path(sys.executable).with_name("schemathesis"),
-            "run",
-            f"{gateway.http}/openapi.json",
-        ]
-        command += [
-            f"--checks={CHECKS}",
-            "--phases=coverage,fuzzing",
-            "--max-examples=20",
-            "--seed=0",
-        ]
-        command += ["--request-timeout=120", "--no-shrink", "--suppress-health-check=all"]
-        with subprocess.Popen(
-            command, cwd=tmp_path, stdout=(log := tmp_path / "report").open("w")
-        ) as run:
-            while run.poll() is None:
-                for job in client.jobs():  # Most would take minutes.
-                    job.done or client.cancel(job)
-                time.sleep(1)
-        assert run.returncode == 0, log.read_text()
-        assert f"Tested: {len(METHODS)}" in log.read_text()
-    assert "Unexpected failure" not in gateway.log.read_text()
+    client, logged_before = secured.client("secret-own"), len(secured.log.read_text())
+    vectors = write_vector_file(tmp_path / "v", invented_words(600), random_matrix(600))
+    client.import_vectors(vectors, "mapped", vectors_only=True)
+    command = [Path(sys.executable).with_name("schemathesis"), "run"]
+    command += [f"{secured.http}/openapi.json", f"--tls-verify={secured.certificate}"]
+    command += ["--header=Authorization: Bearer secret-own", f"--checks={CHECKS}"]
+    command += ["--phases=coverage,fuzzing", "--max-examples=20", "--seed=0"]
+    command += ["--request-timeout=120", "--no-shrink", "--suppress-health-check=all"]
+    log = tmp_path / "report"
+    with subprocess.Popen(command, cwd=tmp_path, stdout=log.open("w")) as run:
+        while run.poll() is None:
+            for job in client.jobs():  # Most would take minutes.
+                job.done or client.cancel(job)
+            time.sleep(1)
+    assert run.returncode == 0, log.read_text()
+    assert f"Tested: {len(METHODS)}" in log.read_text()
+    assert "Unexpected failure" not in secured.log.read_text()[logged_before:]
