@@ -12,6 +12,7 @@ import pytest
 
 from polyseme import Client
 from polyseme.cli.commands import build_app
+from polyseme.cli.main import main
 from polyseme.cli.parsing import parse
 from tests.conftest import ROOT
 from tests.made import ENCODER
@@ -25,6 +26,11 @@ SMALLER = {
     "google-bert/bert-base-uncased": ENCODER,
     "polyseme study": "polyseme study --only tps,dimension",
     "fit --model mine --preset thesis": "fit --model mine --preset thesis --sample 200",
+    "--model starter --model mine": "--model ours --model mine",
+    "--name ours": "--name ours --dimensions 32",
+    '"ours", replace=True': '"ours", replace=True, dimensions=32',
+    "window=10": "window=10, dimensions=32",
+    "--workers 2": "--workers 2 --epochs 2 --vectors-only",
     "--top 10000": "--top 300",
     "--top 5000": "--top 50",
     "--top 2000": "--top 50",
@@ -37,9 +43,16 @@ def blocks(page, skipped):
 
 
 @pytest.fixture(scope="module")
-def prepared(tmp_path_factory, starter):
-    folder = tmp_path_factory.mktemp("docs")
-    lay_out(folder, starter)
+def inputs(tmp_path_factory, starter):
+    """A folder with the files that the examples name."""
+    lay_out(folder := tmp_path_factory.mktemp("inputs"), starter)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory, inputs):
+    """A folder with those files, and a store with the two models that pages take for granted."""
+    folder = shutil.copytree(inputs, tmp_path_factory.mktemp("docs"), dirs_exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("POLYSEME_HOME", str(folder / "home"))
         Client("").train(folder / "texts", "ours", dimensions=32, epochs=10)
@@ -47,51 +60,87 @@ def prepared(tmp_path_factory, starter):
     return folder
 
 
-def run_page(page, prepared, folder, replacements):
-    shutil.copytree(prepared, folder, symlinks=True, dirs_exist_ok=True)
-    examples, scripts = blocks(page, skipped=False), {}
-    for name in re.findall(r"--name (ours|mine)\b", str(examples)):
-        (folder / "home" / "models" / name).unlink(missing_ok=True)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"POLYSEME_HOME": str(folder / "home"), "PATH": path}
-    for language, code in examples:
-        for old, new in (SMALLER | replacements).items():
-            code = code.replace(old, new)
-        scripts[language] = scripts.get(language, "") + code
-    for language, script in scripts.items():
-        interpreter = {
-            "sh": ["bash", "-exo", "pipefail", "-c"],
-            "python": [sys.executable, "-c"],
-            "js": ["node", "--input-type=module", "-e"],
-        }[language]
-        for needed in {interpreter[0], *re.findall(r"\b(?:curl|grpcurl|jq)\b", script)}:
-            program(needed)
-        done = subprocess.run(
-            [*interpreter, script], cwd=folder, env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr[-3000:]
-        assert '"error"' not in done.stdout or "soluton" in script, done.stdout
+@pytest.fixture
+def scripts_of(tmp_path, monkeypatch):
+    """Return a function that enters a copy of a folder, and gives a page's code by language."""
+
+    def enter(page, folder, replacements):
+        shutil.copytree(folder, tmp_path, symlinks=True, dirs_exist_ok=True)
+        examples, scripts = blocks(page, skipped=False), {}
+        for name in re.findall(r"--name (ours|mine)\b", str(examples)):
+            (tmp_path / "home" / "models" / name).unlink(missing_ok=True)
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("POLYSEME_HOME", str(tmp_path / "home"))
+        monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        for language, code in examples:
+            for old, new in (SMALLER | replacements).items():
+                code = code.replace(old, new)
+            scripts[language] = scripts.get(language, "") + code
+        return scripts.items()
+
+    return enter
+
+
+def run_in_new_process(language, script):
+    interpreter = {
+        "sh": ["bash", "-exo", "pipefail", "-c"],
+        "python": [sys.executable, "-c"],
+        "js": ["node", "--input-type=module", "-e"],
+    }[language]
+    for needed in {interpreter[0], *re.findall(r"\b(?:curl|grpcurl|jq)\b", script)}:
+        program(needed)
+    done = subprocess.run([*interpreter, script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout
+
+
+def plain_commands(script):
+    """Return the arguments of each `polyseme` command, or None if the script needs a shell."""
+    lines = re.split(r"\n| && ", script.replace("\\\n", ""))
+    commands = list(filter(None, (shlex.split(line, comments=True) for line in lines)))
+    if any(words[0] != "polyseme" or re.search(r"[$|<>*]", str(words)) for words in commands):
+        return None
+    return [words[1:] for words in commands]
+
+
+def run_here_if_possible(language, script, capsys):
+    """Run a script in this process, since a new one for each command mostly imports libraries."""
+    if language == "python":
+        exec(script, {"__name__": "__main__"})
+    elif language == "sh" and (commands := plain_commands(script)):
+        for arguments in commands:
+            assert main(arguments) == 0, (arguments, capsys.readouterr().err[-3000:])
+    else:
+        return run_in_new_process(language, script)
+    return capsys.readouterr().out
+
+
+def assert_no_error_is_shown(script, output):
+    assert '"error"' not in output or "soluton" in script, output
 
 
 def needs_gateway(page):
     return ":8000/" in str(blocks(page, skipped=False))
 
 
-@pytest.mark.xdist_group("docs")
+@pytest.mark.usefixtures("inline_tasks")
 @pytest.mark.parametrize(
     "page", sorted(p for p in PAGES if blocks(p, False) and not needs_gateway(p))
 )
-def test_the_examples_run(page, prepared, tmp_path):
-    run_page(page, prepared, tmp_path, {})
+def test_the_examples_run(page, prepared, scripts_of, capsys):
+    for language, script in scripts_of(page, prepared, {}):
+        assert_no_error_is_shown(script, run_here_if_possible(language, script, capsys))
 
 
 @pytest.mark.parametrize("page", sorted(filter(needs_gateway, PAGES)))
-def test_the_examples_that_call_a_gateway_run(page, prepared, tmp_path, gateway):
+def test_the_examples_that_call_a_gateway_run(page, inputs, scripts_of, gateway):
+    """The README is among these, so its first steps run as a newcomer's do, in new processes."""
     ports = {
         "http://127.0.0.1:8000": gateway.http,
         "127.0.0.1:9000": gateway.grpc.removeprefix("grpc://"),
     }
-    run_page(page, prepared, tmp_path, ports)
+    for language, script in scripts_of(page, inputs, ports):
+        assert_no_error_is_shown(script, run_in_new_process(language, script))
 
 
 def test_the_commands_that_are_not_run_exist():
