@@ -22,7 +22,6 @@ from tests.made import (
 
 rpc = pytest.mark.rpc
 
-SEA = TOPICS["sea"]
 DAYS_AND_INSTRUMENTS = ["friday", "monday", "tuesday", "cello", "oboe", "violin"]
 FISH = "He caught a big bass and two trout in the lake."
 BAND = "She plays bass and sings in a rock band."
@@ -145,9 +144,9 @@ def test_vectors_are_trained_and_deleted(client, local, topics, name):
 
 @rpc("TrainModel")
 def test_a_model_is_trained_on_a_text(client, local, text, name):
-    model = client.train(text, name, **QUICK)
+    model = client.train(text, name, language="en", vectors_only=True, **QUICK)
     assert (model.name, model.words, model.dimensions) == (name, 24, 16)
-    assert set(local.senses("ship", model=name).senses[0].words) <= set(SEA)
+    assert {near.word for near in local.neighbours("ship", 7, model=name)} == set(TOPICS["sea"][1:])
     assert local.examples("ship", model=name)[0].file == str(text)
 
 
@@ -281,8 +280,9 @@ def test_a_clustering_is_exported(client, clustering, tmp_path):
 @rpc("ProjectWords")
 def test_words_are_projected(client):
     found = client.project(DAYS_AND_INSTRUMENTS)
-    assert [place.word for place in found.places] == DAYS_AND_INSTRUMENTS
-    assert found.places[0].x * found.places[-1].x < 0
+    is_on_the_left = {place.word: place.x < 0 for place in found.places}
+    assert is_on_the_left.keys() == set(DAYS_AND_INSTRUMENTS)
+    assert is_on_the_left["monday"] == is_on_the_left["friday"] != is_on_the_left["oboe"]
 
 
 @rpc("DrawMap")

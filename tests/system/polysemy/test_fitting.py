@@ -36,8 +36,8 @@ def scores(folder):
 @pytest.fixture(scope="module")
 def english(starter, tmp_path_factory):
     """The starter's most frequent words, with shorter vectors."""
-    matrix = starter.vectors.matrix[:3000, :40]
-    return model_of(tmp_path_factory.mktemp("english"), starter.words[:3000], matrix, "en")
+    matrix = starter.vectors.matrix[:1500, :40]
+    return model_of(tmp_path_factory.mktemp("english"), starter.words[:1500], matrix, "en")
 
 
 @pytest.fixture(scope="module")

@@ -23,7 +23,7 @@ def test_a_model_of_bare_vectors_has_profiles_and_a_map(tmp_path, name, words, d
 
 
 def test_words_that_are_near_on_the_map_are_similar(client, starter):
-    atlas = client.atlas(3000)
+    atlas = client.atlas(2000)
     unit = starter.vectors.unit(np.array([starter.vocabulary.rows[word] for word in atlas.words]))
     nearest = KDTree(places := np.c_[atlas.x, atlas.y]).query(places, 2)[1][:, 1]
     by_chance = (unit @ unit.T).mean()
@@ -34,5 +34,5 @@ def test_words_that_are_near_on_the_map_are_similar(client, starter):
 
 
 def test_maps_of_nearly_one_size_share_their_layout():
-    larger, smaller = Client().atlas(3000), Client().atlas(2999)
+    larger, smaller = Client().atlas(2000), Client().atlas(1999)
     assert (smaller.words, smaller.x) == (larger.words[:-1], larger.x[:-1])

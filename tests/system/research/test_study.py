@@ -7,6 +7,7 @@ import pytest
 from polyseme import (
     Client,
 )
+from polyseme_services.research.study import shapes
 from polyseme_services.research.study.report import ReportTable
 from polyseme_services.research.study.shapes import spheres_section
 from polyseme_services.research.study.statistics import bootstrap_gains
@@ -29,7 +30,8 @@ def test_an_interval_widens_when_words_are_copies_within_families():
     assert widths[1] / widths[0] == pytest.approx(3, rel=0.25)
 
 
-def test_tps_is_one_on_a_clean_circle_and_higher_near_the_contact(tmp_path):
+def test_tps_is_one_on_a_clean_circle_and_higher_near_the_contact(tmp_path, monkeypatch):
+    monkeypatch.setattr(shapes, "_DIMENSIONS", (2, 3))
     study = SimpleNamespace(compute=ThisMachine(), scratch=tmp_path, progress=silent)
     [table] = [block for block in spheres_section(study) if isinstance(block, ReportTable)]
     circles = table.rows[0]

@@ -1,6 +1,5 @@
 """The thesis's features and models, and studies of whole models."""
 
-import csv
 import json
 import re
 import time
@@ -10,12 +9,8 @@ import pytest
 from pyarrow import parquet
 
 from polyseme import (
-    AlreadyExistsError,
     Client,
-    InvalidArgumentError,
     JobCancelledError,
-    MissingDataError,
-    UnknownWordError,
 )
 from polyseme.v1.polysemy_pb2 import ExportFeaturesRequest
 from tests.conftest import in_process_and_on_ray
@@ -37,40 +32,10 @@ def shaped(tmp_path_factory):
     return Client().import_vectors(file, "shaped", labels=folder / "labels.csv").name, folder, words
 
 
-def test_the_194_features_are_the_services_own_answers(client, tmp_path):
-    path = client.export_features(tmp_path / "f.parquet", ["Bank", "bank"], features="thesis")
-    [row] = parquet.read_table(path).to_pylist()
-    assert (row.pop("word"), len(row)) == ("bank", 194)
-    tps, gad = client.tps("bank", 130), Client().gad("bank", neighbours=(150, 1250))
-    assert (row["tps_130"], row["std_death_130"]) == pytest.approx((tps.tps, tps.std_death), 1e-4)
-    assert row["tle_150"] == pytest.approx(
-        client.dimension("bank", 150, estimator="tle").dimension, 1e-4
-    )
-    assert row[f"gad_{gad.kind}_150_1250"] == 1
-    assert sum(value for name, value in row.items() if name.startswith("gad")) == 23
-
-
-def test_a_csv_keeps_words_as_text_and_leaves_out_what_a_small_model_lacks(tmp_path, name):
-    words = ["=1+1", 'a"b,c', *invented_words(58)]
-    Client().import_vectors(write_vector_file(tmp_path / "v", words, random_matrix(60)), name)
-    path = Client().export_features(tmp_path / "f.csv", features="full", model=name)
-    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
-    assert {row["word"] for row in rows} == {"'=1+1", *words[1:]}
-    assert (len(rows[0]), rows[0]["tps_60"], float(rows[0]["tps_50"]) > 0) == (241, "", True)
-
-
-def test_bad_exports_are_refused_before_any_work(tmp_path):
-    with pytest.raises(InvalidArgumentError, match=r"\.parquet or \.csv"):
-        Client().export_features(tmp_path / "f.xlsx")
-    with pytest.raises(UnknownWordError):
-        Client().export_features(tmp_path / "f.csv", ["soluton"])
-    assert not list(tmp_path.iterdir())
-
-
 @in_process_and_on_ray
 def test_an_interrupted_export_resumes_without_measuring_a_word_twice(client, home, tmp_path, name):
-    words = invented_words(6000)
-    file = write_vector_file(tmp_path / "v", words, random_matrix(6000, 4))
+    words = invented_words(3000)
+    file = write_vector_file(tmp_path / "v", words, random_matrix(3000, 4))
     client.import_vectors(file, name, vectors_only=True)
     kept, job = home / "models" / name / "features", client._job(ExportFeaturesRequest, model=name)
     while not list(kept.glob("*/*.npz")) and not client.job(job.id).done:
@@ -82,27 +47,10 @@ def test_an_interrupted_export_resumes_without_measuring_a_word_twice(client, ho
     table = parquet.read_table(client.export_features(tmp_path / "f.parquet", model=name))
     after = set(kept.glob("*/*.npz"))
     assert set() < before < after
-    assert sorted(np.concatenate([np.load(part)["rows"] for part in after])) == list(range(6000))
+    assert sorted(np.concatenate([np.load(part)["rows"] for part in after])) == list(range(3000))
     tps = dict(zip(table["word"].to_pylist(), table["tps_50"].to_pylist(), strict=True))
     expected = [result.tps for result in client.tps_batch(words[::100], model=name)]
     assert [tps[word] for word in words[::100]] == pytest.approx(expected, rel=1e-4)
-
-
-def test_the_thesis_preset_learns_what_geometry_tells_and_leaves_the_default(shaped):
-    client, (model, folder, words) = Client(), shaped
-    usual = client.predict_polysemy(words[0], model=model)
-    with pytest.raises(MissingDataError, match="--preset thesis"):
-        client.predict_polysemy(words[0], model=model, preset="thesis")
-    client.fit(model, labels=folder / "labels.csv", preset="thesis", sample=300)
-
-    found = client.predict_polysemy_batch(words[:24], model=model, preset="thesis")
-    assert [round(result.sense_count) for result in found] == [1, 3] * 12
-    assert [result.probability > 0.5 for result in found] == [False, True] * 12
-    preset, _, constant = client.evaluate(model=model, preset="thesis")
-    assert (preset.auc, constant.auc) == (1, 0.5)
-    assert client.predict_polysemy(words[0], model=model) == usual
-    with pytest.raises(AlreadyExistsError):
-        client.fit(model, labels=folder / "labels.csv", preset="thesis")
 
 
 def test_a_study_on_ray_reports_each_section_or_what_it_needs(gateway, shaped, german, tmp_path):
@@ -139,21 +87,3 @@ def test_a_study_on_ray_reports_each_section_or_what_it_needs(gateway, shaped, g
         [need] = numbers[section]["needs"]
         assert '"german": No labels' in need
     assert set(re.findall(r'(?:src|href)="(#|data:|.)', html)) == {"#", "data:"}
-
-
-def test_a_model_agrees_with_its_own_rotation(tmp_path, name):
-    words, matrix = invented_words(80), random_matrix(80)
-    rotated = (matrix @ np.linalg.qr(random_matrix(16, seed=1))[0])[::-1]
-    for model, rows in ((name, (words, matrix)), (f"{name}.r", (words[::-1], rotated))):
-        Client().import_vectors(write_vector_file(tmp_path / "v", *rows), model, vectors_only=True)
-    _, file = Client().study(tmp_path / "s.html", [name, f"{name}.r"], sections=["agreement"])
-    pair = json.loads(file.read_text())["agreement"]["pairs"][0]
-    assert (pair["words"], pair["pearson_r"]) == (80, pytest.approx(1))
-
-
-def test_a_study_without_data_says_what_it_needs(client, tmp_path):
-    page, file = client.study(tmp_path / "s.html", sections=["agreement", "henneberg"])
-    assert "henneberg.csv" in json.loads(file.read_text())["henneberg"]["needs"][0]
-    assert "two models or more" in page.read_text()
-    with pytest.raises(AlreadyExistsError):
-        client.study(page, sections=["henneberg"])

@@ -1,0 +1,99 @@
+"""The thesis's features and models, and studies of small models."""
+
+import csv
+import json
+
+import numpy as np
+import pytest
+from pyarrow import parquet
+
+from polyseme import (
+    AlreadyExistsError,
+    Client,
+    InvalidArgumentError,
+    MissingDataError,
+    UnknownWordError,
+)
+from tests.made import invented_words, random_matrix, write_vector_file
+
+pytestmark = pytest.mark.usefixtures("inline_tasks")
+
+
+@pytest.fixture(scope="module")
+def shaped(tmp_path_factory):
+    """A model whose words have one sense in a tight, flat cluster, and three in a wide one."""
+    folder, words = tmp_path_factory.mktemp("shaped"), invented_words(560)
+    matrix = random_matrix(560, 12)
+    matrix[::2, 3:] *= 0.02
+    matrix[::2, 0] += 8
+    matrix[1::2, 0] -= 8
+    (folder / "labels.csv").write_text(
+        "".join(f"{w},{1 + i % 2 * 2}\n" for i, w in enumerate(words))
+    )
+    file = write_vector_file(folder / "v.txt", words, matrix)
+    return Client().import_vectors(file, "shaped", labels=folder / "labels.csv").name, folder, words
+
+
+def test_the_194_features_are_the_services_own_answers(client, tmp_path):
+    path = client.export_features(tmp_path / "f.parquet", ["Bank", "bank"], features="thesis")
+    [row] = parquet.read_table(path).to_pylist()
+    assert (row.pop("word"), len(row)) == ("bank", 194)
+    tps, gad = client.tps("bank", 130), Client().gad("bank", neighbours=(150, 1250))
+    assert (row["tps_130"], row["std_death_130"]) == pytest.approx((tps.tps, tps.std_death), 1e-4)
+    assert row["tle_150"] == pytest.approx(
+        client.dimension("bank", 150, estimator="tle").dimension, 1e-4
+    )
+    assert row[f"gad_{gad.kind}_150_1250"] == 1
+    assert sum(value for name, value in row.items() if name.startswith("gad")) == 23
+
+
+def test_a_csv_keeps_words_as_text_and_leaves_out_what_a_small_model_lacks(tmp_path, name):
+    words = ["=1+1", 'a"b,c', *invented_words(58)]
+    Client().import_vectors(write_vector_file(tmp_path / "v", words, random_matrix(60)), name)
+    path = Client().export_features(tmp_path / "f.csv", features="full", model=name)
+    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    assert {row["word"] for row in rows} == {"'=1+1", *words[1:]}
+    assert (len(rows[0]), rows[0]["tps_60"], float(rows[0]["tps_50"]) > 0) == (241, "", True)
+
+
+def test_bad_exports_are_refused_before_any_work(tmp_path):
+    with pytest.raises(InvalidArgumentError, match=r"\.parquet or \.csv"):
+        Client().export_features(tmp_path / "f.xlsx")
+    with pytest.raises(UnknownWordError):
+        Client().export_features(tmp_path / "f.csv", ["soluton"])
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_thesis_preset_learns_what_geometry_tells_and_leaves_the_default(shaped):
+    client, (model, folder, words) = Client(), shaped
+    usual = client.predict_polysemy(words[0], model=model)
+    with pytest.raises(MissingDataError, match="--preset thesis"):
+        client.predict_polysemy(words[0], model=model, preset="thesis")
+    client.fit(model, labels=folder / "labels.csv", preset="thesis", sample=300)
+
+    found = client.predict_polysemy_batch(words[:24], model=model, preset="thesis")
+    assert [round(result.sense_count) for result in found] == [1, 3] * 12
+    assert [result.probability > 0.5 for result in found] == [False, True] * 12
+    preset, _, constant = client.evaluate(model=model, preset="thesis")
+    assert (preset.auc, constant.auc) == (1, 0.5)
+    assert client.predict_polysemy(words[0], model=model) == usual
+    with pytest.raises(AlreadyExistsError):
+        client.fit(model, labels=folder / "labels.csv", preset="thesis")
+
+
+def test_a_model_agrees_with_its_own_rotation(tmp_path, name):
+    words, matrix = invented_words(80), random_matrix(80)
+    rotated = (matrix @ np.linalg.qr(random_matrix(16, seed=1))[0])[::-1]
+    for model, rows in ((name, (words, matrix)), (f"{name}.r", (words[::-1], rotated))):
+        Client().import_vectors(write_vector_file(tmp_path / "v", *rows), model, vectors_only=True)
+    _, file = Client().study(tmp_path / "s.html", [name, f"{name}.r"], sections=["agreement"])
+    pair = json.loads(file.read_text())["agreement"]["pairs"][0]
+    assert (pair["words"], pair["pearson_r"]) == (80, pytest.approx(1))
+
+
+def test_a_study_without_data_says_what_it_needs(client, tmp_path):
+    page, file = client.study(tmp_path / "s.html", sections=["agreement", "henneberg"])
+    assert "henneberg.csv" in json.loads(file.read_text())["henneberg"]["needs"][0]
+    assert "two models or more" in page.read_text()
+    with pytest.raises(AlreadyExistsError):
+        client.study(page, sections=["henneberg"])
