@@ -1,4 +1,4 @@
-"""Fit the weights of senses/evidence.py on homonyms planted in two models of the store."""
+"""Fit the weights of senses/static/evidence.py on homonyms planted in two models of the store."""
 
 import argparse
 import tempfile

@@ -60,7 +60,7 @@ class Neighbourhood:
         if len(self) >= size:
             return None
         return MissingDataError(
-            f"Only {len(self)} vectors differ from this one. Ask for fewer than {size} neighbours."
+            f"The measurement needs {size} vectors that differ from this one, and has {len(self)}."
         )
 
 

@@ -20,6 +20,7 @@ def printer_of(line, as_json=False):
     [
         ("fit", '`sample` needs `preset="thesis"`.', "--sample needs --preset thesis."),
         ("fit", "Pass `replace=True`.", "Pass --replace."),
+        ("fit", 'Train with `text_field="body"`.', "Train with --text-field body."),
         ("study", "`sections` or `models`", "--only or --model"),
         ("diagram", "`resolution`, `n`, `words[2]`", "--image, -n, WORD"),
         ("predict --words a", "`words` is empty.", "--words is empty."),

@@ -71,3 +71,16 @@ def test_a_request_that_allows_no_job_is_refused_if_it_needs_one(request_type, f
 def test_a_bad_size_in_a_list_is_named_by_its_keyword():
     with pytest.raises(InvalidArgumentError, match=r"`n\[1\]` must be a whole number"):
         Client().tps_batch(["bank"], [10, "twenty"])
+
+
+def test_a_gateway_that_drops_a_list_of_sizes_gives_an_error_and_not_the_default_size():
+    client = Client()
+    call = client._transport.call
+
+    def drop_sizes(method, request):
+        request.ClearField("n_values")
+        return call(method, request)
+
+    client._transport.call = drop_sizes
+    with pytest.raises(InvalidArgumentError, match="gateway is older"):
+        client.tps_batch(["bank"], [10, 20])

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from polyseme import Client, Clustering, Failure, Picture, settings
-from polyseme.cli.inputs import WordList, read_table
+from polyseme.cli.inputs import WordList, read_word_table
 from polyseme.cli.options import SHARED, Methods, Preset, file_option, option
 from polyseme.cli.output import Output, saved_file
 from polyseme.cli.parsing import parsed_by
@@ -127,9 +127,9 @@ def plot_map(
         shown = client.clustering(clustering, model=model)
     column = words.column
     if colour:
-        view["colour"] = read_table(colour, column, value, "2").colours(column, value)
+        view["colour"] = read_word_table(colour, column, value, "2").colours(column, value)
     if pairs:
-        view["pairs"] = read_table(pairs, column, value, "2").pairs(column, value)
+        view["pairs"] = read_word_table(pairs, column, value, "2").pairs(column, value)
     return _drawn(client.plot_map(path, shown, model=model, replace=replace, **view), model)
 
 

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 from polyseme import Client
 from polyseme.cli.inputs import WordList, single_cloud
-from polyseme.cli.options import Methods, Sizes
+from polyseme.cli.options import Methods, SizesOption
 from polyseme.cli.output import Output
 from polyseme.cli.parsing import Repeated
 from polyseme.settings import ESTIMATORS
@@ -17,7 +17,7 @@ def dimension(
     words: WordList,
     *,
     points: Repeated,
-    k: Sizes = None,
+    k: SizesOption = None,
     estimator: Methods = ESTIMATORS[0],
     is_global: Annotated[bool, Parameter(name="--global")] = False,
     exact: bool,

@@ -33,7 +33,7 @@ class WordList:
 
     def read(self) -> list[str]:
         """List the typed words and then the file's. There may be none, but not an empty file."""
-        listed = read_table(self.file, self.column).words(self.column) if self.file else []
+        listed = read_word_table(self.file, self.column).words(self.column) if self.file else []
         return [*self.typed, *listed]
 
     def require(self) -> list[str]:
@@ -70,7 +70,7 @@ def require_sentences(sentences: Sequence[str], file: str) -> list[str]:
     return [*sentences, *(re.split("\r\n|\r|\n", text) if text else ())]
 
 
-def read_table(path: str, *columns: str) -> WordTable:
+def read_word_table(path: str, *columns: str) -> WordTable:
     """Read a list or table of words. `columns` are the headings or numbers that will be used."""
     return _as_table(_read_bytes(path), path, columns)
 

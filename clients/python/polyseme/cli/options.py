@@ -52,7 +52,7 @@ def _parse_names(text: str) -> Any:
     return names.split(",") if "," in names else names
 
 
-Sizes = Annotated[Any, parsed_by(_parse_sizes, metavar="N[,N...]")]
+SizesOption = Annotated[Any, parsed_by(_parse_sizes, metavar="N[,N...]")]
 Methods = Annotated[Any, parsed_by(_parse_names, metavar="NAME[,NAME...]")]
 Preset = Annotated[str, Parameter(choices=PRESETS)]
 _File = Annotated[str, file_option("--words")]

@@ -67,14 +67,16 @@ class Printer:
 
         So `sample` becomes --sample, `preset="thesis"` becomes --preset thesis, and `replace=True`
         becomes --replace. A request's name for a list, such as `algorithms` or `n_values`, counts
-        as the keyword `algorithm` or `n`. Other text in backticks stays as it is, and so does
-        everything within quotation marks, which is the user's own text.
+        as the keyword `algorithm` or `n`. A keyword with a value that this command lacks is another
+        command's flag. Other text in backticks stays as it is, and so does everything within
+        quotation marks, which is the user's own text.
         """
 
         def rename(match: re.Match[str]) -> str:
             keyword, value = (match[1] or "").removesuffix("_values"), match[2] or "True"
             forms = (keyword, f"{keyword}s", keyword.removesuffix("s"))
-            name = next(filter(None, map(self.names.get, forms)), None)
+            elsewhere = "--" + keyword.replace("_", "-") if match[2] else None
+            name = next(filter(None, map(self.names.get, forms)), elsewhere)
             if name is None:
                 return match[0]
             with_value = f"{name} " + value.strip("\"'")

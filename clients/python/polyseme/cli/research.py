@@ -42,9 +42,9 @@ def study(
     client: Client,
     path: Annotated[str, Parameter(name="FILE")] = "study.html",
     *,
-    models: Annotated[Repeated, Parameter(name="--model")] = (),
-    data: Repeated = (),
-    sections: Annotated[Repeated, Parameter(name="--only")] = (),
+    models: Annotated[Repeated, Parameter(name="--model", metavar="MODEL")] = (),
+    data: Annotated[Repeated, Parameter(metavar="FOLDER")] = (),
+    sections: Annotated[Repeated, Parameter(name="--only", metavar="SECTION")] = (),
     sample: int | None = None,
     replace: bool,
 ) -> Output:

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from polyseme import Client, Diagram, Failure, InvalidArgumentError
 from polyseme.cli.inputs import WordList, single_cloud
-from polyseme.cli.options import Sizes
+from polyseme.cli.options import SizesOption
 from polyseme.cli.output import Output
 from polyseme.cli.parsing import Repeated, parsed_by
 from polyseme.client.base.batches import only
@@ -26,7 +26,7 @@ def tps(
     words: WordList,
     *,
     points: Repeated,
-    n: Sizes = None,
+    n: SizesOption = None,
     diagram: bool = False,
     exact: bool,
     model: str,

@@ -81,7 +81,7 @@ class DrawingHandlers(Service):
         words = WordSpace(model.folder, model.name)
 
         def draw(image_format: str) -> bytes:
-            """Render the map as the bytes of a file. Matplotlib is imported only here."""
+            """Render the map as the bytes of a file. Only the job imports Matplotlib."""
             from polyseme_services.clustering.drawing.pictures import WordMap
 
             names = [words.model.words[row] for row in rows]
@@ -103,7 +103,7 @@ class DrawingHandlers(Service):
         words = WordSpace(model.folder, model.name)
 
         def draw(image_format: str) -> bytes:
-            """Render the plot as the bytes of a file. Matplotlib is imported only here."""
+            """Render the plot as the bytes of a file. Only the job imports Matplotlib."""
             from polyseme_services.clustering.drawing import pictures
 
             if kind == "validation" or tree is None:

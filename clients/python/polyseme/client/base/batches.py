@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 
 from polyseme.arguments import items_of, wrong_type
 from polyseme.client.base.connection import Connection
+from polyseme.errors import InvalidArgumentError
 from polyseme.messages import to_result
 from polyseme.results.base import Failure, Results
 from polyseme.settings import MAX_BATCH, MAX_REQUEST_BYTES
@@ -43,6 +44,9 @@ class BatchConnection(Connection):
             if allow_job and response.HasField("job_request"):
                 outcome = self._outcome(to_result(self._send(response.job_request)))
                 results += chain(*vars(outcome).values())  # Only one of its lists is filled.
+            elif any(value for name, value in values.items() if name.endswith("_values")):
+                # Over gRPC, such a gateway drops the lists, and answers for the defaults instead.
+                raise InvalidArgumentError("The gateway is older than this client. Upgrade it.")
             else:
                 results += map(to_result, response.results)
         return batch.in_order(results)
