@@ -25,13 +25,14 @@ plugins:
         python:
           paths: [clients/python]
           options:
+            extensions: [scripts/show_defaults.py]
             filters: ["!^_"]
-            inherited_members: true
+            heading_level: 3
             members_order: source
-            merge_init_into_class: true
             separate_signature: true
+            show_bases: false
             show_root_full_path: false
-            show_root_heading: true
+            show_root_toc_entry: false
             show_source: false
 
 nav:
