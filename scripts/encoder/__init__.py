@@ -1,0 +1,1 @@
+"""This package tunes the English sense encoder. Its README gives the commands."""
