@@ -24,7 +24,11 @@ _SMALLEST_TILE = 16  # Of a matrix product.
 
 
 def subsample(text: np.ndarray[Any, Any], keep: torch.Tensor, seed: int) -> torch.Tensor:
-    """Keep word w with chance `keep[w]`, and every sentence end (a negative id)."""
+    """Thin out the frequent words of `text`, and return the remaining token ids on the GPU.
+
+    Word w is kept with chance `keep[w]` (Mikolov et al. 2013). Every sentence end, which is a
+    negative id, is kept, and every id beyond the vocabulary is dropped.
+    """
     tokens = torch.tensor(text).to(keep.device)
     random = torch.Generator(keep.device).manual_seed(seed)
     draws = torch.rand(len(tokens), generator=random, device=keep.device)
@@ -46,10 +50,18 @@ def train_windows(
     negatives: int,
     cbow: bool,
 ) -> tuple[float, int]:
-    """One step for each token, `batch` at a time. Returns the summed loss, and the predictions.
+    """Take a step of negative sampling for the window around each token, `batch` at a time.
 
-    `weights` holds the input rows and then the output rows, and `damping` a factor for each.
-    `stay` and `alias` are the noise's alias table. The rate falls from `rates[0]` to `rates[1]`.
+    Args:
+        weights: The input rows and then the output rows, shape (2 × words, width). They are
+            updated in place.
+        tokens: The text as word ids, with a negative id after each sentence.
+        stay: With `alias`, the alias table from which noise words are drawn, shape (words,).
+        damping: A factor for the steps of each row of `weights`.
+        rates: The learning rates at the start and at the end of the text.
+
+    Returns:
+        The summed loss, and the number of predictions over which it is summed.
     """
     sentences = torch.cumsum(tokens < 0, 0, dtype=torch.int32)
     totals = torch.zeros((batch, 2), dtype=torch.float32, device=weights.device)
@@ -64,7 +76,7 @@ def train_windows(
 
 
 def constants(width: int, window: int, negatives: int, cbow: bool) -> dict[str, int]:
-    """What the kernel is compiled for."""
+    """Return the compile-time constants of the kernel `windows`, with its tile sizes."""
     return {
         "WIDTH": width,
         "WINDOW": window,
@@ -86,7 +98,10 @@ def draw(
     WINDOW: tl.constexpr,
     TARGETS: tl.constexpr,
 ) -> tuple[tl.tensor, tl.tensor]:
-    """A window's reach, and a noise word for each of its targets."""
+    """Draw the reach of the window at `position`, from 1 to WINDOW, and TARGETS noise words.
+
+    The noise words come from the alias table `stay` and `alias`, which has `words` entries.
+    """
     slots = tl.arange(0, TARGETS)
     high, low, coin, extra = tl.randint4x(seed, position * TARGETS + slots)
     # 32 random bits would favour some of several million words noticeably.
@@ -120,6 +135,13 @@ def windows(
     TARGETS: tl.constexpr,
     BLOCK: tl.constexpr,
 ) -> None:
+    """Train skip-gram or CBOW on one stretch of `stride` tokens, window by window.
+
+    For each window, this scores the context words against the centre word and its negatives, and
+    adds the gradient steps to `weights` atomically (Mikolov et al. 2013; Ji et al. 2016). It stores
+    the stretch's summed loss and its number of predictions in its row of `totals`. `sentences`
+    numbers each token's sentence, and `train_windows` describes the other arrays.
+    """
     sides, slots, columns = tl.arange(0, CONTEXTS), tl.arange(0, TARGETS), tl.arange(0, BLOCK)
     offsets = sides - WINDOW + (sides >= WINDOW).to(tl.int32)
     signs = tl.where(slots == 0, -1.0, 1.0)[None, :]  # A high score is right for the centre alone.

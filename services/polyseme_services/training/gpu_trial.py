@@ -2,7 +2,7 @@
 
 That PyTorch counts a GPU says little. The driver may be too old for PyTorch's CUDA, the GPU too
 old for its kernels, its shared memory too small for the window, or Triton's C compiler absent.
-One real step, with the training's own settings, meets each of these.
+One real step, with the training's own settings, reveals each of these.
 """
 
 import numpy as np
@@ -27,6 +27,7 @@ def why_gpu_cannot_train(words: int, settings: TrainingSettings) -> str:
 
 
 def _lack_of_memory(words: int, settings: TrainingSettings) -> str:
+    """Say so if the GPU has too little free memory to train that many words, or return ""."""
     import torch
 
     from polyseme_services.training.gpu_kernel import DEVICE
@@ -40,11 +41,12 @@ def _lack_of_memory(words: int, settings: TrainingSettings) -> str:
         return ""
     return (
         f"Training needs {need / 1e9:.1f} GB on the GPU, which has {free / 1e9:.1f} GB free. "
-        "Fewer dimensions or max_words would need less."
+        "Lower `dimensions` or `max_words`."
     )
 
 
 def _take_one_step(settings: TrainingSettings) -> None:
+    """Compile the kernel for these settings and run it on two words, to raise any error early."""
     import torch
 
     from polyseme_services.training import gpu_kernel

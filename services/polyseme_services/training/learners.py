@@ -19,28 +19,34 @@ _GPU_READERS = 4
 
 
 class Step(NamedTuple):
+    """What learning one chunk came to: the tokens read, and the loss of its predictions."""
+
     tokens: int
     loss: float = 0
-    """Summed over the predictions."""
+    """The loss, summed over the predictions."""
     predictions: int = 0
 
 
 class Learner(Protocol):
+    """Holds word2vec's weights on one device, and updates them from chunks of text."""
+
     weights: Any
     """The input rows and then the output rows, in an array of NumPy or a tensor of PyTorch."""
     longest_chunk: int
 
-    def learn(self, chunks: Iterable[Chunk]) -> Iterator[Step]: ...
+    def learn(self, chunks: Iterable[Chunk]) -> Iterator[Step]:
+        """Update the weights from each chunk, and yield the loss of each as it is done."""
 
     def vectors(self) -> Floats:
-        """The input rows, shape (words, dimensions)."""
+        """Return the words' vectors, which are the input rows, shape (words, dimensions)."""
 
 
 def new_learner(counts: Floats, settings: TrainingSettings) -> Learner:
-    """The same seed gives every worker the same first weights.
+    """Create a learner with random weights for the words whose `counts` are given, shape (words,).
 
-    Output rows start at a length near 0.6. From zeros, as in word2vec, neither side has a gradient
-    at first. Input rows start short, so that a rare word's vector keeps little of its noise.
+    The same seed gives every worker the same first weights. Output rows start at a length near
+    0.6, because from zeros, as in the original word2vec, the input rows get no gradient at first.
+    Input rows start short, so that a rare word's vector keeps little of its initial noise.
     """
     weights = cpu_kernel.new_weights(len(counts), settings.dimensions)
     random = np.random.default_rng(settings.seed)
@@ -54,17 +60,27 @@ def new_learner(counts: Floats, settings: TrainingSettings) -> Learner:
 
 
 class CpuLearner:
+    """Learns on several threads of the CPU, which update the same weights without locks."""
+
     def __init__(self, weights: Floats, sampling: Sampling, settings: TrainingSettings) -> None:
+        """Take the first `weights`, shape (2 × words, padded dimensions), to update in place."""
         self.weights, self._sampling, self._settings = weights, sampling, settings
         self.longest_chunk = max(50_000, 500 * settings.batch_size)
 
     def learn(self, chunks: Iterable[Chunk]) -> Iterator[Step]:
+        """Learn the chunks, one on each thread at a time, and yield the loss of each."""
         return in_threads(self._step, chunks, self._settings.threads)
 
     def vectors(self) -> Floats:
+        """Return the words' vectors, which are the input rows, shape (words, dimensions)."""
         return self.weights[: len(self.weights) // 2, : self._settings.dimensions]
 
     def _step(self, chunk: Chunk) -> Step:
+        """Subsample a chunk, draw its windows and negatives, and take a gradient step for each.
+
+        With a `batch_size` above 1, that many windows step from the same weights, and the steps of
+        frequent words are damped, as on a GPU.
+        """
         text, sampling, settings = chunk.tokens(), self._sampling, self._settings
         random = np.random.default_rng([settings.seed, chunk.seen, 1])
         tokens = subsample(text, sampling.keep, random)
@@ -82,11 +98,12 @@ class CpuLearner:
 
 
 class GpuLearner:
-    """Threads read the text ahead. Subsampling, windows and negatives are made on the device."""
+    """Learns on a GPU, where the subsampling, windows and negatives are drawn too."""
 
     longest_chunk = 1 << 23
 
     def __init__(self, weights: Floats, sampling: Sampling, settings: TrainingSettings) -> None:
+        """Copy the first `weights` and the sampling tables to the GPU."""
         import torch
 
         from polyseme_services.training.gpu_kernel import DEVICE
@@ -96,13 +113,16 @@ class GpuLearner:
         self._sampling = Sampling(*(torch.from_numpy(a).to(DEVICE) for a in astuple(sampling)))
 
     def learn(self, chunks: Iterable[Chunk]) -> Iterator[Step]:
+        """Learn the chunks in turn while threads read the next ones, and yield the loss of each."""
         read = in_threads(lambda chunk: (chunk, chunk.tokens()), chunks, _GPU_READERS)
         return starmap(self._step, read)
 
     def vectors(self) -> Floats:
+        """Copy the words' vectors, which are the input rows, from the GPU: (words, dimensions)."""
         return self.weights[: len(self.weights) // 2].cpu().numpy()[:, : self._settings.dimensions]
 
     def _step(self, chunk: Chunk, text: Ints) -> Step:
+        """Subsample `text`, the chunk's token ids, and run the kernel over all its windows."""
         import torch
 
         from polyseme_services.training import gpu_kernel
