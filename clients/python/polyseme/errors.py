@@ -116,8 +116,11 @@ def error_from(reason: str, message: str) -> PolysemeError:
 
 
 def printable(text: str) -> str:
-    """Replace control characters by their escapes, so that a text cannot drive a terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    """Replace control characters by their escapes, so that a text cannot drive a terminal.
+
+    The two zero-width joiners stay, because Persian words and emoji are spelled with them.
+    """
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else repr(c)[1:-1] for c in text)
 
 
 def quoted(value: str) -> str:

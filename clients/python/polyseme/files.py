@@ -43,12 +43,11 @@ def files_under(paths: Paths) -> list[Path]:
     found: dict[Path, Path] = {}
     for given in items_of("paths", paths):
         with as_bad_file(path := as_path("Each of `paths`", given)):
-            if not path.exists():
-                raise BadFileError(f"{path}: No such file or folder.")
-            inside = list(_visible_files(path, set())) if path.is_dir() else []
-        if path.is_dir() and not inside:
+            is_folder = stat.S_ISDIR(path.stat().st_mode)
+            inside = list(_visible_files(path, set())) if is_folder else [path]
+        if not inside:
             raise BadFileError(f"{path}: the folder holds no files.")
-        found.update((file.resolve(), file) for file in inside or [path])
+        found.update((file.resolve(), file) for file in inside)
     return list(found.values())
 
 
@@ -66,20 +65,21 @@ def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 @contextmanager
-def uploader(send: Send, show_progress: bool) -> Iterator[Callable[[PathLike | None], str]]:
+def uploader(send: Send, show_progress: bool) -> Iterator[Callable[..., str]]:
     """Yield a function that uploads a file with `send`, and returns the upload's id.
 
-    Given None, the function uploads nothing and returns "". If the `with` block fails, all that it
-    uploaded is deleted from the store.
+    The function takes the path, the caller's keyword for it, and optionally what errors should
+    call the file instead of its path. Given None, it uploads nothing and returns "". If the `with`
+    block fails, all that it uploaded is deleted from the store.
     """
     ids: list[str] = []
 
-    def upload(given: PathLike | None) -> str:
+    def upload(given: PathLike | None, keyword: str = "paths", name: str = "") -> str:
         if given is None:
             return ""
-        path = as_path("A file to read", given)
+        path = as_path(keyword, given)
         with as_bad_file(path), path.open("rb") as file:
-            name = os.fsencode(given).decode(errors="replace")
+            name = name or os.fsencode(given).decode(errors="replace")
             size = max(path.stat().st_size, 1)
             check_range(f"{name}: the size in bytes", size, 1, MAX_UPLOAD_BYTES)
             stored = send(store_pb2.UploadFileRequest(name=name))
@@ -179,5 +179,7 @@ def as_bad_file(path: PathLike) -> Iterator[None]:
     """Turn an `OSError` in the `with` block into a `BadFileError` that names `path`."""
     try:
         yield
+    except FileNotFoundError:
+        raise BadFileError(f"{path}: No such file or folder. A file's path is expected.") from None
     except OSError as error:
         raise BadFileError(f"{path}: {error.strerror}.") from None

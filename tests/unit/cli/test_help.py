@@ -36,6 +36,31 @@ def test_the_help_gives_a_default_that_the_service_applies(capsys):
     assert "The default is 10." in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("features", "Usage: polyseme features FILE [WORD...] [OPTIONS]"),
+        ("gad", "The default is 25 500,"),
+        ("fit", "--labels FILE"),
+        ("fit", "--model STR Fit this model of your own. │"),
+        ("predict", 'Give "thesis" for'),
+    ],
+)
+def test_the_help_shows_what_to_type(command, shown, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "300")
+    assert main([command, "--help"]) == 0
+    assert shown in " ".join(capsys.readouterr().out.split())
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_file_is_completed_as_one_and_no_type_is_shown(command, capsys):
+    for one in APP[command].assemble_argument_collection():
+        if {one.name, one.parameter.metavar} & {"FILE", "FILES", "PATHS", "FOLDER"}:
+            assert "Path" in str(one.hint), one.name
+    assert main([command, "--help"]) == 0
+    assert not re.search(r"\|PATH|ARGS", capsys.readouterr().out)
+
+
 def test_the_version_is_printed(capsys):
     assert main(["--version"]) == 0
     assert re.fullmatch(r"polyseme \d+\.\d+\.\d+\n", capsys.readouterr().out)
@@ -46,6 +71,10 @@ def test_the_version_is_printed(capsys):
     [
         ("plot-", "plot-dendrogram plot-map plot-validation"),
         ("predict --co", "--column"),
+        ("predict --words scr", "script"),
+        ("tps --points scr", "script"),
+        ("import scr", "script"),
+        ("train a scr", "script"),
         ("export v.txt --format w", "word2vec word2vec-binary"),
     ],
 )
@@ -54,7 +83,7 @@ def test_bash_completes_commands_options_and_choices(typed, offered, tmp_path, m
     assert main(["--install-completion", "--shell", "bash", "-o", str(tmp_path / "script")]) == 0
     line = f"polyseme {typed}"
     press_tab = f"""
-        source ~/.bashrc
+        cd && source ~/.bashrc
         COMP_LINE="{line}" COMP_POINT={len(line)} COMP_WORDS=({line}) COMP_CWORD={line.count(" ")}
         $(complete -p polyseme | sed 's/.*-F //')
         echo "${{COMPREPLY[@]}}"

@@ -48,7 +48,27 @@ def test_an_empty_list_is_an_error_only_without_other_words(tmp_path, capsys):
     (tmp_path / "list.txt").write_text("\ufeff\n")
     assert main(["tps", "bank", "--words", str(tmp_path / "list.txt")]) == 0
     assert main(["tps", "--words", str(tmp_path / "list.txt")]) == 2
-    assert "Give at least one word" in capsys.readouterr().err
+    assert "list.txt is empty. Give at least one word" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", [["predict", "--words"], ["evaluate"]])
+def test_a_word_in_a_files_place_is_told_that_a_file_is_expected(command, capsys):
+    assert main([*command, "bank"]) == 1
+    assert "bank: No such file or folder. A file's path is expected." in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("data", "column", "advice"),
+    [
+        (b"word\nWashington, D.C.\nbank", "word", 'start: "Washington", "D.C.". If it is meant as'),
+        (b"Washington, D.C.\nParis, Texas", "", "a phrase with a comma in quotation marks"),
+        ("bank".encode("utf-16"), "", 'Save it as .xlsx or "CSV UTF-8"'),
+    ],
+)
+def test_a_list_that_is_refused_is_told_how_to_be_saved(data, column, advice, tmp_path, capsys):
+    (tmp_path / "a.csv").write_bytes(data)
+    assert main(["predict", "--words", str(tmp_path / "a.csv"), "--column", column]) == 1
+    assert advice in capsys.readouterr().err
 
 
 def test_predict_reads_its_words_from_a_workbook(tmp_path, capsys):

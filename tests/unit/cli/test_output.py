@@ -79,3 +79,12 @@ def test_a_users_text_stays_text(capsys):
 def test_a_long_row_is_neither_cut_nor_wrapped(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "40")
     assert table_of(["é " * 99 + "z"], capsys)[1:] == ["é " * 99 + "z  1"]
+
+
+def test_joiners_are_printed_and_take_no_room_but_controls_are_escaped(capsys):
+    rows = [{"word": "a\u200cb👩\u200d🔬", "is": "x"}, {"word": "\u202e\x1b", "is": "y"}]
+    Printer(as_json=False, names={}).print_results(rows)
+    assert capsys.readouterr().out.splitlines()[1:] == [
+        "a\u200cb👩\u200d🔬        x",
+        r"\u202e\x1b  y",
+    ]

@@ -122,3 +122,16 @@ def test_a_bad_word_of_a_survey_fails_alone():
         ("nan", True),
         *[("bass", False)] * 2,
     ]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda client: client.gad("bank", neighbours=50), "`neighbours` must be a pair"),
+        (lambda client: client.tps_points([[1, 2], [3]]), "^`points`"),
+        (lambda client: client.fit("mine", labels={"a": 1}), "`labels` must be a path"),
+    ],
+)
+def test_an_error_names_the_callers_argument_and_what_it_must_be(call, message):
+    with Client() as client, pytest.raises(PolysemeError, match=message):
+        call(client)

@@ -116,7 +116,7 @@ def test_an_error_in_a_workbook_names_the_sheets_row(tmp_path):
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: workbook([["a"]], [["b"]]), "2 filled sheets, ['Sheet1', 'Sheet2']"),
+        (lambda: workbook([["a"]], [["b"]]), '2 filled sheets, "Sheet1", "Sheet2". Save the'),
         (lambda: workbook([]), "0 filled sheets"),
         (lambda: workbook([["a"]])[:-99], "not a zip file"),
         (lambda: rewritten(workbook([["a"]]), b"</sst>", b" " * 2**27), "unpacks to over"),

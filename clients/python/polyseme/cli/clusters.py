@@ -8,7 +8,7 @@ from polyseme import Client, Clustering, Failure, Picture, settings
 from polyseme.cli.inputs import WordList, read_word_table
 from polyseme.cli.options import SHARED, Methods, Preset, file_option, option
 from polyseme.cli.output import Output, saved_file
-from polyseme.cli.parsing import parsed_by
+from polyseme.cli.parsing import SEVERAL_NUMBERS, FileName, parsed_by
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
 from polyseme.files import check_free, file_kind
 
@@ -39,11 +39,11 @@ def cluster(
     words: WordList,
     *,
     top: int | None = None,
-    clusters: Annotated[Any, parsed_by(_parse_counts, alias="-k")] = None,
+    clusters: Annotated[Any, parsed_by(_parse_counts, alias="-k", metavar=SEVERAL_NUMBERS)] = None,
     algorithm: Methods = (),
     preset: Preset = "",
     name: str = "",
-    path: Annotated[str, file_option("--plot")] = "",
+    path: Annotated[FileName, file_option("--plot")] = "",
     replace: bool = False,
     seed: int,
     model: str,
@@ -57,7 +57,7 @@ def cluster(
         clusters: Make this many clusters, or try several such as 5,10 or a range such as 5-20.
             By default the best silhouette decides.
         algorithm: Try one or several of these, as in ward,kmeans: {CLUSTERING_ALGORITHMS}.
-        preset: Give thesis to search the grid of the thesis's table 3.6.
+        preset: Give "thesis" to search the grid of the thesis's table 3.6.
         name: Store the clustering by this name. The default is made from the request.
         path: Also save a map of the clusters in this .png or .svg file.
         replace: Overwrite a clustering of that name, or the map's file, if it exists.
@@ -105,8 +105,8 @@ def plot_map(
     words: WordList,
     *,
     clustering: str = "",
-    colour: Annotated[str, file_option("--colour", "--color")] = "",
-    pairs: Annotated[str, file_option("--pairs")] = "",
+    colour: Annotated[FileName, file_option("--colour", "--color")] = "",
+    pairs: Annotated[FileName, file_option("--pairs")] = "",
     value: str = "",
     replace: bool,
     model: str,

@@ -26,7 +26,7 @@ from cyclopts import App, Group, Parameter
 from polyseme import Client, settings
 from polyseme.cli.inputs import WordList
 from polyseme.cli.options import CLIENT_OPTIONS, SHARED, WORD_OPTIONS
-from polyseme.cli.parsing import DEFAULT_PARAMETER
+from polyseme.cli.parsing import DEFAULT_PARAMETER, UsageError
 
 _SUBJECTS = "predictions senses words topology dimension clusters models jobs research serve"
 """The modules that hold commands, in the order in which the help lists them."""
@@ -82,6 +82,8 @@ def _wrap(function: Callable[..., Any]) -> Callable[..., Any]:
     def run(*args: Any, json: bool = False, url: str | None = None, **given: Any) -> Any:
         if "words" in written:
             first, file = list(written).index("words"), given.pop("word_file", "")
+            if given.get("column") and not (file or given.keys() & {"colour", "pairs"}):
+                raise UsageError("--column applies only to a table. Name one with --words.")
             args = (*args[:first], WordList(args[first:], file, given.pop("column", "")))
         with Client(url) as client:
             return function(client, *args, **defaults | given)
@@ -112,4 +114,5 @@ def _as_typed(parameter: inspect.Parameter) -> Sequence[inspect.Parameter]:
 def _setting_as_text(match: re.Match[str]) -> str:
     """Write out the constant of the settings that a match's first group names, for the help."""
     value = getattr(settings, match[1])
-    return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    items = value if isinstance(value, tuple) else (value,)
+    return (", " if isinstance(items[0], str) else " ").join(map(str, items))  # Numbers as typed.

@@ -42,7 +42,8 @@ class WordList:
         if data.removeprefix(codecs.BOM_UTF8).strip():
             return [*self.typed, *_as_table(data, self.file, (self.column,)).words(self.column)]
         if not self.typed:
-            raise InvalidArgumentError("Give at least one word, or a file of words with --words.")
+            remedy = "Give at least one word, or a file of words with --words."
+            raise InvalidArgumentError(f"{self.file} is empty. {remedy}" if self.file else remedy)
         return list(self.typed)
 
 

@@ -8,8 +8,6 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from cyclopts import CycloptsError
-
 from polyseme import Failure, JobCancelledError, PolysemeError
 from polyseme.cli.commands import build_app
 from polyseme.cli.output import Printer, print_notice
@@ -37,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         printer.print_results(results)
         return int(any(isinstance(result, Failure) for result in results))
-    except (CycloptsError, UsageError) as error:
+    except UsageError as error:
         print_notice(f"{error} For help, add --help.")
         return 2
     except PolysemeError as error:

@@ -8,12 +8,12 @@ from cyclopts import Parameter
 from polyseme import Client, NotFoundError, TextSettings, TrainingSettings
 from polyseme.cli.options import SHARED, Preset, option
 from polyseme.cli.output import Output, saved_file
-from polyseme.cli.parsing import UsageError
+from polyseme.cli.parsing import FileName, UsageError
 from polyseme.errors import quoted
 from polyseme.files import export_format
-from polyseme.settings import EXPORT_FORMATS
+from polyseme.settings import EXPORT_FORMATS, MODEL
 
-NewName = Annotated[str, Parameter(alias="--model", help="Give the new model this name.")]
+NewName = Annotated[str, Parameter(alias="--model", metavar="NAME", help="Name the new model.")]
 _NEW_MODEL_OPTIONS = (
     SHARED["labels"],
     option("vectors_only", bool, False, "Leave the senses and the predictor to polyseme fit."),
@@ -29,7 +29,7 @@ Training = Annotated[Any, _NEW_MODEL_OPTIONS + _SETTING_OPTIONS]
 
 
 def train(
-    client: Client, *paths: str, name: NewName, from_data: bool = False, **given: Training
+    client: Client, *paths: FileName, name: NewName, from_data: bool = False, **given: Training
 ) -> Output:
     """Make a model from text, with its senses and its predictor.
 
@@ -37,7 +37,7 @@ def train(
         paths: Train on these text files, or folders of them.
         from_data: Find the paths under the folder POLYSEME_DATA, and upload nothing.
         language: Take the text to be in this language, such as en. By default it is detected.
-        normalisation: Give thesis to split words at all punctuation.
+        normalisation: Give "thesis" to split words at all punctuation.
         text_field: Read this field of JSON Lines, CSV and Parquet files. The default is text.
         phrase_passes: Join frequent pairs, as in new_york, this many times. Give 0 to keep single
             words.
@@ -70,7 +70,7 @@ def train(
 
 
 def import_(
-    client: Client, file: str, *, name: NewName, language: str = "", **given: Importing
+    client: Client, file: FileName, *, name: NewName, language: str = "", **given: Importing
 ) -> Output:
     """Make a model from a word2vec, GloVe or fastText file.
 
@@ -84,7 +84,7 @@ def import_(
 def fit(
     client: Client,
     *,
-    model: str,
+    model: Annotated[str, Parameter(show_default=False)] = MODEL,
     labels: str | None,
     preset: Preset = "",
     sample: int | None = None,
@@ -93,7 +93,8 @@ def fit(
     """Add the senses and the predictor to a model that lacks them.
 
     Args:
-        preset: Give thesis to fit the thesis's lasso and logistic regression, on its 194 features.
+        model: Fit this model of your own.
+        preset: Give "thesis" for the thesis's lasso and logistic regression, on its 194 features.
         sample: Fit the thesis's models on this many words, by default {PRESET_SAMPLE}. Give 0 for
             all the words.
         replace: Fit the predictor anew if the model has one.

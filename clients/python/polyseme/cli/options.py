@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from polyseme.cli.parsing import Repeated, parsed_by
+from polyseme.cli.parsing import SEVERAL_NUMBERS, FileName, parsed_by
 from polyseme.errors import quoted
 from polyseme.settings import MODEL, PRESETS
 
@@ -32,9 +32,9 @@ def file_option(flag: str, *aliases: str) -> Parameter:
     return Parameter(name=(flag, *aliases), metavar="FILE")
 
 
-def _argument(keyword: str, name: str, help: str) -> inspect.Parameter:
+def _argument(keyword: str, name: str, help: str, hint: Any = str) -> inspect.Parameter:
     """Describe a required positional argument, which the help and error messages call `name`."""
-    described = option(keyword, str, inspect.Parameter.empty, help, name=name)
+    described = option(keyword, hint, inspect.Parameter.empty, help, name=name)
     return described.replace(kind=inspect.Parameter.POSITIONAL_ONLY)
 
 
@@ -52,11 +52,13 @@ def _parse_names(text: str) -> Any:
     return names.split(",") if "," in names else names
 
 
-SizesOption = Annotated[Any, parsed_by(_parse_sizes, metavar="N[,N...]")]
+SizesOption = Annotated[Any, parsed_by(_parse_sizes, metavar=SEVERAL_NUMBERS)]
 Methods = Annotated[Any, parsed_by(_parse_names, metavar="NAME[,NAME...]")]
 Preset = Annotated[str, Parameter(choices=PRESETS)]
-_File = Annotated[str, file_option("--words")]
-_Files = Annotated[Repeated, file_option("--points")]
+FileNames = tuple[FileName, ...]
+_File = Annotated[FileName, file_option("--words")]
+_Labels = Annotated[FileName, file_option("--labels")]
+_Files = Annotated[FileNames, file_option("--points")]
 _WORD = _argument("word", "WORD", "Give a word, or a phrase in quotes.")
 
 CLIENT_OPTIONS = (
@@ -70,10 +72,10 @@ WORD_OPTIONS = (
 )
 _SHARED = (
     _WORD,
-    _argument("path", "FILE", "Save the result in this file."),
+    _argument("path", "FILE", "Save the result in this file.", FileName),
     _argument("clustering", "CLUSTERING", "Use the stored clustering of this name."),
     option("points", _Files, (), "Use the points in the rows of this table or .npy file."),
-    option("labels", str, None, "Fit on this table of words and sense counts, not on WordNet."),
+    option("labels", _Labels, None, "Fit on this table of words and sense counts, not on WordNet."),
     option("model", str, MODEL, "Use this model."),
     option("exact", bool, False, "Search for neighbours exactly, without ScaNN."),
     option("replace", bool, False, "Overwrite the file if it exists."),

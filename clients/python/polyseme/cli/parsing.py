@@ -5,16 +5,24 @@ Long options may be abbreviated, a sentence may start with a hyphen, a value is 
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, get_args, get_origin
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args, get_origin
 
-from cyclopts import App, Argument, CoercionError, Parameter, Token
+import cyclopts
+from cyclopts import App, Argument, CoercionError, CycloptsError, Parameter, Token
 
 from polyseme.errors import quoted
 
 Repeated = tuple[str, ...]
 """The type of an option that may be given several times, with one value each time."""
+if TYPE_CHECKING:
+    FileName = str
+else:  # The value is the text as typed. `Path` only makes the shells complete it as a file's name.
+    FileName = str | Path
+SEVERAL_NUMBERS = "N[,N...]"
+"""How the help shows the value of an option that takes numbers with commas between them."""
 
 _OPTION = re.compile(r"(--[^=]+|-[a-z])=?(.*)", re.DOTALL)
 """Matches a flag and any value that is attached to it, as in --top=5 or -k5."""
@@ -38,20 +46,50 @@ def parse(app: App, tokens: Sequence[str]) -> tuple[partial[Any], dict[str, str]
         keywords to the name that the user knows, such as "--only" for "sections".
 
     Raises:
-        UsageError: The command is missing, or an option is given twice with different values.
-        cyclopts.CycloptsError: Something else is wrong with the arguments.
+        UsageError: The command is missing, or something is wrong with its arguments.
     """
     if not tokens:
         raise UsageError("Name a command, as in: polyseme predict solution.")
     first, names = _expand_flag(tokens[0], app), dict[str, str]()
     if first in app and not first.startswith("-"):
-        tokens, names = _read_options(tokens[1:], app[first].assemble_argument_collection())
+        arguments = app[first].assemble_argument_collection()
+        app[first].usage = " ".join(["Usage: polyseme", first, *_usage_parts(arguments)])
+        tokens, names = _read_options(tokens[1:], arguments)
     elif first.startswith("-") and first not in app:
         raise UsageError(f"Name the command first, and put {first.split('=')[0]} after it.")
     else:
         tokens = tokens[1:]
-    function, bound, _ = app.parse_args([first, *tokens], print_error=False, exit_on_error=False)
-    return partial(function, *bound.args, **bound.kwargs), names
+    try:
+        run, bound, _ = app.parse_args([first, *tokens], print_error=False, exit_on_error=False)
+    except CycloptsError as error:
+        raise UsageError(_explain(error, app[first].usage if names else "")) from None
+    return partial(run, *bound.args, **bound.kwargs), names
+
+
+def _usage_parts(arguments: Sequence[Argument]) -> Iterator[str]:
+    """Yield a command's arguments and required options as its usage line shows them."""
+    for one in arguments:
+        if not one.name.startswith("-"):
+            yield one.name if one.required else f"[{one.name}{'...' * one.is_var_positional()}]"
+        elif one.required:
+            yield f"{one.name} {one.parameter.metavar}"
+    yield "[OPTIONS]"
+
+
+def _explain(error: CycloptsError, usage: str | None) -> str:
+    """Say in whole sentences what Cyclopts found wrong. `usage` is the command's usage line."""
+    match error:
+        case cyclopts.UnusedCliTokensError(unused_tokens=[extra, *_]):
+            remedy = "Put a phrase in quotes, and an option's value after its flag."
+            return f"{quoted(extra)} is one argument too many. {remedy} {usage}."
+        case cyclopts.MissingArgumentError(argument=Argument() as one, keyword=None):
+            return f"{one.name} is missing. {usage}."
+        case cyclopts.MissingArgumentError(argument=Argument() as one, keyword=flag):
+            is_pair = one.token_count()[0] == 2
+            return f"{flag} needs {'two values, with a space between' if is_pair else 'a value'}."
+        case cyclopts.UnknownOptionError(token=token) if not token.value.startswith("--"):
+            return f"{error} A word that starts with a hyphen goes last, after --, as in: -- -ing."
+    return str(error)
 
 
 def parsed_by(convert: Callable[[str], Any], **settings: Any) -> Parameter:
@@ -77,7 +115,8 @@ def _read_options(
         and the name of each argument by its Python keyword, spelled as the user typed it.
 
     Raises:
-        UsageError: An option that takes one value is given twice with different values.
+        UsageError: An option that takes one value is given twice with different values, or an
+            option's numbers have a space between them, so that the second would count as a word.
     """
     flags = {flag: argument for argument in arguments for flag in argument.names}
     names = {argument.field_info.name: argument.name for argument in arguments}
@@ -91,11 +130,15 @@ def _read_options(
             names[argument.field_info.name] = names[flag.lstrip("-")] = flag
             values = [attached] if attached else prepared[place + 1 :][: argument.token_count()[0]]
             is_changed = first_values.setdefault(argument.name, values) != values
-            if is_changed and argument.hint != Repeated:
-                raise UsageError(
-                    f"{flag} is given twice with different values. Give it once, "
-                    "and if it takes several values, put commas between them."
+            if is_changed and ... not in get_args(argument.hint):
+                how = ", with commas between the values" * (
+                    "," in (argument.parameter.metavar or "")
                 )
+                raise UsageError(f"{flag} is given twice with different values. Give it once{how}.")
+            after = "".join(tokens[place + 1 + (not attached) :][:1])
+            follows_word = not tokens[0].startswith("-")  # In "-n 10 1984", 1984 is the word.
+            if argument.parameter.metavar == SEVERAL_NUMBERS and after.isdecimal() and follows_word:
+                raise UsageError(f"Put commas between numbers: {flag} {values[0]},{after}.")
     return prepared, names
 
 
@@ -108,9 +151,11 @@ def _expand_flag(typed: str, flags: Iterable[str]) -> str:
 def _convert(hint: Any, tokens: Sequence[Token]) -> Any:
     """Convert what was typed for one parameter by calling its type, such as `int`, on the text.
 
-    If `hint` is a tuple type, each token gives one item of the tuple.
+    If `hint` is a tuple type, each token gives one item. Of a union, the first type counts.
     """
-    kind, values = (get_args(hint) or [hint])[0], []
+    kind, values = hint, []
+    while get_args(kind):
+        kind = get_args(kind)[0]
     for token in tokens:
         try:
             values.append(kind(token.value.removeprefix(_TEXT_MARK)))

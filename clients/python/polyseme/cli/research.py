@@ -7,8 +7,9 @@ from cyclopts import Parameter
 
 from polyseme import Client, settings
 from polyseme.cli.inputs import WordList
+from polyseme.cli.options import FileNames
 from polyseme.cli.output import Output, saved_file
-from polyseme.cli.parsing import Repeated
+from polyseme.cli.parsing import FileName, Repeated
 from polyseme.files import file_kind
 from polyseme.settings import FEATURE_SETS
 
@@ -40,10 +41,10 @@ def features(
 
 def study(
     client: Client,
-    path: Annotated[str, Parameter(name="FILE")] = "study.html",
+    path: Annotated[FileName, Parameter(name="FILE")] = "study.html",
     *,
     models: Annotated[Repeated, Parameter(name="--model", metavar="MODEL")] = (),
-    data: Annotated[Repeated, Parameter(metavar="FOLDER")] = (),
+    data: Annotated[FileNames, Parameter(metavar="FOLDER")] = (),
     sections: Annotated[Repeated, Parameter(name="--only", metavar="SECTION")] = (),
     sample: int | None = None,
     replace: bool,

@@ -6,10 +6,10 @@ from polyseme import Client, InvalidArgumentError
 from polyseme.cli.inputs import WordList, read_text, require_sentences
 from polyseme.cli.options import file_option
 from polyseme.cli.output import Output, saved_file
-from polyseme.cli.parsing import UsageError
+from polyseme.cli.parsing import FileName, UsageError
 from polyseme.settings import AMBIGUOUS_WORDS
 
-SentenceFile = Annotated[str, file_option("--sentences")]
+SentenceFile = Annotated[FileName, file_option("--sentences")]
 
 
 def senses(client: Client, words: WordList, *, model: str) -> Output:
@@ -23,7 +23,7 @@ def disambiguate(
     *sentences: str,
     file: SentenceFile = "",
     text: str | None = None,
-    document: Annotated[str | None, file_option("--document")] = None,
+    document: Annotated[FileName | None, file_option("--document")] = None,
     model: str,
 ) -> Output:
     """Tell which sense a word has in sentences, or every ambiguous word in a text.
@@ -52,7 +52,7 @@ def ambiguous(
     *,
     top: int = AMBIGUOUS_WORDS,
     only_terms: bool = False,
-    path: Annotated[str | None, file_option("--csv")] = None,
+    path: Annotated[FileName | None, file_option("--csv")] = None,
     replace: bool,
     model: str,
 ) -> Output:
@@ -97,7 +97,7 @@ def evaluate_planted(client: Client, *, pairs: int | None = None, seed: int, mod
     return [client.evaluate_planted(model=model, pairs=pairs, seed=seed)]
 
 
-def evaluate_semeval(client: Client, folder: str, *, encoder: str = "", model: str) -> Output:
+def evaluate_semeval(client: Client, folder: FileName, *, encoder: str = "", model: str) -> Output:
     """Score the grouping of sentences on SemEval-2010 Task 14.
 
     Args:

@@ -61,9 +61,9 @@ def gad(
         inner: Give the annulus around each word or point this inner radius.
         outer: Give the annulus this outer radius.
         neighbours: Bound the annulus by the ranks of its first and last neighbour, not by radii.
-            The default ranks are {GAD_NEIGHBOURS}; in a cloud they are {GAD_NEIGHBOURS_IN_CLOUD}.
-        manifold_dimension: Assume a manifold of this dimension. Give local to use each point's own
-            estimate. The default is {MANIFOLD_DIMENSION}.
+            The default is {GAD_NEIGHBOURS}, and in a cloud it is {GAD_NEIGHBOURS_IN_CLOUD}.
+        manifold_dimension: Assume a manifold of this dimension. Give "local" to use each point's
+            own estimate. The default is {MANIFOLD_DIMENSION}.
     """
     annulus: dict[str, Any] = {"inner": inner, "outer": outer, "neighbours": neighbours}
     annulus["manifold_dimension"] = manifold_dimension

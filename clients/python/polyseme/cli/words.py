@@ -4,9 +4,9 @@ from typing import Annotated
 
 from polyseme import Client, Failure, InvalidArgumentError
 from polyseme.cli.inputs import read_text
-from polyseme.cli.options import file_option
+from polyseme.cli.options import FileNames, file_option
 from polyseme.cli.output import Output
-from polyseme.cli.parsing import Repeated
+from polyseme.cli.parsing import FileName
 
 
 def neighbours(
@@ -74,8 +74,8 @@ def relations(client: Client, word: str, *, model: str) -> Output:
 def embed(
     client: Client,
     *texts: str,
-    file: Annotated[str, file_option("--texts")] = "",
-    documents: Annotated[Repeated, file_option("--document")] = (),
+    file: Annotated[FileName, file_option("--texts")] = "",
+    documents: Annotated[FileNames, file_option("--document")] = (),
     model: str,
 ) -> Output:
     """Give a vector for each sentence or document.

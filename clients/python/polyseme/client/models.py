@@ -108,7 +108,7 @@ class ModelCalls(Connection):
             return self._job(
                 pipelines_pb2.TrainModelRequest,
                 settings=to_message(training_pb2.TrainingSettings, **settings),
-                labels=upload(labels),
+                labels=upload(labels, "labels"),
                 text=_text_message(paths, upload, from_data, reading),
                 name=name,
                 vectors_only=vectors_only,
@@ -186,8 +186,8 @@ class ModelCalls(Connection):
         with uploader(self._send, self._progress) as upload:
             return self._job(
                 pipelines_pb2.ImportModelRequest,
-                labels=upload(labels),
-                file=upload(path),
+                labels=upload(labels, "labels"),
+                file=upload(path, "path"),
                 name=name,
                 language=language,
                 vectors_only=vectors_only,
@@ -268,7 +268,7 @@ class ModelCalls(Connection):
             return self._job(
                 polysemy_pb2.FitPredictorRequest,
                 model=model,
-                labels=upload(labels),
+                labels=upload(labels, "labels"),
                 replace=replace,
                 preset=preset,
                 sample=sample,

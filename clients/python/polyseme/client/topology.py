@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, Literal, TypedDict, Unpack
 
-from polyseme.arguments import Sizes, as_list, is_several, items_of, one_or_several
+from polyseme.arguments import Sizes, as_list, is_several, items_of, one_or_several, wrong_type
 from polyseme.client.base.batches import only
 from polyseme.client.base.surveys import Points, SurveyConnection
 from polyseme.errors import InvalidArgumentError
@@ -349,6 +349,8 @@ class TopologyCalls(SurveyConnection):
 
 def _annulus_fields(annulus: Annulus) -> dict[str, Any]:
     """Turn the annulus's keywords into a request's fields, where the dimension "local" is 0."""
+    if (ranks := annulus.get("neighbours")) is not None and not is_several(ranks):
+        raise wrong_type("neighbours", "a pair of ranks, such as (25, 500)", ranks)
     dimension = annulus.get("manifold_dimension")
     is_local = isinstance(dimension, str) and dimension == "local"
     return {**annulus, "manifold_dimension": 0 if is_local else dimension}

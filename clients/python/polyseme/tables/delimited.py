@@ -44,7 +44,7 @@ def decode_lines(data: bytes, name: str) -> list[str]:
     text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
     if bad := re.search("[\0\udc80-\udcff]", text):
         line = 1 + text.count("\n", 0, bad.start())
-        raise BadFileError(f"{name}, line {line}: not UTF-8 text. Save the file in UTF-8.")
+        raise BadFileError(f'{name}, line {line}: not UTF-8 text. Save it as .xlsx or "CSV UTF-8".')
     return text.split("\n")
 
 

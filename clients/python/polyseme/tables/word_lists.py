@@ -114,6 +114,10 @@ class WordTable(UserTable):
 
     def _choose(self, problem: str) -> BadFileError:
         """Make an error that states a problem of the file, and shows the columns to choose from."""
-        shown = ", ".join(map(quoted, (self.headings or self.rows[0].cells)[:12]))
-        choices = f"Give a heading, or a number from 1 to {self.width}. It starts: {shown}."
-        return BadFileError(f"{self.name} {problem}. {choices}")
+        full = next((row for row in self.rows if len(row.cells) == self.width), self.rows[0])
+        shown = ", ".join(map(quoted, (self.headings or full.cells)[:12]))
+        return BadFileError(
+            f"{self.name} {problem}. Give a heading, or a number from 1 to {self.width}. "
+            f"Its columns start: {shown}. If it is meant as a list, put one word on each line, "
+            "and a phrase with a comma in quotation marks."
+        )

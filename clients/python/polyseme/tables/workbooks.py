@@ -31,7 +31,7 @@ def workbook_as_tsv(data: bytes, name: str) -> bytes:
     except subprocess.TimeoutExpired:
         cause = f"it takes over {_MAX_SECONDS} seconds"
     cause = printable(cause[:300]) or f"its cells need over {_MAX_MEMORY_BYTES >> 20} MiB of memory"
-    remedy = "Save the one sheet that has the table as a file of its own, in CSV."
+    remedy = "Save the one sheet that has the table as an .xlsx or CSV file of its own."
     raise BadFileError(f"{name} cannot be read as a workbook: {cause}. {remedy}")
 
 
@@ -46,7 +46,8 @@ def _print_sheet(file: io.BytesIO) -> None:
     names = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
     sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     if len(filled := [sheet for sheet in sheets if sheet.height]) != 1:
-        raise ValueError(f"it has {len(filled)} filled sheets, {[one.name for one in filled]}")
+        listed = "".join(f', "{sheet.name}"' for sheet in filled)
+        raise ValueError(f"it has {len(filled)} filled sheets{listed}")
     with io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="") as output:
         rows = filled[0].iter_rows(preserve_errors=True)
         csv.writer(output, delimiter="\t").writerows(map(_as_shown, row) for row in rows)

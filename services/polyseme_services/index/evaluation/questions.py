@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from polyseme.errors import BadFileError, quoted
 from polyseme.tables.cells import as_number, looks_like_number
-from polyseme.tables.reader import TableKind, read_table
+from polyseme.tables.delimited import TableRow
+from polyseme.tables.reader import TableKind, UserTable, read_table
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.tables import table_bytes
 
 _WORD_HEADING = re.compile(r"(word|term)[ _]?[1-4a-d]|w[1-4]|target|answer")
 _RATING_HEADING = re.compile("score|rating|similarity|simlex|human|mean|gold")
+_ANALOGY_HEADINGS = re.compile(r"(a,b,c|first,second,third),(d|fourth|answer)|\D+1,\D+2,\D+3,\D+4")
+"""These could also be an analogy's words, so they are headings only in a file's first row."""
 _SECTION_HEADINGS = ("type", "section", "category")
 _COMMENT = r"#(?![\t;,]\w)"  # A column of row numbers may have the heading "#".
 _FORMS = (
@@ -56,7 +59,9 @@ def read_questions(source: Source) -> EvaluationSet:
     for place, row in enumerate(rows := table.preamble + table.rows):
         if row.filled[0].startswith(":"):
             section = " ".join(row.filled).removeprefix(":").strip()
-        elif place >= len(table.preamble) or not (columns or _is_title(row.filled)):
+        elif not place and _ANALOGY_HEADINGS.fullmatch(",".join(row.filled).lower()):
+            continue
+        elif place >= len(table.preamble) or not (columns or _is_title(row, table)):
             cells = list(map(row.cell, columns)) or row.filled
             questions[place] = _question(cells, row.cell(sections[0]) if sections else section)
     if not (first := next(filter(None, questions.values()), None)):
@@ -86,9 +91,10 @@ def _question_columns(headings: list[str]) -> list[int]:
     return places if len(places) == 4 else [*places, *ratings, len(headings) - 1][:3]
 
 
-def _is_title(cells: list[str]) -> bool:
-    """Tell whether a row above the data can be skipped: one cell, or a heading for ratings."""
-    return len(cells) == 1 or bool(_RATING_HEADING.search(" ".join(cells).lower()))
+def _is_title(row: TableRow, table: UserTable) -> bool:
+    """Tell whether a row above the data is one cell, the headings, or has a word for ratings."""
+    is_headings = [cell.lower() for cell in row.cells] == table.headings
+    return is_headings or len(row.filled) == 1 or bool(_RATING_HEADING.search(row.text.lower()))
 
 
 def _question(cells: list[str], section: str) -> Analogy | Pair | None:

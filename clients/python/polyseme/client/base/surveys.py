@@ -48,7 +48,8 @@ class SurveyConnection(BatchConnection):
     def _survey_points(self, request: type[Message], points: Points, **values: Any) -> Geometry:
         """Upload a cloud, run the request's job on it, and return the job's measurements."""
         with _as_file(points) as path, uploader(self._send, self._progress) as upload:
-            job = self._job(request, subject=Subject(points=upload(path)), **values)
+            file_id = upload(path, "points", "" if path is points else "`points`")
+            job = self._job(request, subject=Subject(points=file_id), **values)
         return self._outcome(job)
 
 
