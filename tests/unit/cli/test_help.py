@@ -42,7 +42,7 @@ def test_the_help_gives_a_default_that_the_service_applies(capsys):
         ("features", "Usage: polyseme features FILE [WORD...] [OPTIONS]"),
         ("gad", "The default is 25 500,"),
         ("fit", "--labels FILE"),
-        ("fit", "--model STR Fit this model of your own. │"),
+        ("fit", "--model STR Fit this model. The starter allows only --preset thesis. │"),
         ("predict", 'Give "thesis" for'),
     ],
 )
@@ -102,3 +102,13 @@ def test_reading_a_command_line_does_not_import_what_only_the_help_needs():
     imported = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "polyseme.cli.predictions" in imported
     assert not imported & {"rich", "docstring_parser", "polyseme.cli.models"}
+
+
+def test_a_command_line_is_read_in_a_program_that_has_imported_pydantic():
+    script = """if True:
+        import pydantic
+        from polyseme.cli.main import build_app, parse
+        for line in ("predict a --words b", "plot-map a.png", "train a --name b"):
+            parse(build_app(line.split()[0]), line.split())
+    """
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -93,7 +93,7 @@ def fit(
     """Add the senses and the predictor to a model that lacks them.
 
     Args:
-        model: Fit this model of your own.
+        model: Fit this model. The starter allows only --preset thesis.
         preset: Give "thesis" for the thesis's lasso and logistic regression, on its 194 features.
         sample: Fit the thesis's models on this many words, by default {PRESET_SAMPLE}. Give 0 for
             all the words.

@@ -22,6 +22,7 @@ def option(
         help: What the option does, in whole sentences. By default the command's docstring says it.
         settings: Further keywords of `cyclopts.Parameter`, such as `name` for another flag.
     """
+    hint = hint | None if default is None else hint  # Pydantic, if imported, checks the default.
     annotation = Annotated[hint, Parameter(**settings | ({"help": help} if help else {}))]
     kind = inspect.Parameter.KEYWORD_ONLY
     return inspect.Parameter(keyword, kind, default=default, annotation=annotation)
