@@ -140,7 +140,7 @@ def test_a_size_out_of_range_is_refused_with_the_range(client, twins, call, fiel
         getattr(client, call)("k", size, model=twins)
     assert (
         str(raised.value)
-        == f"{field} must be between {least} and 14 (the model has 15 words); got {size}."
+        == f"`{field}` must be between {least} and 14 (the model has 15 words); got {size}."
     )
 
 
@@ -151,7 +151,7 @@ def test_default_sizes_shrink_to_a_small_model(client, german):
 
 @pytest.mark.parametrize("k", ["3", 2.5, 10**7, 10**12])
 def test_a_k_of_the_wrong_type_or_size_is_named(client, k):
-    with pytest.raises(InvalidArgumentError, match=r"^k "):
+    with pytest.raises(InvalidArgumentError, match=r"^`k` "):
         client.neighbours("bank", k)
 
 
