@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from polyseme.errors import NotFoundError
 from polyseme.v1 import store_pb2 as pb
@@ -11,8 +10,7 @@ from polyseme_services.catalogue.descriptions import describe_corpus, describe_m
 from polyseme_services.handlers.base import Service
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.store.shelves import Shelf
-
-T = TypeVar("T")
+from polyseme_services.runtime.work import T
 
 
 class StoreService(Service):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -14,9 +13,8 @@ from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import Compute, run_in_subprocess, task_memory
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, T
 
-T = TypeVar("T")
 BlockMeasure = Callable[[Space, Ints], Iterable[T]]
 
 _MOST_ROWS_IN_A_TASK = 500

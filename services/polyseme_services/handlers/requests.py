@@ -1,7 +1,7 @@
 """What the handlers that take words have in common."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +12,13 @@ from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.store.shelves import Shelf
+from polyseme_services.runtime.work import T
 from polyseme_services.vectors.model import Model, loaded_model
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH, SUGGESTION_BUDGET
 
 MAX_CALL_NEIGHBOURS = 2_000
 """A wider neighbourhood needs a job, since a call shares its replica's memory with others."""
 
-T = TypeVar("T")
 Fields = dict[str, Any]
 """The fields of a protobuf message, by name."""
 

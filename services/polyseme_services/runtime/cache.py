@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+from polyseme_services.runtime.work import T
 
 
 @dataclass

@@ -14,7 +14,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 from uuid import uuid4
 
 from polyseme.errors import (
@@ -27,13 +26,12 @@ from polyseme.errors import (
 )
 from polyseme.settings import MAX_BATCH
 from polyseme_services.runtime.store.manifest import MANIFEST
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, R
 
 DEFAULT_HOME = Path("~/.polyseme")
 PUBLISHING = "publishing"
 """The stage of a job from which it can no longer be cancelled."""
 
-R = TypeVar("R")
 
 _ResolvedLinks = list[tuple[Path, Path, bool]]
 """For each link that was resolved: the link, its folder, and whether that folder existed."""
