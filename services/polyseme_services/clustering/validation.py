@@ -6,14 +6,13 @@ scores after each merge, is why scikit-learn does not compute them: `benchmarks/
 measures the gain.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme_services.runtime.arrays import Floats, Ints, Mask
+from polyseme_services.runtime.arrays import Floats, Ints, Mask, blocks_of
 
 NOISE = -1
 """The label of a point that is in no cluster."""
@@ -174,7 +173,6 @@ def _swap_remove(values: Any, place: int) -> Any:
     return values[:-1]
 
 
-def _blocks(rows: Ints, columns: int) -> Iterator[Ints]:
+def _blocks(rows: Ints, columns: int) -> list[Ints]:
     """Split `rows` into blocks, so that a matrix of a block by `columns` stays small."""
-    step = max(_PRODUCTS_AT_ONCE // columns, 1)
-    return (rows[start : start + step] for start in range(0, len(rows), step))
+    return blocks_of(rows, max(_PRODUCTS_AT_ONCE // columns, 1))

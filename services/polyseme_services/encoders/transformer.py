@@ -13,7 +13,7 @@ import numpy as np
 from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
 from polyseme.progress import check_abandoned
 from polyseme_services.encoders.interface import Contexts
-from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.arrays import Floats, blocks_of
 from polyseme_services.runtime.cache import process_cache
 from polyseme_services.runtime.logs import log
 from polyseme_services.vectors.centred import unit
@@ -122,9 +122,9 @@ class TransformerEncoder:
 
         order = np.argsort([len("".join(text)) for text in texts], kind="stable")
         states, sums, tokens = [], [], 0
-        for start in range(0, len(texts), _BATCH_SIZE):
+        for numbers in blocks_of(order, _BATCH_SIZE):
             check_abandoned()
-            batch = [texts[number] for number in order[start : start + _BATCH_SIZE]]
+            batch = [texts[number] for number in numbers]
             with self._lock:
                 inputs = self._tokenizer(
                     list(map("".join, batch)),

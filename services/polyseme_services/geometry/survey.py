@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, blocks_of
 from polyseme_services.runtime.compute import Compute, run_in_subprocess, task_memory
 from polyseme_services.runtime.work import Progress, T
 
@@ -62,7 +62,7 @@ class Survey:
             One value for each row, in order.
         """
         at_once = int(np.clip(_BYTES_IN_A_TASK / max(cost, 1), 1, _MOST_ROWS_IN_A_TASK))
-        blocks = [self.rows[i : i + at_once] for i in range(0, len(self.rows), at_once)]
+        blocks = blocks_of(self.rows, at_once)
         task = partial(_measure_block, measure, self.space)
         if len(blocks) == 1 and cost > _BYTES_IN_A_TASK / 8:
             return self.in_own_process(partial(task, self.rows), stage)

@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 
 from polyseme.errors import InvalidArgumentError, MissingDataError
 from polyseme_services.geometry.survey import bytes_for_pairs
-from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.arrays import Floats, blocks_of
 from polyseme_services.runtime.libraries import missing_library
 from polyseme_services.topology.loops import Loops
 
@@ -137,6 +137,6 @@ def persistence_images(
     images = np.zeros((len(diagrams), resolution**2))
     for image, bars in zip(images, diagrams, strict=True):
         # GUDHI holds a whole image for each bar.
-        for start in range(0, len(bars), _BARS_AT_ONCE):
-            image += imager.transform([bars[start : start + _BARS_AT_ONCE]])[0]
+        for block in blocks_of(bars, _BARS_AT_ONCE):
+            image += imager.transform([block])[0]
     return images

@@ -15,6 +15,7 @@ from polyseme_services.polysemy.counts.on_demand import answer_table
 from polyseme_services.polysemy.counts.predictor import STORED_WORDS
 from polyseme_services.polysemy.counts.scores import chance_warning, score_with_baselines
 from polyseme_services.polysemy.counts.word_features import WordFeatures
+from polyseme_services.runtime.arrays import even_blocks
 from polyseme_services.runtime.store.manifest import write_manifest
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 from polyseme_services.senses.dictionary import wordnet
@@ -58,7 +59,7 @@ def write_predictor(
     rules = suffix_rules(model, frequencies)
     extract = FeatureExtractor(model, frequencies, rules, measure).extract
 
-    blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
+    blocks = even_blocks(rows, _WORDS_AT_ONCE)
     with threadpool_limits(1, "blas"):
         parts = tracked(in_threads(extract, blocks), len(blocks), "measuring words", progress)
         features = WordFeatures.join(parts, len(rows))

@@ -12,7 +12,7 @@ from polyseme_services.research.study import plots
 from polyseme_services.research.study.context import StudiedModel, StudyContext
 from polyseme_services.research.study.report import Blocks, Plot, ReportTable
 from polyseme_services.research.study.statistics import bootstrap_gains, r_and_auc
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, even_blocks
 from polyseme_services.runtime.work import in_threads, tracked
 from polyseme_services.topology.measurements import MEASURED_NEIGHBOURS, Columns
 
@@ -105,7 +105,7 @@ def _frequency_and_spelling(study: StudyContext, studied: StudiedModel) -> tuple
     model, frequencies = studied.model, studied.frequencies
     rules = features.suffix_rules(model, frequencies)
     extractor = features.FeatureExtractor(model, frequencies, rules, _no_geometry)
-    blocks, tables = np.array_split(studied.rows, len(studied.rows) // _WORDS_AT_ONCE + 1), []
+    blocks, tables = even_blocks(studied.rows, _WORDS_AT_ONCE), []
     for block in tracked(blocks, len(blocks), "spelling", study.progress):
         chosen = extractor.extract(block).select_columns(features.needs_no_vectors)
         tables.append(chosen.table)

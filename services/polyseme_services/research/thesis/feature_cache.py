@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from polyseme_services.geometry.words import WordSpace
 from polyseme_services.research.thesis.features import FeatureGroup, feature_set
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, blocks_of
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.store.files import new_id
 from polyseme_services.runtime.store.manifest import MANIFEST, write_manifest
@@ -62,8 +62,7 @@ class FeatureCache:
             at = positions[cached_rows]
             values[at[at >= 0]], missing[at[at >= 0]] = part[at >= 0], False
 
-        left, step = rows[missing], group.words_at_once
-        blocks = [left[start : start + step] for start in range(0, len(left), step)]
+        blocks = blocks_of(rows[missing], group.words_at_once)
         task = partial(_measure_and_save, group, self.words, folder)
         with closing(self.compute.tasks()) as tasks:
             parts = tasks.map(task, blocks, f"measuring {group.name} features", self.progress)

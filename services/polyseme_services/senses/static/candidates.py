@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from polyseme_services.runtime.arrays import Floats, Ints, Mask
+from polyseme_services.runtime.arrays import Floats, Ints, Mask, even_blocks
 from polyseme_services.runtime.work import Progress, in_threads, returning_memory, tracked
 from polyseme_services.senses.inventory.stored import FEWEST_USES, MOST_WORDS, SENSE_NEIGHBOURS
 from polyseme_services.senses.static.features import part_features
@@ -87,7 +87,7 @@ def find_candidates(
     progress("finding topics", 0)
     with threadpool_limits(1, "blas"):
         finder = _PartFinder(model, rows, measure, progress, same)
-        blocks = np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1)
+        blocks = even_blocks(rows, _WORDS_AT_ONCE)
         found = returning_memory(in_threads(finder.parts, blocks))
         done = tracked(found, len(blocks), "finding senses", progress)
         *arrays, features = zip(*done, strict=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, even_blocks
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 from polyseme_services.vectors.centred import top_indices, unit
 
@@ -55,7 +55,7 @@ class Topics:
         self._members = vstack(list(tracked(runs, CLUSTERINGS, "finding topics", progress))).tocsr()
         self._sums, self._sizes = self._members @ points, self._members.sum(axis=1)
         self.centres = _topic_centres(self._sums, self._sizes)
-        blocks = _blocks(self.centres, _CENTRES_AT_ONCE)
+        blocks = even_blocks(self.centres, _CENTRES_AT_ONCE)
         self.nearby = np.vstack(list(in_threads(self._nearest_points, blocks)))
         """For each topic, the indices of the points nearest to it, nearest first."""
 
@@ -92,7 +92,7 @@ def _spherical_k_means(points: Floats, seed: int, progress: Progress) -> csr_arr
     """
     count = topic_count(len(points))
     centres = points[np.random.default_rng(seed).choice(len(points), count, replace=False)]
-    blocks = _blocks(points, _POINTS_AT_ONCE)
+    blocks = even_blocks(points, _POINTS_AT_ONCE)
 
     def nearest_centres(block: Floats) -> Ints:
         """Return the index of the centre with the highest cosine for each point of `block`."""
@@ -111,8 +111,3 @@ def _topic_centres(sums: Floats, sizes: Floats) -> Floats:
     A topic of too few words gets zeros, since it is noise more often than a meaning.
     """
     return unit(sums) * (sizes >= _FEWEST_MEMBERS)[:, None]
-
-
-def _blocks(points: Floats, size: int) -> list[Floats]:
-    """Split the rows of `points` into nearly equal blocks of at most `size`."""
-    return np.array_split(points, len(points) // size + 1)

@@ -13,7 +13,7 @@ from rapidfuzz.fuzz import ratio
 from polyseme_services.corpus.occurrences import Sentence, read_sentences
 from polyseme_services.corpus.shards import END, Corpus
 from polyseme_services.encoders.static import context_windows
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, blocks_of
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 from polyseme_services.senses.inventory.stored import USAGE, Inventory
 from polyseme_services.senses.static.contexts import SenseScorer
@@ -96,8 +96,7 @@ def disambiguate_corpus(
                 lengths[sentences[starts]],
             )
 
-        blocks = range(0, len(chosen), _USES_AT_ONCE)
-        return [of_block(chosen[start : start + _USES_AT_ONCE]) for start in blocks]
+        return [of_block(block) for block in blocks_of(chosen, _USES_AT_ONCE)]
 
     shards = range(len(corpus.shards))
     found = tracked(in_threads(of_shard, shards), len(shards), "reading uses", progress)
