@@ -62,7 +62,7 @@ class PolysemyServiceWithThesis(PolysemyService):
             cache = open_cache(progress)
             model = cache.words.model
             rows = np.array(listed) if listed else Frequencies(model).order[:top]
-            columns, words = cache.feature_columns(chosen, rows), [model.words[row] for row in rows]
+            columns, words = cache.feature_columns(chosen, rows), model.words_at(rows)
             progress("writing", 0)
             write_features(draft / "features", words, columns, file_format)
             return Job(file=self.files.offer(draft / "features"))

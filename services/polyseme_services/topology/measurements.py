@@ -26,6 +26,11 @@ TPS_COLUMN = f"topology/tps {TPS_SIZE}"
 DIMENSION_COLUMN = f"topology/mle {DIMENSION_SIZE}"
 
 
+def as_table(columns: Columns) -> Floats:
+    """Put named features side by side, in their order, as an array of shape (words, features)."""
+    return np.column_stack(list(columns.values()))
+
+
 def measure_words(model: Model, rows: Ints) -> tuple[Columns, Ints]:
     """Measure the geometric features of the model's words in `rows`.
 
@@ -61,7 +66,7 @@ def cached_measure(model: Model) -> Measure:
         asked = rows.tolist()
         new = [row for row in asked if row not in cache]
         columns, near = measure_words(model, np.array(new, np.intp))
-        table = np.column_stack(list(columns.values()))
+        table = as_table(columns)
         cache.update(zip(new, zip(table, near, strict=True), strict=True))
         values, neighbours = zip(*map(cache.__getitem__, asked), strict=True)
         for row in set(asked).difference(new):  # No word is asked for a third time.

@@ -128,6 +128,10 @@ class Model:
         """The model's words, in the order of their rows."""
         return self.vocabulary.words
 
+    def words_at(self, rows: Ints) -> list[str]:
+        """Return the word in each of the model's `rows`, in their order."""
+        return [self.words[row] for row in rows.tolist()]
+
     @cached_property
     def vectors(self) -> Vectors:
         """The model's word vectors, one row for each word."""

@@ -84,7 +84,7 @@ class DrawingHandlers(Service):
             """Render the map as the bytes of a file. Only the job imports Matplotlib."""
             from polyseme_services.clustering.drawing.pictures import WordMap
 
-            names = [words.model.words[row] for row in rows]
+            names = words.model.words_at(rows)
             return WordMap(names, words.points(rows), **look).image(image_format)
 
         return self._start_drawing(request.format, draw, unknown)
@@ -108,7 +108,7 @@ class DrawingHandlers(Service):
 
             if kind == "validation" or tree is None:
                 return pictures.validation_image(trials, image_format)
-            names, clusters = [words.model.words[row] for row in rows], trials[0]["clusters"]
+            names, clusters = words.model.words_at(rows), trials[0]["clusters"]
             points = words.points(rows)
             return pictures.dendrogram_image(tree, points, names, clusters, image_format)
 

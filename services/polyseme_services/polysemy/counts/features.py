@@ -58,7 +58,7 @@ class FeatureExtractor:
         They cover each word's geometry, frequency, spelling and neighbours, and the other forms of
         both the word and its base form.
         """
-        words = self._words(rows)
+        words = self._model.words_at(rows)
         geometry, near = self._measure(rows)
         # A dictionary gives "Banks" the senses of "bank", so that word's features matter too.
         lower = self._rows([word.lower() for word in words])
@@ -127,7 +127,7 @@ class FeatureExtractor:
         centre, and its use in compounds. Those of the forms, such as "banks" for "bank", are their
         frequency and their cosine with the word, in total and for each suffix rule.
         """
-        words = [word.lower() for word in self._words(rows)]
+        words = [word.lower() for word in self._model.words_at(rows)]
         forms = self._form_rows(longer_form, rows)
         similarities = self._form_similarities(rows, forms)
         frequencies = _at_rows(self._log_own, forms)
@@ -162,7 +162,9 @@ class FeatureExtractor:
         `form` is `longer_form` or `shorter_form`. The row is −1 where the model has no such form.
         """
         known = self._model.vocabulary.rows
-        forms = [form(word, rule, known) for word in self._words(rows) for rule in self._rules]
+        forms = [
+            form(word, rule, known) for word in self._model.words_at(rows) for rule in self._rules
+        ]
         return self._rows(forms).reshape(len(rows), len(self._rules))
 
     def _form_similarities(self, rows: Ints, forms: Ints) -> Floats:
@@ -184,10 +186,6 @@ class FeatureExtractor:
         step = -(-unit.shape[1] // _MOST_COORDINATES)
         return np.add.reduceat(unit, np.arange(0, unit.shape[1], step), axis=1)
 
-    def _words(self, rows: Ints) -> list[str]:
-        """Return the model's word in each of the `rows`."""
-        return [self._model.words[row] for row in rows.tolist()]
-
     def _rows(self, words: list[str]) -> Ints:
         """Return the model's row of each word exactly as it is spelt, or −1 if there is none."""
         known = self._model.vocabulary.rows
@@ -196,7 +194,7 @@ class FeatureExtractor:
 
 def suffix_rules(model: Model, frequencies: Frequencies) -> list[SuffixRule]:
     """Learn suffix rules, such as e → ing, from the model's frequent words of letters alone."""
-    common = (model.words[row] for row in frequencies.order[:_RULE_WORDS])
+    common = model.words_at(frequencies.order[:_RULE_WORDS])
     return morphology.learn_rules(word for word in common if word.isalpha())
 
 

@@ -46,7 +46,7 @@ def vocabulary_map(model: Model, inventory: Inventory | None, top: int) -> dict[
         ambiguity = np.where(inventory.counts[rows] > 0, expit(inventory.log_odds[rows]), -1)
     x, y = places[: len(rows)].astype(float).round(5).T.tolist()
     return {
-        "words": [model.words[row] for row in rows.tolist()],
+        "words": model.words_at(rows),
         "x": x,
         "y": y,
         "clusters": clusters[: len(rows)].tolist(),
@@ -82,5 +82,5 @@ def _layout(words: WordSpace, rows: Ints) -> Layout:
         frequent = members[:_NAMING_CANDIDATES]
         centrality = points[frequent] @ (points[members].mean(axis=0) - middle)
         central_first = rows[frequent[np.argsort(-centrality, kind="stable")]]
-        names.append(cluster_name([words.model.words[row] for row in central_first.tolist()]))
+        names.append(cluster_name(words.model.words_at(central_first)))
     return places, clusters, names

@@ -14,7 +14,7 @@ from polyseme_services.research.study.report import Blocks, Plot, ReportTable
 from polyseme_services.research.study.statistics import bootstrap_gains, r_and_auc
 from polyseme_services.runtime.arrays import Floats, Ints, even_blocks
 from polyseme_services.runtime.work import in_threads, tracked
-from polyseme_services.topology.measurements import MEASURED_NEIGHBOURS, Columns
+from polyseme_services.topology.measurements import MEASURED_NEIGHBOURS, Columns, as_table
 
 _WORDS_AT_ONCE = 5_000
 
@@ -38,7 +38,7 @@ def _ablate_model(study: StudyContext, studied: StudiedModel) -> Blocks:
     """
     senses, test = studied.senses, studied.held_out
     frequency, spelling = _frequency_and_spelling(study, studied)
-    topology = np.column_stack(list(studied.features.values()))
+    topology = as_table(studied.features)
     bases = {"frequency": [frequency], "frequency, spelling": [frequency, spelling]}
     constant: Floats = np.zeros((len(senses), 1))
     choices = {"constant": [constant], "topology": [topology]}

@@ -169,7 +169,7 @@ def _map_groups(study: StudyContext, studied: StudiedModel) -> Blocks:
     maps.draw_groups(axes, places, [group_of.get(row, "") for row in rows.tolist()])
     axes.set(xticks=[], yticks=[], title=f"{method.upper()} of {len(rows):,} words")
     labelled = np.random.default_rng(0).permutation(np.flatnonzero(np.isin(rows, [*group_of])))
-    maps.label_points(axes, places, [model.words[row] for row in rows], labelled[:60])
+    maps.label_points(axes, places, model.words_at(rows), labelled[:60])
     yield plots.render([axes], f"{studied.name}: a word of several groups has its first's colour.")
 
 
@@ -193,7 +193,7 @@ def _cluster_countries(study: StudyContext, studied: StudiedModel) -> Blocks:
             {"source": f"{THESIS_PREFIX}SGNS-enwiki", "of": kind, "words": 217, "clusters": thesis},
         ]
         clusters, order = number_clusters(studied.model.vectors.unit(rows), outcome.labels)
-        words = [studied.model.words[row] for row in rows]
+        words = studied.model.words_at(rows)
         names = [cluster_name([words[i] for i in order if clusters[i] == own]) for own in clusters]
         globe = np.array([(country.longitude, country.latitude) for country in known])
         axes = plots.panels(1, 2, width=11, height=4)
@@ -236,5 +236,5 @@ def _order_numbers(study: StudyContext, studied: StudiedModel) -> Blocks:
     [axes] = plots.panels(1, width=10, height=6.5)
     maps.draw_scores(axes, found, order, "place in the order")
     axes.set(xticks=[], yticks=[])
-    maps.label_points(axes, found, [studied.model.words[row] for row in rows], np.argsort(indices))
+    maps.label_points(axes, found, studied.model.words_at(rows), np.argsort(indices))
     yield plots.render([axes], f"{studied.name}: PCA of the number words.")

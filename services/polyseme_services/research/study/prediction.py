@@ -18,6 +18,7 @@ from polyseme_services.research.thesis.linear import LinearModels
 from polyseme_services.research.thesis.preset import nested_sample
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import tracked
+from polyseme_services.topology.measurements import as_table
 
 _SHOWN_FEATURES = 10
 _GAIN_FOLDS = 5
@@ -55,12 +56,12 @@ def _fit_linear_models(study: StudyContext, studied: StudiedModel) -> Blocks:
     matrices, a plot, the largest weights and what GAD adds.
     """
     names, senses, test = list(studied.features), studied.senses, studied.held_out
-    table = np.column_stack(list(studied.features.values()))
+    table = as_table(studied.features)
     semeval = studied.find_rows(list(study.data.semeval))
     semeval, gold = semeval[semeval >= 0], np.array([*study.data.semeval.values()])[semeval >= 0]
     train = ~test & ~np.isin(studied.rows, semeval)
     frequency = studied.frequencies.both_logs
-    semeval_table = np.column_stack(list(studied.features_of(semeval).values()))
+    semeval_table = as_table(studied.features_of(semeval))
     contenders = {
         "TPS and dimension": (table, semeval_table),
         "frequency alone": (frequency[studied.rows], frequency[semeval]),

@@ -18,6 +18,7 @@ from polyseme_services.research.thesis.linear import LinearModels
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.store.manifest import read_manifest, write_manifest
 from polyseme_services.senses.dictionary import wordnet
+from polyseme_services.topology.measurements import as_table
 from polyseme_services.vectors.frequency import Frequencies
 
 _SEED = 0
@@ -54,7 +55,7 @@ def write_preset(folder: Path, cache: FeatureCache, table: LabelTable | None, sa
         scores = score_predictions(models.predict(features[test]), senses[test])
         return models, {"predictor": name, **scores}
 
-    models, scores = fit_and_score("thesis preset", np.column_stack(list(columns.values())))
+    models, scores = fit_and_score("thesis preset", as_table(columns))
     _, frequency_scores = fit_and_score("frequency alone", Frequencies(model).both_logs[rows])
     _, constant_scores = fit_and_score("constant", np.zeros((len(rows), 1)))
     folder.mkdir()
