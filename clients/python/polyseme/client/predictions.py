@@ -80,5 +80,4 @@ class PredictionCalls(BatchConnection):
             NotFoundError: There is no such model.
             MissingDataError: That predictor has not been fitted.
         """
-        response = self._call(pb.EvaluatePredictorRequest, model=model, preset=preset)
-        return Results(map(to_result, response.scores))
+        return self._list(pb.EvaluatePredictorRequest, "scores", model=model, preset=preset)

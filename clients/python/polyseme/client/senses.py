@@ -131,8 +131,7 @@ class SenseCalls(BatchConnection):
             NotFoundError: There is no such model.
             MissingDataError: The model has no senses. `fit` finds them.
         """
-        response = self._call(pb.DisambiguateTextRequest, text=text, model=model)
-        return Results(map(to_result, response.results))
+        return self._list(pb.DisambiguateTextRequest, "results", text=text, model=model)
 
     def ambiguous(
         self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL, only_terms: bool = False

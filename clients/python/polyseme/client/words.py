@@ -127,10 +127,9 @@ class WordCalls(BatchConnection):
             InvalidArgumentError: `k` is out of range.
             NotFoundError: There is no such model.
         """
-        response = self._call(
-            index_pb2.SolveAnalogyRequest, a=a, b=b, c=c, k=k, model=model, exact=exact
+        return self._list(
+            index_pb2.SolveAnalogyRequest, "answers", a=a, b=b, c=c, k=k, model=model, exact=exact
         )
-        return Results(map(to_result, response.answers))
 
     def complete(self, prefix: str, *, model: str = MODEL) -> list[str]:
         """List up to ten of a model's words that start with a prefix, whatever their case.
@@ -167,8 +166,7 @@ class WordCalls(BatchConnection):
             NotFoundError: There is no such model.
             MissingDataError: The model has no text.
         """
-        response = self._call(corpus_pb2.FindExamplesRequest, word=word, k=k, model=model)
-        return Results(map(to_result, response.examples))
+        return self._list(corpus_pb2.FindExamplesRequest, "examples", word=word, k=k, model=model)
 
     def collocations(
         self, word: str, k: int | None = None, *, model: str = MODEL
@@ -190,8 +188,9 @@ class WordCalls(BatchConnection):
             NotFoundError: There is no such model.
             MissingDataError: The model has no text.
         """
-        response = self._call(corpus_pb2.FindCollocationsRequest, word=word, k=k, model=model)
-        return Results(map(to_result, response.collocations))
+        return self._list(
+            corpus_pb2.FindCollocationsRequest, "collocations", word=word, k=k, model=model
+        )
 
     def relations(self, word: str, *, model: str = MODEL) -> Results[Relation]:
         """List an English word's synonyms, antonyms, hypernyms and hyponyms in WordNet.
@@ -208,8 +207,7 @@ class WordCalls(BatchConnection):
             NotFoundError: There is no such model.
             MissingDataError: The model is of another language than English.
         """
-        response = self._call(polysemy_pb2.FindRelationsRequest, word=word, model=model)
-        return Results(map(to_result, response.relations))
+        return self._list(polysemy_pb2.FindRelationsRequest, "relations", word=word, model=model)
 
     def embed(self, text: str, *, model: str = MODEL) -> TextVector:
         """Give a text a vector, which is the average of its words', weighted by their rarity.

@@ -92,6 +92,10 @@ class Connection:
         """Build a request of this type with these fields, send it, and return the response."""
         return self._send(to_message(request, **values))
 
+    def _list(self, request: type[Message], field: str, **values: Any) -> Results[Any]:
+        """Call an RPC that answers with a list, and return the results in its `field`."""
+        return Results(map(to_result, getattr(self._call(request, **values), field)))
+
     def _all_pages(self, request: type[Message], field: str, **values: Any) -> Results[Any]:
         """Ask for every page of a listing, and return the results in each page's `field`."""
         pages = [self._call(request, **values)]
