@@ -17,6 +17,7 @@ from polyseme_services.gateway.http_front import http_app
 from polyseme_services.gateway.lanes import DEPLOYMENTS
 from polyseme_services.gateway.metrics import Metrics
 from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.shelves import STORE_FOLDERS
 from polyseme_services.runtime.ray.cluster import RayCluster
 from polyseme_services.runtime.store.privacy import create_store
 from polyseme_services.runtime.store.shelves import default_home
@@ -35,7 +36,7 @@ class Gateway:
         """Prepare a gateway that serves gRPC on `port`, and calls the deployments in `handles`."""
         prepare_replica()
         with suppress(OSError):  # A store that is read-only can still be served.
-            create_store(default_home())
+            create_store(default_home(), STORE_FOLDERS)
         self._port, self._access = port, Access.from_environment()
         self._access.check_can_serve(port.host)
         self._dispatcher = Dispatcher(handles)

@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 
 from polyseme.api import Method
 from polyseme.errors import PolysemeError
-from polyseme_services.handlers.shelves import corpus_shelf, model_shelf
+from polyseme_services.handlers.shelves import STORE_FOLDERS, corpus_shelf, model_shelf
 from polyseme_services.runtime.calls import CALL
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.errors import public_error
@@ -32,7 +32,7 @@ class Service:
 
         `is_local` says that the caller is in this process, and not behind a gateway.
         """
-        make_store_private(home)
+        make_store_private(home, STORE_FOLDERS)
         self.home = home
         self.is_local = is_local
         self.models = model_shelf(home)
@@ -56,7 +56,7 @@ class Service:
         try:
             if method.only_reads:
                 return read_consistently(handler)
-            create_store(self.home)
+            create_store(self.home, STORE_FOLDERS)
             with recording_links():
                 return handler()
         except PolysemeError:

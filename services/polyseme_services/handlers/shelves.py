@@ -7,6 +7,7 @@ from polyseme_services.runtime.store.shelves import Shelf
 
 STARTER = Path(__file__).resolve().parents[1] / "starter"
 """The folder of the model that comes with Polyseme."""
+STORE_FOLDERS = ("models", "corpora", "jobs", "files")
 
 
 def model_shelf(home: Path) -> Shelf:

@@ -5,31 +5,31 @@ own folder may be one that the user also keeps other things in, and is then left
 """
 
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from polyseme_services.runtime.store.shelves import DEFAULT_HOME
 
-_FOLDERS = ("models", "corpora", "jobs", "files")
 _SHARED_WITH_GROUP = stat.S_ISGID | stat.S_IWGRP
 """The bits that give a folder to a group, as Kubernetes's fsGroup and `chmod g+rws` set them."""
 
 
-def create_store(home: Path) -> None:
-    """Create the store's folder and those of its subfolders that it lacks, all private."""
+def create_store(home: Path, names: Iterable[str]) -> None:
+    """Create the store's folder and those of its named subfolders that it lacks, all private."""
     home.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
-    for name in _FOLDERS:
+    for name in names:
         if not (home / name).exists():
             (home / name).mkdir(stat.S_IRWXU, exist_ok=True)
             (home / name).chmod(_private_mode(home))
 
 
-def make_store_private(home: Path) -> None:
-    """Take other users' access away from the subfolders of a store, where this user may.
+def make_store_private(home: Path, names: Iterable[str]) -> None:
+    """Take other users' access away from the named subfolders of a store, where this user may.
 
     The store's own folder is closed too if it is the default one, which holds nothing else.
     """
-    folders = [home / name for name in _FOLDERS]
+    folders = [home / name for name in names]
     if home == DEFAULT_HOME.expanduser().resolve():
         folders.append(home)
     for folder in folders:
