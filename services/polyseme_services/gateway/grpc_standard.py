@@ -90,7 +90,7 @@ class _Health:
                     if (status := await self._status(name)) != last:
                         await context.write(HealthCheckResponse(status=(last := status)))
                     await asyncio.sleep(_POLL_SECONDS)
-                await asyncio.Event().wait()  # No other status changes, so wait for the caller.
+                await asyncio.Event().wait()  # Any other status is final. Wait for the caller.
 
     async def _status(self, name: str) -> Any:
         """Return the health status for a service's name: unknown, serving or not serving."""

@@ -24,6 +24,7 @@ class _Block(types.Type):
     """Numba's type for a block of `LANES` floats."""
 
     def __init__(self) -> None:
+        """Give this numba type, a SIMD vector of floats, its name in numba's messages."""
         super().__init__("Block")
 
 

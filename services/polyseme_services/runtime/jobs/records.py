@@ -56,9 +56,9 @@ class JobRecord:
 
     @property
     def links(self) -> JobLinks:
-        """The links that the job reads and publishes.
+        """The names in the store that the job reads, and those under which it will publish.
 
-        A record without links.json is taken to read its subject, which is a bare name and no path.
+        A record without links.json is taken to read the name that its request gave, its `subject`.
         """
         with suppress(FileNotFoundError, ValueError):
             return JobLinks(**json.loads((self.folder / "links.json").read_bytes()))

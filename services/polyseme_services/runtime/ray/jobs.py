@@ -68,6 +68,7 @@ class _JobSupervisor:
     """The Ray actor that holds every job's lock, and starts the jobs in the order they came."""
 
     def __init__(self) -> None:
+        """Set up the Ray actor that supervises all jobs, and starts them in order of arrival."""
         start_logging()
         start_placement_group_cleaner()
         self._queue = TicketQueue()

@@ -81,7 +81,10 @@ class Batch:
             yield item
 
     def in_order(self, results: Iterable[R]) -> Results[R | Failure]:
-        """Return the service's results, with each unsendable item's own failure in its place."""
+        """Return the service's results, with the true failure of each item that was not sendable.
+
+        Such an item was sent as an empty one, so its place holds a `Failure` that has no word.
+        """
         return Results(
             self._failures.popleft() or result
             if isinstance(result, Failure) and not result.word
