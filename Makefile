@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # The tests start hundreds of Pythons, which must not each compile the source again. Two processes
 # already fill two cores, so the libraries' own threads would only spin while they wait.
 PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 .PHONY: help run serve test test-fast lint docs format stubs pins keys starter starter-predictor starter-senses benchmarks
 

@@ -1,4 +1,7 @@
+"""The fixtures that all three tiers share, and how the tests are spread over two processes."""
+
 import os
+import shutil
 from pathlib import Path
 from uuid import uuid4
 
@@ -11,11 +14,18 @@ from polyseme_services.handlers.shelves import STARTER
 from polyseme_services.runtime.this_machine import ThisMachine
 from polyseme_services.vectors.model import Model
 from tests.inline_tasks import InlineTasks
-from tests.made import ENCODER, GERMAN, random_matrix, text_with_homonym, write_vector_file
+from tests.made import (
+    ENCODER,
+    GERMAN,
+    invented_words,
+    random_matrix,
+    text_with_homonym,
+    write_vector_file,
+)
 
 ROOT = Path(__file__).resolve().parents[1]
-
-
+# These groups of tests take minutes each, so they start first, and short ones fill up at the end.
+LONG_GROUPS = ["gateway", "secured gateway", "two nodes"]
 TRANSPORTS = ["in-process", "grpc", "http"]
 
 in_process_and_on_ray = pytest.mark.parametrize("url", TRANSPORTS[:2], indirect=True)
@@ -38,9 +48,17 @@ def group_of(item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Put each test in a group, all of which one process runs, and the longest groups first."""
+
+    def rank(item):
+        [group] = item.get_closest_marker("xdist_group").args
+        place = LONG_GROUPS.index(group) if group in LONG_GROUPS else len(LONG_GROUPS)
+        return place, item.path.is_relative_to(ROOT / "tests" / "unit")
+
     for item in items:
         if not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    items.sort(key=rank)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -55,6 +73,13 @@ def home(tmp_path_factory):
         patch.delenv("POLYSEME_API_KEY", raising=False)
         patch.delenv("POLYSEME_RAY_ADDRESS", raising=False)
         yield folder
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _without_earlier_files(home):
+    """Clear the uploads and exports of other modules, since some tests assert that none is left."""
+    for file in home.glob("files/*"):
+        shutil.rmtree(file)
 
 
 @pytest.fixture(scope="session")
@@ -79,12 +104,17 @@ def web(gateway):
         yield connected
 
 
+def url_of(transport, request):
+    """Return the URL that reaches the shared store over a transport. In-process it is empty."""
+    return (
+        "" if transport == "in-process" else getattr(request.getfixturevalue("gateway"), transport)
+    )
+
+
 @pytest.fixture
 def url(request):
     """The URL of the transport that the test is parametrised with, which is in-process if none."""
-    if getattr(request, "param", "in-process") == "in-process":
-        return ""
-    return getattr(request.getfixturevalue("gateway"), request.param)
+    return url_of(getattr(request, "param", "in-process"), request)
 
 
 @pytest.fixture
@@ -124,3 +154,29 @@ def jargon(home, tmp_path_factory):
     file = tmp_path_factory.mktemp("jargon") / "jargon.txt"
     file.write_text(text)
     return Client().train(file, "jargon", dimensions=48, epochs=15, threads=1).name, topics
+
+
+@pytest.fixture(scope="session")
+def twins(home, tmp_path_factory):
+    """Ten words that share one vector, and five others."""
+    matrix = random_matrix(15)
+    matrix[:10] = matrix[0]
+    file = write_vector_file(
+        tmp_path_factory.mktemp("twins") / "v.txt", list("abcdefghijklmno"), matrix
+    )
+    return Client().import_vectors(file, "twins").name
+
+
+@pytest.fixture(scope="session")
+def shaped(home, tmp_path_factory):
+    """A model whose words have one sense in a tight, flat cluster, and three in a wide one."""
+    folder, words = tmp_path_factory.mktemp("shaped"), invented_words(560)
+    matrix = random_matrix(560, 12)
+    matrix[::2, 3:] *= 0.02
+    matrix[::2, 0] += 8
+    matrix[1::2, 0] -= 8
+    (folder / "labels.csv").write_text(
+        "".join(f"{w},{1 + i % 2 * 2}\n" for i, w in enumerate(words))
+    )
+    file = write_vector_file(folder / "v.txt", words, matrix)
+    return Client().import_vectors(file, "shaped", labels=folder / "labels.csv").name, folder, words

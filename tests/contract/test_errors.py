@@ -1,28 +1,15 @@
 """Each kind of error reaches the caller as the same exception, on each transport."""
 
-import threading
-from contextlib import asynccontextmanager
-from types import SimpleNamespace
-
 import grpc
 import httpx
 import pytest
-import uvicorn
 
 import polyseme
-from benchmarks.gateway_process import free_ports
 from polyseme import Client
 from polyseme.errors import CODES
 from polyseme.v1.index_pb2 import MeasureSimilarityRequest
-from polyseme_services.gateway.access import Access
-from polyseme_services.gateway.grpc_front import GrpcPort, serving_grpc
-from polyseme_services.gateway.http_front import http_app
-from polyseme_services.gateway.metrics import Metrics
-from polyseme_services.gateway.wire import decode_request
-from polyseme_services.in_process import InProcess
 from polyseme_services.index.service import IndexService
 from tests.conftest import TRANSPORTS
-from tests.processes import eventually
 
 # The reason, gRPC status, HTTP status and exit code that callers were promised for each error.
 PROMISED = {
@@ -48,42 +35,20 @@ def test_every_kind_of_error_is_tested_and_keeps_its_codes():
     assert {kind.__name__: tuple(codes) for kind, codes in CODES.items()} == PROMISED
 
 
-@pytest.fixture(scope="module")
-def fronts():
-    """The URLs of the gateway's real fronts, before services that run in this process.
+@pytest.fixture
+def _raising(monkeypatch):
+    """Make `MeasureSimilarity` raise the error that its first word names.
 
-    The `MeasureSimilarity` handler there raises the error that its first word names. Some errors,
-    such as a full disk, could not be had from a whole gateway on demand.
+    Some errors, such as a full disk, could not be had from a whole gateway on demand.
     """
 
     def fail(_, request):
         raise getattr(polyseme, request.a)(MESSAGE)
 
-    async def forward(method, payload, _, as_json):
-        return services.call(method, decode_request(method, payload, as_json))
-
-    @asynccontextmanager
-    async def with_grpc(_):
-        async with serving_grpc(GrpcPort("127.0.0.1", grpc_port), dispatcher, access, metrics):
-            yield
-
-    services, dispatcher = InProcess(), SimpleNamespace(forward=forward)
-    access, metrics = Access.from_environment(), Metrics(dispatcher, None)
-    http_port, grpc_port = free_ports(2)
-    app = http_app(dispatcher, access, metrics, with_grpc)
-    server = uvicorn.Server(uvicorn.Config(app, port=http_port, log_config=None))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(IndexService, "measure_similarity", fail)
-        (thread := threading.Thread(target=server.run)).start()
-        try:
-            eventually(lambda: server.started)
-            urls = "", f"grpc://127.0.0.1:{grpc_port}", f"http://127.0.0.1:{http_port}"
-            yield dict(zip(TRANSPORTS, urls, strict=True))
-        finally:
-            server.should_exit = True
-            thread.join()
+    monkeypatch.setattr(IndexService, "measure_similarity", fail)
 
 
+@pytest.mark.usefixtures("_raising")
 @pytest.mark.parametrize("transport", TRANSPORTS)
 @pytest.mark.parametrize("kind", PROMISED)
 def test_the_sdk_raises_what_the_service_raised(fronts, transport, kind):
@@ -95,6 +60,7 @@ def test_the_sdk_raises_what_the_service_raised(fronts, transport, kind):
     assert (type(raised.value).__name__, str(raised.value)) == (kind, MESSAGE)
 
 
+@pytest.mark.usefixtures("_raising")
 @pytest.mark.parametrize("kind", PROMISED)
 def test_a_caller_without_the_sdk_gets_the_status_and_the_reason(fronts, kind):
     reason, grpc_status, http_status, _ = PROMISED[kind]

@@ -120,17 +120,6 @@ def test_a_request_past_the_size_limit_is_refused(client):
         client.predict_polysemy("x" * 5_000_000)
 
 
-@pytest.fixture(scope="module")
-def twins(tmp_path_factory):
-    """Ten words that share one vector, and five others."""
-    matrix = random_matrix(15)
-    matrix[:10] = matrix[0]
-    file = write_vector_file(
-        tmp_path_factory.mktemp("twins") / "v.txt", list("abcdefghijklmno"), matrix
-    )
-    return Client().import_vectors(file, "twins").name
-
-
 @pytest.mark.parametrize(
     ("call", "field", "least"), [("tps", "n", 2), ("dimension", "k", 3), ("neighbours", "k", 1)]
 )

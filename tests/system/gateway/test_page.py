@@ -192,7 +192,7 @@ def start_model(page, kind, file, name):
 
 
 def test_an_uploaded_corpus_becomes_the_model(page, tmp_path, name):
-    (file := tmp_path / "<i>jargon.txt").write_text(text_with_homonym()[0] * 3)
+    (file := tmp_path / "<i>jargon.txt").write_text(text_with_homonym()[0] + " " * (1 << 18))
     assert file.stat().st_size > 1 << 20  # So it goes in several pieces.
     start_model(page, "Text", file, name)
     expect(page.get_by_role("button", name="Cancel the job")).to_be_visible()

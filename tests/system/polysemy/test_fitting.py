@@ -52,8 +52,8 @@ def test_the_predictor_beats_frequency(english, fitted):
 
 def test_no_prediction_depends_on_the_labels_of_its_own_family(english, fitted, tmp_path):
     folds = family_folds(english.words, "en")
-    own = folds == folds[english.words.index("bank")]
-    assert own[english.words.index("banks")]
+    own = folds == folds[english.words.index("game")]
+    assert own[english.words.index("games")]
     senses = {
         word: 60 if changed else count
         for word, changed in zip(english.words, own, strict=True)

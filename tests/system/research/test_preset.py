@@ -19,21 +19,6 @@ from tests.made import invented_words, random_matrix, write_vector_file
 pytestmark = pytest.mark.usefixtures("inline_tasks")
 
 
-@pytest.fixture(scope="module")
-def shaped(tmp_path_factory):
-    """A model whose words have one sense in a tight, flat cluster, and three in a wide one."""
-    folder, words = tmp_path_factory.mktemp("shaped"), invented_words(560)
-    matrix = random_matrix(560, 12)
-    matrix[::2, 3:] *= 0.02
-    matrix[::2, 0] += 8
-    matrix[1::2, 0] -= 8
-    (folder / "labels.csv").write_text(
-        "".join(f"{w},{1 + i % 2 * 2}\n" for i, w in enumerate(words))
-    )
-    file = write_vector_file(folder / "v.txt", words, matrix)
-    return Client().import_vectors(file, "shaped", labels=folder / "labels.csv").name, folder, words
-
-
 def test_the_194_features_are_the_services_own_answers(client, tmp_path):
     path = client.export_features(tmp_path / "f.parquet", ["Bank", "bank"], features="thesis")
     [row] = parquet.read_table(path).to_pylist()

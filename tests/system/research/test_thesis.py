@@ -17,21 +17,6 @@ from tests.conftest import in_process_and_on_ray
 from tests.made import crossing_planes, invented_words, random_matrix, write_vector_file
 
 
-@pytest.fixture(scope="module")
-def shaped(tmp_path_factory):
-    """A model whose words have one sense in a tight, flat cluster, and three in a wide one."""
-    folder, words = tmp_path_factory.mktemp("shaped"), invented_words(560)
-    matrix = random_matrix(560, 12)
-    matrix[::2, 3:] *= 0.02
-    matrix[::2, 0] += 8
-    matrix[1::2, 0] -= 8
-    (folder / "labels.csv").write_text(
-        "".join(f"{w},{1 + i % 2 * 2}\n" for i, w in enumerate(words))
-    )
-    file = write_vector_file(folder / "v.txt", words, matrix)
-    return Client().import_vectors(file, "shaped", labels=folder / "labels.csv").name, folder, words
-
-
 @in_process_and_on_ray
 def test_an_interrupted_export_resumes_without_measuring_a_word_twice(client, home, tmp_path, name):
     words = invented_words(3000)

@@ -4,22 +4,10 @@ import numpy as np
 import pytest
 
 from polyseme import (
-    Client,
     InvalidArgumentError,
     MissingDataError,
 )
-from tests.made import GERMAN, random_matrix, write_vector_file
-
-
-@pytest.fixture(scope="module")
-def twins(tmp_path_factory):
-    """Ten words that share one vector, and five others."""
-    matrix = random_matrix(15)
-    matrix[:10] = matrix[0]
-    file = write_vector_file(
-        tmp_path_factory.mktemp("twins") / "v.txt", list("abcdefghijklmno"), matrix
-    )
-    return Client().import_vectors(file, "twins").name
+from tests.made import GERMAN, random_matrix
 
 
 def test_neighbours_are_the_most_similar_other_words(client, german):
