@@ -11,7 +11,7 @@ from polyseme import (
 )
 from tests.made import invented_words, random_matrix, topical_text, write_vector_file
 
-ENDLESS = {"dimensions": 2000, "sample": 0, "epochs": 1000, "negatives": 100}
+ENDLESS = {"dimensions": 2000, "sample": 0, "epochs": 1000, "negatives": 100, "language": "en"}
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ import schemathesis
 
 KNOWN = {"model": "starter", "word": "bank", "words": ["bank", "bass"]}
 KNOWN |= {"a": "man", "b": "king", "c": "woman"}
+WHOLE_MODEL = ("/v1/ambiguous", "/v1/atlas", "/v1/ambiguous:csv")
 
 
 @schemathesis.hook
@@ -22,9 +23,9 @@ def before_call(context, case, kwargs):
     for values in (case.query, case.body):
         if isinstance(values, dict) and len(repr(values)) % 2:
             values.update({key: KNOWN[key] for key in KNOWN.keys() & values.keys()})
-    # A map of the starter's words takes a quarter of a minute at each of several sizes.
-    if case.path == "/v1/atlas" and (case.query or {}).get("model", "") in ("", "starter"):
-        case.query = {**(case.query or {}), "model": "mapped"}
+    # These calls go through all of a model's words, which takes seconds with the starter's.
+    if case.path in WHOLE_MODEL and (case.query or {}).get("model", "") in ("", "starter"):
+        case.query = {**(case.query or {}), "model": "few-words"}
 """
 
 
@@ -33,7 +34,7 @@ def test_no_request_gets_a_server_error_or_hangs(secured, tmp_path, monkeypatch)
     monkeypatch.setenv("SCHEMATHESIS_HOOKS", "hooks")
     client, logged_before = secured.client("secret-own"), len(secured.log.read_text())
     vectors = write_vector_file(tmp_path / "v", invented_words(600), random_matrix(600))
-    client.import_vectors(vectors, "mapped", vectors_only=True)
+    client.import_vectors(vectors, "few-words")
     command = [Path(sys.executable).with_name("schemathesis"), "run"]
     command += [f"{secured.http}/openapi.json", f"--tls-verify={secured.certificate}"]
     command += ["--header=Authorization: Bearer secret-own", f"--checks={CHECKS}"]

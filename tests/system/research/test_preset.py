@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from polyseme import (
     MissingDataError,
     UnknownWordError,
 )
-from tests.made import invented_words, random_matrix, write_vector_file
+from tests.made import crossing_planes, invented_words, random_matrix, write_vector_file
 
 pytestmark = pytest.mark.usefixtures("inline_tasks")
 
@@ -82,3 +83,39 @@ def test_a_study_without_data_says_what_it_needs(client, tmp_path):
     assert "two models or more" in page.read_text()
     with pytest.raises(AlreadyExistsError):
         client.study(page, sections=["henneberg"])
+
+
+def test_a_study_reports_each_section_or_what_it_needs(shaped, german, tmp_path):
+    model, _, words = shaped
+    (tmp_path / "data").mkdir()
+    np.savetxt(tmp_path / "data" / "henneberg.csv", crossing_planes() / 3, delimiter=",")
+    key = (f"{w}.n {w}.n.{j} {j}\n" for i, w in enumerate(words[:20]) for j in range(1 + i % 2))
+    (tmp_path / "data" / "all.key").write_text("".join(key))
+    sections = ["tps", "agreement", "henneberg", "gad", "dimension", "prediction", "ablation"]
+    page, file = Client().study(
+        tmp_path / "s.html", [model, german], data=tmp_path / "data", sample=60, sections=sections
+    )
+    numbers, html = json.loads(file.read_text()), page.read_text()
+
+    tps = [result.tps for result in Client().tps_batch(words, model=model)]
+    ours, thesis, *_ = numbers["tps"]["dictionary"]
+    assert ours["n_50"] == pytest.approx(np.corrcoef(tps, np.arange(560) % 2)[0, 1], abs=1e-4)
+    assert (thesis["source"], thesis["n_50"]) == ("thesis: SGNS-enwiki", -0.19)
+    assert numbers["tps"]["semeval"][0]["n_50"] > 0.9
+    assert numbers["henneberg"]["kinds"][2]["points"] > 0
+    assert (
+        sum(
+            row["boundary"] + row["manifold"] + row["singular"]
+            for row in numbers["gad"]["kinds"][:2]
+        )
+        == 560
+    )
+    assert numbers["prediction"]["scores"][0]["auc"] == 1
+    assert numbers["ablation"]["gains"][0]["auc_gain_low"] > 0.1
+    assert [row["auc"] for row in numbers["prediction"]["gad_gain"]] == [1, 1, 1]
+    assert numbers["dimension"]["correlations"][0]["k_100"] > 0.9
+    assert numbers["agreement"]["pairs"][0]["words"] == 0
+    for section in ("tps", "gad", "dimension", "prediction", "ablation"):
+        [need] = numbers[section]["needs"]
+        assert '"german": No labels' in need
+    assert set(re.findall(r'(?:src|href)="(#|data:|.)', html)) == {"#", "data:"}
