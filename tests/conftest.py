@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from uuid import uuid4
 
@@ -27,6 +28,11 @@ ROOT = Path(__file__).resolve().parents[1]
 # These groups of tests take minutes each, so they start first, and short ones fill up at the end.
 LONG_GROUPS = ["gateway", "secured gateway", "two nodes"]
 TRANSPORTS = ["in-process", "grpc", "http"]
+# An idle gateway keeps part of a core busy, so each is stopped after the last test of its group.
+UNTIL_GROUP_ENDS = ExitStack()
+
+# The GPU's kernel is tested in Triton's interpreter, which must be chosen before any import of it.
+os.environ["TRITON_INTERPRET"] = "1"
 
 in_process_and_on_ray = pytest.mark.parametrize("url", TRANSPORTS[:2], indirect=True)
 """For what a gateway does otherwise than the caller's process, whichever front is called."""
@@ -46,12 +52,23 @@ def group_of(item):
     return ".".join(item.path.relative_to(ROOT / "tests").with_suffix("").parts)
 
 
+def marked_group(item):
+    [group] = item.get_closest_marker("xdist_group").args
+    return group
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(item, nextitem):
+    if nextitem and marked_group(nextitem) != marked_group(item):
+        UNTIL_GROUP_ENDS.close()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Put each test in a group, all of which one process runs, and the longest groups first."""
 
     def rank(item):
-        [group] = item.get_closest_marker("xdist_group").args
+        group = marked_group(item)
         place = LONG_GROUPS.index(group) if group in LONG_GROUPS else len(LONG_GROUPS)
         return place, item.path.is_relative_to(ROOT / "tests" / "unit")
 
@@ -93,8 +110,8 @@ def data():
 
 @pytest.fixture(scope="session")
 def gateway(home):
-    with running_gateway(home) as running:
-        yield running
+    with UNTIL_GROUP_ENDS:
+        yield UNTIL_GROUP_ENDS.enter_context(running_gateway(home))
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ import pytest
 
 from benchmarks.gateway_process import running_gateway
 from polyseme import Client
-from tests.conftest import ROOT
+from tests.conftest import ROOT, UNTIL_GROUP_ENDS
 from tests.made import random_matrix, topical_text, write_certificate, write_vector_file
 
 KEYS = {
@@ -76,7 +76,8 @@ def secured(earlier_run):
     certificate, key = write_certificate(home)
     options = f"--tls-cert={certificate}", f"--tls-key={key}"
     settings = {"POLYSEME_IDLE_SECONDS": "5", "POLYSEME_ENCODERS": ""}
-    with running_gateway(home, *options, **KEYS, **settings) as gateway:
+    with UNTIL_GROUP_ENDS as stack:
+        gateway = stack.enter_context(running_gateway(home, *options, **KEYS, **settings))
         trust = ssl.create_default_context(cafile=certificate)
         yield SimpleNamespace(
             **vars(gateway),

@@ -5,8 +5,6 @@ import subprocess
 import sys
 from unittest.mock import Mock
 
-os.environ["TRITON_INTERPRET"] = "1"
-
 import numpy as np
 import pytest
 import torch
