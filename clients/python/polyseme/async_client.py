@@ -1,6 +1,5 @@
 """The client for asyncio, whose methods are made from those of `Client`."""
 
-import asyncio
 import inspect
 import threading
 from collections.abc import Callable
@@ -50,6 +49,8 @@ class AsyncClient(Coroutines):
 
     async def close(self) -> None:
         """Wait for the calls that are under way, and then close the connection."""
+        import asyncio
+
         await asyncio.to_thread(self._threads.get().shutdown)
         self._client.close()
 
@@ -69,6 +70,8 @@ def _as_coroutine(method: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(method)
     async def call(self: AsyncClient, /, *args: Any, **kwargs: Any) -> Any:
+        import asyncio  # At the top, it would delay the start of programs that have no use for it.
+
         abandoned, context = threading.Event(), copy_context()
         context.run(ABANDONED.set, abandoned)
         try:

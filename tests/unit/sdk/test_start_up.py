@@ -13,4 +13,4 @@ print(*sys.modules)
 def test_the_first_prediction_imports_no_slow_library():
     imported = subprocess.check_output([sys.executable, "-c", PROGRAM], text=True).split()
     assert "numpy" in imported
-    assert {"grpc", "lightgbm", "numba", "ray", "scipy", "sklearn"} & set(imported) == set()
+    assert not {"asyncio", "grpc", "lightgbm", "numba", "ray", "scipy", "sklearn"} & set(imported)
