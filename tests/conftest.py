@@ -1,5 +1,6 @@
 """The fixtures that all three tiers share, and how the tests are spread over two processes."""
 
+import gzip
 import os
 import shutil
 from contextlib import ExitStack
@@ -21,6 +22,7 @@ from tests.made import (
     invented_words,
     random_matrix,
     text_with_homonym,
+    topical_text,
     write_vector_file,
 )
 
@@ -197,3 +199,22 @@ def shaped(home, tmp_path_factory):
     )
     file = write_vector_file(folder / "v.txt", words, matrix)
     return Client().import_vectors(file, "shaped", labels=folder / "labels.csv").name, folder, words
+
+
+@pytest.fixture
+def text(tmp_path):
+    """A folder with one compressed file of text on three topics."""
+    (tmp_path / "text").mkdir()
+    (tmp_path / "text" / "a.txt.gz").write_bytes(gzip.compress(topical_text().encode()))
+    return tmp_path / "text"
+
+
+@pytest.fixture
+def vectors(tmp_path):
+    """A file of 300 invented words with random vectors."""
+    return write_vector_file(tmp_path / "v.txt", invented_words(300), random_matrix(300))
+
+
+def leftovers(home, name):
+    """List what a job for the model `name` has left in the store: the model, files or a draft."""
+    return [*home.glob(f"models/*{name}*"), *home.glob("files/*"), *home.glob("jobs/*/draft")]

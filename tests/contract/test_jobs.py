@@ -1,6 +1,5 @@
 """How a job ends when it does not succeed."""
 
-import gzip
 import time
 
 import pytest
@@ -9,25 +8,9 @@ from polyseme import (
     BadFileError,
     JobCancelledError,
 )
-from tests.made import invented_words, random_matrix, topical_text, write_vector_file
+from tests.conftest import leftovers
 
 ENDLESS = {"dimensions": 2000, "sample": 0, "epochs": 1000, "negatives": 100, "language": "en"}
-
-
-@pytest.fixture
-def text(tmp_path):
-    (tmp_path / "text").mkdir()
-    (tmp_path / "text" / "a.txt.gz").write_bytes(gzip.compress(topical_text().encode()))
-    return tmp_path / "text"
-
-
-@pytest.fixture
-def vectors(tmp_path):
-    return write_vector_file(tmp_path / "v.txt", invented_words(300), random_matrix(300))
-
-
-def leftovers(home, name):
-    return [*home.glob(f"models/*{name}*"), *home.glob("files/*"), *home.glob("jobs/*/draft")]
 
 
 def test_a_bad_file_leaves_nothing(client, vectors, name, home):

@@ -1,7 +1,6 @@
 """Values that a transport could alter or refuse: odd text, zeros, absences and large sizes."""
 
 import asyncio
-import gzip
 
 import pytest
 
@@ -16,12 +15,9 @@ from polyseme import (
     UnknownWordError,
     predict_polysemy,
 )
+from tests.conftest import leftovers
 from tests.made import (
     GERMAN,
-    invented_words,
-    random_matrix,
-    topical_text,
-    write_vector_file,
 )
 
 
@@ -223,22 +219,6 @@ def test_nothing_outside_the_data_folder_is_read(client, home, name, tmp_path):
 def test_nothing_but_a_model_of_ones_own_can_be_deleted(client, name):
     with pytest.raises(InvalidArgumentError):
         client.delete_model(name)
-
-
-@pytest.fixture
-def text(tmp_path):
-    (tmp_path / "text").mkdir()
-    (tmp_path / "text" / "a.txt.gz").write_bytes(gzip.compress(topical_text().encode()))
-    return tmp_path / "text"
-
-
-@pytest.fixture
-def vectors(tmp_path):
-    return write_vector_file(tmp_path / "v.txt", invented_words(300), random_matrix(300))
-
-
-def leftovers(home, name):
-    return [*home.glob(f"models/*{name}*"), *home.glob("files/*"), *home.glob("jobs/*/draft")]
 
 
 def test_the_starter_cannot_be_changed(client, vectors):

@@ -1,7 +1,5 @@
 """Training, importing and fitting, from files to a published model."""
 
-import gzip
-
 import numpy as np
 import pytest
 
@@ -10,25 +8,10 @@ from polyseme import (
     BadFileError,
     MissingDataError,
 )
+from tests.conftest import leftovers
 from tests.made import TOPICS, invented_words, random_matrix, topical_text, write_vector_file
 
 SMALL = {"dimensions": 16, "sample": 0, "epochs": 3, "threads": 1}
-
-
-@pytest.fixture
-def text(tmp_path):
-    (tmp_path / "text").mkdir()
-    (tmp_path / "text" / "a.txt.gz").write_bytes(gzip.compress(topical_text().encode()))
-    return tmp_path / "text"
-
-
-@pytest.fixture
-def vectors(tmp_path):
-    return write_vector_file(tmp_path / "v.txt", invented_words(300), random_matrix(300))
-
-
-def leftovers(home, name):
-    return [*home.glob(f"models/*{name}*"), *home.glob("files/*"), *home.glob("jobs/*/draft")]
 
 
 def test_training_gives_topics_and_examples(client, text, name):

@@ -1,7 +1,6 @@
 """Jobs that run for a while: their order, their cancellation, and what readers see meanwhile."""
 
 import asyncio
-import gzip
 import json
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from polyseme import (
     PolysemeError,
 )
 from polyseme.cli.main import main
-from tests.conftest import in_process_and_on_ray
+from tests.conftest import in_process_and_on_ray, leftovers
 from tests.made import random_matrix, topical_text, write_vector_file
 from tests.processes import eventually
 
@@ -67,17 +66,6 @@ def test_an_answer_is_of_the_old_model_or_the_new_and_never_of_both(client, name
 
 
 ENDLESS = {"dimensions": 2000, "sample": 0, "epochs": 1000, "negatives": 100}
-
-
-@pytest.fixture
-def text(tmp_path):
-    (tmp_path / "text").mkdir()
-    (tmp_path / "text" / "a.txt.gz").write_bytes(gzip.compress(topical_text().encode()))
-    return tmp_path / "text"
-
-
-def leftovers(home, name):
-    return [*home.glob(f"models/*{name}*"), *home.glob("files/*"), *home.glob("jobs/*/draft")]
 
 
 @in_process_and_on_ray
