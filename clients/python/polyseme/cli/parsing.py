@@ -131,9 +131,8 @@ def _read_options(
             values = [attached] if attached else prepared[place + 1 :][: argument.token_count()[0]]
             is_changed = first_values.setdefault(argument.name, values) != values
             if is_changed and ... not in get_args(argument.hint):
-                how = ", with commas between the values" * (
-                    "," in (argument.parameter.metavar or "")
-                )
+                takes_list = "," in (argument.parameter.metavar or "")
+                how = ", with commas between the values" if takes_list else ""
                 raise UsageError(f"{flag} is given twice with different values. Give it once{how}.")
             after = "".join(tokens[place + 1 + (not attached) :][:1])
             follows_word = not tokens[0].startswith("-")  # In "-n 10 1984", 1984 is the word.
