@@ -3,7 +3,8 @@
 from polyseme.client.clusters import ClusterCalls
 from polyseme.client.dimension import DimensionCalls
 from polyseme.client.jobs import JobCalls
-from polyseme.client.models import ModelCalls
+from polyseme.client.models.building import BuildingCalls
+from polyseme.client.models.stored import StoredModelCalls
 from polyseme.client.predictions import PredictionCalls
 from polyseme.client.research import ResearchCalls
 from polyseme.client.senses import SenseCalls
@@ -19,7 +20,8 @@ class Client(
     TopologyCalls,
     DimensionCalls,
     ClusterCalls,
-    ModelCalls,
+    BuildingCalls,
+    StoredModelCalls,
     JobCalls,
     ResearchCalls,
     ViewCalls,

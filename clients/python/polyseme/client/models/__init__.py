@@ -1,0 +1,1 @@
+"""The calls about models and corpora: making them, and managing those that are stored."""
