@@ -3,9 +3,11 @@
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
+
+from polyseme_services.runtime.store.sources import Source
 
 UNDECODED = "Lines that are not UTF-8 (save them in UTF-8), whose damaged words were left out"
 BROKEN = "Broken records, left out"
@@ -23,12 +25,23 @@ _MOST_WRAPPED_LINES = 20
 
 
 class Passage(NamedTuple):
-    """A line or a paragraph of a document, with the number of the line on which it starts."""
+    """A line or a paragraph of a document, with the line or the page on which it starts."""
 
     line: int
+    """The line's number from 1, or 0 in a document without lines, such as a PDF or Word file."""
     text: str
     runs_on: bool = False
     """Whether its last sentence goes on in the next passage."""
+    page: int = 0
+    """The number of the page or slide from 1, or 0 in a document without fixed pages."""
+
+
+Reader = Callable[[Source], Iterator[Passage]]
+"""A function that yields the prose of one kind of document, from a real and seekable file.
+
+For a file that it cannot read, it raises `BadFileError` with the file's name, the cause and the
+remedy. The passages that it has yielded until then are kept.
+"""
 
 
 @dataclass
@@ -60,6 +73,12 @@ class FaultTally:
             f"{'; …' if count > _PLACES_SHOWN else ''})."
             for kind, count in self.counts.items()
         ]
+
+
+def read_text(source: Source) -> str:
+    """Return all the text of a UTF-8 file. Each byte that is not UTF-8 becomes U+FFFD."""
+    with source.open() as stream:
+        return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace").read()
 
 
 def read_lines(
@@ -117,4 +136,4 @@ def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
 
 def _running_on(lines: list[Passage]) -> Iterator[Passage]:
     """Return copies of the passages, each marked as continuing in the next."""
-    return (Passage(number, text, True) for number, text, _ in lines)
+    return (Passage(number, text, True, page) for number, text, _, page in lines)

@@ -7,7 +7,8 @@ from pathlib import PurePath
 from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
-from polyseme_services.text.documents import markdown, records, web_pages, wiki
+from polyseme_services.text.documents import records, wiki
+from polyseme_services.text.documents.formats import reader_of
 from polyseme_services.text.documents.passages import (
     LONGEST_PASSAGE,
     NOT_RECORDS,
@@ -28,8 +29,6 @@ _DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
 # These are mostly readable characters, and still no prose.
 _NOT_PROSE = re.compile(r"\.(pdf|rtf|svg|eps|ipynb|css|js|zip|tar|index|idx)")
 _SUFFIXES = {
-    "markdown": (".md", ".markdown", ".mdx"),
-    "html": (".html", ".htm"),
     "table": (".csv", ".tsv"),
     "json": (".jsonl", ".ndjson", ".json"),
     "plain": (".txt", ".xml"),
@@ -68,6 +67,8 @@ def read_passages(
             yield from records.parquet_texts(source, text_field, faults, progress)
         elif _DUMP.match(_UNREADABLE.sub("", head)):  # The XML parser also reads UTF-16.
             yield from wiki.dump_pages(source, stream)
+        elif reader := reader_of(suffix, stream.peek()[:_HEAD_BYTES]):
+            yield from reader(source)
         elif holds_vectors(stream.peek()[:_VECTOR_HEAD_BYTES]):
             faults.add(VECTORS, source.name)
         elif _NOT_PROSE.fullmatch(suffix) or len(_UNREADABLE.findall(head)) > len(head) / 3:
@@ -82,10 +83,6 @@ def read_passages(
             yield from records.json_texts(source, lines, text_field, faults)
         elif form == "table":
             yield from records.table_texts(source, lines, text_field, faults)
-        elif form == "markdown":
-            yield from markdown.prose("".join(line.text for line in lines))
-        elif form == "html":
-            yield from web_pages.visible("".join(line.text for line in lines))
         else:
             yield from unwrapped(read_lines(stream, source.name, faults, LONGEST_PASSAGE))
 

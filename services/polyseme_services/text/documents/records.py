@@ -37,7 +37,7 @@ def json_texts(
         BadFileError: None of the first records has text in that field.
     """
     found, names, number = False, dict[str, object](), 0
-    for number, line, _ in (line for line in lines if line.text.strip()):
+    for number, line, *_ in (line for line in lines if line.text.strip()):
         try:
             record = dict(json.loads(line.rstrip(", \n"), strict=False).items())
         except (ValueError, AttributeError, RecursionError):

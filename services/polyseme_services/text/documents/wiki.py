@@ -72,7 +72,7 @@ def extracted(lines: Iterable[Passage]) -> Iterator[Passage]:
     Empty lines and the remains of templates and tables are dropped. In the others, HTML entities
     are decoded, tags are removed, and each placeholder for a formula or for code becomes "[…]".
     """
-    for number, line, _ in lines:
+    for number, line, *_ in lines:
         text = line.strip()
         if text and not ("{{" in text or "}}" in text or text[0] in "|!#" or text[-1] == "|"):
             text = _TAG.sub(" ", html.unescape(text).replace("[ [update]]", ""))
