@@ -7,6 +7,7 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 from uuid import uuid4
@@ -30,6 +31,21 @@ Paths = PathLike | Iterable[PathLike]
 Send = Callable[[Message], Any]
 
 _COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+@dataclass(frozen=True)
+class Content:
+    """The bytes of a file to upload, which need not be on a disk, nor all in memory at once.
+
+    Attributes:
+        name: What errors call the file.
+        size: The number of bytes.
+        pieces: The bytes, in pieces of any size.
+    """
+
+    name: str
+    size: int
+    pieces: Iterable[bytes]
 
 
 def files_under(paths: Paths) -> list[Path]:
@@ -68,23 +84,31 @@ def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
 def uploader(send: Send, show_progress: bool) -> Iterator[Callable[..., str]]:
     """Yield a function that uploads a file with `send`, and returns the upload's id.
 
-    The function takes the path, the caller's keyword for it, and optionally what errors should
-    call the file instead of its path. Given None, it uploads nothing and returns "". If the `with`
-    block fails, all that it uploaded is deleted from the store.
+    The function takes a path or a `Content`, the caller's keyword for it, and optionally what
+    errors should call the file instead of its path. Given None, it uploads nothing and returns "".
+    If the `with` block fails, all that it uploaded is deleted from the store.
     """
     ids: list[str] = []
 
-    def upload(given: PathLike | None, keyword: str = "paths", name: str = "") -> str:
+    def upload(given: PathLike | Content | None, keyword: str = "paths", name: str = "") -> str:
         if given is None:
             return ""
+        if isinstance(given, Content):
+            return send_content(given)
         path = as_path(keyword, given)
         with as_bad_file(path), path.open("rb") as file:
             name = name or os.fsencode(given).decode(errors="replace")
-            size = max(path.stat().st_size, 1)
-            check_range(f"{name}: the size in bytes", size, 1, MAX_UPLOAD_BYTES)
-            stored = send(store_pb2.UploadFileRequest(name=name))
-            ids.append(stored.id)
-            while data := file.read(CHUNK_BYTES):
+            pieces = iter(lambda: file.read(CHUNK_BYTES), b"")
+            return send_content(Content(name, path.stat().st_size, pieces))
+
+    def send_content(content: Content) -> str:
+        size = max(content.size, 1)
+        check_range(f"{content.name}: the size in bytes", size, 1, MAX_UPLOAD_BYTES)
+        stored = send(store_pb2.UploadFileRequest(name=content.name))
+        ids.append(stored.id)
+        for piece in content.pieces:
+            for start in range(0, len(piece), CHUNK_BYTES):
+                data = piece[start : start + CHUNK_BYTES]
                 stored = send(
                     store_pb2.UploadFileRequest(id=stored.id, offset=stored.size, data=data)
                 )
