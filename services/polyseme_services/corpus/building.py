@@ -1,8 +1,6 @@
 """Building a corpus from text files. Each step runs as one task for each shard on disk."""
 
-import re
 import shutil
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -14,15 +12,13 @@ from polyseme.settings import TextSettings
 from polyseme_services.corpus.batches import SavedBatches, file_groups, write_batches
 from polyseme_services.corpus.phrases import join_phrases
 from polyseme_services.corpus.shards import Corpus, Shard
-from polyseme_services.corpus.tokenising import tokenise
+from polyseme_services.corpus.tokenising import normaliser_for, tokenise
 from polyseme_services.corpus.word_counts import WordCounts
 from polyseme_services.runtime.compute import Compute, Tasks
 from polyseme_services.runtime.store.manifest import write_manifest
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
-from polyseme_services.text.language import detect_language, lacks_spaces
-from polyseme_services.text.normalisation import Normaliser
-from polyseme_services.text.sentences import SentenceSplitter
+from polyseme_services.text.normalisation import RULES
 
 _SAMPLE_CHARACTERS = 1_500_000
 _MOST_SAMPLED_GROUPS = 100
@@ -38,12 +34,11 @@ def build_corpus(
     """Turn text files into a corpus in `folder`, and return it.
 
     The files are read into batches, from whose sample the language is detected (unless `settings`
-    give it) and the sentence splitter is trained. Each batch is then tokenised into a shard,
-    frequent phrases are joined, and the tokens are numbered by frequency.
+    give it). Each batch is then tokenised into a shard, frequent phrases are joined, and the tokens
+    are numbered by frequency.
 
     Raises:
-        BadFileError: A file cannot be read, the text lacks spaces between words, or it has no
-            sentence.
+        BadFileError: A file cannot be read, or the text has no sentence.
     """
     scratch = folder / "scratch"
     scratch.mkdir(parents=True)
@@ -51,17 +46,11 @@ def build_corpus(
     with closing(compute.tasks()) as tasks:
         saved = _read_files(sources, settings.text_field, scratch, tasks, progress)
         progress("sampling the text", 0)
-        if lacks_spaces(saved.sample):
-            raise BadFileError(
-                "Much of the text has no spaces between its words. Split Chinese, Japanese or "
-                "Thai into words first, with a segmenter for that language."
-            )
-        settings = replace(settings, language=settings.language or _sample_language(saved.sample))
-        normaliser = Normaliser(settings.normalisation, settings.language)
-        splitter = SentenceSplitter(saved.sample, normaliser.language)
+        normaliser = normaliser_for(saved.sample, settings.normalisation, settings.language)
+        settings = replace(settings, language=normaliser.language)
 
         shards = [Shard(folder, number) for number in range(len(saved.batches))]
-        split = partial(tokenise, splitter=splitter, normaliser=normaliser)
+        split = partial(tokenise, normaliser=normaliser)
         work = list(zip(saved.batches, shards, strict=True))
         sentences = too_short = 0
         for (batch, shard), done in zip(
@@ -73,7 +62,7 @@ def build_corpus(
 
         notes = saved.faults.notes()
         if too_short:
-            shortest = normaliser.shortest_sentence
+            shortest = RULES[settings.normalisation].shortest_sentence
             notes.append(f"Sentences under {shortest} words, left out: {too_short:,}.")
         if not sentences:
             named = ", ".join(source.name for source in sources[:3])
@@ -121,9 +110,3 @@ def _read_files(
         merged.sample += "" if number % step else f"{part.sample}\n"
         merged.faults.include(part.faults)
     return merged
-
-
-def _sample_language(sample: str) -> str:
-    """Return the code of the language that a sample of text is in, or "" if none fits."""
-    words = Counter(re.findall(r"\w+", sample.lower()))
-    return detect_language([word for word, _ in words.most_common()])

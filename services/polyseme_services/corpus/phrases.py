@@ -86,11 +86,10 @@ def join_phrases(
     chosen = tasks.map(partial(_choose_phrases, state), buckets, f"choosing {stage}", progress)
     keys, pair_counts = np.unique(np.concatenate(list(chosen)), axis=0).T
     left, right = np.divmod(keys, state.words)
-    taken, ids = vocabulary.add_phrases(left, right, pair_counts)
-    if not taken.any():
+    if not len(keys):
         return
 
-    keys, left, right = keys[taken], left[taken], right[taken]
+    ids = vocabulary.add_phrases(left, right, pair_counts)
     state.save("phrases", np.array([keys, ids]))
     joined = tasks.map(partial(_join_in_shard, state), shards, f"joining {stage}", progress)
     uses = sum(joined, np.zeros(len(keys), np.int64))

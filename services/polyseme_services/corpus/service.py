@@ -1,6 +1,6 @@
 """The handlers of CorpusService."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from polyseme.progress import check_abandoned
 from polyseme.settings import COLLOCATIONS, EXAMPLES, MAX_BATCH
 from polyseme.v1 import corpus_pb2 as pb
 from polyseme.v1.job_pb2 import Job
-from polyseme_services.catalogue.descriptions import CORPUS, describe_corpus
+from polyseme_services.catalogue.descriptions import describe_corpus
 from polyseme_services.corpus.collocations import collocations
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.corpus.requests import corpus_builder
@@ -20,7 +20,7 @@ from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
-from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.model import CORPUS, Model
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 
@@ -77,7 +77,10 @@ def _token_ids(typed: str, model: Model) -> list[int]:
         UnknownWordError: Neither the text nor the model has them.
     """
     ids = _corpus_of(model).ids
-    words = model.normalise(typed) if len(typed) <= MAX_WORD_LENGTH else []
+    if typed in ids:
+        return [ids[typed]]
+    normaliser = replace(model.normaliser, keeps_whole=ids.__contains__)
+    words = normaliser.words(typed) if len(typed) <= MAX_WORD_LENGTH else []
     if words and all(word in ids for word in words):
         return [ids[word] for word in words]
     return [model.vocabulary.find(typed)]  # Rows are token ids; this also says what is wrong.

@@ -44,10 +44,11 @@ class TextVectors:
         Yields:
             The first word of each match with the match's row, or an unknown word with None.
         """
-        start = 0
+        start, vocabulary = 0, self._model.vocabulary
         while start < len(words):
             for size in range(min(_LONGEST_PHRASE, len(words) - start), 0, -1):
-                row = self._model.vocabulary.folded_rows.get("_".join(words[start : start + size]))
+                run = words[start : start + size]
+                row = vocabulary.phrase_row(run) if size > 1 else vocabulary.word_row(run[0])
                 if row is not None:
                     break
             yield words[start], row

@@ -1,25 +1,28 @@
 """Tokenising a batch of text into a shard.
 
-Text repeats itself. So it is first split at spaces into numbered pieces, each distinct piece is
+Text repeats itself. So Arrow splits it at spaces into numbered pieces, each distinct piece is
 normalised once, and the rest is arithmetic on arrays.
 """
 
-from array import array
-from collections import defaultdict
-from dataclasses import dataclass
-from itertools import count
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from polyseme_services.corpus.batches import TextBatch
 from polyseme_services.corpus.shards import END, Shard
-from polyseme_services.runtime.arrays import Ints, Mask
-from polyseme_services.text.normalisation import Normaliser
-from polyseme_services.text.pieces import Pieces, split_pieces
-from polyseme_services.text.sentences import SentenceSplitter
+from polyseme_services.runtime.arrays import Ints
+from polyseme_services.text.language import detect_language
+from polyseme_services.text.normalisation import RULES, Normaliser
+from polyseme_services.text.prose import Prose
+from polyseme_services.text.sentences import sentence_starts
+from polyseme_services.text.words import is_already_split
 
-LONGEST_SENTENCE = 1_000
+_CONTROLS_TO_SPACES = bytes(max(byte, ord(" ")) for byte in range(256))
 
 
 @dataclass(frozen=True)
@@ -38,68 +41,61 @@ class ShardSummary:
     too_short: int
 
 
-def tokenise(
-    work: tuple[Path, Shard], splitter: SentenceSplitter, normaliser: Normaliser
-) -> ShardSummary:
+def normaliser_for(sample: str, normalisation: str, language: str) -> Normaliser:
+    """Make the normaliser for a corpus from a sample of its text, which shows an empty `language`.
+
+    Chinese, Japanese or Thai that has already been split into words is not split any further.
+    """
+    normaliser = Normaliser(normalisation, "", _always if is_already_split(sample) else None)
+    if not language:
+        counts = Counter(normaliser.words(sample))
+        language = detect_language([word for word, _ in counts.most_common()])
+    return replace(normaliser, language=language)
+
+
+def _always(_: str) -> bool:
+    """Accept any word. Unlike a lambda, this can be sent to another process."""
+    return True
+
+
+def tokenise(work: tuple[Path, Shard], normaliser: Normaliser) -> ShardSummary:
     """Split a saved batch into sentences and normalised words, and write them as a shard.
 
-    `work` holds the batch's path and the shard. A passage that does not run on also ends a
-    sentence. The shard gets token ids of its own, the original sentences, and the file and line of
-    each.
+    `work` holds the batch's path and the shard. The shard gets token ids of its own, the original
+    sentences, and the place of each.
     """
     path, shard = work
-    batch = TextBatch.load_prose(path)
-    pieces, (passage_ends, files, lines, run_on) = split_pieces(batch.utf8), batch.table.T
-    del batch
-    pieces_so_far = np.searchsorted(pieces.original_ends, passage_ends)
-    ends = splitter.ends(pieces.distinct, pieces.text)
-    ends[pieces_so_far[(run_on == 0) & (pieces_so_far > 0)] - 1] = True
-    ends[-1:] = True
-    lasts = _last_pieces(ends)
+    sentences, origins = _sentences(TextBatch.load_prose(path), normaliser.language)
+    pieces = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(sentences))
+    numbered = pieces.flatten().dictionary_encode()
+    words_of = map(normaliser.words_of, numbered.dictionary.to_pylist())
+    words = pa.array(words_of, pa.list_(pa.string()), size=len(numbered.dictionary))
+    vocabulary = words.flatten().dictionary_encode()
+    ids = pa.ListArray.from_arrays(words.offsets, vocabulary.indices).take(numbered.indices)
 
-    words, tokens, tokens_so_far = _normalise_pieces(pieces, normaliser)
-    lengths = np.diff(tokens_so_far[lasts], prepend=0)
-    kept = lengths >= normaliser.shortest_sentence
-    tokens = np.insert(tokens[np.repeat(kept, lengths)], np.cumsum(lengths[kept]), END)
+    lengths = np.diff(ids.offsets.to_numpy()[pieces.offsets.to_numpy()])
+    kept = lengths >= RULES[normaliser.normalisation].shortest_sentence
+    tokens = ids.flatten().to_numpy()[np.repeat(kept, lengths)]
+    lines = pc.binary_join_element_wise(pc.binary_join(pieces, " ").filter(kept), "", "\n")
+    _, offsets, text = lines.buffers()
+    offsets = np.frombuffer(offsets, np.int32, len(lines) + 1)
+    shard.write(
+        np.insert(tokens, np.cumsum(lengths[kept]), END),
+        np.column_stack([offsets[:-1], origins[kept]]),
+        np.frombuffer(text, np.uint8, offsets[-1]),
+    )
+    too_short = int(np.sum(~kept & (lengths > 0)))
+    return ShardSummary(vocabulary.dictionary.to_pylist(), int(kept.sum()), too_short)
 
-    pieces.compact[pieces.spaces[lasts]] = ord("\n")
-    offsets = np.append(0, pieces.spaces[lasts] + 1)[:-1]
-    passages = np.searchsorted(pieces_so_far, np.append(0, lasts + 1)[:-1], side="right")
-    places = np.column_stack([offsets, files[passages], lines[passages]])
-    shard.write(tokens, places[kept], pieces.compact)
-    return ShardSummary(words, int(kept.sum()), int(np.sum(~kept & (lengths > 0))))
 
+def _sentences(batch: TextBatch, language: str) -> tuple[pa.StringArray, Ints]:
+    """Split a batch into n sentences, and return them with the file and line of each, shape (n, 2).
 
-def _last_pieces(ends: Mask) -> Ints:
-    """Return the position of each sentence's last piece, after cutting sentences that are too long.
-
-    `ends` marks the pieces that end a sentence, and the cuts are added to it. So a text without
-    punctuation still gets sentences, of about `LONGEST_SENTENCE` pieces.
+    A passage that does not run on also ends a sentence.
     """
-    lasts = np.flatnonzero(ends)
-    lengths = np.diff(lasts, prepend=-1)
-    for long in np.flatnonzero(lengths > LONGEST_SENTENCE):
-        # Counted from the end, so that a remainder too short to keep is never the text's end.
-        ends[lasts[long] : lasts[long] - lengths[long] + 1 : -LONGEST_SENTENCE] = True
-    return np.flatnonzero(ends)
-
-
-def _normalise_pieces(pieces: Pieces, normaliser: Normaliser) -> tuple[list[str], Ints, Ints]:
-    """Turn a text of pieces into a text of word ids, normalising each distinct piece only once.
-
-    Returns:
-        The distinct words; the text as indices into them, shape (words in the text,); and how many
-        words the text has up to and including each piece, shape (pieces in the text,).
-    """
-    ids: dict[str, int] = defaultdict(count().__next__)
-    words: list[str] = []
-    bounds = array("i", [0])
-    for piece in pieces.distinct:
-        words += normaliser.words_of(piece)
-        bounds.append(len(words))
-    word_ids = np.fromiter(map(ids.__getitem__, words), np.int32, len(words))
-    sizes = np.diff(bounds)[pieces.text]
-    so_far = np.cumsum(sizes, dtype=np.int32)
-    indices = np.repeat(np.asarray(bounds)[1:][pieces.text] - so_far, sizes)
-    indices += np.arange(len(indices), dtype=np.int32)
-    return list(ids), word_ids[indices], so_far
+    table, utf8 = batch.table, batch.utf8.translate(_CONTROLS_TO_SPACES)
+    passages = [utf8[start:end].decode() for start, end in pairwise([0, *table[:, 0].tolist()])]
+    prose = Prose(passages, table[:, 3].tolist(), language)
+    starts = sentence_starts(prose.text, language)
+    sentences = pa.array((prose.text[a:b] for a, b in pairwise(starts)), pa.string())
+    return sentences, table[np.searchsorted(prose.line_starts[:-1], starts[:-1], "right") - 1, 1:3]

@@ -11,6 +11,10 @@ from polyseme_services.corpus.phrase_tree import SINGLE, PhraseTree
 from polyseme_services.corpus.shards import END, Shard, write_vocabulary
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress, in_threads, tracked
+from polyseme_services.text.spelling import phrase_spelling, tied
+
+_STRAY_SHARE = 0.01
+"""A "New_York" in a file's name counts as the phrase, if it is this much rarer than "New York"."""
 
 
 class WordCounts:
@@ -36,21 +40,23 @@ class WordCounts:
         joined = np.fromiter(("_" in word for word in self._ids), bool, len(self._ids))
         return joined & (self._halves[:, 0] == SINGLE)
 
-    def add_phrases(self, left: Ints, right: Ints, pair_counts: Ints) -> tuple[Mask, Ints]:
+    def add_phrases(self, left: Ints, right: Ints, pair_counts: Ints) -> Ints:
         """Register the phrase "a_b" for each pair of token ids in `left` and `right`.
 
-        A pair is refused unless its count in `pair_counts` exceeds that of the same spelling as a
-        word of the text: a rare "max size" must not turn a frequent "max_size" into two words.
+        Where the text itself has "a_b" as an identifier, the phrase is spelt "a‿b", so that the two
+        stay apart. `pair_counts` says how often the text has each pair.
 
         Returns:
-            A mask of the pairs that became phrases, and the ids of those phrases.
+            The ids of the phrases.
         """
         words = list(self._ids)
-        ids = self._ids_of([f"{words[a]}_{words[b]}" for a, b in zip(left, right, strict=True)])
+        phrases = [phrase_spelling([words[a], words[b]]) for a, b in zip(left, right, strict=True)]
+        ids = self._ids_of(phrases)
         written = np.where(self._halves[ids, 0] == SINGLE, self.counts[ids], 0)
-        taken = pair_counts > written
-        self._halves[ids[taken]] = np.column_stack([left, right])[taken]
-        return taken, ids[taken]
+        clashing = np.flatnonzero(written > _STRAY_SHARE * pair_counts)
+        ids[clashing] = self._ids_of([tied(phrases[place]) for place in clashing])
+        self._halves[ids] = np.column_stack([left, right])
+        return ids
 
     def adopt(self, shard: Shard, words: Sequence[str]) -> None:
         """Renumber a shard from indices into its own `words` to the corpus's ids, and count it."""

@@ -8,13 +8,7 @@ from polyseme.errors import InvalidArgumentError, check_choice, check_range
 from polyseme.v1 import pipelines_pb2 as pb
 from polyseme.v1.job_pb2 import Job
 from polyseme.v1.study_pb2 import Study
-from polyseme_services.catalogue.descriptions import (
-    CORPUS,
-    NO_PREDICTOR,
-    PREDICTOR,
-    SENSES,
-    describe_model,
-)
+from polyseme_services.catalogue.descriptions import NO_PREDICTOR, PREDICTOR, SENSES, describe_model
 from polyseme_services.corpus.requests import corpus_builder
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import field_or_default, open_model
@@ -24,7 +18,7 @@ from polyseme_services.runtime.work import Progress, return_free_memory
 from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.reading import read_vectors
-from polyseme_services.vectors.model import Model, why_model_is_unusable, write_model
+from polyseme_services.vectors.model import CORPUS, Model, why_model_is_unusable, write_model
 
 MAX_STUDIED_MODELS = 20
 """The most models that one study may compare."""

@@ -10,6 +10,7 @@ from polyseme.progress import check_abandoned
 from polyseme_services.senses.inventory.stored import Fields, Inventory
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.senses.static.contexts import SenseScorer
+from polyseme_services.text.spelling import bare_word
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH, SUGGESTION_BUDGET
 
@@ -55,13 +56,14 @@ class Disambiguator:
         Inflected forms of ambiguous words count too, and the results are in the text's order.
         """
         passage = self._reader.read(text, by_sentence=True)
+        words = [word.text for word in passage.words]
         rows = {
             word: self._ambiguous_row(word, passage.rows[place])
-            for word, place in dict(zip(passage.words, passage.places, strict=True)).items()
+            for word, place in dict(zip(words, passage.places, strict=True)).items()
         }
         found = [
-            (rows[word], Mention(passage, number, number))
-            for number, word in enumerate(passage.words)
+            (rows[word], passage.mention(number, number))
+            for number, word in enumerate(words)
             if rows[word] != NO_WORD
         ]
         return list(self._answers(found))
@@ -100,7 +102,8 @@ class Disambiguator:
     def _ambiguous_keys(self) -> dict[str, int]:
         """The row of each ambiguous word by its `base_forms` key. The first row wins a tie."""
         rows, words = np.flatnonzero(self._inventory.counts > 1), self._inventory.model.words
-        return {self._reader.bases(words[row].lower())[0]: row for row in rows[::-1].tolist()}
+        bases = self._reader.bases
+        return {bases(bare_word(words[row]).lower())[0]: row for row in rows[::-1].tolist()}
 
     def _answers(self, found: Sequence[tuple[int, Mention]]) -> Iterator[Fields]:
         """Yield the fields of a `Disambiguation` for each pair of a word's row and its mention."""
@@ -115,7 +118,7 @@ class Disambiguator:
             for (row, mention), place, confidence, decided in zip(
                 block, *(column.tolist() for column in choices[:3]), strict=True
             ):
-                start, end = mention.span()
+                start, end = mention.span
                 shown = slice(max(start - _CONTEXT_CHARACTERS, 0), end + _CONTEXT_CHARACTERS)
                 yield {
                     "word": inventory.model.words[row],

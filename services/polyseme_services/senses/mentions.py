@@ -1,33 +1,40 @@
 """Finding where a user's text has a word, in any case and inflection."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from polyseme.errors import InvalidArgumentError, quoted
 from polyseme_services.encoders.static import WINDOW, context_windows
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.static.forms import base_forms
+from polyseme_services.text.documents.passages import Passage, unwrapped
+from polyseme_services.text.normalisation import Normaliser, Word
+from polyseme_services.text.prose import Prose
+from polyseme_services.text.sentences import sentence_starts
+from polyseme_services.text.spelling import bare_word, composed, loose_spelling, untied
+from polyseme_services.text.words import UNSPACED
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 _PIECE = re.compile(r"\S+")
 """A piece is a run of characters between spaces, which may hold several words."""
-_BARE = re.compile(r"\w(.*\w)?")
-"""The part of a piece from its first letter or digit to its last."""
 _BETWEEN_SENTENCES = [NO_WORD] * WINDOW
 """Padding that keeps a word's context window from reaching the next sentence."""
 _LONGEST_CACHED_PIECE = 50
-_LONGEST_GAP = 200
-"""The most characters that are skipped in a piece while looking for its next word."""
 _LONGEST_PHRASE = 20
 """The most words in a phrase that is looked for."""
+_UNDELIMITED = regex.compile(rf"{UNSPACED}\S|\S{UNSPACED}|\p{{Hangul}}|^[^\p{{L}}\d]+$", regex.V1)
+"""Marks a word that a sentence need not set apart: Chinese, Korean before a particle, a symbol."""
+_JAPANESE_ENDING = regex.compile(r"(?<=\p{Han}\p{Hira}*)\p{Hira}$")
 
 Span = tuple[int, int]
 
@@ -37,59 +44,40 @@ class TokenisedText:
     """A text, its normalised words, and the way from each word back to its characters."""
 
     text: str
-    words: list[str]
-    pieces: list[int]
-    """For each word, the index of the run between spaces that it came from."""
-    places: list[int]
+    prose: Prose
+    """The text with its wrapped lines joined."""
+    words: list[Word] = field(default_factory=list)
+    """The words, each with its offsets within its piece."""
+    piece_starts: list[int] = field(default_factory=list)
+    """For each word, the offset in `prose.text` of the run between spaces that it came from."""
+    places: list[int] = field(default_factory=list)
     """For each word, its index in `rows`."""
-    rows: list[int]
-    """The words' rows in the model, with `NO_WORD` for unknown ones and between sentences."""
+    rows: list[int] = field(default_factory=list)
+    """The words' rows in the model, with `NO_WORD` for unknown ones and after each sentence."""
 
-    _spans: dict[int, Span] = field(default_factory=dict)
+    def mention(self, first: int, last: int) -> "Mention":
+        """Return the mention that consists of the words with the indices `first` to `last`."""
+        start = self.piece_starts[first] + self.words[first].start
+        span = self.prose.original_span(start, self.piece_starts[last] + self.words[last].end)
+        return Mention(self, span, (self.places[first], self.places[last] + 1))
 
-    def span(self, word: int) -> Span:
-        """Return the start and end in the text, in characters, of the word with index `word`.
-
-        A word that was respelt, such as a number, gets its whole piece without the outer
-        punctuation.
-        """
-        if word not in self._spans:
-            self._locate(self.pieces[word])
-        return self._spans[word]
-
-    def _locate(self, piece: int) -> None:
-        """Find and cache the character spans of all the words in the piece with this index.
-
-        They are found from left to right, so that "bass" is not found in the "embassy" before it.
-        """
-        start, end = self._piece_spans[piece]
-        written, cursor = self.text[start:end].replace("İ", "I").lower(), 0
-        bare = _BARE.search(written)
-        whole = (start + bare.start(), start + bare.end()) if bare else (start, end)
-        for word in range(bisect_left(self.pieces, piece), bisect_right(self.pieces, piece)):
-            size = len(self.words[word])
-            at = written.find(self.words[word], cursor, cursor + size + _LONGEST_GAP)
-            self._spans[word] = whole if at < 0 else (start + at, start + at + size)
-            cursor = cursor if at < 0 else at + size
-
-    @cached_property
-    def _piece_spans(self) -> list[Span]:
-        """The start and end of each run of characters between spaces."""
-        return [found.span() for found in _PIECE.finditer(self.text)]
+    def mention_at(self, start: int, end: int) -> "Mention":
+        """Return the mention that is `prose.text[start:end]`, wherever words begin and end."""
+        pairs = list(zip(self.piece_starts, self.words, strict=True))
+        first = bisect_left(pairs, start + 1, key=lambda pair: pair[0] + pair[1].end)
+        stop = bisect_left(pairs, end, key=lambda pair: pair[0] + pair[1].start)
+        places = [*self.places, len(self.rows) - WINDOW]
+        return Mention(self, self.prose.original_span(start, end), (places[first], places[stop]))
 
 
 class Mention(NamedTuple):
     """One occurrence of a word or a phrase in a text."""
 
     passage: TokenisedText
-    first: int
-    last: int
-    """The indices of its first and last word among the passage's words."""
-
-    def span(self) -> Span:
-        """Return the mention's start and end in its text, in characters."""
-        start, end = self.passage.span(self.first)
-        return start, end if self.first == self.last else self.passage.span(self.last)[1]
+    span: Span
+    """Its start and end in the passage's text, in characters."""
+    places: Span
+    """Its start and end among the passage's `rows`."""
 
 
 class Reader:
@@ -97,31 +85,44 @@ class Reader:
 
     def __init__(self, model: Model) -> None:
         """Prepare to read with the model's vocabulary and language, with empty caches."""
-        self._model, self._rows = model, model.vocabulary.folded_rows
+        self._vocabulary, self._normaliser = model.vocabulary, model.normaliser
+        self._splitter = replace(model.normaliser, keeps_whole=lambda _: False)
         self.bases = base_forms(model.manifest["language"])
         self._cached_piece = lru_cache(maxsize=1 << 17)(self._read_piece)
         self._spellings = lru_cache(maxsize=1 << 12)(self._spellings_of)
 
-    def read(self, text: str, by_sentence: bool = False) -> TokenisedText:
+    def read(self, text: str, by_sentence: bool = False, in_parts: bool = False) -> TokenisedText:
         """Split `text` into normalised words, and look up their rows in the model.
 
-        With `by_sentence`, padding between sentences keeps each word's context window within its
-        own.
+        With `by_sentence`, the text is split into sentences as a training text is, and padding
+        keeps each word's context window within its own. With `in_parts`, even the compounds that
+        the model has are split.
         """
-        passage, pieces = TokenisedText(text, [], [], [], []), text.split()
-        for number, piece in enumerate(pieces):
-            if by_sentence and number and _ends_sentence(pieces[number - 1], piece):
-                passage.rows += _BETWEEN_SENTENCES
-            is_short = len(piece) < _LONGEST_CACHED_PIECE
-            for word, row in self._cached_piece(piece) if is_short else self._read_piece(piece):
-                passage.words.append(word)
-                passage.pieces.append(number)
-                passage.places.append(len(passage.rows))
-                passage.rows.append(row)
+        lines, language = text.splitlines(keepends=True), self._normaliser.language
+        runs_on = [True] * len(lines)
+        if by_sentence:
+            runs_on = [line.runs_on for line in unwrapped(Passage(0, line) for line in lines)]
+        passage = TokenisedText(text, prose := Prose(lines, runs_on, language))
+        starts = sentence_starts(prose.text, language) if by_sentence else [0, len(prose.text)]
+        for sentence in pairwise(starts):
+            for found in _PIECE.finditer(prose.text, *sentence):
+                piece, start = found[0], found.start()
+                read = (
+                    self._cached_piece if len(piece) < _LONGEST_CACHED_PIECE else self._read_piece
+                )
+                for word, row in read(piece, in_parts):
+                    passage.words.append(word)
+                    passage.piece_starts.append(start)
+                    passage.places.append(len(passage.rows))
+                    passage.rows.append(row)
+            passage.rows += _BETWEEN_SENTENCES
         return passage
 
     def find(self, word: str, sentence: str) -> Mention:
-        """Find the first use of `word` in `sentence` as it is spelt or, failing that, inflected.
+        """Find the use of `word` in `sentence` that is most like it, and the first of those.
+
+        The word as it is spelt comes before an inflected form, and that before a numeral or a
+        contraction that stands for it. Last of all, it may be a part of a compound.
 
         Raises:
             InvalidArgumentError: The word is malformed, or the sentence is empty or lacks it.
@@ -129,70 +130,95 @@ class Reader:
         spellings = self.spellings(word)
         if not sentence.strip():
             raise InvalidArgumentError(f"The sentence is empty. Give one with {quoted(word)}.")
-        passage = self.read(sentence)
-        for same in (str.__eq__, self._is_form):
-            for wanted in spellings:
-                for start in range(len(passage.words) - len(wanted) + 1):
-                    if same(passage.words[start], wanted[0]) and all(
-                        map(same, passage.words[start + 1 : start + len(wanted)], wanted[1:])
-                    ):
-                        return Mention(passage, start, start + len(wanted) - 1)
+        for in_parts in (False, True):
+            passage = self.read(sentence, in_parts=in_parts)
+            for same in (_is_spelt_as, _is_loosely_spelt_as, self._is_form_of, _stands_for):
+                for wanted in spellings:
+                    if found := _first_match(passage, wanted, same):
+                        return found
+        if found := _within_words(passage, composed(word).strip()):
+            return found
         raise InvalidArgumentError(
             f"{quoted(word)} does not occur in {quoted(sentence)}. Give a sentence that has it."
         )
 
-    def spellings(self, word: str) -> list[list[str]]:
+    def spellings(self, word: str) -> list[list[Word]]:
         """List the runs of words that may stand for `word` in a text.
 
-        "snake_case" may be one word, or a phrase of two. A word that is empty or too long raises
-        `InvalidArgumentError`.
+        Raises:
+            InvalidArgumentError: The word is too long, or is neither a word nor in the model.
         """
-        if len(word) > MAX_WORD_LENGTH or not (found := self._spellings(word)):
+        found = self._spellings(word) if len(word) <= MAX_WORD_LENGTH else []
+        if not found and word not in self._vocabulary.rows:
             raise InvalidArgumentError(
                 f"`word` must be a word, or a phrase of up to {_LONGEST_PHRASE} words, in at most "
                 f"{MAX_WORD_LENGTH} characters; got {quoted(word)}."
             )
         return found
 
-    def _spellings_of(self, word: str) -> list[list[str]]:
-        """Normalise `word` as typed and with spaces for underscores, each to a list of words.
+    def _spellings_of(self, word: str) -> list[list[Word]]:
+        """Normalise `word` in each way that it may be meant, and leave out runs that are too long.
 
-        A list that is empty, or longer than a phrase may be, is left out.
+        "new_york" may be one word or a phrase of two, unless the model has it as an identifier,
+        and "bank_NOUN" may be a key for "bank".
         """
-        typed = dict.fromkeys([word, word.replace("_", " ")])
-        return [run for run in map(self._words, typed) if 0 < len(run) <= _LONGEST_PHRASE]
+        row, typed = self._vocabulary.rows.get(word), [bare_word(word), word]
+        if row is None or not self._vocabulary.is_identifier(row):
+            typed += [untied(one).replace("_", " ") for one in typed]
+        runs = (self.read(one).words for one in dict.fromkeys([word, *typed]))
+        return [run for run in runs if 0 < len(run) <= _LONGEST_PHRASE]
 
-    def _is_form(self, first: str, second: str) -> bool:
-        """Return whether either of two lower-case words is a form of the other."""
-        if len(first) > MAX_WORD_LENGTH:
+    def _is_form_of(self, found: Word, wanted: Word) -> bool:
+        """Tell whether two words, both written out or neither, are forms of one lemma."""
+        if found.literal != wanted.literal or len(found.text) > MAX_WORD_LENGTH:
             return False
-        of_first, of_second = self.bases(first), self.bases(second)
-        return of_second[0] in of_first or of_first[0] in of_second
+        of_found, of_wanted = self.bases(found.text), self.bases(wanted.text)
+        return of_wanted[0] in of_found or of_found[0] in of_wanted
 
-    def _read_piece(self, piece: str) -> Iterable[tuple[str, int]]:
+    def _read_piece(self, piece: str, in_parts: bool) -> list[tuple[Word, int]]:
         """List the words in a run between spaces, each with its row or `NO_WORD`."""
-        return [(word, self._rows.get(word, NO_WORD)) for word in self._words(piece)]
-
-    def _words(self, text: str) -> list[str]:
-        """Split `text` into normalised words as the model's corpus was split.
-
-        A compound that the model lacks, such as "river-bank", is read as its parts.
-        """
-        words = self._model.normalise(text)
-        return [
-            part for word in words for part in ([word] if word in self._rows else word.split("-"))
-        ]
+        normaliser: Normaliser = self._splitter if in_parts else self._normaliser
+        found = ((word, self._vocabulary.word_row(word.text)) for word in normaliser.locate(piece))
+        return [(word, NO_WORD if row is None else row) for word, row in found]
 
 
-def _ends_sentence(piece: str, following: str) -> bool:
-    """Return whether a sentence ends between `piece` and `following`, two runs of non-spaces.
+def _is_spelt_as(found: Word, wanted: Word) -> bool:
+    """Tell whether two words are the same, and were both written out or both not."""
+    return found.text == wanted.text and found.literal == wanted.literal
 
-    It does at ".", "!" or "?", but not after a title or an initial, such as "Dr." or "J.", nor
-    before a lower-case word.
+
+def _is_loosely_spelt_as(found: Word, wanted: Word) -> bool:
+    """Tell whether two written words are the same but for what capitals lose, as in "STRASSE"."""
+    return found.literal and loose_spelling(found.text) == loose_spelling(wanted.text)
+
+
+def _stands_for(found: Word, wanted: Word) -> bool:
+    """Tell whether two words are the same, even if one is a numeral or in a contraction."""
+    return found.text == wanted.text
+
+
+def _first_match(
+    passage: TokenisedText, wanted: list[Word], same: Callable[[Word, Word], bool]
+) -> Mention | None:
+    """Find the first run of a passage's words that are the `same` as the `wanted` ones."""
+    words, size = passage.words, len(wanted)
+    for first in range(len(words) - size + 1):
+        if same(words[first], wanted[0]) and all(map(same, words[first : first + size], wanted)):
+            return passage.mention(first, first + size - 1)
+    return None
+
+
+def _within_words(passage: TokenisedText, word: str) -> Mention | None:
+    """Find a word that need not be set apart as a run of the passage's characters.
+
+    A Japanese verb or adjective may have another ending.
     """
-    bare = piece.rstrip("\"')”’»")
-    is_title = len(bare) <= 4 and bare[:1].isupper()
-    return bare.endswith((".", "!", "?")) and not is_title and not following[0].islower()
+    if _UNDELIMITED.search(word):
+        literal = regex.escape(word.replace("_", "") or word)
+        for pattern in (literal, _JAPANESE_ENDING.sub(r"\\p{Hira}", literal)):
+            if found := regex.search(pattern, passage.prose.text, regex.IGNORECASE):
+                return passage.mention_at(*found.span())
+    return None
 
 
 def windows_of(mentions: Sequence[Mention]) -> Ints:
@@ -203,11 +229,11 @@ def windows_of(mentions: Sequence[Mention]) -> Ints:
     """
     text: list[int] = []
     lengths, spans, current = [], [], None
-    for passage, first, last in mentions:
+    for passage, _, (start, end) in mentions:
         if passage is not current:
             current, offset = passage, len(text)
             text += passage.rows
             lengths.append(len(passage.rows))
-        spans.append((offset + passage.places[first], offset + passage.places[last] + 1))
+        spans.append((offset + start, offset + end))
     passages = np.arange(len(lengths)).repeat(lengths)
     return context_windows(np.array(text), passages, *np.array(spans).T)

@@ -18,7 +18,6 @@ from polyseme.spreadsheet import as_csv
 from polyseme.v1 import polysemy_pb2 as pb
 from polyseme.v1.evaluation_pb2 import Evaluation
 from polyseme.v1.job_pb2 import Job
-from polyseme_services.catalogue.descriptions import CORPUS
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.exports import start_export
 from polyseme_services.handlers.requests import field_or_default, for_each_word, open_model
@@ -27,7 +26,7 @@ from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.inventory.ranking import ranked_rows, ranking_table
 from polyseme_services.senses.inventory.stored import Inventory, open_inventory
 from polyseme_services.senses.limits import MAX_GROUPED_SENTENCES, MAX_TEXT_LENGTH
-from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.model import CORPUS, Model
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 if TYPE_CHECKING:

@@ -14,8 +14,6 @@ from polyseme_services.runtime.arrays import Ints
 _MOST_VOTING_WORDS = 20_000
 _HEAD_WORDS = 2_000
 _UNLISTED = 10_000  # The rarity, in centibels, of a word that a language's list lacks.
-# Runs of kana, Chinese characters or Thai that are too long to be one word.
-_UNSPACED = re.compile("[\u3040-\u30ff\u4e00-\u9fff]{8,}|[\u0e00-\u0e7f]{25,}")
 
 
 def language_code(tag: str) -> str:
@@ -42,7 +40,7 @@ def detect_language(vocabulary: Sequence[str]) -> str:
     common words has 35% of the vocabulary's first words or, for a vocabulary that is not in
     frequency order, if the vocabulary has 80% of the winner's most common words.
     """
-    words = list(islice(map(str.casefold, filter(str.isalpha, vocabulary)), _MOST_VOTING_WORDS))
+    words = list(islice(map(str.casefold, filter(_is_word, vocabulary)), _MOST_VOTING_WORDS))
     lists = _common_words()
     rarities = np.array([known.rarities_of(words) for known in lists.values()])
     if not (votes := rarities.argmin(axis=0)[rarities.min(axis=0) < _UNLISTED].tolist()):
@@ -56,9 +54,9 @@ def detect_language(vocabulary: Sequence[str]) -> str:
     return winner if covered >= 0.8 and not in_frequency_order(vocabulary) else ""
 
 
-def lacks_spaces(text: str) -> bool:
-    """Tell whether over a quarter of the text is Chinese, Japanese or Thai without spaces."""
-    return sum(map(len, _UNSPACED.findall(text))) > len(text) / 4
+def _is_word(key: str) -> bool:
+    """Tell whether a key consists of letters, with the marks that some scripts need."""
+    return key.isalpha() or not (key.isascii() or any(map(str.isascii, key)))
 
 
 def in_frequency_order(vocabulary: Sequence[str]) -> bool:

@@ -1,39 +1,47 @@
 """Normalisation, which turns a text into the lower-case words that a model is trained on."""
 
-import unicodedata
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import regex
-from num2words import num2words
 
-from polyseme_services.text.spelling import composed
+from polyseme_services.text.spelling import lower_case, standard_spelling
+from polyseme_services.text.words import (
+    APOSTROPHE,
+    HYPHEN,
+    LETTERS,
+    UNSPACED,
+    UNSPACED_RUN,
+    dictionary_words,
+)
 
-_LETTERS = r"[\p{L}\p{M}\p{N}]+"
+_ADDRESS = (
+    rf"(?:https?://|ftp://|www\.)[^{UNSPACED}<>\"，。、（）]++"
+    r"|[A-Za-z0-9][A-Za-z0-9_.+\-]{0,63}+@[A-Za-z0-9\-]++\.[A-Za-z0-9.\-]++"
+)
 _NUMBER = regex.compile(r"(0|[1-9][0-9]*)(st|nd|rd|th)?")
 _PUNCTUATION = '.,;:!?"()[]'
-_TYPOGRAPHY = str.maketrans(
-    {"’": "'", "\xad": "", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-)
-_DAMAGED_WORD = regex.compile(r"(?<![\w\ufffd])\w*+\ufffd[\w\ufffd]*")
-_CONTRACTIONS = [
-    (pattern[pattern.index("'") :][:2], regex.compile(pattern), expansion)
-    for pattern, expansion in [
-        (r"\bwon't\b", "will not"),
-        (r"\bcan't\b", "can not"),
-        (r"\bshan't\b", "shall not"),
-        (r"\bain't\b", "is not"),
-        (r"\blet's\b", "let us"),
-        (r"\b(it|he|she|that|there|here|what|who|where)'s\b", r"\1 is"),
-        (r"\Bn't\b", " not"),
-        (r"\b'll\b", " will"),
-        (r"\b're\b", " are"),
-        (r"\b've\b", " have"),
-        (r"\b'd\b", " would"),
-        (r"\bi'm\b", "i am"),
-        (r"\b's\b", ""),
-    ]
-]
+# Neither of these two kinds of part starts or ends with an invisible character.
+_BETWEEN_APOSTROPHES = regex.compile(rf"(?!\p{{DI}})[^{APOSTROPHE}]+(?<!\p{{DI}})", regex.V1)
+_PART = regex.compile(rf'(?!\p{{DI}})[^{APOSTROPHE}{HYPHEN}"״·\u200c]+(?<!\p{{DI}})', regex.V1)
+_APOSTROPHE_SEPARATES = {"az", "ca", "it", "tr"}
+"""Languages in which an apostrophe always stands between words, or before a name's ending."""
+_ELISION = regex.compile("(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'[aeiouyhàâéèêîôœ]")
+_IRREGULAR = {"won't": "will not", "shan't": "shall not", "ain't": "is not", "let's": "let us"}
+_CONTRACTED = {"t": "not", "ll": "will", "re": "are", "ve": "have", "d": "would", "m": "am"}
+_BEFORE_IS = {"it", "he", "she", "that", "there", "here", "what", "who", "where"}
+
+
+class Word(NamedTuple):
+    """A normalised word, and the characters `start` to `end` of the text that gave it."""
+
+    text: str
+    start: int
+    end: int
+    literal: bool = True
+    """False for a word that stands for a numeral, or for a part of a contraction."""
 
 
 @dataclass(frozen=True)
@@ -41,40 +49,50 @@ class TokenRules:
     """What one kind of normalisation counts as a word, and which sentences it keeps.
 
     Attributes:
-        token: The pattern that matches one word.
+        joiner: The pattern of what may stand inside a word, between two runs of letters.
+        ending: The pattern of what may end a word.
         shortest_sentence: Sentences with fewer words than this are left out of a corpus.
         most_digits: Numbers with more digits than this are not spelt out.
     """
 
-    token: regex.Pattern[str]
+    joiner: str
+    ending: str
     shortest_sentence: int
     most_digits: int
+
+    @cached_property
+    def token(self) -> regex.Pattern[str]:
+        """The pattern that matches a `word`, a `run` of words without spaces, or an address."""
+        word = f"{LETTERS}(?:(?:{self.joiner}){LETTERS}){{0,50}}{self.ending}"
+        return regex.compile(f"{_ADDRESS}|(?P<word>{word})|(?P<run>{UNSPACED_RUN})", regex.V1)
 
 
 RULES = {
     # Keeps x-ray, XR-200, 3.5, snake_case and C++ whole, and takes 100234 for a part number.
     "default": TokenRules(
-        regex.compile(rf"{_LETTERS}(?:(?:[-_]|(?<=\d)[.,/](?=\d)){_LETTERS})*(?:\+\+|#(?!\w))?"),
+        joiner=rf"{APOSTROPHE}|\p{{DI}}?[{HYPHEN}_]\p{{DI}}?|(?<=\d)[.,/](?=\d)",
+        ending=r"(?:\+\+|#(?!\w))?",
         shortest_sentence=1,
         most_digits=4,
     ),
-    "thesis": TokenRules(regex.compile(_LETTERS), shortest_sentence=5, most_digits=15),
+    "thesis": TokenRules(joiner=APOSTROPHE, ending="", shortest_sentence=5, most_digits=15),
 }
 
 
+@dataclass(frozen=True)
 class Normaliser:
-    """Lower-cases text, expands English contractions, splits words and spells out numbers.
+    """Splits text into words, respells them, expands English contractions and spells out numbers.
 
-    Args:
+    Attributes:
         normalisation: A key of `RULES`, "default" or "thesis".
-        language: The language code for number words. Both written forms of Norwegian become "no".
+        language: The code of the text's language, or "".
+        keeps_whole: Tells whether a compound such as "river-bank", or a run of Chinese, stays one
+            word. Without it, compounds do and runs do not.
     """
 
-    def __init__(self, normalisation: str, language: str) -> None:
-        """Select the rules named `normalisation`, and the language for numbers and contractions."""
-        self._rules = RULES[normalisation]
-        self.shortest_sentence = self._rules.shortest_sentence
-        self.language = {"nb": "no", "nn": "no"}.get(language, language)
+    normalisation: str
+    language: str
+    keeps_whole: Callable[[str], bool] | None = None
 
     def words(self, text: str) -> list[str]:
         """Return the normalised words of a text, in order."""
@@ -85,41 +103,95 @@ class Normaliser:
 
         A piece may give no word, as punctuation does, or several: "won't" gives "will" and "not".
         """
-        bare = piece.strip(_PUNCTUATION)
-        if bare.isalpha() and unicodedata.is_normalized("NFKC", bare):
-            return [bare.lower()]
-        piece = composed(piece).lower()
-        piece = piece if piece.isascii() else piece.translate(_TYPOGRAPHY)
-        if "\ufffd" in piece:  # A byte was not UTF-8, and what is left of its word is no word.
-            piece = _DAMAGED_WORD.sub(" ", piece)
-        if self.language == "en" and "'" in piece:
-            for marker, contraction, expansion in _CONTRACTIONS:
-                piece = contraction.sub(expansion, piece) if marker in piece else piece
-        tokens: list[str] = self._rules.token.findall(piece)
-        if all(map(str.isalpha, tokens)):
-            return tokens
-        return [word for token in tokens for word in self._spell_out(token)]
+        if piece.isascii() and (bare := piece.strip(_PUNCTUATION)).isalpha():
+            return [lower_case(bare, self.language)]
+        return [word.text for word in self.locate(piece)]
 
-    def _spell_out(self, token: str) -> list[str]:
-        """Return a number or an English ordinal as words, and any other token as it is.
+    def locate(self, piece: str) -> Iterator[Word]:
+        """Yield the normalised words in a piece of text without spaces, with their offsets."""
+        for token in RULES[self.normalisation].token.finditer(piece):
+            if not token.lastgroup:
+                continue
+            word = self._word(piece, *token.span())
+            if token.lastgroup == "run" and not (self.keeps_whole and self.keeps_whole(word.text)):
+                end = word.start
+                for written in dictionary_words(token[0]):
+                    yield self._word(piece, end, end := end + len(written))
+            elif word.text.isalpha():
+                yield word
+            elif word.text and "\ufffd" not in word.text:  # What is left of a damaged word is none.
+                for whole in self._without_clitics(piece, word) if "'" in word.text else [word]:
+                    yield from self._finished(piece, whole)
 
-        So "21st" gives ["twenty-first"] under the default rules. A number with more digits than the
+    def _word(self, piece: str, start: int, end: int) -> Word:
+        """Return the characters `start` to `end` of a piece as a word, in standard spelling."""
+        return Word(standard_spelling(piece[start:end], self.language), start, end)
+
+    def _split(self, piece: str, word: Word, part: regex.Pattern[str]) -> list[Word]:
+        """Return the parts of a word of `piece` that a pattern matches."""
+        found = part.finditer(piece, word.start, word.end)
+        return [self._word(piece, *one.span()) for one in found]
+
+    def _without_clitics(self, piece: str, word: Word) -> list[Word]:
+        """Split a word of `piece` that has an apostrophe, unless it is one word, as "o'clock" is.
+
+        French "l'" comes off, a possessive "'s" is dropped, and English "isn't" gives "is not".
+        """
+        *_, stem, last = parts = self._split(piece, word, _BETWEEN_APOSTROPHES)
+        if self.language == "en" and word.text in _IRREGULAR:
+            return [Word(text, *word[1:3], False) for text in _IRREGULAR[word.text].split()]
+        ending = (
+            "is" if last.text == "s" and stem.text in _BEFORE_IS else _CONTRACTED.get(last.text)
+        )
+        if self.language == "en" and ending and (ending != "not" or stem.text[1:].endswith("n")):
+            end = stem.end - (ending == "not" and stem.text != "can")
+            before = self._clitic_free(piece, word.start, end)
+            contracted = Word(ending, end, word.end)
+            return [one._replace(literal=False) for one in (*before, contracted)]
+        if last.text == "s":
+            return self._clitic_free(piece, word.start, stem.end)
+        if self.normalisation == "thesis" or self.language in _APOSTROPHE_SEPARATES:
+            return parts
+        if _ELISION.match(word.text):
+            return [parts[0], *self._clitic_free(piece, parts[1].start, word.end)]
+        return [word]
+
+    def _clitic_free(self, piece: str, start: int, end: int) -> list[Word]:
+        """Return the words in the characters `start` to `end` of a piece, without any clitics."""
+        word = self._word(piece, start, end)
+        return self._without_clitics(piece, word) if "'" in word.text else [word]
+
+    def _finished(self, piece: str, word: Word) -> list[Word]:
+        """Split a compound that is not to stay whole, and spell out numbers and English ordinals.
+
+        So "21st" gives "twenty-first" under the default rules. A number with more digits than the
         rules allow stays as digits.
         """
-        if not (number := _NUMBER.fullmatch(token)):
-            return [token]
+        if word.text.isalpha():
+            return [word]
+        if not (number := _NUMBER.fullmatch(word.text)):
+            stays = not self.keeps_whole or self.keeps_whole(word.text)
+            if stays or len(parts := self._split(piece, word, _PART)) < 2:
+                return [word]
+            return [done for part in parts if part.text for done in self._finished(piece, part)]
         digits, ordinal = number.groups()
-        if len(digits) > self._rules.most_digits or (ordinal and self.language != "en"):
-            return [token]
-        return self._rules.token.findall(_number_in_words(digits, bool(ordinal), self.language))
+        rules = RULES[self.normalisation]
+        if len(digits) > rules.most_digits or (ordinal and self.language != "en"):
+            return [word]
+        spelt = _number_words(digits, bool(ordinal), self.language, rules)
+        return [Word(text, word.start, word.end, text == digits) for text in spelt]
 
 
 @lru_cache(maxsize=1 << 16)
-def _number_in_words(digits: str, ordinal: bool, language: str) -> str:
+def _number_words(digits: str, ordinal: bool, language: str, rules: TokenRules) -> list[str]:
     """Spell a cardinal or ordinal number in a language, or return its digits if that fails."""
+    from num2words import num2words
+
     if language == "am" and len(digits) > 6:  # num2words would never return.
-        return digits
+        return [digits]
     try:
-        return str(num2words(int(digits), lang=language, ordinal=ordinal)).lower()
+        language = "no" if language in ("nb", "nn") else language
+        spelt = num2words(int(digits), lang=language, ordinal=ordinal)
     except Exception:  # It lacks the language, or the language's rules stop short of the number.
-        return digits
+        return [digits]
+    return [standard_spelling(token[0], language) for token in rules.token.finditer(spelt)]

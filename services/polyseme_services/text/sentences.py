@@ -1,89 +1,105 @@
-"""Sentence splitting with Punkt (Kiss and Strunk 2006), which learns a corpus's abbreviations.
+"""Finding the sentences of a text in any script.
 
-Punkt looks only at the piece of text with the full stop and at the next piece. So it is asked once
-for each distinct pair, and not at all about a full stop after an ordinary word.
+Unicode says which marks end sentences. Only the full stop is in doubt, since it also ends
+abbreviations, and sentencex is asked about each. It is shown just the words around the stop: on a
+whole paragraph it takes quadratic time, and makes one sentence of all that stands in quotes.
 """
 
-import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
 
-import numpy as np
-from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer, PunktTrainer
+import regex
+from sentencex import segment
 
-from polyseme_services.runtime.arrays import Ints, Mask
+from polyseme_services.text.words import UNSPACED
 
-_STOPS = (".", "?", "!")
-_CLOSERS = "\"')]}‘’“”«»"
-_NUMBER = re.compile(r"\d[\d,.-]*\.")
-_ORDINAL = re.compile(r"\(?\d\d?\.")
+LONGEST_SENTENCE = 1_000
+"""The most runs of characters between spaces that a sentence has. A longer one is cut."""
+
+_WORDS_AROUND_STOP = 30
+"""The number of characters on each side of a full stop in which its neighbours are sought."""
+# A stop, any closing quotes, brackets and footnote marks, and the spaces after them.
+_STOP = regex.compile(
+    r"(?P<stop>[\p{STerm}\N{TIBETAN MARK SHAD};\n][\p{STerm}\n]*+)"
+    r"(?P<closers>(?:[\p{Pe}\p{Pf}\"'\p{dt=Super}\p{Cf}]|(?:\p{Pi}| »)(?!\w)|\[\d++\])*+)"
+    r"(?P<spaces>\s*+)"
+)
+_OPENERS = "([\"'“‘„«»"
+_PIECE = regex.compile(r"\S+")
+_WORD = regex.compile(r"\w+")
+_UNSPACED = regex.compile(UNSPACED, regex.V1)
+_ORDINAL = regex.compile(r"\d\d?\.")
+# The next three patterns match a word, its full stop, and the start of the next word.
+_REFERENCE = regex.compile(r"(?:\p{Lu}\p{Ll}{0,3}|\p{Ll})\. \d|(?:approx|\S*\.\p{L})\. \p{Ll}")
+"""Abbreviations in any language: "Tab. 3", "p. 12" and "a.m. today"."""
+_SHORT_FORM = regex.compile(r"(?:\p{L}{1,3}\.){2,} |\S{1,4}\. \p{Ll}")
+"""Abbreviations outside English, where sentencex knows fewer: "t.ex. Anna" and "tzw. dom"."""
+_ENGLISH_END = regex.compile(r"(?:May|(?!(?:al|ca|cf|eg|esp|ie|pp|viz|vs)\.)[a-z]{2,})\. \p{Lu}")
+"""English words before a capital. sentencex takes "art", "ill" and "May" for abbreviations."""
 # Languages that write "the 3rd" as "3.".
-_ORDINALS_HAVE_STOPS = {"cs", "da", "de", "et", "fi", "hr", "hu", "is", "no", "sk", "sl", "tr"}
-# A small text is too little for Punkt to learn these from.
-_ABBREVIATIONS = {
-    "bg": "т.е т.н т.нар напр др вж стр гр ул бул проф доц св г в",
-    "da": "f.eks bl.a dvs osv ca jf kl nr mht evt",
-    "de": "z.b d.h u.a bzw ca vgl abb nr dr prof usw evtl ggf inkl bspw",
-    "en": "e.g i.e etc cf vs mr mrs ms dr prof st approx",
-    "es": "sr sra dr dra ud uds pág núm etc",
-    "fr": "mme mlle dr cf etc env",
-    "nl": "bijv d.w.z o.a enz ca nr dr prof blz",
-    "no": "f.eks bl.a dvs osv ca jf kl nr mht evt dr prof",
-    "ru": "т.е т.д т.п т.к напр др стр ул проф г",
-    "sv": "t.ex bl.a dvs osv ca jfr kl nr",
+_ORDINALS_HAVE_STOPS = {
+    *("bs", "cs", "da", "de", "et", "fi", "hr", "hu", "is", "lv"),
+    *("nb", "nn", "no", "pl", "sk", "sl", "sr", "tr"),
 }
 
 
-class SentenceSplitter:
-    """Finds the ends of sentences in a text that has been split at its spaces."""
+def sentence_starts(text: str, language: str) -> list[int]:
+    """Return the offset at which each sentence of a text starts, and then the text's length.
 
-    def __init__(self, sample: str, language: str) -> None:
-        """Train Punkt on a sample of the text, and add the language's usual abbreviations."""
-        self._learned = PunktTrainer(sample).get_params() if sample.split() else PunktParameters()
-        self._learned.abbrev_types.update(_ABBREVIATIONS.get(language, "").split())
-        self._ordinals = language in _ORDINALS_HAVE_STOPS
-
-    def ends(self, pieces: Sequence[str], text: Ints) -> Mask:
-        """Mark the pieces of a text that end a sentence.
-
-        A piece ends one if it ends in ".", "?" or "!". Where it may be an abbreviation, an initial
-        or a number instead, Punkt decides from that piece and the next.
-
-        Args:
-            pieces: The text's distinct pieces, as they stand between spaces.
-            text: The text as indices into `pieces`, shape (n,).
-
-        Returns:
-            A mask of shape (n,).
-        """
-        stops = [i for i, piece in enumerate(pieces) if piece.rstrip(_CLOSERS).endswith(_STOPS)]
-        abbrevs = self._learned.abbrev_types | {first for first, _ in self._learned.collocations}
-        doubtful = [i for i in stops if not _surely_ends_sentence(pieces[i], abbrevs)]
-        ends = _mask_of(stops, len(pieces))[text]
-        asked = np.flatnonzero(_mask_of(doubtful, len(pieces))[text[:-1]])
-        breaks = cache(PunktSentenceTokenizer(self._learned).text_contains_sentbreak)
-        ends[asked] = [
-            not (self._ordinals and _ORDINAL.fullmatch(piece))
-            and breaks(f"{'1.' if _NUMBER.fullmatch(piece) else piece} {pieces[following]}")
-            for piece, following in zip(
-                map(pieces.__getitem__, text[asked].tolist()), text[asked + 1].tolist(), strict=True
-            )
-        ]
-        return ends
-
-
-def _surely_ends_sentence(piece: str, abbrevs: set[str]) -> bool:
-    """Tell whether a piece that ends in ".", "?" or "!" ends a sentence whatever follows it.
-
-    It does if the mark follows a closing bracket or quote, or a word of two or more letters that is
-    not among the lower-case `abbrevs`.
+    A line break ends a sentence, so lines that are merely wrapped must have been joined.
     """
-    word = piece.rstrip(_CLOSERS)[:-1].lower()
-    return len(word) > 1 and (word[-1] in _CLOSERS or (word.isalpha() and word not in abbrevs))
+    starts = [0]
+    for stop in _STOP.finditer(text):
+        if stop.end() < len(text) and _ends_sentence(stop, starts[-1], language):
+            starts += _cuts(text, starts[-1], stop.end())
+    return [*starts, *_cuts(text, starts[-1], len(text))]
 
 
-def _mask_of(indices: list[int], size: int) -> Mask:
-    """Return a mask of length `size` that is true at `indices`."""
-    mask = np.zeros(size, bool)
-    mask[indices] = True
-    return mask
+def _cuts(text: str, start: int, end: int) -> Iterator[int]:
+    """Yield the offsets that cut the sentence `text[start:end]` to size, and then its `end`."""
+    if end - start > 2 * LONGEST_SENTENCE:
+        pieces = [piece.start() for piece in _PIECE.finditer(text, start, end)]
+        # Counted from the end, so that a remainder too short to keep is never the text's end.
+        yield from reversed(pieces[-LONGEST_SENTENCE:1:-LONGEST_SENTENCE])
+    yield end
+
+
+def _ends_sentence(stop: regex.Match[str], start: int, language: str) -> bool:
+    """Tell whether a match of `_STOP` ends the sentence that begins at the offset `start`."""
+    text, (marks, closers, spaces), end = stop.string, stop.groups(), stop.end()
+    if "\n" in stop[0]:
+        return True
+    if marks == ";":  # The question mark of Greek.
+        return language == "el" and bool(spaces)
+    if not spaces and marks[-1] in ".．!?":  # As in "3.5", "Node.js" and addresses.
+        return bool(_UNSPACED.match(text, end)) and (marks != "." or language in ("ja", "zh"))
+    is_cased = not text[start].islower()
+    if marks != "." or closers:
+        return not (is_cased and text[end].islower())
+    before = text[max(start, stop.start() - _WORDS_AROUND_STOP) : stop.end("stop")].split()
+    after = _WORD.search(text, end, end + _WORDS_AROUND_STOP)
+    if stop.start() - start < 3 and text[start].isdigit():  # The number of an item in a list.
+        return False
+    last_words = " ".join([piece.lstrip(_OPENERS) for piece in before[-2:]])
+    return _full_stop_ends(last_words, after[0] if after else "A", language, is_cased)
+
+
+@lru_cache(maxsize=1 << 12)
+def _full_stop_ends(before: str, after: str, language: str, is_cased: bool) -> bool:
+    """Tell whether a full stop ends a sentence, from the words around it.
+
+    Args:
+        before: The one or two last words, with the full stop.
+        after: The next word.
+        language: The code of the text's language.
+        is_cased: Whether the sentence began with something other than a lower-case letter.
+    """
+    last = before.rpartition(" ")[2]
+    pair = f"{last} {after}"
+    if language == "en" and _ENGLISH_END.match(pair):
+        return True
+    if (language in _ORDINALS_HAVE_STOPS and _ORDINAL.fullmatch(last)) or (
+        is_cased and (_REFERENCE.match(pair) or (language != "en" and _SHORT_FORM.match(pair)))
+    ):
+        return False
+    return bool(segment(language, f"{before} {after}")[-1] == after)

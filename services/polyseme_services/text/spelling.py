@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import pairwise
 
 # Combining marks are among these characters. Unicode's stream-safe format (UAX #15) allows 30 in
 # a row, which is more than any language writes.
 _LONG_RUN = re.compile(r"[^\w\s]{30}")
+# Capitals lose these differences, and typists often do. "İ".lower() leaves the dot behind.
+_LOOSE = str.maketrans("ıёάέήίόύώيك", "iеαεηιουωیک", "\u200c\u200d\u0307")
+_TIE = "‿"
 _PARTS_OF_SPEECH = (
     "ADJ|ADP|ADV|AUX|C?CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X"  # Universal.
     "|SUBST|UNC|CC|CD|DT|IN|JJ[RS]?|MD|NNP?S?|PRP|RB[RS]?|VB[DGNPZ]?"  # The BNC's and Penn's.
@@ -27,6 +31,52 @@ def composed(text: str) -> str:
         return text
     cuts = [0, *(run.end() for run in _LONG_RUN.finditer(text)), len(text)]
     return "".join(unicodedata.normalize("NFC", text[start:end]) for start, end in pairwise(cuts))
+
+
+def lower_case(word: str, language: str) -> str:
+    """Return a word in lower case. In Turkish and Azerbaijani, "I" is the capital of "ı"."""
+    return (word.replace("I", "ı") if language in ("tr", "az") else word).replace("İ", "i").lower()
+
+
+def standard_spelling(written: str, language: str) -> str:
+    """Return a word as a model spells it: in lower case, and without differences of typography.
+
+    So "ﬁeld", "ｆｉｅｌｄ" and "Field" with a soft hyphen all give "field". Accents stay.
+    """
+    if not written.isascii():
+        from polyseme_services.text.typography import plain_letters, usual_letters
+
+        written = usual_letters(composed(plain_letters(written)), language)
+    return lower_case(written, language)
+
+
+def loose_spelling(written: str) -> str:
+    """Return a spelling that is the same for a word and its capitals in any language.
+
+    "Straße" and "STRASSE" have one, and so do "ışık" and "IŞIK". It may also join different words,
+    so it is compared only when the standard spelling has found nothing.
+    """
+    word = standard_spelling(written, "")
+    return word if word.isascii() else word.casefold().translate(_LOOSE)
+
+
+def phrase_spelling(words: Sequence[str]) -> str:
+    """Join words into a phrase, with underscores unless their script has no spaces: "new_york"."""
+    if (joined := untied("_".join(words))).isascii():
+        return joined
+    from polyseme_services.text.words import UNSPACED_JOIN
+
+    return UNSPACED_JOIN.sub("", joined)
+
+
+def tied(phrase: str) -> str:
+    """Return the spelling of a phrase whose usual one is taken by an identifier: "search‿path"."""
+    return phrase.replace("_", _TIE)
+
+
+def untied(phrase: str) -> str:
+    """Return the usual spelling of a phrase, with underscores for any ties."""
+    return phrase.replace(_TIE, "_")
 
 
 def folded(word: str) -> str:

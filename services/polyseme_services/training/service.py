@@ -6,13 +6,13 @@ from pathlib import Path
 
 from polyseme.v1 import training_pb2 as pb
 from polyseme.v1.job_pb2 import Job
-from polyseme_services.catalogue.descriptions import CORPUS, describe_model
+from polyseme_services.catalogue.descriptions import describe_model
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.handlers.base import Service
 from polyseme_services.runtime.work import Progress
 from polyseme_services.training.placement import resolve_settings
 from polyseme_services.training.requests import chosen_settings
-from polyseme_services.vectors.model import why_model_is_unusable
+from polyseme_services.vectors.model import CORPUS, why_model_is_unusable
 
 
 class TrainingService(Service):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,6 +23,12 @@ from polyseme_services.vectors.scann_index import (
 )
 from polyseme_services.vectors.search import ExactSearch, Search
 from polyseme_services.vectors.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from polyseme_services.text.normalisation import Normaliser
+
+CORPUS = "corpus"
+"""The folder, within a trained model's, that holds its text. Rows are that corpus's token ids."""
 
 _MODELS = process_cache("models", capacity=8)
 _MOST_CACHED_OBJECTS = 24
@@ -114,14 +120,33 @@ class Model:
     def vocabulary(self) -> Vocabulary:
         """The model's words, with the look-up from what a user typed to a row."""
         normalise = self.normalise if "normalisation" in self.manifest else None
-        return Vocabulary(read_words(self.folder), self.name, normalise)
+        words, language = read_words(self.folder), self.manifest["language"]
+        return Vocabulary(words, self.name, language, normalise, self._is_identifier)
 
-    def normalise(self, text: str) -> list[str]:
-        """Split a text into normalised words as training did, or by default for an import."""
+    @cached_property
+    def normaliser(self) -> "Normaliser":
+        """The normaliser of the model's training text, or the default one for an import.
+
+        It reads a compound that the model lacks, such as "river-bank", as its parts.
+        """
         from polyseme_services.text.normalisation import Normaliser
 
-        rules = self.manifest.get("normalisation", "default")
-        return Normaliser(rules, self.manifest["language"]).words(text)
+        rules, row_of = self.manifest.get("normalisation", "default"), self.vocabulary.word_row
+        return Normaliser(rules, self.manifest["language"], lambda word: row_of(word) is not None)
+
+    def normalise(self, text: str) -> list[str]:
+        """Split a text into words with the model's `normaliser`."""
+        return self.normaliser.words(text)
+
+    def _is_identifier(self, row: int) -> bool:
+        """Tell whether the word in a row has underscores that stood in the training text."""
+        return "_" in self.words[row] and self._halves is not None and self._halves[row, 0] < 0
+
+    @cached_property
+    def _halves(self) -> Ints | None:
+        """The two tokens of each phrase in the model's corpus, which are negative for a word."""
+        path = self.folder / CORPUS / "halves.npy"
+        return np.load(path, mmap_mode="r") if path.exists() else None
 
     @property
     def words(self) -> Sequence[str]:

@@ -1,17 +1,9 @@
-import numpy as np
 import pytest
-from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 from polyseme import BadFileError
 from polyseme_services.corpus import batches
 from polyseme_services.corpus.occurrences import sentences_with
-from polyseme_services.runtime.store.sources import Source
-from polyseme_services.runtime.work import silent
-from polyseme_services.text import pieces
 from polyseme_services.text.documents import reading
-from polyseme_services.text.documents.passages import FaultTally
-from polyseme_services.text.sentences import SentenceSplitter
-from polyseme_services.vectors.files.reading import holds_vectors
 from tests.made import corpus_of, invented_words, sentences_of, source_of
 
 
@@ -37,42 +29,11 @@ def test_a_corpus_on_one_line_is_read_to_its_end(tmp_path, monkeypatch):
     assert max(len(sentence.split()) for sentence in sentences) == 1_000
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_pieces_are_those_of_split(seed, monkeypatch):
-    monkeypatch.setattr(pieces, "_FIRST_TABLE_BITS", 2)
-    random = np.random.default_rng(seed)
-    text = "".join(random.choice(list("aåя.  \t\n"), 700 * seed))
-    found = pieces.split_pieces(text.encode())
-    assert [found.distinct[number] for number in found.text] == text.split()
-    assert found.distinct == list(dict.fromkeys(text.split()))
-
-
-def test_sentences_end_where_punkt_ends_them(data):
-    source = Source(data / "wikipedia" / "enwiki-00.txt.bz2", "wiki")
-    passages = reading.read_passages(source, "", FaultTally(), silent, holds_vectors)
-    lines = [" ".join(next(passages).text.split()) for _ in range(700)]
-    splitter = SentenceSplitter("\n".join(lines), "en")
-    punkt = PunktSentenceTokenizer(splitter._learned)
-    ours, theirs = set(), set()
-    for number, line in enumerate(lines):
-        cut = pieces.split_pieces(line.encode())
-        ours |= {(number, at + 1) for at in np.flatnonzero(splitter.ends(*cut[:2])[:-1])}
-        theirs |= {
-            (number, len(line[:end].split())) for _, end in [*punkt.span_tokenize(line)][:-1]
-        }
-    assert len(ours & theirs) > 0.99 * len(ours | theirs) > 1_000
-
-
-def test_abbreviations_and_the_language_are_learned_from_the_text(tmp_path):
-    sentences = [
-        "Das zeigt Tab. Eins mit dem Hund.",
-        "Wir sehen in Tab. Zwei das Haus.",
-        "Es ist nicht so.",
-    ]
-    filler = " Der Hund und die Katze sind nicht mit uns in dem Haus gewesen." * 3
-    corpus = corpus_of(tmp_path, (" ".join(sentences) + filler + "\n") * 20, language="")
+def test_the_language_is_learned_from_the_text(tmp_path):
+    text = "Der Hund und die Katze sind im 19. Jahrhundert nicht mit uns in dem Haus gewesen."
+    corpus = corpus_of(tmp_path, text, language="")
     assert corpus.manifest["language"] == "de"
-    assert next(sentences_with(corpus, corpus.ids["tab"])).text == sentences[0]
+    assert corpus.manifest["sentences"] == 1
 
 
 @pytest.mark.parametrize(
@@ -81,7 +42,7 @@ def test_abbreviations_and_the_language_are_learned_from_the_text(tmp_path):
         ("de", "Am 3. Mai kam z.B. Jörg. Schön!", ["am drei mai kam z b jörg", "schön"]),
         ("nb", "Den 17. Mai så vi f.eks. Åse. Gøy!", ["den sytten mai så vi f eks åse", "gøy"]),
         ("bg", "Виж напр. София. Има 2 реки.", ["виж напр софия", "има 2 реки"]),
-        ("en", "We were 3. Then Dr. Who came.", ["we were three", "then dr who came"]),
+        ("en", "We were 3. Then Dr. Ray came.", ["we were three", "then dr ray came"]),
     ],
 )
 def test_the_language_drives_sentences_and_numbers(tmp_path, language, text, sentences):
@@ -111,8 +72,22 @@ def test_a_task_in_another_process_names_its_bad_file(tmp_path, monkeypatch):
         corpus_of(tmp_path, *files)
 
 
-def test_chinese_is_refused_until_its_words_are_split(tmp_path):
-    spaced = "我们 今天 下午 在 图书馆 里 读 了 很多 有趣 的 书。\n" * 20
-    with pytest.raises(BadFileError, match="no spaces between its words"):
-        corpus_of(tmp_path, spaced.replace(" ", ""), language="")
-    assert "图书馆" in corpus_of(tmp_path, spaced, language="").words
+@pytest.mark.parametrize(
+    ("text", "language", "words"),
+    [
+        ("我们今天在图书馆读书。他们不在！", "zh", ["我们 今天 在 图书 馆 读书", "他们 不在"]),
+        ("私は学校で日本語を勉強する。", "ja", ["私 は 学校 で 日本語 を 勉強 する"]),
+        ("ฉันกินข้าวที่บ้าน", "", ["ฉัน กิน ข้าว ที่ บ้าน"]),
+        ("我们 今天 在 图书馆 读书。", "zh", ["我们 今天 在 图书馆 读书"]),
+    ],
+)
+def test_scripts_without_spaces_are_split_unless_they_already_are(tmp_path, text, language, words):
+    corpus = corpus_of(tmp_path, text, language="")
+    assert (sentences_of(corpus), corpus.manifest["language"]) == (words, language)
+
+
+def test_words_broken_at_the_ends_of_lines_are_whole_in_the_corpus(tmp_path):
+    text = "Each of the two boilers has its own ther-\nmostat, and its own chimney.\n"
+    corpus = corpus_of(tmp_path, text)
+    [found] = sentences_with(corpus, corpus.ids["thermostat"])
+    assert found.text == "Each of the two boilers has its own thermostat, and its own chimney."

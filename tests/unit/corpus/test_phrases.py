@@ -5,7 +5,7 @@ import pytest
 from gensim.models.phrases import Phrases, original_scorer
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 
-from polyseme import TrainingSettings
+from polyseme import Client, TrainingSettings, UnknownWordError
 from polyseme_services.corpus import batches, phrases
 from polyseme_services.corpus.collocations import collocations
 from polyseme_services.corpus.occurrences import sentences_with
@@ -112,13 +112,44 @@ def test_a_phrase_is_found_however_the_words_around_it_were_joined(tmp_path, see
 
 @pytest.mark.parametrize(
     ("written", "spaced", "expected"),
-    [(100, 20, {"max_size": 100, "max": 20}), (20, 100, {"max_size": 120, "max": 120})],
+    [
+        (100, 20, {"max_size": 100, "max‿size": 20, "max": 20}),
+        (2, 100, {"max_size": 2, "max‿size": 100, "max": 100}),
+        (1, 200, {"max_size": 201, "max": 201}),
+    ],
 )
-def test_the_more_frequent_of_two_spellings_decides(tmp_path, written, spaced, expected):
+def test_an_identifier_is_not_its_phrase_unless_it_is_a_stray(tmp_path, written, spaced, expected):
     text = "set max_size\n" * written + "max size\n" * spaced
     corpus = corpus_of(tmp_path, text, phrase_threshold=1, phrase_passes=1)
     counts = dict(zip(corpus.words, corpus.counts, strict=True))
     assert counts == expected | {"set": written, "size": expected["max"]}
+
+
+@pytest.mark.parametrize("passes", [0, 1])
+def test_a_model_tells_an_identifier_from_its_phrase(tmp_path, monkeypatch, passes):
+    filler = " ".join(invented_words(200))
+    (tmp_path / "t.txt").write_text("Set max_size.\nIts max size.\nNew York.\n" * 20 + filler)
+    monkeypatch.setenv("POLYSEME_HOME", str(tmp_path / "store"))
+    client = Client()
+    client.create_corpus(tmp_path / "t.txt", "t", phrase_passes=passes, phrase_threshold=5)
+    client.train_vectors("t", "t", min_count=1, dimensions=8, epochs=1)
+    for typed, sentence in [("max_size", "Set max_size."), ("max size", "Its max size.")]:
+        assert {found.text for found in client.examples(typed, k=50, model="t")} == {sentence}
+    assert client.tps("MAX_SIZE", model="t").word == "max_size"
+    assert client.embed("max size", model="t").vector != client.embed("max_size", model="t").vector
+    if passes:
+        found = [client.tps(typed, model="t").word for typed in ("Max Size", "new_york")]
+        assert found == ["max‿size", "new_york"]
+    else:
+        with pytest.raises(UnknownWordError, match="Did you mean: max_size"):
+            client.neighbours("max size", model="t")
+
+
+def test_a_chinese_phrase_has_no_underscore(tmp_path):
+    corpus = corpus_of(
+        tmp_path, "软件包。\n" * 20 + "别的。\n" * 200, language="zh", phrase_threshold=2
+    )
+    assert corpus.phrases.is_phrase[corpus.ids["软件包"]]
 
 
 def test_no_passes_keep_single_words(tmp_path):

@@ -2,6 +2,9 @@ import unicodedata
 
 import numpy as np
 import pytest
+import regex
+import wordfreq
+from icu4py.breakers import WordBreaker
 from num2words import CONVERTER_CLASSES
 
 from polyseme import Client
@@ -23,11 +26,51 @@ from polyseme_services.text.normalisation import Normaliser
         ("default", "nb", "Blåbær 2", "blåbær to"),
         ("default", "hi", "हिन्दी भाषा", "हिन्दी भाषा"),
         ("default", "sw", "Watoto 3", "watoto 3"),
+        ("default", "tr", "IRMAK Irmak İzmir'de I\u0307NCİ", "ırmak ırmak izmir de inci"),
+        ("default", "en", "İzmir IRMAK", "izmir irmak"),
+        ("default", "uk", "п'ять п’ять пʼять за\u0301мок", "п'ять п'ять п'ять замок"),
+        ("default", "fa", "نامه\u200cها كوچك\u200c", "نامه\u200cها کوچک"),
+        ("default", "ar", "بَيْت بيـــت ﺑﻴﺖ", "بيت بيت بيت"),
+        ("default", "he", "\u200fמנכ\"ל מנכ״ל ג'ירפה שָׁלוֹם", "מנכ״ל מנכ״ל ג׳ירפה שלום"),
+        ("default", "si", "ශ්\u200dරී", "ශ්\u200dරී"),
+        (
+            "default",
+            "fr",
+            "Jusqu’à l'île d'O'Neill, presqu'île",
+            "jusqu à l île d o'neill presqu'île",
+        ),
+        ("default", "it", "dell'acqua", "dell acqua"),
+        ("default", "ca", "Col·legi a·b", "col·legi a b"),
+        (
+            "default",
+            "en",
+            "At one o'clock, Ann´s shouldn't've",
+            "at one o'clock ann should not have",
+        ),
+        ("thesis", "en", "o'clock bird's-eye max_size", "o clock bird eye max size"),
+        ("default", "en", "tea☕\ufe0f ℹ\ufe0f valve²³ ᵃseal H₂O m²", "tea valve seal h2o m2"),
+        ("default", "en", "Ｔｅａ 𝐭𝐞𝐚 t\u2060ea x‑ray pg_\u200bstat", "tea tea tea x-ray pg_stat"),
+        ("default", "en", "See <https://a.org/b?c=1>, www.a.org or me@a.org.", "see or"),
+        ("default", "zh", "用Debian系统，见http://a.org/b的⽂件", "用 debian 系统 见 的 文件"),
+        ("default", "th", "ทำงาน", "ทำงาน"),
         ("thesis", "en", "a b c d " + "9" * 400, "a b c d " + "9" * 400),
     ],
 )
 def test_tokens(normalisation, language, sentence, tokens):
     assert Normaliser(normalisation, language).words(sentence) == tokens.split()
+
+
+@pytest.mark.parametrize("language", ["de", "el", "hi", "ko", "ru", "ta", "uk", "vi", "bn", "ur"])
+def test_a_languages_common_words_have_the_boundaries_that_icu_gives(language):
+    words = [
+        word for word in wordfreq.top_n_list(language, 500) if word.isalpha() or not word.isascii()
+    ]
+    text = ", ".join(word for word in words if regex.fullmatch(r"[\p{L}\p{M}\u200c]+", word))
+    theirs = [word for word in WordBreaker(text, language) if word not in ", "]
+    normaliser = Normaliser("default", language)
+    ours = [piece[w.start : w.end] for piece in text.split() for w in normaliser.locate(piece)]
+    assert ours == theirs
+    assert len(ours) > 400
 
 
 @pytest.mark.parametrize("language", sorted(CONVERTER_CLASSES))

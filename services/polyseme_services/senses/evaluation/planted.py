@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from polyseme_services.catalogue.descriptions import CORPUS, SENSES
+from polyseme_services.catalogue.descriptions import SENSES
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress
@@ -15,6 +15,7 @@ from polyseme_services.senses.static.building import write_inventory
 from polyseme_services.senses.static.reference_words import reference_space
 from polyseme_services.senses.static.usage import disambiguate_corpus
 from polyseme_services.vectors.centred import NO_WORD, top_indices
+from polyseme_services.vectors.model import CORPUS
 
 _NEIGHBOURS = 100  # A sense is recovered if a name of it is this near to an original word.
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.errors import MissingDataError, quoted
-from polyseme_services.catalogue.descriptions import CORPUS
 from polyseme_services.corpus.merging import merge_words
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.arrays import Ints
@@ -18,7 +17,7 @@ from polyseme_services.senses.static.candidates import Candidates, find_candidat
 from polyseme_services.senses.static.reference_words import reference_space
 from polyseme_services.topology.measurements import measure_words
 from polyseme_services.training.models import write_trained_model
-from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.model import CORPUS, Model
 
 RATIOS = (1.0, 4.0)
 """The smallest and the largest ratio between the frequencies of a pair's words."""

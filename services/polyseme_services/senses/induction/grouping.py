@@ -58,7 +58,7 @@ def induce(
             results[number] = error
     if mentions:
         found = list(mentions.values())
-        spans = ((mention.passage.text, *mention.span()) for mention in found)
+        spans = ((mention.passage.text, *mention.span) for mention in found)
         vectors = encoder.encode(Contexts(spans, windows_of(found)))
         usable = np.count_nonzero(vectors, axis=1) > 0
         groups = iter(group(unit(vectors[usable]), encoder.min_sense_distance).tolist())

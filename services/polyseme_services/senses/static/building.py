@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme_services.catalogue.descriptions import CORPUS
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.runtime.store.manifest import write_manifest
@@ -16,7 +15,7 @@ from polyseme_services.senses.static.candidates import Candidates, Parts, find_c
 from polyseme_services.senses.static.usage import find_usage, write_usage
 from polyseme_services.topology.measurements import Measure
 from polyseme_services.vectors.centred import NO_WORD
-from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.model import CORPUS, Model
 
 _RELATED_COSINE = 0.15
 """A pruned part gives its weight to a sense only if their cosine is above this."""

@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.dictionary import wordnet
 from polyseme_services.senses.dictionary.families import families, has_stemmer, stemmer
+from polyseme_services.text.lemmas import lemmatiser
 from polyseme_services.text.spelling import folded
 
 _SHORTEST_STEM = 4
@@ -23,10 +24,12 @@ def base_forms(language: str) -> Callable[[str], Sequence[str]]:
     words that it may be a form of follow.
     """
     if language == "en":
-        bases: Callable[[str], list[str]] = _english
-    else:
-        bases = stemmer(language) if has_stemmer(language) else _without_endings
-    return lru_cache(maxsize=1 << 17)(bases)
+        return lru_cache(maxsize=1 << 17)(_english)
+    stems, lemma = (
+        stemmer(language) if has_stemmer(language) else _without_endings,
+        lemmatiser(language),
+    )
+    return lru_cache(maxsize=1 << 17)(lambda word: [*stems(word), stems(lemma(word))[0]])
 
 
 def family_numbers(
@@ -49,9 +52,11 @@ def family_numbers(
 def _english(word: str) -> list[str]:
     """List an English word, and then its lemmas in WordNet.
 
-    Jargon is not in WordNet, so a word without lemmas gets what the regular endings would give.
+    WordNet's rules miss some forms, such as "readied", for which simplemma is asked. Jargon is in
+    neither, and gets what the regular endings would give.
     """
-    return [word, *(wordnet.lemmas(word) or wordnet.regular_bases(word))]
+    lemmas = wordnet.lemmas(word) or wordnet.lemmas(lemmatiser("en")(word))
+    return [word, *(lemmas or wordnet.regular_bases(word))]
 
 
 def _without_endings(word: str) -> list[str]:

@@ -1,0 +1,56 @@
+"""What counts as a word in any script.
+
+The boundaries are those of Unicode's UAX #29, and ICU's dictionaries for the scripts that are
+written without spaces. Patterns match the text as it was given, and only the matched word is then
+respelt, so a word's offsets are always exact.
+"""
+
+from collections.abc import Iterator
+
+import regex
+
+UNSPACED = r"[[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{lb=SA}]&&[\p{L}\p{Mc}\p{Nl}]]\u2f00-\u2fd5]"
+"""A letter of Chinese, Japanese, Thai, Lao, Khmer or Burmese, or a radical that PDFs put for one.
+
+Like the other patterns here, it needs the flag `regex.V1`.
+"""
+APOSTROPHE = "['’ʼ´＇]"
+HYPHEN = "[-‐‑－]"
+
+# Soft hyphens, joiners, marks of direction, the selectors of emoji, and Arabic's tatweel.
+_INVISIBLE = r"[\p{DI}\N{ARABIC TATWEEL}]"
+_MARK = r"[\p{Mn}\p{Mc}--\p{DI}]"
+# U+FFFD stands for a byte that was not UTF-8. Raised letters and digits mark footnotes.
+_LETTER = (
+    r"[[\p{L}\p{Nd}\p{Nl}₀-₉\ufffd]"
+    rf"--[{UNSPACED}{_INVISIBLE}\p{{dt=Super}}\p{{ExtPict}}ʼ\ufdfa\ufdfb]]"
+)
+_INSIDE = (  # What does not end a word if a letter follows.
+    rf"[{_INVISIBLE}--\N{{ZERO WIDTH SPACE}}]++"
+    r"|(?<=\p{Hebrew})[\"״](?=\p{Hebrew})|(?<=[lL])·(?=[lL])"
+)
+_UNIT = r"(?<=\b(?:[cdkm]?m|ft|mi))[²³]"
+LETTERS = (
+    rf"{_LETTER}[{_LETTER}{_MARK}׳]*+(?:(?:{_INSIDE})[{_LETTER}{_MARK}]++)*+(?:(?=[²³]){_UNIT})?"
+)
+"""A run of letters and digits of the scripts that are written with spaces."""
+# ICU's time and memory for a run are not small, so a very long one is taken in parts.
+UNSPACED_RUN = rf"{UNSPACED}[{UNSPACED}{_MARK}\p{{VS}}]{{0,1000}}"
+UNSPACED_JOIN = regex.compile(rf"_(?<=(?:{UNSPACED}|\p{{lb=SA}})_)(?={UNSPACED})", regex.V1)
+"""An underscore between two words of a script without spaces."""
+_LEAST_SPACES_IF_SPLIT = 0.15
+"""Spaces for each letter. Split Thai has over 0.2, and Thai as it is written about 0.05."""
+
+
+def is_already_split(text: str) -> bool:
+    """Tell whether a text's Chinese, Japanese or Thai has already been split into words."""
+    letters = len(regex.findall(UNSPACED, text, regex.V1))
+    spaces = len(regex.findall(rf"{UNSPACED}\p{{Mn}}* (?={UNSPACED})", text, regex.V1))
+    return spaces > _LEAST_SPACES_IF_SPLIT * letters
+
+
+def dictionary_words(run: str) -> Iterator[str]:
+    """Split a match of `UNSPACED_RUN` into its words, with ICU's dictionaries."""
+    from icu4py.breakers import WordBreaker
+
+    return iter(WordBreaker(run, ""))
