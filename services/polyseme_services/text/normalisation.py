@@ -115,7 +115,7 @@ class Normaliser:
             word = self._word(piece, *token.span())
             if token.lastgroup == "run" and not (self.keeps_whole and self.keeps_whole(word.text)):
                 end = word.start
-                for written in dictionary_words(token[0]):
+                for written in dictionary_words(token[0], self.language):
                     yield self._word(piece, end, end := end + len(written))
             elif word.text.isalpha():
                 yield word

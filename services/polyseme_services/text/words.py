@@ -5,8 +5,6 @@ written without spaces. Patterns match the text as it was given, and only the ma
 respelt, so a word's offsets are always exact.
 """
 
-from collections.abc import Iterator
-
 import regex
 
 UNSPACED = r"[[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{lb=SA}]&&[\p{L}\p{Mc}\p{Nl}]]\u2f00-\u2fd5]"
@@ -38,6 +36,7 @@ LETTERS = (
 UNSPACED_RUN = rf"{UNSPACED}[{UNSPACED}{_MARK}\p{{VS}}]{{0,1000}}"
 UNSPACED_JOIN = regex.compile(rf"_(?<=(?:{UNSPACED}|\p{{lb=SA}})_)(?={UNSPACED})", regex.V1)
 """An underscore between two words of a script without spaces."""
+_HIRAGANA = regex.compile(r"\p{Hira}")
 _LEAST_SPACES_IF_SPLIT = 0.15
 """Spaces for each letter. Split Thai has over 0.2, and Thai as it is written about 0.05."""
 
@@ -49,8 +48,22 @@ def is_already_split(text: str) -> bool:
     return spaces > _LEAST_SPACES_IF_SPLIT * letters
 
 
-def dictionary_words(run: str) -> Iterator[str]:
-    """Split a match of `UNSPACED_RUN` into its words, with ICU's dictionaries."""
+def dictionary_words(run: str, language: str) -> list[str]:
+    """Split a match of `UNSPACED_RUN` into its words, with ICU's dictionaries.
+
+    ICU lacks many terms of Chinese and Japanese, and cuts 软件包 (package) into 软件 and 包. So two
+    neighbours are joined again where wordfreq lists them as one word, unless they have hiragana,
+    in which Japanese writes its particles.
+    """
     from icu4py.breakers import WordBreaker
 
-    return iter(WordBreaker(run, ""))
+    from polyseme_services.text.language import general_frequencies
+
+    listed = general_frequencies(language) if language in ("ja", "zh") else {}
+    words: list[str] = []
+    for word in WordBreaker(run, ""):
+        if words and (joined := words[-1] + word) in listed and not _HIRAGANA.search(joined):
+            words[-1] = joined
+        else:
+            words.append(word)
+    return words

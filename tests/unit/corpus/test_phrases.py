@@ -128,12 +128,12 @@ def test_an_identifier_is_not_its_phrase_unless_it_is_a_stray(tmp_path, written,
 @pytest.mark.parametrize("passes", [0, 1])
 def test_a_model_tells_an_identifier_from_its_phrase(tmp_path, monkeypatch, passes):
     filler = " ".join(invented_words(200))
-    (tmp_path / "t.txt").write_text("Set max_size.\nIts max size.\nNew York.\n" * 20 + filler)
+    (tmp_path / "t.txt").write_text("Set max_size.\nMax size.\nNew York.\n" * 20 + filler)
     monkeypatch.setenv("POLYSEME_HOME", str(tmp_path / "store"))
     client = Client()
     client.create_corpus(tmp_path / "t.txt", "t", phrase_passes=passes, phrase_threshold=5)
     client.train_vectors("t", "t", min_count=1, dimensions=8, epochs=1)
-    for typed, sentence in [("max_size", "Set max_size."), ("max size", "Its max size.")]:
+    for typed, sentence in [("max_size", "Set max_size."), ("max size", "Max size.")]:
         assert {found.text for found in client.examples(typed, k=50, model="t")} == {sentence}
     assert client.tps("MAX_SIZE", model="t").word == "max_size"
     assert client.embed("max size", model="t").vector != client.embed("max_size", model="t").vector
@@ -147,9 +147,9 @@ def test_a_model_tells_an_identifier_from_its_phrase(tmp_path, monkeypatch, pass
 
 def test_a_chinese_phrase_has_no_underscore(tmp_path):
     corpus = corpus_of(
-        tmp_path, "软件包。\n" * 20 + "别的。\n" * 200, language="zh", phrase_threshold=2
+        tmp_path, "蓝色阀门。\n" * 20 + "别的。\n" * 200, language="zh", phrase_threshold=2
     )
-    assert corpus.phrases.is_phrase[corpus.ids["软件包"]]
+    assert corpus.phrases.is_phrase[corpus.ids["蓝色阀门"]]
 
 
 def test_no_passes_keep_single_words(tmp_path):
