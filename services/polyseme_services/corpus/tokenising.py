@@ -17,7 +17,7 @@ from polyseme_services.corpus.batches import TextBatch
 from polyseme_services.corpus.shards import END, Shard
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.text.language import detect_language
-from polyseme_services.text.normalisation import RULES, Normaliser
+from polyseme_services.text.normalisation import OUTER_PUNCTUATION, RULES, Normaliser
 from polyseme_services.text.prose import Prose
 from polyseme_services.text.sentences import sentence_starts
 from polyseme_services.text.words import is_already_split
@@ -66,8 +66,8 @@ def tokenise(work: tuple[Path, Shard], normaliser: Normaliser) -> ShardSummary:
     """
     path, shard = work
     sentences, origins = _sentences(TextBatch.load_prose(path), normaliser.language)
-    pieces = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(sentences))
-    numbered = pieces.flatten().dictionary_encode()
+    pieces = pc.ascii_split_whitespace(pc.utf8_trim_whitespace(sentences))
+    numbered = pc.utf8_trim(pieces.flatten(), OUTER_PUNCTUATION).dictionary_encode()
     words_of = map(normaliser.words_of, numbered.dictionary.to_pylist())
     words = pa.array(words_of, pa.list_(pa.string()), size=len(numbered.dictionary))
     vocabulary = words.flatten().dictionary_encode()

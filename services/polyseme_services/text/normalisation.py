@@ -17,12 +17,14 @@ from polyseme_services.text.words import (
     dictionary_words,
 )
 
+OUTER_PUNCTUATION = ".,;:!?\"'()[]“”„‘’«»"
+"""Characters that can be stripped from the ends of a piece of text without changing its words."""
+
 _ADDRESS = (
-    rf"(?:https?://|ftp://|www\.)[^{UNSPACED}<>\"，。、（）]++"
+    rf"(?:https?://|ftp://|www\.)[^{UNSPACED}\s<>\"，。、（）]++"
     r"|[A-Za-z0-9][A-Za-z0-9_.+\-]{0,63}+@[A-Za-z0-9\-]++\.[A-Za-z0-9.\-]++"
 )
 _NUMBER = regex.compile(r"(0|[1-9][0-9]*)(st|nd|rd|th)?")
-_PUNCTUATION = '.,;:!?"()[]'
 # Neither of these two kinds of part starts or ends with an invisible character.
 _BETWEEN_APOSTROPHES = regex.compile(rf"(?!\p{{DI}})[^{APOSTROPHE}]+(?<!\p{{DI}})", regex.V1)
 _PART = regex.compile(rf'(?!\p{{DI}})[^{APOSTROPHE}{HYPHEN}"״·\u200c]+(?<!\p{{DI}})', regex.V1)
@@ -103,7 +105,7 @@ class Normaliser:
 
         A piece may give no word, as punctuation does, or several: "won't" gives "will" and "not".
         """
-        if piece.isascii() and (bare := piece.strip(_PUNCTUATION)).isalpha():
+        if piece.isascii() and (bare := piece.strip(OUTER_PUNCTUATION)).isalpha():
             return [lower_case(bare, self.language)]
         return [word.text for word in self.locate(piece)]
 

@@ -5,8 +5,8 @@ abbreviations, and sentencex is asked about each. It is shown just the words aro
 whole paragraph it takes quadratic time, and makes one sentence of all that stands in quotes.
 """
 
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 from sentencex import segment
@@ -23,6 +23,8 @@ _STOP = regex.compile(
     r"(?P<stop>[\p{STerm}\N{TIBETAN MARK SHAD};\n][\p{STerm}\n]*+)"
     r"(?P<closers>(?:[\p{Pe}\p{Pf}\"'\p{dt=Super}\p{Cf}]|(?:\p{Pi}| »)(?!\w)|\[\d++\])*+)"
     r"(?P<spaces>\s*+)"
+    # Most ends need no closer look: a line break, or a long word's full stop before a capital.
+    r"(?P<sure>(?<=\n)|(?<=\p{Ll}{5}\. )(?=\p{Lu}))?"
 )
 _OPENERS = "([\"'“‘„«»"
 _PIECE = regex.compile(r"\S+")
@@ -50,23 +52,27 @@ def sentence_starts(text: str, language: str) -> list[int]:
     """
     starts = [0]
     for stop in _STOP.finditer(text):
-        if stop.end() < len(text) and _ends_sentence(stop, starts[-1], language):
-            starts += _cuts(text, starts[-1], stop.end())
-    return [*starts, *_cuts(text, starts[-1], len(text))]
+        if (end := stop.end()) < len(text) and (
+            stop.lastgroup == "sure" or _ends_sentence(stop, starts[-1], language)
+        ):
+            starts.append(end)
+    starts.append(len(text))
+    long = [(start, end) for start, end in pairwise(starts) if end - start > 2 * LONGEST_SENTENCE]
+    return sorted([*starts, *(cut for start, end in long for cut in _cuts(text, start, end))])
 
 
-def _cuts(text: str, start: int, end: int) -> Iterator[int]:
-    """Yield the offsets that cut the sentence `text[start:end]` to size, and then its `end`."""
-    if end - start > 2 * LONGEST_SENTENCE:
-        pieces = [piece.start() for piece in _PIECE.finditer(text, start, end)]
-        # Counted from the end, so that a remainder too short to keep is never the text's end.
-        yield from reversed(pieces[-LONGEST_SENTENCE:1:-LONGEST_SENTENCE])
-    yield end
+def _cuts(text: str, start: int, end: int) -> list[int]:
+    """Return the offsets that cut the sentence `text[start:end]` into ones that are not too long.
+
+    They are counted from its end, so that a remainder too short to keep is never the text's end.
+    """
+    pieces = [piece.start() for piece in _PIECE.finditer(text, start, end)]
+    return pieces[-LONGEST_SENTENCE:1:-LONGEST_SENTENCE]
 
 
 def _ends_sentence(stop: regex.Match[str], start: int, language: str) -> bool:
     """Tell whether a match of `_STOP` ends the sentence that begins at the offset `start`."""
-    text, (marks, closers, spaces), end = stop.string, stop.groups(), stop.end()
+    text, (marks, closers, spaces, _), end = stop.string, stop.groups(), stop.end()
     if "\n" in stop[0]:
         return True
     if marks == ";":  # The question mark of Greek.
