@@ -1,7 +1,9 @@
 """Data that the tests make, and small ways to feed it in."""
 
+import io
 import subprocess
 from uuid import uuid4
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
@@ -87,6 +89,14 @@ def write_vector_file(path, words, matrix):
 def source_of(folder, content, name="file.txt"):
     (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return Source(folder / name, name)
+
+
+def zipped(members):
+    """The bytes of a zip file, from each member's name and content."""
+    with ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return file.getvalue()
 
 
 def corpus_of(folder, *sources, **settings):

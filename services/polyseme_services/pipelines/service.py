@@ -18,6 +18,7 @@ from polyseme_services.runtime.work import Progress, return_free_memory
 from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.reading import read_vectors
+from polyseme_services.vectors.files.vocabularies import read_word_file
 from polyseme_services.vectors.model import CORPUS, Model, why_model_is_unusable, write_model
 
 MAX_STUDIED_MODELS = 20
@@ -44,16 +45,20 @@ class PipelinesService(Service):
     def import_model(self, request: pb.ImportModelRequest) -> Job:
         """Start a job that reads an uploaded file of word vectors, and publishes it as a model."""
         source = self.files.source(request.file)
+        words = self.files.source_if_any(request.words)
         stated = language_code(request.language)
+        if request.column and not words:
+            raise InvalidArgumentError("`column` applies only to a table of `words`. Name one.")
 
         def read(draft: Path, progress: Progress) -> None:
             """Write the file's vectors into the draft, and detect their language if need be."""
-            embedding = read_vectors(source, progress)
+            listed = read_word_file(words, request.column) if words else None
+            embedding = read_vectors(source, progress, listed, request.tensor)
             progress("storing", 0)
             language = stated or detect_language(embedding.words)
             write_model(draft, embedding, progress, language=language, source=source.name)
 
-        return self._start_model_job(request, read, [request.file])
+        return self._start_model_job(request, read, [request.file, request.words])
 
     def run_study(self, request: pb.RunStudyRequest) -> Job:
         """Start a job that runs the study's sections on models, and offers a report of them."""

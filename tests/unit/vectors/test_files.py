@@ -1,6 +1,8 @@
+import csv
 import gzip
 
 import numpy as np
+import pandas as pd
 import pytest
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import load_facebook_vectors, save_facebook_model
@@ -10,7 +12,7 @@ from polyseme.settings import EXPORT_FORMATS
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.files.writing import write_vectors
-from tests.made import damaged_copies, random_matrix, source_of, vector_lines
+from tests.made import damaged_copies, random_matrix, source_of, vector_lines, zipped
 
 WORDS = ["1999", "king", "Größe", "a\xa0b", "nan", "#"]
 MATRIX = random_matrix(6, 10)
@@ -19,6 +21,10 @@ BODY = "\n".join(LINES) + "\n"
 TEXT = "6 10\n" + BODY
 ROWS = [word.encode() + b" " + row.tobytes() for word, row in zip(WORDS, MATRIX, strict=True)]
 BINARY = b"6 10\n" + b"".join(ROWS)
+FRAME = pd.DataFrame(MATRIX, index=WORDS)
+QUOTED = "".join(
+    f'"{word}" {line.partition(" ")[2]}\n' for word, line in zip(WORDS, LINES, strict=True)
+)
 ONES = " 1.5" * 10 + "\n"
 
 SAME = {
@@ -36,6 +42,21 @@ SAME = {
     "tabs": TEXT.replace(" ", "\t"),
     "trailing spaces": TEXT.replace("\n", " \n"),
     "blank lines": "\n" + TEXT.replace("\n", "\n\n"),
+    "a tab after the word": "".join(line.replace(" ", "\t", 1) + "\n" for line in LINES),
+    "a space, then tabs": "".join(
+        "\t".join(ln.split(" ")).replace("\t", " ", 1) + "\n" for ln in LINES
+    ),
+    "pandas": FRAME.to_csv(),
+    "pandas, tabs": FRAME.to_csv(sep="\t", index_label="word"),
+    "pandas, spaces": FRAME.to_csv(sep=" "),
+    "pandas, no headings": FRAME.to_csv(header=False),
+    "pandas, named columns": FRAME.add_prefix("dim").to_csv(sep="\t", index_label="Token"),
+    "pandas, numbered rows": FRAME.reset_index(names="word").to_csv(),
+    "pandas, all quoted": FRAME.to_csv(quoting=csv.QUOTE_ALL),
+    "semicolons": FRAME.to_csv(sep=";", decimal=",", lineterminator="\r\n") + ";;;\r\n",
+    "R": QUOTED,
+    "R, headings": " ".join(f'"V{n}"' for n in range(1, 11)) + "\n" + QUOTED,
+    "zip": zipped({"folder/": "", "folder/v.txt": TEXT, "__MACOSX/._v.txt": "x", "README": "x"}),
     "binary": BINARY,
     "binary with newlines": b"6 10\n" + b"\n".join(ROWS) + b"\n",
     "binary, gzip": gzip.compress(BINARY),
@@ -61,7 +82,23 @@ REFUSED = {
     "cut gzip": (gzip.compress(TEXT.encode())[:-30], r"byte \d+: truncated"),
     "empty": ("", "found 0"),
     "prose": ("This is a sentence.\n", "line 1: expected a word and its .*`polyseme train`"),
-    "commas": (BODY.replace(" ", ","), "line 1: expected a word and its numbers, with spaces"),
+    "decimal commas": (BODY.replace(".", ","), "line 1: expected a word and its numbers"),
+    "long row after a tab": (
+        (BODY + "x 7" + ONES).replace(" ", "\t"),
+        "line 7: 11 numbers where the other lines have 10",
+    ),
+    "empty cell": (BODY.replace(" ", ",") + "x," + ",1.5" * 9 + "\n", "line 7: 9 numbers"),
+    "column of counts": (
+        FRAME.assign(count=7).to_csv(sep="\t"),
+        'line 1: the column "count" is no coordinate',
+    ),
+    "no words": (FRAME.to_csv(sep="\t", index=False, header=False), "6 rows of 10 .* no words"),
+    "no words, headings": (FRAME.to_csv(index=False), "6 rows of 10 numbers, and no words"),
+    "no words, header": (
+        "6 10\n" + FRAME.to_csv(sep=" ", index=False, header=False),
+        "6 rows of 10 numbers, and no words",
+    ),
+    "no words, whole numbers": ("1 0 3\n1 2 0\n0 5 5\n", "3 rows of 3 numbers, and no words"),
     "UTF-16": (TEXT.encode("utf-16"), "neither UTF-8"),
     "absurd header": ("5 99999999999\n", "line 1: vectors must have"),
 }
@@ -105,6 +142,32 @@ def test_a_missing_last_line_break_is_noted(read):
 def test_a_word_may_end_in_what_looks_like_a_number(read):
     found = read(f"8 10\n{BODY}to infinity{ONES}windows 7 0{ONES[4:]}")
     assert found.words[6:] == ["to_infinity", "windows_7"]
+
+
+def test_a_tab_ends_a_key_that_ends_in_a_number(read):
+    keys = [f"Apollo {n}" for n in range(5)] + ["Web 2.0"]
+    found = read("".join(f"{key}\t{ONES[1:]}" for key in keys))
+    assert (found.words, found.matrix.shape) == ([key.replace(" ", "_") for key in keys], (6, 10))
+
+
+@pytest.mark.parametrize("header", ["", "6 10\n"])
+@pytest.mark.parametrize("separator", " \t,")
+def test_words_may_be_ids(read, header, separator):
+    ids = ["3", "1", "20", "4", "15", "9"]
+    found = read(header + FRAME.set_axis(ids).to_csv(sep=separator, header=False))
+    assert found.words == ids
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_tables_quotes_come_off_and_a_words_own_stay(read, separator):
+    words = ['"', "a,b", '"hi"', "null", ";", "it's"]
+    assert read(FRAME.set_axis(words).to_csv(sep=separator)).words == words
+    assert read("\n".join(vector_lines(words, MATRIX)) + "\n").words == words
+
+
+def test_the_escapes_of_r_come_off(read):
+    found = read(f'"say \\"hi\\""{ONES}"\\""{ONES}"web 2.0"{ONES}')
+    assert found.words == ['say_"hi"', '"', "web_2.0"]
 
 
 def test_what_is_dropped_or_renamed_is_counted(read):
@@ -171,9 +234,10 @@ def test_a_fasttext_model_cut_anywhere_is_refused(read, fasttext_model):
             read(whole[:size])
 
 
-@pytest.mark.parametrize("kind", ["text", "binary", "fasttext", "gzip"])
+@pytest.mark.parametrize("kind", ["text", "binary", "fasttext", "gzip", "table", "zip"])
 def test_damage_gives_finite_vectors_or_a_clear_error(read, fasttext_model, kind):
     whole = {"text": TEXT.encode(), "binary": BINARY, "fasttext": fasttext_model.read_bytes()}
+    whole |= {"table": SAME["pandas, numbered rows"].encode(), "zip": SAME["zip"]}
     refused = 0
     for damaged in damaged_copies(whole.get(kind) or gzip.compress(BINARY, mtime=0), 600):
         try:

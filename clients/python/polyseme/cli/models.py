@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from polyseme import Client, NotFoundError, TextSettings, TrainingSettings
-from polyseme.cli.options import SHARED, Preset, option
+from polyseme.cli.options import SHARED, Preset, file_option, option
 from polyseme.cli.output import Output, saved_file
 from polyseme.cli.parsing import FileName, UsageError
 from polyseme.errors import quoted
@@ -24,7 +24,17 @@ _SETTING_OPTIONS = tuple(
     for title, kind in (("Reading the text", TextSettings), ("Training", TrainingSettings))
     for one in fields(kind)
 )
-Importing = Annotated[Any, _NEW_MODEL_OPTIONS]
+_MATRIX_OPTIONS = (
+    option(
+        "words",
+        Annotated[FileName, file_option("--words")],
+        None,
+        "Take a word for each row of a bare matrix from this list, table or JSON vocabulary.",
+    ),
+    option("column", str, "", "Take that table's words from this heading or column number."),
+    option("tensor", str, "", "Read the matrix of this name from a .npz or safetensors file."),
+)
+Importing = Annotated[Any, _MATRIX_OPTIONS + _NEW_MODEL_OPTIONS]
 Training = Annotated[Any, _NEW_MODEL_OPTIONS + _SETTING_OPTIONS]
 
 
@@ -72,10 +82,11 @@ def train(
 def import_(
     client: Client, file: FileName, *, name: NewName, language: str = "", **given: Importing
 ) -> Output:
-    """Make a model from a word2vec, GloVe or fastText file.
+    """Make a model from a file of word vectors.
 
     Args:
-        file: Read the vectors from this file.
+        file: Read this file of word2vec, GloVe or fastText, table, .npy, .npz or safetensors file.
+            It may be compressed, or be alone in a zip file.
         language: Take the words to be in this language, such as en. By default it is detected.
     """
     return [client.import_vectors(file, name, language=language, **given)]

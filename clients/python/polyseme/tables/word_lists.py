@@ -6,7 +6,15 @@ from polyseme.errors import BadFileError, quoted
 from polyseme.tables import cells
 from polyseme.tables.reader import TableKind, UserTable, declares_table, read_table
 
-_HEADINGS = {"word", "words", "term", "terms", "token", "tokens", "phrase", "lemma", "keyword"}
+WORD_HEADINGS = {
+    *(f"{noun}{s}" for noun in ("word", "term", "token", "phrase", "lemma") for s in ("", "s")),
+    *("keyword", "keywords", "vocab", "vocabulary"),
+}
+"""The headings, in lower case, that show a column of words."""
+COUNT_HEADINGS = {"count", "counts", "freq", "freqs", "frequency", "frequencies"}
+"""Those of a column that says how often a text has each word."""
+ID_HEADINGS = {"id", "ids", "idx", "index", "rank"}
+"""Those of a column that numbers the words."""
 
 
 class WordTable(UserTable):
@@ -24,7 +32,7 @@ class WordTable(UserTable):
         def is_heading(row: list[str]) -> bool:
             """Tell whether a row has a heading that was asked for, or a usual one and no number."""
             is_usual = (is_table or len(row) > 1) and not any(map(cells.looks_like_number, row))
-            return not (asked | _HEADINGS if is_usual else asked).isdisjoint(row)
+            return not (asked | WORD_HEADINGS if is_usual else asked).isdisjoint(row)
 
         table = read_table(data, name, TableKind(is_heading, fewest_columns=1, most_spaces=0))
         # Without headings, a short first line may be a word that lacks its number.
@@ -49,7 +57,7 @@ class WordTable(UserTable):
 
     def words(self, column: str = "") -> list[str]:
         """Return the filled cells of that column, or of the only one that can hold the words."""
-        return list(filter(None, self.column(self._word_column(column))))
+        return list(filter(None, self.column(self.word_column(column))))
 
     def pairs(self, column: str = "", value: str = "") -> list[tuple[str, str]]:
         """Return each word with its partner in the column `value`, if it has one."""
@@ -70,13 +78,13 @@ class WordTable(UserTable):
             raise self._error_at(commas[0], f"{problem} Write decimals with a point.")
         return {word: self._score(cell) for word, cell in found.items()}
 
-    def _word_column(self, column: str) -> int:
+    def word_column(self, column: str) -> int:
         """Return the place of the column of words, and refuse one that is empty or in doubt.
 
         Unless `column` names it, it is the one with a heading such as "word", or else the only
         one whose cells are text and mostly differ.
         """
-        named = [place for place, heading in enumerate(self.headings) if heading in _HEADINGS]
+        named = [place for place, heading in enumerate(self.headings) if heading in WORD_HEADINGS]
         likely = [self.find(column)] if column else named
         if not likely:
             usual = sum(len(row.cells) for row in self.rows) * 2 // len(self.rows)
@@ -94,8 +102,8 @@ class WordTable(UserTable):
 
     def _words_and_values(self, column: str, value: str) -> list[tuple[str, str]]:
         """Pair each word with its cell in `value`, which of two columns defaults to the other."""
-        is_plain = self.width == 2 and not column and _HEADINGS.isdisjoint(self.headings)
-        first = 0 if is_plain else self._word_column(column)
+        is_plain = self.width == 2 and not column and WORD_HEADINGS.isdisjoint(self.headings)
+        first = 0 if is_plain else self.word_column(column)
         if not value and (self.width != 2 or first > 1):
             raise self._choose("is a table. Say which column goes with the words, with `value`")
         second = self.find(value) if value else 1 - first

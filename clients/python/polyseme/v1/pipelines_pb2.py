@@ -40,7 +40,7 @@ except AttributeError:
 from polyseme.v1 import training_pb2 as polyseme_dot_v1_dot_training__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bpolyseme/v1/pipelines.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x18polyseme/v1/corpus.proto\x1a\x15polyseme/v1/job.proto\x1a\x1apolyseme/v1/training.proto\"\xaa\x01\n\x11TrainModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x04text\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.Text\x12/\n\x08settings\x18\x03 \x01(\x0b\x32\x1d.polyseme.v1.TrainingSettings\x12\x0e\n\x06labels\x18\x04 \x01(\t\x12\x14\n\x0cvectors_only\x18\x05 \x01(\x08\x12\x0f\n\x07replace\x18\x06 \x01(\x08\"y\n\x12ImportModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x0e\n\x06labels\x18\x04 \x01(\t\x12\x14\n\x0cvectors_only\x18\x05 \x01(\x08\x12\x0f\n\x07replace\x18\x06 \x01(\x08\"b\n\x0fRunStudyRequest\x12\x0e\n\x06models\x18\x01 \x03(\t\x12\r\n\x05\x66iles\x18\x02 \x03(\t\x12\x13\n\x06sample\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08sections\x18\x04 \x03(\tB\t\n\x07_sample2\xa1\x02\n\x10PipelinesService\x12[\n\nTrainModel\x12\x1e.polyseme.v1.TrainModelRequest\x1a\x10.polyseme.v1.Job\"\x1b\x82\xd3\xe4\x93\x02\x15\"\x10/v1/models:train:\x01*\x12^\n\x0bImportModel\x12\x1f.polyseme.v1.ImportModelRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/models:import:\x01*\x12P\n\x08RunStudy\x12\x1c.polyseme.v1.RunStudyRequest\x1a\x10.polyseme.v1.Job\"\x14\x82\xd3\xe4\x93\x02\x0e\"\t/v1/study:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bpolyseme/v1/pipelines.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x18polyseme/v1/corpus.proto\x1a\x15polyseme/v1/job.proto\x1a\x1apolyseme/v1/training.proto\"\xaa\x01\n\x11TrainModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x04text\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.Text\x12/\n\x08settings\x18\x03 \x01(\x0b\x32\x1d.polyseme.v1.TrainingSettings\x12\x0e\n\x06labels\x18\x04 \x01(\t\x12\x14\n\x0cvectors_only\x18\x05 \x01(\x08\x12\x0f\n\x07replace\x18\x06 \x01(\x08\"\xa8\x01\n\x12ImportModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x0e\n\x06labels\x18\x04 \x01(\t\x12\x14\n\x0cvectors_only\x18\x05 \x01(\x08\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x12\r\n\x05words\x18\x07 \x01(\t\x12\x0e\n\x06\x63olumn\x18\x08 \x01(\t\x12\x0e\n\x06tensor\x18\t \x01(\t\"b\n\x0fRunStudyRequest\x12\x0e\n\x06models\x18\x01 \x03(\t\x12\r\n\x05\x66iles\x18\x02 \x03(\t\x12\x13\n\x06sample\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08sections\x18\x04 \x03(\tB\t\n\x07_sample2\xa1\x02\n\x10PipelinesService\x12[\n\nTrainModel\x12\x1e.polyseme.v1.TrainModelRequest\x1a\x10.polyseme.v1.Job\"\x1b\x82\xd3\xe4\x93\x02\x15\"\x10/v1/models:train:\x01*\x12^\n\x0bImportModel\x12\x1f.polyseme.v1.ImportModelRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/models:import:\x01*\x12P\n\x08RunStudy\x12\x1c.polyseme.v1.RunStudyRequest\x1a\x10.polyseme.v1.Job\"\x14\x82\xd3\xe4\x93\x02\x0e\"\t/v1/study:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -55,10 +55,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PIPELINESSERVICE'].methods_by_name['RunStudy']._serialized_options = b'\202\323\344\223\002\016\"\t/v1/study:\001*'
   _globals['_TRAINMODELREQUEST']._serialized_start=152
   _globals['_TRAINMODELREQUEST']._serialized_end=322
-  _globals['_IMPORTMODELREQUEST']._serialized_start=324
-  _globals['_IMPORTMODELREQUEST']._serialized_end=445
-  _globals['_RUNSTUDYREQUEST']._serialized_start=447
-  _globals['_RUNSTUDYREQUEST']._serialized_end=545
-  _globals['_PIPELINESSERVICE']._serialized_start=548
-  _globals['_PIPELINESSERVICE']._serialized_end=837
+  _globals['_IMPORTMODELREQUEST']._serialized_start=325
+  _globals['_IMPORTMODELREQUEST']._serialized_end=493
+  _globals['_RUNSTUDYREQUEST']._serialized_start=495
+  _globals['_RUNSTUDYREQUEST']._serialized_end=593
+  _globals['_PIPELINESSERVICE']._serialized_start=596
+  _globals['_PIPELINESSERVICE']._serialized_end=885
 # @@protoc_insertion_point(module_scope)

@@ -30,20 +30,26 @@ class TrainModelRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ..., text: _Optional[_Union[_corpus_pb2.Text, _Mapping]] = ..., settings: _Optional[_Union[_training_pb2.TrainingSettings, _Mapping]] = ..., labels: _Optional[str] = ..., vectors_only: _Optional[bool] = ..., replace: _Optional[bool] = ...) -> None: ...
 
 class ImportModelRequest(_message.Message):
-    __slots__ = ("name", "file", "language", "labels", "vectors_only", "replace")
+    __slots__ = ("name", "file", "language", "labels", "vectors_only", "replace", "words", "column", "tensor")
     NAME_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     VECTORS_ONLY_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
+    TENSOR_FIELD_NUMBER: _ClassVar[int]
     name: str
     file: str
     language: str
     labels: str
     vectors_only: bool
     replace: bool
-    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., language: _Optional[str] = ..., labels: _Optional[str] = ..., vectors_only: _Optional[bool] = ..., replace: _Optional[bool] = ...) -> None: ...
+    words: str
+    column: str
+    tensor: str
+    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., language: _Optional[str] = ..., labels: _Optional[str] = ..., vectors_only: _Optional[bool] = ..., replace: _Optional[bool] = ..., words: _Optional[str] = ..., column: _Optional[str] = ..., tensor: _Optional[str] = ...) -> None: ...
 
 class RunStudyRequest(_message.Message):
     __slots__ = ("models", "files", "sample", "sections")

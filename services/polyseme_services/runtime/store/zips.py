@@ -38,7 +38,7 @@ def open_zip(source: Source) -> Iterator[ZipFile]:
         with _CheckedZip(source.path) as archive:
             _check_members(source, archive.infolist())
             yield archive
-    except (BadZipFile, EOFError, NotImplementedError, zlib.error) as error:
+    except (BadZipFile, EOFError, NotImplementedError, OSError, zlib.error) as error:
         raise BadFileError(f"{source.name}: truncated or damaged ({error}).") from None
 
 

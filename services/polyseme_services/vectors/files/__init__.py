@@ -1,1 +1,1 @@
-"""Reading and writing the vector files of word2vec, GloVe and fastText."""
+"""Reading and writing files of word vectors: word2vec's, GloVe's, fastText's, and matrices."""

@@ -7,17 +7,16 @@ from typing import Any
 import numpy as np
 
 from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, tracked
 from polyseme_services.vectors.files.binary import read_token
 from polyseme_services.vectors.files.rows import MOST_DIMENSIONS, VectorRows
-from polyseme_services.vectors.model import Embedding
 
 MAGIC = struct.pack("<i", 793712314)
 _END_OF_SENTENCE = b"</s>"
 _SUPERVISED = 3
 
 
-def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) -> Embedding:
+def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) -> VectorRows:
     """Read the words, counts and vectors of a fastText .bin model.
 
     Each word's vector is the mean of its own input row and the rows of its character n-grams.
@@ -46,9 +45,7 @@ def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) ->
         raise source.error("in its header", "this is not a fastText model of version 11 or 12.")
     if (version == 11 and kind == _SUPERVISED) or not buckets:
         longest = 0
-    dictionary = [
-        (read_token(stream, b"\0") or b"", unpack("<qx", "dictionary")[0]) for _ in range(entries)
-    ]
+    dictionary = [(read_token(stream, b"\0"), *unpack("<qx", "dictionary")) for _ in range(entries)]
     take(8 * pruned, "dictionary")
     quantised, *shape = unpack("<?2q", "vectors")
     if quantised:
@@ -60,12 +57,12 @@ def read_fasttext(source: Source, stream: BufferedReader, progress: Progress) ->
     for _ in range(shape[0]):  # Only to see that it is all there.
         take(4 * width, "output layer")
 
-    rows = VectorRows(source)
-    for row, (token, count) in enumerate(dictionary[:words]):
-        progress("adding up n-grams", row / words)
+    known, counts = [token for token, _ in dictionary[:words]], [count for _, count in dictionary]
+    for row, token in enumerate(tracked(known, words, "adding up n-grams", progress)):
         parts = [row, *(words + h % buckets for h in _ngram_hashes(token, shortest, longest))]
-        rows.add(f"word {row + 1}", token, inputs[parts].mean(axis=0), count)
-    return rows.embedding(tokens)
+        inputs[row] = inputs[parts].mean(axis=0)
+    counted = np.array(counts) if tokens else None
+    return VectorRows(known, inputs[: len(known)].copy(), counts=counted, text_length=tokens)
 
 
 def _ngram_hashes(token: bytes, shortest: int, longest: int) -> list[int]:

@@ -2,13 +2,18 @@
 
 import codecs
 import re
+from io import BufferedReader
 
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
-from polyseme_services.vectors.files import fasttext
+from polyseme_services.vectors.files import fasttext, other_formats
 from polyseme_services.vectors.files.binary import read_binary_rows
-from polyseme_services.vectors.files.rows import MOST_DIMENSIONS, VectorRows
-from polyseme_services.vectors.files.text import count_numbers, read_text_rows
+from polyseme_services.vectors.files.layouts import count_numbers
+from polyseme_services.vectors.files.matrices import is_matrix_file, read_matrix_file
+from polyseme_services.vectors.files.rows import MOST_DIMENSIONS, VectorRows, embedding_of
+from polyseme_services.vectors.files.text import read_text_rows
+from polyseme_services.vectors.files.word_files import WordFile, with_words
+from polyseme_services.vectors.files.zipped import open_unzipped
 from polyseme_services.vectors.model import Embedding
 
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})(?:[ \t\r]*\n|[ \t]*\r)")
@@ -16,46 +21,56 @@ _LINES_CHECKED_FOR_VECTORS = 25
 _FEWEST_NUMBERS_WITHOUT_HEADER = 8
 
 
-def read_vectors(source: Source, progress: Progress = silent) -> Embedding:
-    """Read a word2vec (text or binary), GloVe or fastText (.vec or .bin) file.
+def read_vectors(
+    source: Source, progress: Progress = silent, words: WordFile | None = None, tensor: str = ""
+) -> Embedding:
+    """Read a file of word vectors, which may be compressed. Its content tells its format.
 
-    The format is recognised from the content, and the file may be compressed.
+    Args:
+        source: A file of word2vec, GloVe or fastText, a table, a .npy, .npz or safetensors file, or
+            a zip file of one of these.
+        words: The words for the rows of a file that has none.
+        tensor: The name of the matrix to read, in a file of several, or "" for the obvious one.
 
     Raises:
-        BadFileError: The file is in none of these formats, or is truncated or damaged.
+        BadFileError: The file is in none of these formats, is damaged, or does not fit the words.
     """
-    with source.open(progress) as stream:
-        if stream.peek().startswith(fasttext.MAGIC):
-            return fasttext.read_fasttext(source, stream, progress)
-        if stream.peek().startswith(codecs.BOM_UTF8):
-            stream.read(len(codecs.BOM_UTF8))
-        rows = VectorRows(source)
-        header = _HEADER.match(stream.peek())
-        if not header:
-            if b"\0" in stream.peek()[:100]:
-                raise source.error(
-                    "at its start",
-                    "this is neither UTF-8 text nor a word2vec or fastText binary file. "
-                    "Unpack an archive, and save text as UTF-8.",
-                )
-            read_text_rows(source, stream, rows, width=None)
-            return rows.embedding()
-        promised, width = map(int, header.groups())
-        if not 2 <= width <= MOST_DIMENSIONS:
-            raise source.error(
-                "line 1",
-                f"vectors must have 2 to {MOST_DIMENSIONS} numbers; the header says {width}.",
-            )
-        stream.read(header.end())
-        is_binary = _is_binary(stream.peek()[: 64 * width + 1000])
-        (read_binary_rows if is_binary else read_text_rows)(source, stream, rows, width)
-    mismatch = f"The header says {promised:,} words, and the file has {rows.seen:,}."
+    with open_unzipped(source, progress) as stream:
+        if is_matrix_file(stream.peek()):
+            rows = read_matrix_file(source, stream, words, tensor, progress)
+        elif tensor:
+            raise source.error("at its start", "this is no .npz or safetensors. Drop `tensor`.")
+        elif stream.peek().startswith(fasttext.MAGIC):
+            rows = fasttext.read_fasttext(source, stream, progress)
+        else:
+            rows = _read_word2vec(source, stream, words is not None)
+    return embedding_of(source, with_words(source, rows, words), progress)
+
+
+def _read_word2vec(source: Source, stream: BufferedReader, words_given: bool) -> VectorRows:
+    """Read rows of text or of binary numbers, and hold them to the header if there is one."""
+    if stream.peek().startswith(codecs.BOM_UTF8):
+        stream.read(len(codecs.BOM_UTF8))
+    if not (header := _HEADER.match(stream.peek())):
+        other_formats.refuse_unless_text(source, stream.peek(), _is_binary(stream.peek()[:1000]))
+        return read_text_rows(source, stream, 0, words_given)
+    promised, width = map(int, header.groups())
+    if not 2 <= width <= MOST_DIMENSIONS:
+        problem = f"vectors must have 2 to {MOST_DIMENSIONS} numbers; the header says {width}."
+        raise source.error("line 1", problem)
+    stream.read(header.end())
+    if _is_binary(stream.peek()[: 64 * width + 1000]):
+        other_formats.refuse_other_precision(source, stream.peek(), promised, width)
+        rows = read_binary_rows(source, stream, width)
+    else:
+        rows = read_text_rows(source, stream, width, words_given)
+    mismatch = f"The header says {promised:,} words, and the file has {len(rows.matrix):,}."
     # Some tools count the header or </s> as a word, so one missing row is no truncation.
-    if rows.seen < promised - 1:
-        raise source.error(f"after row {rows.seen}", f"the file is truncated. {mismatch}")
-    if rows.seen != promised:
+    if len(rows.matrix) < promised - 1:
+        raise source.error(f"after row {len(rows.matrix)}", f"the file is truncated. {mismatch}")
+    if len(rows.matrix) != promised:
         rows.notes.append(mismatch)
-    return rows.embedding()
+    return rows
 
 
 def holds_vectors(start: bytes) -> bool:

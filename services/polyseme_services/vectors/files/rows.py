@@ -1,89 +1,76 @@
-"""Collecting the rows of a vector file, with the checks that all formats share."""
+"""Making an embedding of the rows of a vector file, with the checks that all formats share."""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from polyseme.errors import BadFileError, quoted
-from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.store.sources import Source
+from polyseme_services.runtime.work import Progress, tracked
 from polyseme_services.vectors.model import Embedding
 
 MOST_DIMENSIONS = 20_000
 _SMALLEST_SQUARED_LENGTH = np.finfo(np.float32).tiny
 
 
+@dataclass
 class VectorRows:
-    """Collects the usable rows of a vector file, and counts those that it drops or renames.
+    """The rows of a vector file, as it has them.
 
-    `seen` counts every row that was offered, and readers may add their own remarks to `notes`.
+    Attributes:
+        tokens: Each row's word, as bytes. There are none if the file is a bare matrix.
+        matrix: The rows' float32 vectors, shape (rows, d), in memory that may be overwritten.
+        place: Says where the row with an index is, such as "line 7", for notes and errors.
+        counts: How often the training text had each word, if the file says so.
+        text_length: The number of words in that text, if there are counts.
+        notes: Remarks for the user.
     """
 
-    def __init__(self, source: Source) -> None:
-        """Start with no rows, for the file `source`, which errors will name."""
-        self.seen = 0
-        self.notes: list[str] = []
-        self._source = source
-        self._counts: dict[str, int] = {}
-        self._numbers = bytearray()
-        self._changes: dict[str, list[str]] = defaultdict(list)
+    tokens: Sequence[bytes]
+    matrix: Floats
+    place: Callable[[int], str] = lambda row: f"row {row + 1}"
+    counts: Ints | None = None
+    text_length: int | None = None
+    notes: list[str] = field(default_factory=list)
 
-    def add(self, place: str, token: bytes, vector: Floats, count: int = 0) -> None:
-        """Keep one word and its vector, unless the word is empty or repeated, or the vector zero.
 
-        Spaces in the word become underscores, and bytes that are not UTF-8 become escapes.
+def embedding_of(source: Source, rows: VectorRows, progress: Progress) -> Embedding:
+    """Keep the rows that have a new word and a vector other than zero, and note what was changed.
 
-        Args:
-            place: Where the row is, such as "line 7", for notes and errors.
-            token: The word's bytes.
-            vector: Its float32 vector, shape (d,).
-            count: Its count in the training text, if the format gives one.
+    Spaces in a word become underscores, and bytes that are not UTF-8 become escapes.
 
-        Raises:
-            BadFileError: The vector's length is not finite.
-        """
-        self.seen += 1
+    Raises:
+        BadFileError: A vector's length is not finite, or fewer than two rows are left.
+    """
+    matrix = rows.matrix
+    squares = np.einsum("ij,ij->i", matrix, matrix).tolist()
+    kept: dict[str, int] = {}
+    changes: dict[str, list[int]] = defaultdict(list)
+    for row, token in enumerate(tracked(rows.tokens, len(matrix), "checking", progress)):
         joined = b"_".join(token.split())
         # Escapes keep apart two words that were cut inside different characters.
         word = joined.decode(errors="backslashreplace")
-        with np.errstate(all="ignore"):
-            squared_length = vector @ vector
-        if not np.isfinite(squared_length):
-            raise self._source.error(
-                place, f"the vector of {quoted(word)} holds a NaN, an infinity or a huge number."
-            )
+        if not squares[row] < np.inf:
+            problem = f"the vector of {quoted(word)} holds a NaN, an infinity or a huge number."
+            raise source.error(rows.place(row), problem)
         if not word:
-            self._changes["Rows without a word, dropped"].append(place)
-        elif squared_length < _SMALLEST_SQUARED_LENGTH:
-            self._changes["Zero vectors, dropped"].append(place)
-        elif word in self._counts:
-            self._changes["Repeated words, dropped after the first"].append(place)
+            changes["Rows without a word, dropped"].append(row)
+        elif squares[row] < _SMALLEST_SQUARED_LENGTH:
+            changes["Zero vectors, dropped"].append(row)
+        elif kept.setdefault(word, row) != row:
+            changes["Repeated words, dropped after the first"].append(row)
         else:
+            matrix[len(kept) - 1] = matrix[row]  # In place, since a copy would double the memory.
             if word.encode() != joined:
-                self._changes["Words with broken UTF-8, renamed with \\x escapes"].append(place)
+                changes["Words with broken UTF-8, renamed with \\x escapes"].append(row)
             if joined != token:
-                self._changes["Words with spaces, renamed with _"].append(place)
-            self._counts[word] = count
-            self._numbers += vector.tobytes()
-
-    def embedding(self, tokens: int | None = None) -> Embedding:
-        """Return the kept rows as an embedding, with notes on what was dropped or renamed.
-
-        `tokens` is the length of the training text. Without it, the embedding has no counts.
-
-        Raises:
-            BadFileError: Fewer than two rows were kept.
-        """
-        if len(self._counts) < 2:
-            raise BadFileError(
-                f"{self._source.name}: a model needs two words with non-zero vectors; "
-                f"found {len(self._counts)}."
-            )
-        changes = [f"{what}: {len(at):,} (first at {at[0]})." for what, at in self._changes.items()]
-        return Embedding(
-            words=list(self._counts),
-            matrix=np.frombuffer(self._numbers, np.float32).reshape(len(self._counts), -1),
-            counts=np.array(list(self._counts.values())) if tokens else None,
-            tokens=tokens,
-            notes=[*self.notes, *changes],
-        )
+                changes["Words with spaces, renamed with _"].append(row)
+    if len(kept) < 2:
+        problem = f"a model needs two words with non-zero vectors; found {len(kept)}."
+        raise BadFileError(f"{source.name}: {problem}")
+    notes = [f"{what}: {len(at):,} (first at {rows.place(at[0])})." for what, at in changes.items()]
+    counts = None if rows.counts is None else rows.counts[list(kept.values())]
+    return Embedding(list(kept), matrix[: len(kept)], counts, rows.text_length, rows.notes + notes)

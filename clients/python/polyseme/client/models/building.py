@@ -1,6 +1,6 @@
 """The calls that make models and corpora, and fit predictors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -12,6 +12,7 @@ from polyseme.results.jobs import Job
 from polyseme.results.models import Corpus, Model
 from polyseme.settings import TextSettings
 from polyseme.v1 import corpus_pb2, pipelines_pb2, polysemy_pb2, training_pb2
+from polyseme.word_vectors import Vectors, as_files
 
 _TEXT_SETTINGS = {setting.name for setting in fields(TextSettings)}
 
@@ -115,20 +116,32 @@ class BuildingCalls(Connection):
 
     def import_vectors(
         self,
-        path: PathLike,
+        path: Vectors,
         name: str,
         *,
+        words: PathLike | Iterable[str] | None = None,
+        column: str = "",
+        tensor: str = "",
         language: str = "",
         labels: PathLike | None = None,
         vectors_only: bool = False,
         replace: bool = False,
     ) -> Model:
-        """Make a model from a file of word vectors, with senses and a predictor, and wait for it.
+        """Make a model from word vectors, with senses and a predictor, and wait for it.
 
         Args:
-            path: A word2vec (text or binary), GloVe or fastText (.vec or .bin) file, which may be
-                compressed. Its format is told from its content.
+            path: The vectors. A file may be of word2vec (text or binary), GloVe or fastText (.vec
+                or .bin), a table, .npy, .npz or safetensors, and be compressed or in a zip file.
+                In memory, they may be a pair `(words, matrix)`, a mapping from word to vector, a
+                gensim `KeyedVectors` or model, or a DataFrame with the words in its index or in a
+                column.
             name: The new model's name, of up to 50 letters, digits, dots, hyphens and underscores.
+            words: A word for each row, if the vectors have none: a list, or the path of a file
+                with one word a line, of a table, or of a vocabulary in JSON.
+            column: The heading, or the number from 1, of the words' column in that table or in the
+                DataFrame. By default it is found.
+            tensor: The name of the matrix in a .npz or safetensors file that has several. By
+                default it is the obvious one.
             language: The words' language, as a code such as "en". By default it is detected.
             labels: The path of a table of words and their numbers of senses, from which the
                 predictor learns. By default an English model learns from WordNet 3.0, and another
@@ -141,20 +154,32 @@ class BuildingCalls(Connection):
             The new model. Its `notes` say which rows were dropped or renamed, and what it lacks.
 
         Raises:
-            BadFileError: A file is missing, or cannot be read as vectors or as labels.
-            InvalidArgumentError: The name or the language is malformed.
+            BadFileError: A file is missing, cannot be read as vectors, words or labels, or has
+                more or fewer rows than there are words.
+            InvalidArgumentError: The name, the language or the vectors in memory are malformed.
             AlreadyExistsError: The name is taken, and `replace` is not set.
         """
         job = self.start_import(
-            path, name, language=language, labels=labels, vectors_only=vectors_only, replace=replace
+            path,
+            name,
+            words=words,
+            column=column,
+            tensor=tensor,
+            language=language,
+            labels=labels,
+            vectors_only=vectors_only,
+            replace=replace,
         )
         return self._outcome(job)
 
     def start_import(
         self,
-        path: PathLike,
+        path: Vectors,
         name: str,
         *,
+        words: PathLike | Iterable[str] | None = None,
+        column: str = "",
+        tensor: str = "",
         language: str = "",
         labels: PathLike | None = None,
         vectors_only: bool = False,
@@ -163,8 +188,14 @@ class BuildingCalls(Connection):
         """Upload word vectors, and start the job that makes a model of them, without waiting.
 
         Args:
-            path: A word2vec (text or binary), GloVe or fastText (.vec or .bin) file.
+            path: The vectors, as a file or in memory, in a form that `import_vectors` takes.
             name: The new model's name, of up to 50 letters, digits, dots, hyphens and underscores.
+            words: A word for each row, if the vectors have none: a list, or the path of a file
+                with one word a line, of a table, or of a vocabulary in JSON.
+            column: The heading, or the number from 1, of the words' column in that table or in the
+                DataFrame. By default it is found.
+            tensor: The name of the matrix in a .npz or safetensors file that has several. By
+                default it is the obvious one.
             language: The words' language, as a code such as "en". By default it is detected.
             labels: The path of a table of words and their numbers of senses, from which the
                 predictor learns. By default an English model learns from WordNet 3.0, and another
@@ -178,14 +209,18 @@ class BuildingCalls(Connection):
 
         Raises:
             BadFileError: A file is missing. Errors in a file's content come from the job.
-            InvalidArgumentError: The name or the language is malformed.
+            InvalidArgumentError: The name, the language or the vectors in memory are malformed.
             AlreadyExistsError: The name is taken, and `replace` is not set.
         """
+        vectors, listed, column = as_files(path, words, column)
         with uploader(self._send, self._progress) as upload:
             return self._job(
                 pipelines_pb2.ImportModelRequest,
                 labels=upload(labels, "labels"),
-                file=upload(path, "path"),
+                words=upload(listed, "words"),
+                file=upload(vectors, "path"),
+                column=column,
+                tensor=tensor,
                 name=name,
                 language=language,
                 vectors_only=vectors_only,
