@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 # Combining marks are among these characters. Unicode's stream-safe format (UAX #15) allows 30 in
@@ -10,6 +11,8 @@ from itertools import pairwise
 _LONG_RUN = re.compile(r"[^\w\s]{30}")
 # Capitals lose these differences, and typists often do. "İ".lower() leaves the dot behind.
 _LOOSE = str.maketrans("ıёάέήίόύώيك", "iеαεηιουωیک", "\u200c\u200d\u0307")
+_LONGEST_CACHED_WORD = 8
+"""Short words are the ones that recur, above all in scripts without spaces."""
 _TIE = "‿"
 _PARTS_OF_SPEECH = (
     "ADJ|ADP|ADV|AUX|C?CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X"  # Universal.
@@ -43,11 +46,20 @@ def standard_spelling(written: str, language: str) -> str:
 
     So "ﬁeld", "ｆｉｅｌｄ" and "Field" with a soft hyphen all give "field". Accents stay.
     """
-    if not written.isascii():
-        from polyseme_services.text.typography import plain_letters, usual_letters
+    if written.isascii():
+        return lower_case(written, language)
+    respell = _cached_respelling if len(written) <= _LONGEST_CACHED_WORD else _respelling
+    return respell(written, language)
 
-        written = usual_letters(composed(plain_letters(written)), language)
-    return lower_case(written, language)
+
+def _respelling(written: str, language: str) -> str:
+    """Return the standard spelling of a word that has characters outside ASCII."""
+    from polyseme_services.text.typography import plain_letters, usual_letters
+
+    return lower_case(usual_letters(composed(plain_letters(written)), language), language)
+
+
+_cached_respelling = lru_cache(maxsize=1 << 15)(_respelling)
 
 
 def loose_spelling(written: str) -> str:
