@@ -13,7 +13,7 @@ from polyseme.arguments import as_path, is_several, wrong_type
 from polyseme.arrays import as_npy
 from polyseme.errors import BadFileError, InvalidArgumentError, quoted
 from polyseme.files import Content, PathLike
-from polyseme.tables.word_lists import COUNT_HEADINGS, WORD_HEADINGS
+from polyseme.tables.headings import COUNT_HEADINGS, WORD_HEADINGS
 
 Vectors = PathLike | tuple[Iterable[str], Any] | Mapping[str, Any] | Any
 """A file, a pair of words and a matrix, a mapping, a gensim `KeyedVectors`, or a DataFrame."""

@@ -1,4 +1,7 @@
+import io
+
 import pytest
+import xlsxwriter
 
 from polyseme import BadFileError
 from polyseme.tables.word_lists import WordTable
@@ -16,6 +19,13 @@ def table_of(text, name, *columns):
         ("a.txt", "cat\r\n\r\n New York \r\ndog", ""),
         ("a.txt", "cat, New York, dog\n", ""),
         ("a.csv", 'Word\ncat\n"New York"\ndog\n', ""),
+        ("a.csv", "Keywords\ncat\nNew York\ndog\n", ""),
+        ("a.csv", "Search terms\ncat\nNew York\ndog\n", ""),
+        ("a.tsv", "Begriff\ncat\nNew York\ndog\n", ""),
+        ("a.txt", "Terms\ncat\nNew York\ndog\n", ""),
+        ("a.txt", "keywords:\ncat\nNew York\ndog\n", ""),
+        ("a.csv", "Animals\ncat\nNew York\ndog\n", "animals"),
+        ("a.csv", "keywords,term\nx,cat\ny,New York\nz,dog\n", ""),
         ("a.csv", "cat,F,12\nNew York,F,3\ndog,F,1\n", ""),
         (
             "a.csv",
@@ -69,6 +79,33 @@ def test_a_counted_word_is_no_heading():
 
 def test_a_word_below_the_first_row_is_no_heading():
     assert table_of("cat\nword\ndog\n", "a.csv").words() == ["cat", "word", "dog"]
+
+
+@pytest.mark.parametrize("words", [["long term", "cat"], ["London", "cat", "dog"]])
+def test_a_first_word_that_may_be_a_word_is_one(words):
+    assert table_of("\n".join(words), "a.csv").words() == words
+
+
+def table_with_formula(column, value):
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([("word", "note"), ("cat", "x"), ("cow", "y"), ("hen", "z")]):
+            sheet.write_row(number, 0, row)
+        sheet.write_formula(3, column, '=LOWER("DOG")', None, value)
+    return WordTable.read(file.getvalue(), "a.xlsx")
+
+
+@pytest.mark.parametrize("value", ["", 0])
+def test_a_formula_without_a_value_is_refused_where_it_matters(value):
+    with pytest.raises(BadFileError, match="line 4: a formula has no stored value"):
+        table_with_formula(0, value).words()
+    with pytest.raises(BadFileError, match="line 4: a formula has no stored value"):
+        table_with_formula(1, value).pairs()
+    assert table_with_formula(1, value).words() == ["cat", "cow", "hen"]
+
+
+def test_a_formula_gives_its_stored_value():
+    assert table_with_formula(0, "dog").words() == ["cat", "cow", "dog"]
 
 
 def test_total_is_a_word_unless_it_has_the_sum():

@@ -85,8 +85,8 @@ def import_(
     """Make a model from a file of word vectors.
 
     Args:
-        file: Read this file of word2vec, GloVe or fastText, table, .npy, .npz or safetensors file.
-            It may be compressed, or be alone in a zip file.
+        file: Read the vectors from this word2vec, GloVe, fastText, CSV, TSV, .npy, .npz or
+            safetensors file. It may be compressed, or be alone in a zip file.
         language: Take the words to be in this language, such as en. By default it is detected.
     """
     return [client.import_vectors(file, name, language=language, **given)]

@@ -4,17 +4,9 @@ import math
 
 from polyseme.errors import BadFileError, quoted
 from polyseme.tables import cells
+from polyseme.tables.headings import USUAL_WORD_HEADINGS, WORD_HEADINGS, titles_a_list
 from polyseme.tables.reader import TableKind, UserTable, declares_table, read_table
-
-WORD_HEADINGS = {
-    *(f"{noun}{s}" for noun in ("word", "term", "token", "phrase", "lemma") for s in ("", "s")),
-    *("keyword", "keywords", "vocab", "vocabulary"),
-}
-"""The headings, in lower case, that show a column of words."""
-COUNT_HEADINGS = {"count", "counts", "freq", "freqs", "frequency", "frequencies"}
-"""Those of a column that says how often a text has each word."""
-ID_HEADINGS = {"id", "ids", "idx", "index", "rank"}
-"""Those of a column that numbers the words."""
+from polyseme.tables.workbooks import NO_VALUE
 
 
 class WordTable(UserTable):
@@ -39,9 +31,14 @@ class WordTable(UserTable):
         rows, width = table.rows if table.headings else table.preamble + table.rows, table.width
         if len(rows) == 1 and not (table.headings or any(columns) or is_table):  # "cat, dog, cow"
             rows, width = [rows[0]._replace(cells=[word]) for word in rows[0].filled], 1
+        headings = table.headings
+        if width == 1 and len(rows) > 1 and not headings:
+            first, *others = (row.cell(0) for row in rows)
+            if titles_a_list(first, others):
+                headings, rows = [first.lower()], rows[1:]
         if not rows:
             raise BadFileError(f"{name} has no words. Put one on each line, below any headings.")
-        return cls(name, table.preamble, table.headings, rows, width)
+        return cls(name, table.preamble, headings, rows, width)
 
     def column(self, place: int) -> list[str]:
         """Return each row's cell in the column at `place`, counted from 0."""
@@ -85,15 +82,23 @@ class WordTable(UserTable):
         one whose cells are text and mostly differ.
         """
         named = [place for place, heading in enumerate(self.headings) if heading in WORD_HEADINGS]
-        likely = [self.find(column)] if column else named
+        usual = [place for place in named if self.headings[place] in USUAL_WORD_HEADINGS]
+        likely = [self.find(column)] if column else usual or named
         if not likely:
-            usual = sum(len(row.cells) for row in self.rows) * 2 // len(self.rows)
-            likely = list(filter(self._may_hold_words, range(min(self.width, usual))))
+            filled = sum(len(row.cells) for row in self.rows) * 2 // len(self.rows)
+            likely = list(filter(self._may_hold_words, range(min(self.width, filled))))
         if len(likely) != 1:
             raise self._choose("is a table. Say which column has the words, with `column`")
         if not any(self.column(likely[0])):
             raise BadFileError(f"{self.name}: column {likely[0] + 1}, for the words, is empty.")
+        self._require_values(likely[0])
         return likely[0]
+
+    def _require_values(self, *places: int) -> None:
+        """Refuse a workbook with a formula in one of these columns whose value it did not store."""
+        if row := next((row for row in self.rows if NO_VALUE in map(row.cell, places)), None):
+            remedy = "Open the workbook in a spreadsheet program, and save it again."
+            raise self.error(row, f"a formula has no stored value. {remedy}")
 
     def _may_hold_words(self, place: int) -> bool:
         """Tell whether a column is the only one, or has text that mostly differs by row."""
@@ -107,6 +112,7 @@ class WordTable(UserTable):
         if not value and (self.width != 2 or first > 1):
             raise self._choose("is a table. Say which column goes with the words, with `value`")
         second = self.find(value) if value else 1 - first
+        self._require_values(first, second)
         return [(row.cell(first), row.cell(second)) for row in self.rows if row.cell(first)]
 
     def _score(self, cell: str) -> float:

@@ -7,15 +7,21 @@ caller's. So this file is also run as a script.
 
 import csv
 import io
+import re
 import subprocess
 import sys
 from zipfile import ZipFile
 
 ZIP_SIGNATURE = b"PK\x03\x04"
+NO_VALUE = "#FORMULA WITHOUT A STORED VALUE"
+"""What stands in a cell whose formula was written by a program that does not compute formulas."""
 
 _MAX_UNPACKED_BYTES = 128_000_000
 _MAX_MEMORY_BYTES = 1 << 30
 _MAX_SECONDS = 60
+_FORMULA_CELL = re.compile(
+    rb"<c\b([^<>]*)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v>([^<]*)</v>)?\s*</c>"
+)
 
 
 def workbook_as_tsv(data: bytes, name: str) -> bytes:
@@ -41,8 +47,7 @@ def _print_sheet(file: io.BytesIO) -> None:
 
     if sum(member.file_size for member in ZipFile(file).infolist()) > _MAX_UNPACKED_BYTES:
         raise ValueError(f"it unpacks to over {_MAX_UNPACKED_BYTES:,} bytes")
-    file.seek(0)
-    book = CalamineWorkbook.from_filelike(file)
+    book = CalamineWorkbook.from_filelike(_with_formulas_marked(ZipFile(file)))
     names = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
     sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     if len(filled := [sheet for sheet in sheets if sheet.height]) != 1:
@@ -51,6 +56,28 @@ def _print_sheet(file: io.BytesIO) -> None:
     with io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="") as output:
         rows = filled[0].iter_rows(preserve_errors=True)
         csv.writer(output, delimiter="\t").writerows(map(_as_shown, row) for row in rows)
+
+
+def _with_formulas_marked(book: ZipFile) -> io.BytesIO:
+    """Copy a workbook with `NO_VALUE` for each formula that has none, which Calamine would skip.
+
+    openpyxl stores no value. XlsxWriter stores 0 for all, and asks for them to be computed.
+    """
+    parts = {name: book.read(name) for name in book.namelist()}
+    values = {cell[2] for part in parts.values() for cell in _FORMULA_CELL.finditer(part)}
+    are_stand_ins = values == {b"0"} and b"fullCalcOnLoad" in parts.get("xl/workbook.xml", b"")
+
+    def marked(cell: re.Match[bytes]) -> bytes:
+        """Rewrite a formula's cell unless it has a value, which may be an empty string."""
+        if (cell[2] or b't="str"' in cell[1]) and not are_stand_ins:
+            return cell[0]
+        attributes = re.sub(rb' t="\w+"', b"", cell[1])
+        return b'<c%s t="str"><v>%s</v></c>' % (attributes, NO_VALUE.encode())
+
+    with ZipFile(copy := io.BytesIO(), "w") as written:
+        for name, part in parts.items():
+            written.writestr(name, _FORMULA_CELL.sub(marked, part))
+    return io.BytesIO(copy.getvalue())
 
 
 def _as_shown(value: object) -> str:

@@ -13,7 +13,7 @@ from statistics import mode
 
 from polyseme.errors import quoted
 from polyseme.tables.delimited import sample_of
-from polyseme.tables.word_lists import COUNT_HEADINGS, ID_HEADINGS, WORD_HEADINGS
+from polyseme.tables.headings import COUNT_HEADINGS, ID_HEADINGS, WORD_HEADINGS
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.vectors.files.quoting import unquoted
 

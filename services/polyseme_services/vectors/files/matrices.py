@@ -5,7 +5,7 @@ from io import BufferedReader
 from typing import Any
 
 from polyseme.errors import BadFileError, quoted
-from polyseme.tables.word_lists import COUNT_HEADINGS, WORD_HEADINGS
+from polyseme.tables.headings import COUNT_HEADINGS, WORD_HEADINGS
 from polyseme.tables.workbooks import ZIP_SIGNATURE
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip

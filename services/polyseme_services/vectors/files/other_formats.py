@@ -74,8 +74,8 @@ def refuse_unless_text(source: Source, start: bytes, is_binary: bool) -> None:
     if is_binary and _holds_raw_numbers(start):
         raise BadFileError(
             f"{source.name} is binary numbers with no header and no words, like GloVe's "
-            "vectors.bin or Projector's .bytes. Import the text that GloVe writes with -binary 0 "
-            f"or 2. Or read it with numpy.fromfile. {_AS_MATRIX}"
+            "vectors.bin or Projector's .bytes. Import the vectors.txt that GloVe writes with "
+            f"-binary 0 or 2. Or read the matrix with numpy.fromfile, and {_IN_PYTHON}."
         )
     if is_binary and b"\0" in start[:1000]:
         raise BadFileError(
@@ -116,9 +116,8 @@ def refuse_other_precision(source: Source, start: bytes, count: int, width: int)
         if rows > 1 and fits(size) and not fits(4):
             raise BadFileError(
                 f"{source.name} has {precision}-precision numbers (float{8 * size}), and "
-                "word2vec's binary format has float32. Give `import_vectors` what gensim reads "
-                "with KeyedVectors.load_word2vec_format(FILE, binary=True, "
-                f"datatype=numpy.float{8 * size}), or save the vectors as text."
+                "word2vec's binary format has float32. Save the vectors again as text or as "
+                f"float32, or {_IN_PYTHON}."
             )
 
 

@@ -23,7 +23,8 @@ from polyseme.tables.delimited import (
     decode_lines,
     sample_of,
 )
-from polyseme.tables.word_lists import COUNT_HEADINGS, WORD_HEADINGS, WordTable
+from polyseme.tables.headings import COUNT_HEADINGS, WORD_HEADINGS
+from polyseme.tables.word_lists import WordTable
 from polyseme.tables.workbooks import ZIP_SIGNATURE, workbook_as_tsv
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.vectors.files import tensors
