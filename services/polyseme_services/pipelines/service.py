@@ -20,6 +20,7 @@ from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.files.vocabularies import read_word_file
 from polyseme_services.vectors.model import CORPUS, Model, why_model_is_unusable, write_model
+from polyseme_services.vectors.vocabulary import unmarked_words
 
 MAX_STUDIED_MODELS = 20
 """The most models that one study may compare."""
@@ -55,7 +56,7 @@ class PipelinesService(Service):
             listed = read_word_file(words, request.column) if words else None
             embedding = read_vectors(source, progress, listed, request.tensor)
             progress("storing", 0)
-            language = stated or detect_language(embedding.words)
+            language = stated or detect_language(unmarked_words(embedding.words))
             write_model(draft, embedding, progress, language=language, source=source.name)
 
         return self._start_model_job(request, read, [request.file, request.words])

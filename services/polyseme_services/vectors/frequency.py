@@ -20,7 +20,7 @@ class Frequencies:
     """
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._model, self._words = model, model.vocabulary.unmarked.words
 
     @cached_property
     def per_million(self) -> Floats:
@@ -46,10 +46,10 @@ class Frequencies:
         """
         if self._model.counts is not None:
             return np.log(self.per_million + _LOWEST_PER_MILLION)
-        if in_frequency_order(self._model.words) or not self._general_per_million.any():
+        if in_frequency_order(self._words) or not self._general_per_million.any():
             return -np.log1p(np.arange(len(self._model)))
         # Of several spellings, the lower-case one is usually the frequent one.
-        return self.log_general - [word != word.lower() for word in self._model.words]
+        return self.log_general - [word != word.lower() for word in self._words]
 
     @property
     def both_logs(self) -> Floats:
@@ -82,4 +82,4 @@ class Frequencies:
     def _general_per_million(self) -> Floats:
         """Each word's frequency per million according to wordfreq, or 0 if it is not listed."""
         shares = general_frequencies(self._model.manifest["language"])
-        return 1e6 * np.array([shares.get(word.casefold(), 0) for word in self._model.words])
+        return 1e6 * np.array([shares.get(word.casefold(), 0) for word in self._words])

@@ -157,6 +157,11 @@ class Model:
         """Return the word in each of the model's `rows`, in their order."""
         return [self.words[row] for row in rows.tolist()]
 
+    def spellings_at(self, rows: Ints) -> list[str]:
+        """Return the word in each of the `rows` without any marks, as "bank" for "/c/en/bank"."""
+        words = self.vocabulary.unmarked.words
+        return [words[row] for row in rows.tolist()]
+
     @cached_property
     def vectors(self) -> Vectors:
         """The model's word vectors, one row for each word."""

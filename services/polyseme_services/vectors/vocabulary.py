@@ -160,9 +160,13 @@ class Vocabulary:
     @cached_property
     def _marks(self) -> set[tuple[str, str]]:
         """What stands before and after the word in a sample of the keys, if many have marks."""
-        sample = self.words[:: max(len(self.words) // _SAMPLED_KEYS, 1)]
-        marks = [(before, after) for before, _, after in map(key_parts, sample) if before or after]
-        return set(marks) if len(marks) >= _LEAST_MARKED_SHARE * len(sample) else set()
+        return _marks_of(self.words)
+
+    @cached_property
+    def unmarked(self) -> "Vocabulary":
+        """The vocabulary of the `unmarked_words`, in the same rows. Usually it is this one."""
+        words = unmarked_words(self.words, self._language)
+        return self if words is self.words else Vocabulary(words, self._model_name, self._language)
 
     @cached_property
     def _candidates(self) -> list[str]:
@@ -185,3 +189,24 @@ class Vocabulary:
             limit=_MOST_SUGGESTIONS,
         )
         return [row for _, _, row in matches]
+
+
+def unmarked_words(keys: Sequence[str], language: str = "") -> Sequence[str]:
+    """Return the word in each key, as "bank" in "bank_NOUN", or `keys` itself if few have marks.
+
+    Where the keys name several languages, those of another than `language` stay whole.
+    """
+    if not (marks := _marks_of(keys)):
+        return keys
+    is_mixed = len({before for before, _ in marks if before.startswith("/")}) > 1
+    return [
+        key if is_mixed and not before.endswith(f"/{language}/") else word
+        for key, (before, word, _) in zip(keys, map(key_parts, keys), strict=True)
+    ]
+
+
+def _marks_of(keys: Sequence[str]) -> set[tuple[str, str]]:
+    """Return what stands before and after the word in a sample of keys, if many have marks."""
+    sample = keys[:: max(len(keys) // _SAMPLED_KEYS, 1)]
+    marks = [(before, after) for before, _, after in map(key_parts, sample) if before or after]
+    return set(marks) if len(marks) >= _LEAST_MARKED_SHARE * len(sample) else set()

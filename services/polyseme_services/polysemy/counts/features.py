@@ -58,7 +58,7 @@ class FeatureExtractor:
         They cover each word's geometry, frequency, spelling and neighbours, and the other forms of
         both the word and its base form.
         """
-        words = self._model.words_at(rows)
+        words = self._model.spellings_at(rows)
         geometry, near = self._measure(rows)
         # A dictionary gives "Banks" the senses of "bank", so that word's features matter too.
         lower = self._rows([word.lower() for word in words])
@@ -127,7 +127,7 @@ class FeatureExtractor:
         centre, and its use in compounds. Those of the forms, such as "banks" for "bank", are their
         frequency and their cosine with the word, in total and for each suffix rule.
         """
-        words = [word.lower() for word in self._model.words_at(rows)]
+        words = [word.lower() for word in self._model.spellings_at(rows)]
         forms = self._form_rows(longer_form, rows)
         similarities = self._form_similarities(rows, forms)
         frequencies = _at_rows(self._log_own, forms)
@@ -161,9 +161,11 @@ class FeatureExtractor:
 
         `form` is `longer_form` or `shorter_form`. The row is −1 where the model has no such form.
         """
-        known = self._model.vocabulary.rows
+        known = self._model.vocabulary.unmarked.rows
         forms = [
-            form(word, rule, known) for word in self._model.words_at(rows) for rule in self._rules
+            form(word, rule, known)
+            for word in self._model.spellings_at(rows)
+            for rule in self._rules
         ]
         return self._rows(forms).reshape(len(rows), len(self._rules))
 
@@ -188,13 +190,13 @@ class FeatureExtractor:
 
     def _rows(self, words: list[str]) -> Ints:
         """Return the model's row of each word exactly as it is spelt, or −1 if there is none."""
-        known = self._model.vocabulary.rows
+        known = self._model.vocabulary.unmarked.rows
         return np.array([known.get(word, -1) for word in words], np.intp)
 
 
 def suffix_rules(model: Model, frequencies: Frequencies) -> list[SuffixRule]:
     """Learn suffix rules, such as e → ing, from the model's frequent words of letters alone."""
-    common = model.words_at(frequencies.order[:_RULE_WORDS])
+    common = model.spellings_at(frequencies.order[:_RULE_WORDS])
     return morphology.learn_rules(word for word in common if word.isalpha())
 
 

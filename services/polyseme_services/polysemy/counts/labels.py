@@ -52,17 +52,22 @@ def labels_for(model: Model, table: LabelTable | None) -> tuple[Labels, list[str
         MissingDataError: There is no table and the model is not English, or the labels are too few
             to fit a predictor on.
     """
-    language, notes = model.manifest["language"], []
+    language, words, notes = model.manifest["language"], model.vocabulary.unmarked.words, []
     if table:
         by_spelling = {folded(word): count for word, count in reversed(table.senses.items())}
-        senses = [table.senses.get(w) or by_spelling.get(folded(w), 0) for w in model.words]
+        senses = [
+            table.senses.get(key)
+            or by_spelling.get(folded(key))
+            or by_spelling.get(folded(word), 0)
+            for key, word in zip(model.words, words, strict=True)
+        ]
         notes = list(table.notes)
-        if unknown := len(by_spelling.keys() - set(map(folded, model.words))):
+        if unknown := len(by_spelling.keys() - set(map(folded, {*model.words, *words}))):
             notes.append(f"Words of {table.name} that the model lacks: {unknown:,}.")
     else:
         _require_english(model)
-        senses = [wordnet.sense_count(word) or 0 for word in model.words]
-    labels = Labels(np.array(senses, np.int16), family_folds(model.words, language))
+        senses = [wordnet.sense_count(word) or 0 for word in words]
+    labels = Labels(np.array(senses, np.int16), family_folds(words, language))
     require_enough(labels, table.name if table else wordnet.NAME, model.name)
     return labels, notes
 
@@ -82,7 +87,7 @@ def _require_english(model: Model) -> None:
     """
     language = model.manifest["language"]
     if language == "en":
-        language = detect_language(model.words) or language
+        language = detect_language(model.vocabulary.unmarked.words) or language
     if language != "en":
         cause = (
             f'the words are in "{language}" (as guessed from them, or as `language` stated)'

@@ -39,7 +39,8 @@ def _ambiguous_terms(inventory: Inventory) -> list[int]:
         parts = _LETTER_RUNS.findall(word.casefold())
         return any(part not in spelt and shares.get(part, 0) < _COMMON_SHARE for part in parts)
 
-    return [row for row in rows[inventory.counts[rows] > 1].tolist() if is_term(model.words[row])]
+    words = model.vocabulary.unmarked.words
+    return [row for row in rows[inventory.counts[rows] > 1].tolist() if is_term(words[row])]
 
 
 def ranking_table(inventory: Inventory, rows: list[int]) -> Iterator[list[object]]:

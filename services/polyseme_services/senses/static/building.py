@@ -46,7 +46,7 @@ def write_inventory(folder: Path, model: Model, found: Candidates | None) -> Inv
         kept = odds > 0
         kept[:, 0] = True
         counts[found.rows] = kept.sum(axis=1)
-        log_odds[found.rows] = evidence.ambiguity(odds, model.words_at(found.rows))
+        log_odds[found.rows] = evidence.ambiguity(odds, model.spellings_at(found.rows))
         weights, neighbours = _sense_weights(found.parts, kept), found.parts.neighbours.copy()
         alone = kept.sum(axis=1) == 1
         is_name = np.arange(SENSE_NEIGHBOURS) < NAMES

@@ -123,7 +123,7 @@ class _PartFinder:
         known = np.union1d(rows, self.reference_rows)
         self._families = np.zeros(len(model), np.intp)
         self._families[known] = family_numbers(
-            model.words_at(known), model.manifest["language"], same
+            model.spellings_at(known), model.manifest["language"], same
         )
         self._family_members = marks(self._families[self.reference_rows], self._families.max() + 1)
 

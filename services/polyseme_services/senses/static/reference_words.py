@@ -30,6 +30,6 @@ def reference_space(model: Model) -> tuple[CentredVectors, Ints]:
     """
     rows = frequent_rows(model, _FEWEST_USES)[: 4 * _MOST_REFERENCE_WORDS]
     rows = rows if len(rows) else frequent_rows(model, 0)
-    single = rows[["_" not in model.words[row] for row in rows.tolist()]]
+    single = rows[["_" not in word for word in model.spellings_at(rows)]]
     rows = (single if 4 * len(single) > len(rows) else rows)[:_MOST_REFERENCE_WORDS]
     return CentredVectors(model.vectors, model.vectors.unit(rows).mean(axis=0)), rows
