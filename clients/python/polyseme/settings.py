@@ -65,6 +65,7 @@ MAX_SEED = 2**31 - 1
 MAX_SYNCS = 10_000
 MAX_REQUEST_BYTES = 4 << 20
 MAX_RESPONSE_BYTES = 1 << 30
+MAX_DOCUMENT_LENGTH = 4_000_000
 MAX_UPLOAD_BYTES = 64 << 30
 CHUNK_BYTES = 1 << 20
 
@@ -100,7 +101,8 @@ class TextSettings(_Checked):
         language: A code such as "en", which sets abbreviations, ordinals and number words. By
             default it is detected.
         normalisation: "default", or "thesis", which splits words at all punctuation.
-        text_field: The field or column to read of JSON Lines, CSV and Parquet; "text" by default.
+        text_field: The field or column to read of records and tables. By default it is "text", or
+            else the obvious one of prose.
         phrase_passes: How often frequent pairs are joined, as in new_york, from 0 to 10; 2 by
             default. 0 keeps single words.
         phrase_threshold: The score that a pair needs to be joined, from 0 to 1e9; 200 by default.

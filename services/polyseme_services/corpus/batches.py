@@ -1,17 +1,21 @@
 """Reading files into batches of text of a bounded size, each of which becomes one shard."""
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.errors import BadFileError
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.runtime.work import Progress
+from polyseme_services.runtime.work import Progress, silent
 from polyseme_services.text.documents.passages import FaultTally, Passage
 from polyseme_services.text.documents.reading import read_passages
+from polyseme_services.text.documents.unpacking import documents_in
 from polyseme_services.text.documents.wiki import Page, page_prose
 from polyseme_services.vectors.files.reading import holds_vectors
 
@@ -21,8 +25,8 @@ _USUAL_GROUPS = 100
 _SAMPLE_STRETCH = 5_000  # characters
 _PAGE = 2  # The kind of a wiki page. The kind of a passage is its runs_on, 0 or 1.
 
-FileGroup = list[tuple[int, Source]]
-"""The files that one task reads, each with its number among the corpus's files."""
+FileGroup = tuple[int, list[Source]]
+"""The number of a group of files, and the files, which one task reads."""
 
 
 class TextBatch:
@@ -34,10 +38,10 @@ class TextBatch:
 
     @property
     def table(self) -> Ints:
-        """A row for each passage: its end in `utf8`, its file's number, its line and its kind.
+        """A row for each passage: its end in `utf8`, its file's number, its place and its kind.
 
-        The kind is 1 if the passage runs on into the next, `_PAGE` for wiki markup, and otherwise
-        0.
+        The place is the line, or minus the page, or 0 if there is neither. The kind is 1 if the
+        passage runs on into the next, `_PAGE` for wiki markup, and otherwise 0.
         """
         return np.reshape(self._rows, (-1, 4))
 
@@ -47,8 +51,22 @@ class TextBatch:
         No-break spaces become ordinary ones.
         """
         self.utf8 += f"{passage.text}\n".replace("\xa0", " ").encode(errors="replace")
-        kind = _PAGE if isinstance(passage, Page) else passage.runs_on
-        self._rows.extend((len(self.utf8), file, passage.line, kind))
+        if isinstance(passage, Page):
+            self._rows.extend((len(self.utf8), file, passage.line, _PAGE))
+        else:
+            self._rows.extend(
+                (len(self.utf8), file, -passage.page or passage.line, passage.runs_on)
+            )
+
+    def end_file(self) -> None:
+        """Make sure that the last passage does not run on into the next file."""
+        if self._rows and self._rows[-1] == 1:
+            self._rows[-1] = 0
+
+    def keep_files(self, count: int) -> None:
+        """Remove the passages of all but the first `count` files."""
+        rows = bisect_left(range(len(self._rows) // 4), count, key=lambda n: self._rows[4 * n + 1])
+        del self._rows[4 * rows :], self.utf8[self._rows[-4] if rows else 0 :]
 
     def is_full(self) -> bool:
         """Tell whether the batch has reached `BATCH_BYTES`, and does not end within a sentence."""
@@ -73,12 +91,18 @@ class TextBatch:
         np.savez(path, utf8=np.frombuffer(self.utf8, np.uint8), table=self.table)
 
     @classmethod
+    def load(cls, path: Path) -> "TextBatch":
+        """Load a batch that `save` wrote."""
+        batch = cls()
+        with np.load(path) as arrays:
+            batch.utf8 += arrays["utf8"].data
+            batch._rows.frombytes(arrays["table"].tobytes())
+        return batch
+
+    @classmethod
     def load_prose(cls, path: Path) -> "TextBatch":
         """Load a batch that `save` wrote, with any wiki pages in it converted to prose."""
-        stored, prose = cls(), cls()
-        with np.load(path) as arrays:
-            stored.utf8 += arrays["utf8"].data
-            stored._rows.frombytes(arrays["table"].tobytes())
+        stored, prose = cls.load(path), cls()
         if _PAGE not in stored.table[:, 3]:
             return stored
         for file, passage in stored.passages():
@@ -86,11 +110,19 @@ class TextBatch:
         return prose
 
 
+class SavedBatch(NamedTuple):
+    """A batch on disk, and the number in the whole corpus of the file that it numbers 0."""
+
+    path: Path
+    first_file: int = 0
+
+
 @dataclass
 class SavedBatches:
-    """What reading some files gave: the saved batches' paths, a sample of text, and the faults."""
+    """What reading some files gave: batches, their documents' names, a sample, and the faults."""
 
-    batches: list[Path] = field(default_factory=list)
+    batches: list[SavedBatch] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
     sample: str = ""
     faults: FaultTally = field(default_factory=FaultTally)
 
@@ -106,9 +138,9 @@ def file_groups(sources: Sequence[Source]) -> list[FileGroup]:
     size = enough = min(max(sum(sizes) // _USUAL_GROUPS, _GROUP_BYTES), BATCH_BYTES * 3 // 4)
     for number, source in enumerate(sources):
         if size >= enough:
-            groups.append([])
+            groups.append((len(groups), []))
             size = 0
-        groups[-1].append((number, source))
+        groups[-1][1].append(source)
         size += sizes[number]
     return groups
 
@@ -118,35 +150,54 @@ def write_batches(
 ) -> SavedBatches:
     """Read a group of files, and save their text in `scratch` as batches.
 
-    `text_field` names the field to read of records. The result's sample has about `sample_size`
-    characters, from the first batch that has any text.
+    `text_field` names the field to read of records. A document that cannot be read to its end is
+    left out altogether. The result's sample has about `sample_size` characters, from the first
+    batch.
     """
-    saved = SavedBatches()
-    for number, batch in enumerate(_read_batches(group, text_field, saved.faults, progress)):
-        saved.sample = saved.sample or _sample_text(batch, sample_size)
-        saved.batches.append(scratch / f"{group[0][0]}.{number}.npz")
-        batch.save(saved.batches[-1])
+    (number, sources), saved, batch = group, SavedBatches(), TextBatch()
+
+    def save(full: TextBatch) -> None:
+        """Write a batch, and take the sample from it if it is the first."""
+        saved.sample = saved.sample if saved.batches else _sample_text(full, sample_size)
+        saved.batches.append(SavedBatch(scratch / f"{number}.{len(saved.batches)}.npz"))
+        full.save(saved.batches[-1].path)
+
+    for document, report in _documents(sources, scratch, saved.faults, progress):
+        file, batches_before, faults = len(saved.files), len(saved.batches), FaultTally()
+        try:
+            passage = None
+            for passage in read_passages(document, text_field, faults, report, holds_vectors):
+                batch.add(file, passage)
+                if batch.is_full():
+                    save(batch)
+                    batch = TextBatch()
+        except BadFileError as error:
+            saved.faults.refuse(error)
+            if len(saved.batches) > batches_before:
+                batch = TextBatch.load(saved.batches[batches_before].path)
+                del saved.batches[batches_before:]
+            batch.keep_files(file)
+        else:
+            batch.end_file()
+            saved.faults.include(faults)
+            saved.files += [document.name] if passage else []
+    if batch.utf8:
+        save(batch)
     return saved
 
 
-def _read_batches(
-    group: FileGroup, text_field: str, faults: FaultTally, progress: Progress
-) -> Iterator[TextBatch]:
-    """Yield the text of a group of files in batches, of which all but the last are full."""
-    batch = TextBatch()
-    for done, (number, source) in enumerate(group):
+def _documents(
+    sources: Sequence[Source], scratch: Path, faults: FaultTally, progress: Progress
+) -> Iterator[tuple[Source, Progress]]:
+    """Yield each document in some files, with the `Progress` for its reader to report to."""
+    for done, source in enumerate(sources):
 
         def report(_: str, fraction: float, /, done: float = done, **__: float) -> None:
             """Report the fraction read of one file as progress through the whole group."""
-            progress("reading text", (done + fraction) / len(group))
+            progress("reading text", (done + fraction) / len(sources))
 
-        for passage in read_passages(source, text_field, faults, report, holds_vectors):
-            batch.add(number, passage)
-            if batch.is_full():
-                yield batch
-                batch = TextBatch()
-    if batch.utf8:
-        yield batch
+        for document in documents_in(source, scratch, faults, report):
+            yield document, report if document is source else silent
 
 
 def _sample_text(batch: TextBatch, size: int) -> str:

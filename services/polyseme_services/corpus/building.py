@@ -1,16 +1,17 @@
 """Building a corpus from text files. Each step runs as one task for each shard on disk."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
-from polyseme.errors import BadFileError
 from polyseme.settings import TextSettings
-from polyseme_services.corpus.batches import SavedBatches, file_groups, write_batches
+from polyseme_services.corpus.batches import SavedBatch, SavedBatches, file_groups, write_batches
+from polyseme_services.corpus.boilerplate import remove_boilerplate
 from polyseme_services.corpus.phrases import join_phrases
+from polyseme_services.corpus.repeats import mark_repeats
 from polyseme_services.corpus.shards import Corpus, Shard
 from polyseme_services.corpus.tokenising import normaliser_for, tokenise
 from polyseme_services.corpus.word_counts import WordCounts
@@ -18,6 +19,7 @@ from polyseme_services.runtime.compute import Compute, Tasks
 from polyseme_services.runtime.store.manifest import write_manifest
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
+from polyseme_services.text.documents.reading import is_quick_to_read
 from polyseme_services.text.normalisation import RULES
 
 _SAMPLE_CHARACTERS = 1_500_000
@@ -33,40 +35,41 @@ def build_corpus(
 ) -> Corpus:
     """Turn text files into a corpus in `folder`, and return it.
 
-    The files are read into batches, from whose sample the language is detected (unless `settings`
-    give it). Each batch is then tokenised into a shard, frequent phrases are joined, and the tokens
-    are numbered by frequency.
+    The files are read into batches, which lose their boilerplate. The language is detected from a
+    sample, unless `settings` give it. Each batch is then tokenised into a shard, frequent phrases
+    are joined, the tokens are numbered by frequency, and repeated sentences are marked.
 
     Raises:
-        BadFileError: A file cannot be read, or the text has no sentence.
+        BadFileError: No file gives a sentence. The message says why.
     """
     scratch = folder / "scratch"
     scratch.mkdir(parents=True)
     vocabulary = WordCounts()
     with closing(compute.tasks()) as tasks:
         saved = _read_files(sources, settings.text_field, scratch, tasks, progress)
+        notes = saved.faults.notes()
+        notes += remove_boilerplate(saved.batches, len(saved.files), tasks, progress)
         progress("sampling the text", 0)
         normaliser = normaliser_for(saved.sample, settings.normalisation, settings.language)
         settings = replace(settings, language=normaliser.language)
 
         shards = [Shard(folder, number) for number in range(len(saved.batches))]
         split = partial(tokenise, normaliser=normaliser)
-        work = list(zip(saved.batches, shards, strict=True))
+        work = [(batch.path, shard) for batch, shard in zip(saved.batches, shards, strict=True)]
         sentences = too_short = 0
-        for (batch, shard), done in zip(
-            work, tasks.map(split, work, "splitting words", progress), strict=True
+        for batch, shard, done in zip(
+            saved.batches, shards, tasks.map(split, work, "splitting words", progress), strict=True
         ):
-            batch.unlink()
+            batch.path.unlink()
+            shard.number_files_from(batch.first_file)
             vocabulary.adopt(shard, done.words)
             sentences, too_short = sentences + done.sentences, too_short + done.too_short
 
-        notes = saved.faults.notes()
         if too_short:
             shortest = RULES[settings.normalisation].shortest_sentence
             notes.append(f"Sentences under {shortest} words, left out: {too_short:,}.")
         if not sentences:
-            named = ", ".join(source.name for source in sources[:3])
-            raise BadFileError(" ".join([f"{named}: found no text to learn from.", *notes]))
+            raise saved.faults.nothing_read([source.name for source in sources], notes)
 
         for number in range(settings.phrase_passes):
             threshold = settings.phrase_threshold * settings.phrase_decay**number
@@ -75,10 +78,11 @@ def build_corpus(
 
     tokens, words = vocabulary.write(folder, shards, progress)
     shutil.rmtree(scratch)
+    notes += mark_repeats(folder, shards, len(vocabulary.counts), progress)
     write_manifest(
         folder,
         **asdict(settings),
-        files=[source.name for source in sources],
+        files=saved.files,
         shards=len(shards),
         sentences=sentences,
         tokens=tokens,
@@ -104,9 +108,14 @@ def _read_files(
         sample_size=_SAMPLE_CHARACTERS // len(groups[::step]),
         progress=progress if len(groups) == 1 else silent,
     )
+    parts: Iterable[SavedBatches] = tasks.map(read, groups, "reading text", progress)
+    # A library can be busy with a document for long, and is stopped only by killing its process.
+    if len(groups) == 1 and progress is not silent and not all(map(is_quick_to_read, sources)):
+        parts = [tasks.call(read, groups[0], progress)]
     merged = SavedBatches()
-    for number, part in enumerate(tasks.map(read, groups, "reading text", progress)):
-        merged.batches += part.batches
+    for number, part in enumerate(parts):
+        merged.batches += [SavedBatch(path, len(merged.files)) for path, _ in part.batches]
+        merged.files += part.files
         merged.sample += "" if number % step else f"{part.sample}\n"
         merged.faults.include(part.faults)
     return merged

@@ -1,10 +1,11 @@
 """Copying a corpus with pairs of words merged into one word each, to plant homonyms."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
 
-from polyseme_services.corpus.shards import END, Corpus, Shard, write_vocabulary
+from polyseme_services.corpus.shards import END, REPEATS, Corpus, Shard, write_vocabulary
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.manifest import write_manifest
 
@@ -30,6 +31,9 @@ def merge_words(folder: Path, corpus: Corpus, pairs: Ints) -> tuple[Corpus, Ints
     folder.mkdir()
     for shard in corpus.shards:
         Shard(folder, shard.number).save(new_ids[shard.tokens()])
+        if shard.path(REPEATS).exists():
+            shutil.copy(shard.path(REPEATS), folder)
+    np.save(folder / REPEATS, np.bincount(new_ids[:-1], corpus.repeated_counts).astype(np.int64))
     words = [corpus.words[i] for i in order.tolist()]
     write_vocabulary(folder, words, counts[order], new_ids[corpus.phrases.halves[order]])
     write_manifest(folder, **corpus.manifest)

@@ -11,11 +11,15 @@ from polyseme_services.runtime.arrays import Ints
 
 
 class Sentence(NamedTuple):
-    """A sentence as it was written, with the file and the line on which it starts."""
+    """A sentence as it was written, with its file, and the line or the page on which it starts.
+
+    The line is 0, and the page None, where the file has no such thing.
+    """
 
     text: str
     file: str
     line: int
+    page: int | None = None
 
 
 class Occurrences(NamedTuple):
@@ -59,9 +63,12 @@ def sentences_with(corpus: Corpus, *tokens: int) -> Iterator[Sentence]:
 
 
 def read_sentences(corpus: Corpus, shard: Shard, numbers: Ints) -> Iterator[Sentence]:
-    """Yield the original text, file and line of the sentences with these numbers in a shard."""
+    """Yield the original text, file and place of the sentences with these numbers in a shard."""
     origins = np.load(shard.path("places.npy"), mmap_mode="r")[numbers]
     with shard.path("sentences.txt").open("rb") as text:
-        for offset, file, line in origins.tolist():
+        for offset, file, place in origins.tolist():
             text.seek(offset)
-            yield Sentence(text.readline()[:-1].decode(), corpus.manifest["files"][file], line)
+            line, page = (place, None) if place >= 0 else (0, -place)
+            yield Sentence(
+                text.readline()[:-1].decode(), corpus.manifest["files"][file], line, page
+            )

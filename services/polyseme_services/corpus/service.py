@@ -55,10 +55,17 @@ class CorpusService(Service):
         return pb.FindCollocationsResponse(collocations=map(asdict, found[:k]))
 
     def embed_texts(self, request: pb.EmbedTextsRequest) -> pb.EmbedTextsResponse:
-        """Return a vector for each text. A text without any known word fails alone."""
+        """Return a vector for each text and any document. One with no known word fails alone."""
         check_range("The number of texts", len(request.texts), 0, MAX_BATCH)
         model = open_model(self.models, request.model)
-        return pb.EmbedTextsResponse(results=[_text_vector(text, model) for text in request.texts])
+        results = [_text_vector(text, model) for text in request.texts]
+        if request.HasField("document"):
+            from polyseme_services.handlers.documents import read_document
+
+            whole = read_document(self, request.document, model.manifest["language"])
+            results.append(_text_vector(whole.text, model))
+            results[-1].note = " ".join(whole.notes)
+        return pb.EmbedTextsResponse(results=results)
 
 
 def _checked_k(request: Any, default: int) -> int:

@@ -7,6 +7,7 @@ vocabulary.
 """
 
 import json
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,10 +15,12 @@ from pathlib import Path
 import numpy as np
 
 from polyseme_services.corpus.phrase_tree import PhraseTree
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.runtime.store.manifest import read_manifest
 
 END = -1
+REPEATS = "repeats.npy"
+"""Of a shard, where its repeated sentences are. Of a corpus, how often those have each token."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,26 @@ class Shard:
     def tokens(self) -> Ints:
         """Memory-map the shard's text as token ids, with `END` after each sentence."""
         return np.asarray(np.load(self.path("tokens.npy"), mmap_mode="r"))
+
+    def is_repeat(self, start: int, stop: int) -> Mask:
+        """Mark the tokens from `start` up to `stop` whose sentence repeats an earlier one.
+
+        A corpus that was stored without its repeats has none.
+        """
+        changes = np.zeros(stop - start + 1, np.int8)
+        if self.path(REPEATS).exists():
+            firsts, ends = np.load(self.path(REPEATS), mmap_mode="r").T
+            within = slice(bisect_right(ends, start), bisect_left(firsts, stop))
+            changes[np.maximum(firsts[within] - start, 0)] += 1
+            changes[np.minimum(ends[within], stop) - start] -= 1
+        return np.cumsum(changes[:-1], dtype=np.int8) > 0
+
+    def number_files_from(self, first: int) -> None:
+        """Add `first` to the number of each sentence's file."""
+        if first:
+            places = np.load(self.path("places.npy"))
+            places[:, 1] += first
+            np.save(self.path("places.npy"), places)
 
     def save(self, tokens: Ints) -> None:
         """Write the shard's token ids as int32, replacing any that it had."""
@@ -53,8 +76,8 @@ class Shard:
 
         Args:
             tokens: The token ids, with `END` after each sentence.
-            places: Each sentence's offset in `sentences`, its file's number and its line, shape
-                (sentences, 3).
+            places: Each sentence's offset in `sentences`, its file's number, and its line or else
+                minus its page, shape (sentences, 3).
             sentences: The bytes of the original text, with one sentence on each line.
         """
         self.save(tokens)
@@ -98,12 +121,29 @@ class Corpus:
         """The two tokens that each of the corpus's phrases was joined from."""
         return PhraseTree(np.load(self.folder / "halves.npy"))
 
+    @cached_property
+    def repeated_counts(self) -> Ints:
+        """How often the sentences that repeat an earlier one hold each token's own id."""
+        path = self.folder / REPEATS
+        return np.load(path)[: len(self.counts)] if path.exists() else np.zeros_like(self.counts)
+
+    @cached_property
+    def counts_once(self) -> Ints:
+        """Each token's count as in `counts`, but with a repeated sentence counted only once."""
+        tree, repeated = self.phrases, self.repeated_counts
+        with_phrases = tree.expected_counts(repeated, tree.is_phrase).astype(np.int64)
+        return self.counts - np.where(tree.is_phrase[:-1], repeated, with_phrases)
+
+    def length_once(self) -> int:
+        """Count the single words of the text, without the sentences that repeat an earlier one."""
+        return int(self.counts_once[~self.phrases.is_phrase[:-1]].sum())
+
     def stored_counts(self) -> Floats:
-        """Return how often the shards hold each token's own id, leaving out uses inside phrases."""
-        tree = self.phrases
-        of_phrases = self.counts * tree.is_phrase[:-1]
+        """Return how often the shards hold each token's own id, outside phrases and repeats."""
+        tree, counts = self.phrases, self.counts_once
+        of_phrases = counts * tree.is_phrase[:-1]
         inside_phrases = tree.expected_counts(of_phrases, tree.is_phrase)
-        return np.where(tree.is_phrase[:-1], of_phrases, self.counts - inside_phrases)
+        return np.where(tree.is_phrase[:-1], of_phrases, counts - inside_phrases)
 
     def single_words(self, tokens: Ints) -> Ints:
         """Return a text of token ids with every phrase replaced by the ids of its words."""

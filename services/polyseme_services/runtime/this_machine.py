@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from polyseme.progress import check_abandoned
 from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Supervise, Tasks, Team, Worker
 from polyseme_services.runtime.work import Progress, R, T, core_count
 
@@ -54,6 +55,12 @@ class ThisMachine:
         """
         with closing(_ProcessTasks(1)) as child:
             return child.call(partial(_train_on_own_ray, work, team), scratch, progress)
+
+
+def call_in_child(work: Callable[[], R]) -> R:
+    """Return `work()`, called in a child process that is killed if the caller stops waiting."""
+    with closing(_ProcessTasks(1)) as child:
+        return child.call(lambda _: work(), None, lambda *_, **__: check_abandoned())
 
 
 class _ProcessTasks(Tasks):

@@ -89,7 +89,9 @@ class SenseHandlers(Service):
         )
 
     def disambiguate_text(self, request: pb.DisambiguateTextRequest) -> pb.DisambiguateResponse:
-        """Choose the sense of every ambiguous word in a text, in order."""
+        """Choose the sense of every ambiguous word in a text or a document, in order."""
+        if request.HasField("document"):
+            return self._disambiguate_document(request)
         if not request.text.strip():
             raise InvalidArgumentError("`text` is empty. Give a sentence or a document.")
         check_range("The length of `text`", len(request.text), 1, MAX_TEXT_LENGTH)
@@ -160,6 +162,23 @@ class SenseHandlers(Service):
             return Job(evaluation=Evaluation(semeval=scores))
 
         return self.jobs.start(evaluate, request.files)
+
+    def _disambiguate_document(
+        self, request: pb.DisambiguateTextRequest
+    ) -> pb.DisambiguateResponse:
+        """Choose the senses in the request's document, and give each result its place there."""
+        from polyseme_services.handlers.documents import read_document
+
+        if request.text:
+            raise InvalidArgumentError("Give `text` or `document`, but not both.")
+        inventory = self._inventory(request)
+        whole = read_document(self, request.document, inventory.model.manifest["language"])
+        found = _disambiguator(inventory).of_text(whole.text)
+        for first in found[:1]:
+            first["note"] = " ".join([*whole.notes, first["note"]]).strip()
+        return pb.DisambiguateResponse(
+            results=[one | whole.place_of(one["start"]) for one in found]
+        )
 
     def _inventory(self, request: Any) -> Inventory:
         """Open the senses of the request's model, or raise `MissingDataError` if it has none."""

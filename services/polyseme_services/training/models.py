@@ -79,7 +79,7 @@ def write_trained_model(
 
 def _small_corpus_notes(corpus: Corpus) -> Iterator[str]:
     """Yield a warning, which names the files, if a text is too short to give reliable senses."""
-    tokens, files = corpus.manifest["tokens"], corpus.manifest["files"]
+    tokens, files = corpus.length_once(), corpus.manifest["files"]
     if tokens < _ENOUGH_TOKENS:
         named = ", ".join(files[:_MOST_NAMED_FILES]) + ", …" * (len(files) > _MOST_NAMED_FILES)
         yield (

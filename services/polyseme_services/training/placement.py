@@ -28,7 +28,7 @@ def resolve_settings(corpus: Corpus, chosen: dict[str, Any], compute: Compute) -
     Raises:
         InvalidArgumentError: Fewer than two words are frequent enough, or the job does not fit.
     """
-    settings = settings_for_corpus(corpus.manifest["tokens"], **chosen)
+    settings = settings_for_corpus(corpus.length_once(), **chosen)
     words = corpus.vocabulary_size(settings.min_count, settings.max_words)
     if words < 2:
         raise InvalidArgumentError(

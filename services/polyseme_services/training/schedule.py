@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.settings import TrainingSettings
-from polyseme_services.corpus.shards import Shard
+from polyseme_services.corpus.shards import END, Shard
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.training.text import TrainingText
 
@@ -35,8 +35,10 @@ class Chunk(NamedTuple):
     final_rate: float
 
     def tokens(self) -> Ints:
-        """Read the chunk's token ids, with some of its phrases split into their words."""
-        return self.text.read(self.shard.tokens()[self.start : self.stop], self.seen)
+        """Read the chunk's token ids, without repeated sentences, and with some phrases split."""
+        stored = self.shard.tokens()[self.start : self.stop]
+        is_repeat = self.shard.is_repeat(self.start, self.stop)
+        return self.text.read(np.where(is_repeat, END, stored), self.seen)
 
     def size(self) -> int:
         """Return the number of stored tokens in the chunk, before any phrase is split."""

@@ -68,7 +68,7 @@ def prepare_training(
     text = TrainingText(corpus, settings)
     learner = new_learner(text.counts, settings)
     schedule = Schedule(text, settings, learner.longest_chunk)
-    words = settings.epochs * corpus.manifest["tokens"]
+    words = settings.epochs * corpus.length_once()
     return learner, schedule, TrainingStats(words, schedule.total)
 
 

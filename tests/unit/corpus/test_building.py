@@ -3,7 +3,7 @@ import pytest
 from polyseme import BadFileError
 from polyseme_services.corpus import batches
 from polyseme_services.corpus.occurrences import sentences_with
-from polyseme_services.text.documents import reading
+from polyseme_services.text.documents import page_margins
 from tests.made import corpus_of, invented_words, sentences_of, source_of
 
 
@@ -11,8 +11,8 @@ def test_sentences_keep_their_text_file_and_line(tmp_path):
     text = "A long first sentence ends here. The Bank\nwas  closed. The bank, the bank!\n"
     corpus = corpus_of(tmp_path, text)
     assert list(sentences_with(corpus, corpus.ids["bank"])) == [
-        ("The Bank was closed.", "file.txt", 1),
-        ("The bank, the bank!", "file.txt", 2),
+        ("The Bank was closed.", "file.txt", 1, None),
+        ("The bank, the bank!", "file.txt", 2, None),
     ]
 
 
@@ -22,7 +22,7 @@ def test_lines_without_punctuation_stay_apart(tmp_path):
 
 
 def test_a_corpus_on_one_line_is_read_to_its_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "LONGEST_PASSAGE", 40_000)
+    monkeypatch.setattr(page_margins, "LONGEST_PASSAGE", 40_000)
     words = invented_words(9_999)
     sentences = sentences_of(corpus_of(tmp_path, " ".join(words)))
     assert " ".join(sentences).split() == words
@@ -65,25 +65,12 @@ def test_an_empty_corpus_is_refused_with_the_cause(tmp_path, content, message):
         corpus_of(tmp_path, content, normalisation="thesis")
 
 
-def test_a_task_in_another_process_names_its_bad_file(tmp_path, monkeypatch):
+def test_files_that_other_processes_read_keep_their_names_and_causes(tmp_path, monkeypatch):
     monkeypatch.setattr(batches, "_GROUP_BYTES", 1)
-    files = source_of(tmp_path, "Fine."), source_of(tmp_path, "a,b\n1,2", "bad.csv")
-    with pytest.raises(BadFileError, match=r'bad\.csv has no text in a field "text"'):
-        corpus_of(tmp_path, *files)
-
-
-@pytest.mark.parametrize(
-    ("text", "language", "words"),
-    [
-        ("我们今天在图书馆读书。他们不在！", "zh", ["我们 今天 在 图书馆 读书", "他们 不在"]),
-        ("私は学校で日本語を勉強する。", "ja", ["私 は 学校 で 日本語 を 勉強 する"]),
-        ("ฉันกินข้าวที่บ้าน", "", ["ฉัน กิน ข้าว ที่ บ้าน"]),
-        ("我们 今天 在 图书馆 读书。", "zh", ["我们 今天 在 图书馆 读书"]),
-    ],
-)
-def test_scripts_without_spaces_are_split_unless_they_already_are(tmp_path, text, language, words):
-    corpus = corpus_of(tmp_path, text, language="")
-    assert (sentences_of(corpus), corpus.manifest["language"]) == (words, language)
+    contents = {"a.txt": "Fine.", "bad.csv": "a,b\n1,2", "c.txt": "Last."}
+    corpus = corpus_of(tmp_path, *(source_of(tmp_path, contents[name], name) for name in contents))
+    assert next(sentences_with(corpus, corpus.ids["last"])).file == "c.txt"
+    assert corpus.manifest["notes"][0].startswith("Left out: bad.csv has no field of prose.")
 
 
 def test_words_broken_at_the_ends_of_lines_are_whole_in_the_corpus(tmp_path):

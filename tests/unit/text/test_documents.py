@@ -126,10 +126,10 @@ def test_every_form_of_a_text_gives_the_same_tokens(tmp_path, name, content):
     ],
     ids=["json", "csv", "parquet"],
 )
-def test_another_field_must_be_named(tmp_path, name, content):
+def test_a_field_that_is_named_must_be_there(tmp_path, name, content):
     source = source_of(tmp_path, content, name)
-    with pytest.raises(BadFileError, match=r'fields are "id", "body"\. Name one with `text_field`'):
-        corpus_of(tmp_path, source)
+    with pytest.raises(BadFileError, match=r'"body"\. Name one with `text_field`'):
+        corpus_of(tmp_path, source, text_field="text")
     assert sentences_of(corpus_of(tmp_path, source, text_field="body")) == SENTENCES
 
 
@@ -145,7 +145,7 @@ def test_another_field_must_be_named(tmp_path, name, content):
 )
 def test_a_sentence_knows_its_line(tmp_path, name, content, line):
     corpus = corpus_of(tmp_path, source_of(tmp_path, content, name))
-    assert list(sentences_with(corpus, corpus.ids["café"])) == [(SECOND, name, line)]
+    assert list(sentences_with(corpus, corpus.ids["café"])) == [(SECOND, name, line, None)]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -169,7 +169,8 @@ def test_broken_records_are_counted_and_spoil_no_other(tmp_path, name, content):
     corpus = corpus_of(tmp_path, source_of(tmp_path, content, name))
     assert sentences_of(corpus) == SENTENCES
     assert corpus.manifest["notes"] == [
-        f"Broken records, left out: 2 ({name}, line 2; {name}, line 3)."
+        "Records that are broken or lack the field of text, left out: "
+        f"2 ({name}, line 2; {name}, line 3)."
     ]
 
 
@@ -183,8 +184,8 @@ def test_bytes_that_are_not_utf8_are_counted_and_leave_no_half_words(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.png", PICTURE), ("a.json", '{\n"a": 1\n}'), ("a.index", "bank\tBx3\tKq\n")],
-    ids=["png", "json", "index"],
+    [("a.png", PICTURE), ("a.py", "import os"), ("a.index", "bank\tBx3\tKq\n")],
+    ids=["png", "code", "index"],
 )
 def test_other_files_among_documents_are_left_out_by_name(tmp_path, name, content):
     corpus = corpus_of(tmp_path, source_of(tmp_path, content, name), TEXT)
@@ -226,9 +227,9 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
         ("a.png", PICTURE, "found no text.*not prose"),
         ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-20], r"byte \d+: truncated"),
         ("a.xml", DUMP[:-50], r"line \d+: truncated or damaged XML"),
-        ("a.json", json.dumps([{"text": TEXT}] * 999, indent=1), "is not JSON Lines"),
-        ("a.parquet", parquet_bytes(text=[TEXT])[:-9], "not readable as Parquet"),
-        ("a.parquet", parquet_bytes(text=[[1]]), "not readable as Parquet text"),
+        ("a.json", json.dumps([{"text": TEXT}] * 999, indent=1)[:-9], "line 299.: truncated"),
+        ("a.parquet", parquet_bytes(text=[TEXT])[:-9], "truncated or damaged"),
+        ("a.parquet", parquet_bytes(text=[[1]]), "no records with text"),
     ],
     ids=range(8),
 )

@@ -3,15 +3,22 @@
 import codecs
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from polyseme import BadFileError, InvalidArgumentError
 from polyseme.cli.output import print_notice
 from polyseme.errors import quoted
 from polyseme.files import as_bad_file
 from polyseme.tables.word_lists import WordTable
+
+_DOCUMENT_START = re.compile(
+    rb"%PDF-|PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf|\W{0,9}<(?i:!doctype|html|\?xml)"
+)
+_DOCUMENT_SUFFIXES = (".htm", ".html", ".xhtml", ".eml", ".srt", ".vtt", ".tex")
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,7 @@ def require_sentences(sentences: Sequence[str], file: str) -> list[str]:
     A blank line among a file's sentences stays, so that answers and lines correspond. An empty
     file is an error, and so is no sentence at all.
     """
-    text = read_text(file).rstrip() if file else ""
+    text = read_lines(file).rstrip() if file else ""
     if file and not text:
         raise BadFileError(f"{file} is empty. Put one sentence on each line.")
     if not (sentences or text):
@@ -76,14 +83,34 @@ def read_word_table(path: str, *columns: str) -> WordTable:
     return _as_table(_read_bytes(path), path, columns)
 
 
-def read_text(path: str) -> str:
-    """Read a UTF-8 file, or standard input if `path` is "-", without any byte order mark."""
+def read_lines(path: str) -> str:
+    """Read a UTF-8 file with a text on each line, or standard input if `path` is "-".
+
+    A document with markup is refused, since its lines are not its sentences.
+    """
     data = _read_bytes(path)
+    if _DOCUMENT_START.match(data) or Path(path).suffix.lower() in _DOCUMENT_SUFFIXES:
+        raise BadFileError(
+            f"{path} is a document, and not plain text with a sentence on each line. Save the "
+            "sentences so, or give the file to `polyseme disambiguate` or `polyseme embed` with "
+            "--document."
+        )
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadFileError(f"{path}, line {line}: not UTF-8. Save it as UTF-8.") from None
+
+
+@contextmanager
+def document_file(path: str) -> Iterator[str]:
+    """Yield the path of a document. Standard input or a pipe is copied to a temporary file."""
+    if path != "-" and not Path(path).is_fifo():
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        Path(folder, "input").write_bytes(_read_bytes(path))
+        yield str(Path(folder, "input"))
 
 
 def _read_bytes(path: str) -> bytes:

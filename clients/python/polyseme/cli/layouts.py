@@ -5,7 +5,16 @@ from dataclasses import asdict
 from textwrap import shorten
 from typing import Any
 
-from polyseme import Clustering, Diagram, Disambiguation, Prediction, Sense, TextVector, WordSenses
+from polyseme import (
+    Clustering,
+    Diagram,
+    Disambiguation,
+    Example,
+    Prediction,
+    Sense,
+    TextVector,
+    WordSenses,
+)
 from polyseme.errors import printable
 from polyseme.results.base import Row, rounded
 
@@ -32,6 +41,8 @@ def print_tables(results: Sequence[Any]) -> None:
         _print_clusters(results[0])
     elif isinstance(results[0], Diagram):
         _print_rows([row for result in results for row in result.rows()])
+    elif isinstance(results[0], Disambiguation | Example):
+        _print_rows(_without_empty_places(list(map(_result_row, results))))
     else:
         _print_rows(list(map(_result_row, results)))
 
@@ -113,7 +124,7 @@ def _print_examples(results: Sequence[WordSenses]) -> None:
     for sense in (sense for result in results for sense in result.senses if sense.examples):
         print(f"\n{printable(sense.id)}")
         for example in sense.examples[: None if sense.vector else 1]:
-            print(printable(f"  {example.text}  [{example.file}, line {example.line}]"))
+            print(printable(f"  {example.text}  [{example.place}]"))
 
 
 def _dictionary_row(result: Prediction) -> Row:
@@ -134,6 +145,9 @@ def _result_row(result: Any) -> Row:
     """Make a result's table row: chosen fields for two long kinds, and else all but the notes."""
     if isinstance(result, Disambiguation):
         return {
+            "file": result.file,
+            "line": result.line,
+            "page": result.page,
             "word": result.word,
             "sense": result.sense.id,
             "confidence": _number(result.confidence, ".2f"),
@@ -156,6 +170,12 @@ def _result_row(result: Any) -> Row:
     if "text" in columns:  # A long sentence reads best in the last column.
         columns["text"] = columns.pop("text")
     return columns
+
+
+def _without_empty_places(rows: list[Row]) -> list[Row]:
+    """Leave out the columns for a file, a line and a page that no row has a value in."""
+    empty = {name for name in ("file", "line", "page") if not any(row[name] for row in rows)}
+    return [{name: row[name] for name in row if name not in empty} for row in rows]
 
 
 def _number(value: float | None, layout: str) -> str:

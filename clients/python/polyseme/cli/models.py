@@ -48,7 +48,8 @@ def train(
         from_data: Find the paths under the folder POLYSEME_DATA, and upload nothing.
         language: Take the text to be in this language, such as en. By default it is detected.
         normalisation: Give "thesis" to split words at all punctuation.
-        text_field: Read this field of JSON Lines, CSV and Parquet files. The default is text.
+        text_field: Read this field or column of records and tables. The default is text, or else
+            the obvious one of prose.
         phrase_passes: Join frequent pairs, as in new_york, this many times. Give 0 to keep single
             words.
         phrase_threshold: Join a pair if it has this score. A higher one gives fewer phrases.

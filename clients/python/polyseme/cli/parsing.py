@@ -142,9 +142,13 @@ def _read_options(
 
 
 def _expand_flag(typed: str, flags: Iterable[str]) -> str:
-    """Return the only one of `flags` that `typed` abbreviates, or else `typed` itself."""
-    matches = [flag for flag in flags if typed.startswith("--") and flag.startswith(typed)]
-    return matches[0] if len(matches) == 1 else typed
+    """Return the only one of `flags` that `typed` abbreviates, or else `typed` itself.
+
+    A flag that only extends another, as --text-field does --text, is no rival to it.
+    """
+    matches = sorted(flag for flag in flags if typed.startswith("--") and flag.startswith(typed))
+    is_clear = matches and all(flag.startswith(f"{matches[0]}-") for flag in matches[1:])
+    return matches[0] if is_clear else typed
 
 
 def _convert(hint: Any, tokens: Sequence[Token]) -> Any:

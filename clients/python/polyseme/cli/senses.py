@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from polyseme import Client, InvalidArgumentError
-from polyseme.cli.inputs import WordList, read_text, require_sentences
+from polyseme.cli.inputs import WordList, document_file, require_sentences
 from polyseme.cli.options import file_option
 from polyseme.cli.output import Output, saved_file
 from polyseme.cli.parsing import FileName, UsageError
@@ -24,6 +24,7 @@ def disambiguate(
     file: SentenceFile = "",
     text: str | None = None,
     document: Annotated[FileName | None, file_option("--document")] = None,
+    text_field: str = "",
     model: str,
 ) -> Output:
     """Tell which sense a word has in sentences, or every ambiguous word in a text.
@@ -33,16 +34,20 @@ def disambiguate(
         sentences: Give each sentence in quotes.
         file: Read a sentence from each line of this file. Give - for standard input.
         text: Disambiguate all the words of this text, instead of one word in sentences.
-        document: Disambiguate all the words of this file. Give - for standard input.
+        document: Disambiguate all the words of this file, such as a PDF, and give each one's line
+            or page. Give - for standard input.
+        text_field: Read this field or column of a document that is a table or has records.
     """
     if text is not None and document is not None:
         raise UsageError("Give --text or --document, and not both.")
     is_whole_text = text is not None or document is not None
     if is_whole_text == (word is not None) or (is_whole_text and file):
         raise InvalidArgumentError("Give a word and sentences, or else --text or --document.")
+    if document is not None:
+        with document_file(document) as path:
+            return client.disambiguate_document(path, model=model, text_field=text_field)
     if word is None:
-        whole = text if document is None else read_text(document)
-        return client.disambiguate_text(whole or "", model=model)
+        return client.disambiguate_text(text or "", model=model)
     uses = [(word, sentence) for sentence in require_sentences(sentences, file)]
     return client.disambiguate_batch(uses, model=model)
 

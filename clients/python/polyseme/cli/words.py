@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from polyseme import Client, Failure, InvalidArgumentError
-from polyseme.cli.inputs import read_text
+from polyseme import BadFileError, Client, Failure, InvalidArgumentError, UnknownWordError
+from polyseme.cli.inputs import document_file, read_lines
 from polyseme.cli.options import FileNames, file_option
 from polyseme.cli.output import Output
 from polyseme.cli.parsing import FileName
@@ -76,6 +76,7 @@ def embed(
     *texts: str,
     file: Annotated[FileName, file_option("--texts")] = "",
     documents: Annotated[FileNames, file_option("--document")] = (),
+    text_field: str = "",
     model: str,
 ) -> Output:
     """Give a vector for each sentence or document.
@@ -83,9 +84,17 @@ def embed(
     Args:
         texts: Give each text in quotes.
         file: Read a text from each line of this file. Give - for standard input.
-        documents: Read this file as one text. The option may be repeated.
+        documents: Read this file, such as a PDF, as one text. The option may be repeated.
+        text_field: Read this field or column of a document that is a table or has records.
     """
-    lines = filter(None, map(str.strip, read_text(file).splitlines())) if file else ()
-    if not (given := [*texts, *lines, *map(read_text, documents)]):
+    lines = filter(None, map(str.strip, read_lines(file).splitlines())) if file else ()
+    if not ((given := [*texts, *lines]) or documents):
         raise InvalidArgumentError("Give a text, or a file with --texts or --document.")
-    return client.embed_batch(given, model=model)
+    results = client.embed_batch(given, model=model)
+    for document in documents:
+        with document_file(document) as path:
+            try:
+                results.append(client.embed_document(path, model=model, text_field=text_field))
+            except (BadFileError, UnknownWordError) as error:
+                results.append(Failure(document, error))
+    return results

@@ -7,6 +7,7 @@ from typing import Any
 
 from polyseme.arguments import as_path, items_of, wrong_type
 from polyseme.client.base.batches import Batch, BatchConnection, only
+from polyseme.client.base.documents import sent_document
 from polyseme.errors import InvalidArgumentError, check_range, quoted
 from polyseme.files import PathLike, Paths, files_under, saving, uploader
 from polyseme.messages import to_result
@@ -132,6 +133,28 @@ class SenseCalls(BatchConnection):
             MissingDataError: The model has no senses. `fit` finds them.
         """
         return self._list(pb.DisambiguateTextRequest, "results", text=text, model=model)
+
+    def disambiguate_document(
+        self, path: PathLike, *, model: str = MODEL, text_field: str = ""
+    ) -> Results[Disambiguation]:
+        """Tell the sense of every ambiguous word in a file, with the word's line or page.
+
+        Args:
+            path: A file of any kind that `train` reads, with up to 4,000,000 characters of text.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            text_field: The field or column to read of records and tables. By default it is found.
+
+        Returns:
+            A `Disambiguation` for each use of an ambiguous word, in order. `start` and `end` count
+                in a plain text as it is in the file, and in the prose that was read of any other.
+
+        Raises:
+            BadFileError: The file cannot be read, has no text, or has too much.
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no senses. `fit` finds them.
+        """
+        with sent_document(path, text_field, self._send, self._progress) as document:
+            return self._list(pb.DisambiguateTextRequest, "results", document=document, model=model)
 
     def ambiguous(
         self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL, only_terms: bool = False

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from polyseme.client.base.batches import BatchConnection, only
-from polyseme.files import Paths, files_under, uploader
+from polyseme.client.base.documents import sent_document
+from polyseme.files import PathLike, Paths, files_under, uploader
 from polyseme.messages import to_message, to_result
 from polyseme.results.base import Failure, Results
 from polyseme.results.words import (
@@ -246,6 +247,29 @@ class WordCalls(BatchConnection):
             NotFoundError: There is no such model.
         """
         return self._batch(corpus_pb2.EmbedTextsRequest, texts, model=model)
+
+    def embed_document(
+        self, path: PathLike, *, model: str = MODEL, text_field: str = ""
+    ) -> TextVector:
+        """Give the text of a file a vector, as `embed` does.
+
+        Args:
+            path: A file of any kind that `train` reads, with up to 4,000,000 characters of text.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            text_field: The field or column to read of records and tables. By default it is found.
+
+        Returns:
+            The vector, of unit length, with the text that was read and the words that the model
+                lacks.
+
+        Raises:
+            BadFileError: The file cannot be read, has no text, or has too much.
+            UnknownWordError: The model has none of the text's words.
+            NotFoundError: There is no such model.
+        """
+        request = corpus_pb2.EmbedTextsRequest
+        with sent_document(path, text_field, self._send, self._progress) as document:
+            return only(self._list(request, "results", document=document, model=model))
 
     def evaluate_vectors(
         self, paths: Paths, *, model: str = MODEL, top: int | None = None

@@ -85,7 +85,12 @@ class Disambiguation(Result):
             written.
         end: Where the word ends in the text.
         context: The word, with up to 30 characters on each side.
-        note: A warning if the answer is a guess, and otherwise empty.
+        note: A warning if the answer is a guess. A document's first result also says what was left
+            out.
+        line: The word's line in a document, counted from 1, or None if that has no lines.
+        page: The word's page or slide in a document, counted from 1, or None if that has no fixed
+            pages.
+        file: The member that has the word, if the document is an archive, and otherwise empty.
     """
 
     word: str
@@ -96,6 +101,9 @@ class Disambiguation(Result):
     end: int
     context: str
     note: str
+    line: int | None = None
+    page: int | None = None
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -112,9 +120,9 @@ class GroupedSentence(Result):
 
 
 def _first_example(sense: Sense) -> Row:
-    """Return the columns `example`, `file` and `line` for a sense's first example, or None each."""
-    values = astuple(sense.examples[0]) if sense.examples else (None, None, None)
-    return dict(zip(("example", "file", "line"), values, strict=True))
+    """Return the columns `example`, `file`, `line` and `page` of a sense's first example."""
+    values = astuple(sense.examples[0]) if sense.examples else (None,) * 4
+    return dict(zip(("example", "file", "line", "page"), values, strict=True))
 
 
 @dataclass(frozen=True)

@@ -99,12 +99,14 @@ class TextVector(Result):
         words: How many of its words and phrases were averaged.
         unknown: Its distinct words that the model lacks.
         vector: The average, scaled to unit length.
+        note: What was left out of a document, if anything was.
     """
 
     text: str
     words: int
     unknown: tuple[str, ...]
     vector: tuple[float, ...] = field(repr=False)
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -141,9 +143,24 @@ class Example(Result):
     Attributes:
         text: The sentence, as it was written.
         file: The name of the file that holds it.
-        line: The line on which it starts, counted from 1.
+        line: The line on which it starts, counted from 1, or None if the file has no lines, as a
+            PDF or a Word file has none.
+        page: The page or slide on which it starts, counted from 1, or None if the file has no fixed
+            pages.
     """
 
     text: str
     file: str
-    line: int
+    line: int | None
+    page: int | None = None
+
+    def __post_init__(self) -> None:
+        """Replace the line 0, by which a message says that there is none."""
+        object.__setattr__(self, "line", self.line or None)
+
+    @property
+    def place(self) -> str:
+        """Where the sentence is, such as "manual.pdf, page 3"."""
+        if self.page:
+            return f"{self.file}, page {self.page}"
+        return f"{self.file}, line {self.line}" if self.line else self.file

@@ -1,5 +1,6 @@
 from google.api import annotations_pb2 as _annotations_pb2
 from polyseme.v1 import error_pb2 as _error_pb2
+from polyseme.v1 import files_pb2 as _files_pb2
 from polyseme.v1 import job_pb2 as _job_pb2
 from polyseme.v1 import evaluation_pb2 as _evaluation_pb2
 from polyseme.v1 import study_pb2 as _study_pb2
@@ -88,12 +89,14 @@ class Collocation(_message.Message):
     def __init__(self, first: _Optional[str] = ..., second: _Optional[str] = ..., count: _Optional[int] = ..., pmi: _Optional[float] = ...) -> None: ...
 
 class EmbedTextsRequest(_message.Message):
-    __slots__ = ("texts", "model")
+    __slots__ = ("texts", "model", "document")
     TEXTS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENT_FIELD_NUMBER: _ClassVar[int]
     texts: _containers.RepeatedScalarFieldContainer[str]
     model: str
-    def __init__(self, texts: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ...) -> None: ...
+    document: _files_pb2.Document
+    def __init__(self, texts: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., document: _Optional[_Union[_files_pb2.Document, _Mapping]] = ...) -> None: ...
 
 class EmbedTextsResponse(_message.Message):
     __slots__ = ("results",)
@@ -102,15 +105,17 @@ class EmbedTextsResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[TextVector, _Mapping]]] = ...) -> None: ...
 
 class TextVector(_message.Message):
-    __slots__ = ("text", "error", "vector", "words", "unknown")
+    __slots__ = ("text", "error", "vector", "words", "unknown", "note")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     VECTOR_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
     UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     text: str
     error: _error_pb2.Error
     vector: _containers.RepeatedScalarFieldContainer[float]
     words: int
     unknown: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, text: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., vector: _Optional[_Iterable[float]] = ..., words: _Optional[int] = ..., unknown: _Optional[_Iterable[str]] = ...) -> None: ...
+    note: str
+    def __init__(self, text: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., vector: _Optional[_Iterable[float]] = ..., words: _Optional[int] = ..., unknown: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ...) -> None: ...

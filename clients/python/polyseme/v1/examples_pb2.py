@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/examples.proto\x12\x0bpolyseme.v1\"3\n\x07\x45xample\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\rb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/examples.proto\x12\x0bpolyseme.v1\"O\n\x07\x45xample\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\r\x12\x11\n\x04page\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_pageb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,5 +32,5 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'polyseme.v1.examples_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_EXAMPLE']._serialized_start=43
-  _globals['_EXAMPLE']._serialized_end=94
+  _globals['_EXAMPLE']._serialized_end=122
 # @@protoc_insertion_point(module_scope)

@@ -11,3 +11,15 @@ class File(_message.Message):
     id: str
     size: int
     def __init__(self, id: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
+
+class Document(_message.Message):
+    __slots__ = ("name", "data", "file", "text_field")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    data: bytes
+    file: str
+    text_field: str
+    def __init__(self, name: _Optional[str] = ..., data: _Optional[bytes] = ..., file: _Optional[str] = ..., text_field: _Optional[str] = ...) -> None: ...

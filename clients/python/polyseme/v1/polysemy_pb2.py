@@ -23,6 +23,7 @@ _sym_db = _symbol_database.Default()
 
 
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
+from polyseme.v1 import files_pb2 as polyseme_dot_v1_dot_files__pb2
 from polyseme.v1 import job_pb2 as polyseme_dot_v1_dot_job__pb2
 try:
   polyseme_dot_v1_dot_evaluation__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_evaluation__pb2
@@ -40,7 +41,7 @@ from polyseme.v1.predictions_pb2 import *
 from polyseme.v1.senses_pb2 import *
 from polyseme.v1.views_pb2 import *
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/polysemy.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x15polyseme/v1/job.proto\x1a\x1dpolyseme/v1/predictions.proto\x1a\x18polyseme/v1/senses.proto\x1a\x17polyseme/v1/views.proto\"E\n\x16PredictPolysemyRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\"K\n\x1b\x42\x61tchPredictPolysemyRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\"H\n\x1c\x42\x61tchPredictPolysemyResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Prediction\"1\n\x11\x46indSensesRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\">\n\x12\x46indSensesResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\"r\n\x14ListAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x10\n\x08\x63ontains\x18\x04 \x01(\t\x12\x12\n\nonly_terms\x18\x05 \x01(\x08\"g\n\x15ListAmbiguousResponse\x12&\n\x05words\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\r\n\x05total\x18\x03 \x01(\r\"\\\n\x18TabulateAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0b\n\x03top\x18\x02 \x01(\r\x12\x10\n\x08\x63ontains\x18\x03 \x01(\t\x12\x12\n\nonly_terms\x18\x04 \x01(\x08\"(\n\x19TabulateAmbiguousResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\t\"1\n\x12ProfileWordRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"?\n\x14MapVocabularyRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x10\n\x03top\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"%\n\x03Use\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\"D\n\x13\x44isambiguateRequest\x12\x1e\n\x04uses\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Use\x12\r\n\x05model\x18\x02 \x01(\t\"6\n\x17\x44isambiguateTextRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"D\n\x14\x44isambiguateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.polyseme.v1.Disambiguation\"V\n\x13InduceSensesRequest\x12\x11\n\tsentences\x18\x01 \x03(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x04 \x01(\t\"E\n\x14InduceSensesResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.polyseme.v1.GroupedSentence\"4\n\x13\x45xportSensesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"S\n\x16\x45valuatePlantedRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05pairs\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\rB\x08\n\x06_pairs\"G\n\x16\x45valuateSemevalRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"3\n\x14\x46indRelationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"A\n\x15\x46indRelationsResponse\x12(\n\trelations\x18\x01 \x03(\x0b\x32\x15.polyseme.v1.Relation\"n\n\x08Relation\x12\x10\n\x08relation\x18\x01 \x01(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\x17\n\nsimilarity\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04rank\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x07\n\x05_rank\"u\n\x13\x46itPredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\x12\x0e\n\x06preset\x18\x04 \x01(\t\x12\x13\n\x06sample\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\t\n\x07_sample\"\x80\x01\n\x15\x45xportFeaturesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x66\x65\x61tures\x18\x04 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x05 \x01(\t\x12\r\n\x05\x65xact\x18\x06 \x01(\x08\x42\x06\n\x04_top\"9\n\x18\x45valuatePredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06preset\x18\x02 \x01(\t\"@\n\x19\x45valuatePredictorResponse\x12#\n\x06scores\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Scores2\x96\x0f\n\x0fPolysemyService\x12h\n\x0fPredictPolysemy\x12#.polyseme.v1.PredictPolysemyRequest\x1a\x17.polyseme.v1.Prediction\"\x17\x90\x02\x01\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/polysemy\x12\x87\x01\n\x14\x42\x61tchPredictPolysemy\x12(.polyseme.v1.BatchPredictPolysemyRequest\x1a).polyseme.v1.BatchPredictPolysemyResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/polysemy:\x01*\x12g\n\nFindSenses\x12\x1e.polyseme.v1.FindSensesRequest\x1a\x1f.polyseme.v1.FindSensesResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\"\n/v1/senses:\x01*\x12p\n\rListAmbiguous\x12!.polyseme.v1.ListAmbiguousRequest\x1a\".polyseme.v1.ListAmbiguousResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/ambiguous\x12\x80\x01\n\x11TabulateAmbiguous\x12%.polyseme.v1.TabulateAmbiguousRequest\x1a&.polyseme.v1.TabulateAmbiguousResponse\"\x1c\x90\x02\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/ambiguous:csv\x12\\\n\x0bProfileWord\x12\x1f.polyseme.v1.ProfileWordRequest\x1a\x14.polyseme.v1.Profile\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/profile\x12\\\n\rMapVocabulary\x12!.polyseme.v1.MapVocabularyRequest\x1a\x12.polyseme.v1.Atlas\"\x14\x90\x02\x01\x82\xd3\xe4\x93\x02\x0b\x12\t/v1/atlas\x12z\n\x0c\x44isambiguate\x12 .polyseme.v1.DisambiguateRequest\x1a!.polyseme.v1.DisambiguateResponse\"%\x90\x02\x01\x82\xd3\xe4\x93\x02\x1c\"\x17/v1/senses:disambiguate:\x01*\x12\x86\x01\n\x10\x44isambiguateText\x12$.polyseme.v1.DisambiguateTextRequest\x1a!.polyseme.v1.DisambiguateResponse\")\x90\x02\x01\x82\xd3\xe4\x93\x02 \"\x1b/v1/senses:disambiguateText:\x01*\x12t\n\x0cInduceSenses\x12 .polyseme.v1.InduceSensesRequest\x1a!.polyseme.v1.InduceSensesResponse\"\x1f\x90\x02\x01\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:induce:\x01*\x12`\n\x0c\x45xportSenses\x12 .polyseme.v1.ExportSensesRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:export:\x01*\x12o\n\x0f\x45valuatePlanted\x12#.polyseme.v1.EvaluatePlantedRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluatePlanted:\x01*\x12o\n\x0f\x45valuateSemeval\x12#.polyseme.v1.EvaluateSemevalRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluateSemeval:\x01*\x12p\n\rFindRelations\x12!.polyseme.v1.FindRelationsRequest\x1a\".polyseme.v1.FindRelationsResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/relations\x12]\n\x0c\x46itPredictor\x12 .polyseme.v1.FitPredictorRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/models:fit:\x01*\x12\x66\n\x0e\x45xportFeatures\x12\".polyseme.v1.ExportFeaturesRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/features:export:\x01*\x12}\n\x11\x45valuatePredictor\x12%.polyseme.v1.EvaluatePredictorRequest\x1a&.polyseme.v1.EvaluatePredictorResponse\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/evaluationP\x02P\x03P\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/polysemy.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/files.proto\x1a\x15polyseme/v1/job.proto\x1a\x1dpolyseme/v1/predictions.proto\x1a\x18polyseme/v1/senses.proto\x1a\x17polyseme/v1/views.proto\"E\n\x16PredictPolysemyRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\"K\n\x1b\x42\x61tchPredictPolysemyRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\"H\n\x1c\x42\x61tchPredictPolysemyResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Prediction\"1\n\x11\x46indSensesRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\">\n\x12\x46indSensesResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\"r\n\x14ListAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x10\n\x08\x63ontains\x18\x04 \x01(\t\x12\x12\n\nonly_terms\x18\x05 \x01(\x08\"g\n\x15ListAmbiguousResponse\x12&\n\x05words\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\r\n\x05total\x18\x03 \x01(\r\"\\\n\x18TabulateAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0b\n\x03top\x18\x02 \x01(\r\x12\x10\n\x08\x63ontains\x18\x03 \x01(\t\x12\x12\n\nonly_terms\x18\x04 \x01(\x08\"(\n\x19TabulateAmbiguousResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\t\"1\n\x12ProfileWordRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"?\n\x14MapVocabularyRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x10\n\x03top\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"%\n\x03Use\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\"D\n\x13\x44isambiguateRequest\x12\x1e\n\x04uses\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Use\x12\r\n\x05model\x18\x02 \x01(\t\"_\n\x17\x44isambiguateTextRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\'\n\x08\x64ocument\x18\x03 \x01(\x0b\x32\x15.polyseme.v1.Document\"D\n\x14\x44isambiguateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.polyseme.v1.Disambiguation\"V\n\x13InduceSensesRequest\x12\x11\n\tsentences\x18\x01 \x03(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x04 \x01(\t\"E\n\x14InduceSensesResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.polyseme.v1.GroupedSentence\"4\n\x13\x45xportSensesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"S\n\x16\x45valuatePlantedRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05pairs\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\rB\x08\n\x06_pairs\"G\n\x16\x45valuateSemevalRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"3\n\x14\x46indRelationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"A\n\x15\x46indRelationsResponse\x12(\n\trelations\x18\x01 \x03(\x0b\x32\x15.polyseme.v1.Relation\"n\n\x08Relation\x12\x10\n\x08relation\x18\x01 \x01(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\x17\n\nsimilarity\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04rank\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x07\n\x05_rank\"u\n\x13\x46itPredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\x12\x0e\n\x06preset\x18\x04 \x01(\t\x12\x13\n\x06sample\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\t\n\x07_sample\"\x80\x01\n\x15\x45xportFeaturesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x66\x65\x61tures\x18\x04 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x05 \x01(\t\x12\r\n\x05\x65xact\x18\x06 \x01(\x08\x42\x06\n\x04_top\"9\n\x18\x45valuatePredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06preset\x18\x02 \x01(\t\"@\n\x19\x45valuatePredictorResponse\x12#\n\x06scores\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Scores2\x96\x0f\n\x0fPolysemyService\x12h\n\x0fPredictPolysemy\x12#.polyseme.v1.PredictPolysemyRequest\x1a\x17.polyseme.v1.Prediction\"\x17\x90\x02\x01\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/polysemy\x12\x87\x01\n\x14\x42\x61tchPredictPolysemy\x12(.polyseme.v1.BatchPredictPolysemyRequest\x1a).polyseme.v1.BatchPredictPolysemyResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/polysemy:\x01*\x12g\n\nFindSenses\x12\x1e.polyseme.v1.FindSensesRequest\x1a\x1f.polyseme.v1.FindSensesResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\"\n/v1/senses:\x01*\x12p\n\rListAmbiguous\x12!.polyseme.v1.ListAmbiguousRequest\x1a\".polyseme.v1.ListAmbiguousResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/ambiguous\x12\x80\x01\n\x11TabulateAmbiguous\x12%.polyseme.v1.TabulateAmbiguousRequest\x1a&.polyseme.v1.TabulateAmbiguousResponse\"\x1c\x90\x02\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/ambiguous:csv\x12\\\n\x0bProfileWord\x12\x1f.polyseme.v1.ProfileWordRequest\x1a\x14.polyseme.v1.Profile\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/profile\x12\\\n\rMapVocabulary\x12!.polyseme.v1.MapVocabularyRequest\x1a\x12.polyseme.v1.Atlas\"\x14\x90\x02\x01\x82\xd3\xe4\x93\x02\x0b\x12\t/v1/atlas\x12z\n\x0c\x44isambiguate\x12 .polyseme.v1.DisambiguateRequest\x1a!.polyseme.v1.DisambiguateResponse\"%\x90\x02\x01\x82\xd3\xe4\x93\x02\x1c\"\x17/v1/senses:disambiguate:\x01*\x12\x86\x01\n\x10\x44isambiguateText\x12$.polyseme.v1.DisambiguateTextRequest\x1a!.polyseme.v1.DisambiguateResponse\")\x90\x02\x01\x82\xd3\xe4\x93\x02 \"\x1b/v1/senses:disambiguateText:\x01*\x12t\n\x0cInduceSenses\x12 .polyseme.v1.InduceSensesRequest\x1a!.polyseme.v1.InduceSensesResponse\"\x1f\x90\x02\x01\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:induce:\x01*\x12`\n\x0c\x45xportSenses\x12 .polyseme.v1.ExportSensesRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:export:\x01*\x12o\n\x0f\x45valuatePlanted\x12#.polyseme.v1.EvaluatePlantedRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluatePlanted:\x01*\x12o\n\x0f\x45valuateSemeval\x12#.polyseme.v1.EvaluateSemevalRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluateSemeval:\x01*\x12p\n\rFindRelations\x12!.polyseme.v1.FindRelationsRequest\x1a\".polyseme.v1.FindRelationsResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/relations\x12]\n\x0c\x46itPredictor\x12 .polyseme.v1.FitPredictorRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/models:fit:\x01*\x12\x66\n\x0e\x45xportFeatures\x12\".polyseme.v1.ExportFeaturesRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/features:export:\x01*\x12}\n\x11\x45valuatePredictor\x12%.polyseme.v1.EvaluatePredictorRequest\x1a&.polyseme.v1.EvaluatePredictorResponse\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/evaluationP\x03P\x04P\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -81,60 +82,60 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_POLYSEMYSERVICE'].methods_by_name['ExportFeatures']._serialized_options = b'\202\323\344\223\002\030\"\023/v1/features:export:\001*'
   _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePredictor']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePredictor']._serialized_options = b'\220\002\001\202\323\344\223\002\020\022\016/v1/evaluation'
-  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_start=178
-  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_end=247
-  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_start=249
-  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_end=324
-  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_start=326
-  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_end=398
-  _globals['_FINDSENSESREQUEST']._serialized_start=400
-  _globals['_FINDSENSESREQUEST']._serialized_end=449
-  _globals['_FINDSENSESRESPONSE']._serialized_start=451
-  _globals['_FINDSENSESRESPONSE']._serialized_end=513
-  _globals['_LISTAMBIGUOUSREQUEST']._serialized_start=515
-  _globals['_LISTAMBIGUOUSREQUEST']._serialized_end=629
-  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_start=631
-  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_end=734
-  _globals['_TABULATEAMBIGUOUSREQUEST']._serialized_start=736
-  _globals['_TABULATEAMBIGUOUSREQUEST']._serialized_end=828
-  _globals['_TABULATEAMBIGUOUSRESPONSE']._serialized_start=830
-  _globals['_TABULATEAMBIGUOUSRESPONSE']._serialized_end=870
-  _globals['_PROFILEWORDREQUEST']._serialized_start=872
-  _globals['_PROFILEWORDREQUEST']._serialized_end=921
-  _globals['_MAPVOCABULARYREQUEST']._serialized_start=923
-  _globals['_MAPVOCABULARYREQUEST']._serialized_end=986
-  _globals['_USE']._serialized_start=988
-  _globals['_USE']._serialized_end=1025
-  _globals['_DISAMBIGUATEREQUEST']._serialized_start=1027
-  _globals['_DISAMBIGUATEREQUEST']._serialized_end=1095
-  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_start=1097
-  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_end=1151
-  _globals['_DISAMBIGUATERESPONSE']._serialized_start=1153
-  _globals['_DISAMBIGUATERESPONSE']._serialized_end=1221
-  _globals['_INDUCESENSESREQUEST']._serialized_start=1223
-  _globals['_INDUCESENSESREQUEST']._serialized_end=1309
-  _globals['_INDUCESENSESRESPONSE']._serialized_start=1311
-  _globals['_INDUCESENSESRESPONSE']._serialized_end=1380
-  _globals['_EXPORTSENSESREQUEST']._serialized_start=1382
-  _globals['_EXPORTSENSESREQUEST']._serialized_end=1434
-  _globals['_EVALUATEPLANTEDREQUEST']._serialized_start=1436
-  _globals['_EVALUATEPLANTEDREQUEST']._serialized_end=1519
-  _globals['_EVALUATESEMEVALREQUEST']._serialized_start=1521
-  _globals['_EVALUATESEMEVALREQUEST']._serialized_end=1592
-  _globals['_FINDRELATIONSREQUEST']._serialized_start=1594
-  _globals['_FINDRELATIONSREQUEST']._serialized_end=1645
-  _globals['_FINDRELATIONSRESPONSE']._serialized_start=1647
-  _globals['_FINDRELATIONSRESPONSE']._serialized_end=1712
-  _globals['_RELATION']._serialized_start=1714
-  _globals['_RELATION']._serialized_end=1824
-  _globals['_FITPREDICTORREQUEST']._serialized_start=1826
-  _globals['_FITPREDICTORREQUEST']._serialized_end=1943
-  _globals['_EXPORTFEATURESREQUEST']._serialized_start=1946
-  _globals['_EXPORTFEATURESREQUEST']._serialized_end=2074
-  _globals['_EVALUATEPREDICTORREQUEST']._serialized_start=2076
-  _globals['_EVALUATEPREDICTORREQUEST']._serialized_end=2133
-  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_start=2135
-  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_end=2199
-  _globals['_POLYSEMYSERVICE']._serialized_start=2202
-  _globals['_POLYSEMYSERVICE']._serialized_end=4144
+  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_start=203
+  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_end=272
+  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_start=274
+  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_end=349
+  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_start=351
+  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_end=423
+  _globals['_FINDSENSESREQUEST']._serialized_start=425
+  _globals['_FINDSENSESREQUEST']._serialized_end=474
+  _globals['_FINDSENSESRESPONSE']._serialized_start=476
+  _globals['_FINDSENSESRESPONSE']._serialized_end=538
+  _globals['_LISTAMBIGUOUSREQUEST']._serialized_start=540
+  _globals['_LISTAMBIGUOUSREQUEST']._serialized_end=654
+  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_start=656
+  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_end=759
+  _globals['_TABULATEAMBIGUOUSREQUEST']._serialized_start=761
+  _globals['_TABULATEAMBIGUOUSREQUEST']._serialized_end=853
+  _globals['_TABULATEAMBIGUOUSRESPONSE']._serialized_start=855
+  _globals['_TABULATEAMBIGUOUSRESPONSE']._serialized_end=895
+  _globals['_PROFILEWORDREQUEST']._serialized_start=897
+  _globals['_PROFILEWORDREQUEST']._serialized_end=946
+  _globals['_MAPVOCABULARYREQUEST']._serialized_start=948
+  _globals['_MAPVOCABULARYREQUEST']._serialized_end=1011
+  _globals['_USE']._serialized_start=1013
+  _globals['_USE']._serialized_end=1050
+  _globals['_DISAMBIGUATEREQUEST']._serialized_start=1052
+  _globals['_DISAMBIGUATEREQUEST']._serialized_end=1120
+  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_start=1122
+  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_end=1217
+  _globals['_DISAMBIGUATERESPONSE']._serialized_start=1219
+  _globals['_DISAMBIGUATERESPONSE']._serialized_end=1287
+  _globals['_INDUCESENSESREQUEST']._serialized_start=1289
+  _globals['_INDUCESENSESREQUEST']._serialized_end=1375
+  _globals['_INDUCESENSESRESPONSE']._serialized_start=1377
+  _globals['_INDUCESENSESRESPONSE']._serialized_end=1446
+  _globals['_EXPORTSENSESREQUEST']._serialized_start=1448
+  _globals['_EXPORTSENSESREQUEST']._serialized_end=1500
+  _globals['_EVALUATEPLANTEDREQUEST']._serialized_start=1502
+  _globals['_EVALUATEPLANTEDREQUEST']._serialized_end=1585
+  _globals['_EVALUATESEMEVALREQUEST']._serialized_start=1587
+  _globals['_EVALUATESEMEVALREQUEST']._serialized_end=1658
+  _globals['_FINDRELATIONSREQUEST']._serialized_start=1660
+  _globals['_FINDRELATIONSREQUEST']._serialized_end=1711
+  _globals['_FINDRELATIONSRESPONSE']._serialized_start=1713
+  _globals['_FINDRELATIONSRESPONSE']._serialized_end=1778
+  _globals['_RELATION']._serialized_start=1780
+  _globals['_RELATION']._serialized_end=1890
+  _globals['_FITPREDICTORREQUEST']._serialized_start=1892
+  _globals['_FITPREDICTORREQUEST']._serialized_end=2009
+  _globals['_EXPORTFEATURESREQUEST']._serialized_start=2012
+  _globals['_EXPORTFEATURESREQUEST']._serialized_end=2140
+  _globals['_EVALUATEPREDICTORREQUEST']._serialized_start=2142
+  _globals['_EVALUATEPREDICTORREQUEST']._serialized_end=2199
+  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_start=2201
+  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_end=2265
+  _globals['_POLYSEMYSERVICE']._serialized_start=2268
+  _globals['_POLYSEMYSERVICE']._serialized_end=4210
 # @@protoc_insertion_point(module_scope)

@@ -1,4 +1,5 @@
 from google.api import annotations_pb2 as _annotations_pb2
+from polyseme.v1 import files_pb2 as _files_pb2
 from polyseme.v1 import job_pb2 as _job_pb2
 from polyseme.v1 import evaluation_pb2 as _evaluation_pb2
 from polyseme.v1 import study_pb2 as _study_pb2
@@ -138,12 +139,14 @@ class DisambiguateRequest(_message.Message):
     def __init__(self, uses: _Optional[_Iterable[_Union[Use, _Mapping]]] = ..., model: _Optional[str] = ...) -> None: ...
 
 class DisambiguateTextRequest(_message.Message):
-    __slots__ = ("text", "model")
+    __slots__ = ("text", "model", "document")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENT_FIELD_NUMBER: _ClassVar[int]
     text: str
     model: str
-    def __init__(self, text: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
+    document: _files_pb2.Document
+    def __init__(self, text: _Optional[str] = ..., model: _Optional[str] = ..., document: _Optional[_Union[_files_pb2.Document, _Mapping]] = ...) -> None: ...
 
 class DisambiguateResponse(_message.Message):
     __slots__ = ("results",)

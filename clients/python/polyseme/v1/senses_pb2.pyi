@@ -41,7 +41,7 @@ class WordSenses(_message.Message):
     def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., ambiguous: _Optional[bool] = ..., ambiguity: _Optional[float] = ..., senses: _Optional[_Iterable[_Union[Sense, _Mapping]]] = ..., note: _Optional[str] = ...) -> None: ...
 
 class Disambiguation(_message.Message):
-    __slots__ = ("word", "error", "sense", "confidence", "decided", "start", "end", "note", "context")
+    __slots__ = ("word", "error", "sense", "confidence", "decided", "start", "end", "note", "context", "line", "page", "file")
     WORD_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     SENSE_FIELD_NUMBER: _ClassVar[int]
@@ -51,6 +51,9 @@ class Disambiguation(_message.Message):
     END_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     CONTEXT_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
     word: str
     error: _error_pb2.Error
     sense: Sense
@@ -60,7 +63,10 @@ class Disambiguation(_message.Message):
     end: int
     note: str
     context: str
-    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., sense: _Optional[_Union[Sense, _Mapping]] = ..., confidence: _Optional[float] = ..., decided: _Optional[bool] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., note: _Optional[str] = ..., context: _Optional[str] = ...) -> None: ...
+    line: int
+    page: int
+    file: str
+    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., sense: _Optional[_Union[Sense, _Mapping]] = ..., confidence: _Optional[float] = ..., decided: _Optional[bool] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., note: _Optional[str] = ..., context: _Optional[str] = ..., line: _Optional[int] = ..., page: _Optional[int] = ..., file: _Optional[str] = ...) -> None: ...
 
 class GroupedSentence(_message.Message):
     __slots__ = ("text", "error", "group")

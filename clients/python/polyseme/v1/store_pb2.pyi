@@ -10,6 +10,7 @@ from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 from polyseme.v1.files_pb2 import File as File
+from polyseme.v1.files_pb2 import Document as Document
 from polyseme.v1.job_pb2 import Job as Job
 from polyseme.v1.models_pb2 import Model as Model
 from polyseme.v1.models_pb2 import Corpus as Corpus

@@ -23,12 +23,16 @@ export function pending(make, waiting = "Loading…") {
 
 const LASTING = ["UNKNOWN_WORD", "NOT_FOUND", "INVALID_ARGUMENT", "MISSING_DATA", "BAD_FILE"];
 
+/** Replace the API's name for a setting, in a message or a note, by the page's own. */
+export const reworded = (message) =>
+  message.replaceAll("`text_field`", "“Text column” under “Make a model”");
+
 /** Show an error, with a button that calls `again` if another try could succeed. */
 export function problem(error, again) {
   return el(
     "div",
     { class: "problem", role: "alert" },
-    el("p", {}, error.message),
+    el("p", {}, reworded(error.message)),
     again &&
       !LASTING.includes(error.reason) &&
       el("button", { class: "plain", onclick: again }, "Try again"),
@@ -128,7 +132,7 @@ export function wordField(label, name, given) {
 }
 
 /** Return a quoted sentence with its source. The word, with any short ending, is in bold. */
-export function example({ text, file, line }, word) {
+export function example({ text, file, line, page }, word) {
   const pattern = word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll("_", "[\\s_-]");
   const pieces = text.split(
     new RegExp(`(?<![\\p{L}\\p{N}])(${pattern}\\p{L}{0,3})(?!\\p{L})`, "iu"),
@@ -138,7 +142,7 @@ export function example({ text, file, line }, word) {
     { dir: "auto" },
     pieces.map((piece, place) => (place % 2 ? el("b", {}, piece) : piece)),
     " ",
-    el("cite", {}, `${file}, line ${line}`),
+    el("cite", {}, file, page ? `, page ${page}` : line > 0 && `, line ${line}`),
   );
 }
 

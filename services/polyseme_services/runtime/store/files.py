@@ -21,7 +21,7 @@ _UPLOAD_KEPT_SECONDS = 6 * 3600
 _EXPORT_KEPT_SECONDS = 7 * 24 * 3600
 _JOB_MARK = "job"
 """The file in an export's folder that holds the id of the job that made it. Uploads have none."""
-_MAX_NAME_LENGTH = 500
+MAX_NAME_LENGTH = 500
 
 
 def new_id() -> str:
@@ -57,7 +57,7 @@ class Files:
         folder.mkdir(parents=True)
         try:
             (folder / "data").touch()
-            (folder / "name").write_text(name[-_MAX_NAME_LENGTH:] or "upload", encoding="utf-8")
+            (folder / "name").write_text(name[-MAX_NAME_LENGTH:] or "upload", encoding="utf-8")
         except OSError:
             self.delete(folder.name)
             raise

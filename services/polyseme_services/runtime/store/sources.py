@@ -13,6 +13,7 @@ from polyseme.errors import BadFileError
 from polyseme_services.runtime.work import Progress, silent
 
 BUFFER_BYTES = 1 << 20
+_SIGNATURE_BYTES = 16
 _UNCHECKED_BYTES = 128 << 20
 """A file may decompress to this size, however small it is."""
 _MAX_EXPANSION = 100
@@ -35,6 +36,11 @@ class Source:
         """
         with self.path.open("rb") as stored, xopen(stored, "rb", threads=0) as plain:
             yield io.BufferedReader(_CheckedReader(self, stored, plain, progress), BUFFER_BYTES)
+
+    def is_compressed(self) -> bool:
+        """Tell whether `open` gives other bytes than those on disk."""
+        with self.path.open("rb") as stored, self.open() as plain:
+            return stored.read(_SIGNATURE_BYTES) != plain.read(_SIGNATURE_BYTES)
 
     def check_expansion(self, plain_bytes: int, stored_bytes: int) -> None:
         """Raise `BadFileError` for a decompression bomb: a small file that becomes a huge one.

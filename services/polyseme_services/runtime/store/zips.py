@@ -42,10 +42,15 @@ def open_zip(source: Source) -> Iterator[ZipFile]:
         raise BadFileError(f"{source.name}: truncated or damaged ({error}).") from None
 
 
+def check_member_count(source: Source, count: int) -> None:
+    """Raise `BadFileError` if `count` members are more than an archive may have."""
+    if count > MAX_MEMBERS:
+        raise BadFileError(f"{source.name} has over {MAX_MEMBERS:,} members. Unpack it first.")
+
+
 def _check_members(source: Source, members: list[ZipInfo]) -> None:
     """Raise `BadFileError` unless these members of a zip file can be unpacked within the limits."""
-    if len(members) > MAX_MEMBERS:
-        raise BadFileError(f"{source.name} has over {MAX_MEMBERS:,} members. Unpack it first.")
+    check_member_count(source, len(members))
     source.check_expansion(sum(member.file_size for member in members), source.path.stat().st_size)
     if any(member.flag_bits & _ENCRYPTED for member in members):
         raise BadFileError(f"{source.name} is encrypted. Save a copy without a password.")

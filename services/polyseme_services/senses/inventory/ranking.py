@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from polyseme.progress import check_abandoned
+from polyseme.results.words import Example
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.text.language import general_frequencies
 from polyseme_services.text.spelling import folded
@@ -55,7 +56,7 @@ def ranking_table(inventory: Inventory, rows: list[int]) -> Iterator[list[object
         found = inventory.in_full(row, with_vectors=False)
         senses = " | ".join(" ".join(sense["words"]) for sense in found["senses"])
         examples = " | ".join(
-            f"{sense['id']}: {example['text']} ({example['file']}, line {example['line']})"
+            f"{sense['id']}: {example['text']} ({Example(**example).place})"
             for sense in found["senses"]
             for example in sense["examples"][:1]
         )

@@ -15,7 +15,7 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.senses.inventory.vectors import SenseVectors
 from polyseme_services.vectors.centred import CentredVectors
-from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.model import CORPUS, Model
 
 FEWEST_USES = 20
 """A word needs this many occurrences in the text to be given senses."""
@@ -31,6 +31,20 @@ USAGE = "usage.json.xz"
 Fields = dict[str, Any]
 
 _DECIMALS = 3
+_EXAMPLE_FIELDS = ("text", "file", "line", "page")
+"""What is stored of an example, in order. The page may be missing."""
+
+
+def use_counts(model: Model) -> Ints | None:
+    """Return how often a model's text has each word, counting a repeated sentence only once.
+
+    A model without its text gives its own counts, or None if it has none.
+    """
+    from polyseme_services.corpus.shards import Corpus
+
+    if not (model.folder / CORPUS).exists():
+        return model.counts
+    return model.derived(Corpus, model.folder / CORPUS).counts_once[: len(model)]
 
 
 def inventory_if_any(model: Model) -> "Inventory | None":
@@ -124,19 +138,16 @@ class Inventory:
             sense = fields["senses"][place]
             sense["share"], examples = self._usage.get(str(number), (None, ()))
             sense["vector"] = vectors[place] if with_vectors else ()
-            sense["examples"] = [
-                {"text": text, "file": file, "line": line} for text, file, line in examples
-            ]
+            sense["examples"] = [dict(zip(_EXAMPLE_FIELDS, one, strict=False)) for one in examples]
         return fields
 
     def why_none(self, row: int) -> str:
         """Return a sentence that says why the word in `row` is too rare to have senses."""
-        counts, fewest = self.model.counts, self.manifest["fewest_uses"]
-        why = (
-            f"the text has it {counts[row]} times, and senses need {fewest}"
-            if counts is not None and counts[row] < fewest
-            else f"senses are found for the {self.manifest['most_words']:,} most frequent words"
-        )
+        counts, fewest = use_counts(self.model), self.manifest["fewest_uses"]
+        why = f"senses are found for the {self.manifest['most_words']:,} most frequent words"
+        if counts is not None and self.model.counts is not None and counts[row] < fewest:
+            apart = " apart from repeated sentences" if counts[row] < self.model.counts[row] else ""
+            why = f"the text has it {counts[row]} times{apart}, and senses need {fewest}"
         return f"{quoted(self.model.words[row])} is too rare to judge: {why}."
 
     @cached_property

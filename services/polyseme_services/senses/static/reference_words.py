@@ -1,6 +1,9 @@
 """The reference words: the frequent words that topics are made of, and that name senses."""
 
+import numpy as np
+
 from polyseme_services.runtime.arrays import Ints
+from polyseme_services.senses.inventory.stored import use_counts
 from polyseme_services.vectors.centred import CentredVectors
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
@@ -13,10 +16,12 @@ _FEWEST_USES = 10
 def frequent_rows(model: Model, uses: int) -> Ints:
     """Return the rows of the words that occur at least `uses` times, most frequent first.
 
-    A model without counts has no word that is known to be rare, so all its rows are returned.
+    A repeated sentence counts once. A model without counts has no word that is known to be rare,
+    so all its rows are returned.
     """
-    order = Frequencies(model).order
-    return order if model.counts is None else order[model.counts[order] >= uses]
+    if (counts := use_counts(model)) is None:
+        return Frequencies(model).order
+    return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= uses)]
 
 
 def reference_space(model: Model) -> tuple[CentredVectors, Ints]:

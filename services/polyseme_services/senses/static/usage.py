@@ -59,6 +59,8 @@ def disambiguate_corpus(
 ) -> Uses:
     """Choose a sense for a random sample of the words and phrases in a corpus.
 
+    A sentence that repeats an earlier one is never sampled.
+
     Args:
         inventory: The senses to choose from.
         corpus: The text, whose shards are read in threads.
@@ -77,7 +79,10 @@ def disambiguate_corpus(
         is_phrase = corpus.phrases.is_phrase[stored]
         tokens = np.concatenate([words, stored[is_phrase]])
         ends = np.concatenate([np.arange(len(words)) + 1, sizes[stored].cumsum()[is_phrase]])
-        chosen = np.flatnonzero(np.random.default_rng(number).random(len(tokens)) < chances[tokens])
+        is_new = ~corpus.shards[number].is_repeat(0, len(stored))
+        is_new = np.concatenate([is_new.repeat(sizes[stored]), is_new[is_phrase]])
+        is_drawn = np.random.default_rng(number).random(len(tokens)) < chances[tokens]
+        chosen = np.flatnonzero(is_drawn & is_new)
         text, sentences = rows[words], np.cumsum(words == END) - (words == END)
         lengths = np.bincount(sentences) - 1
 
@@ -115,7 +120,7 @@ def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usag
     rows = np.array([*(known.get(word, NO_WORD) for word in corpus.words), NO_WORD])
     senses = np.where(rows == NO_WORD, 0, inventory.counts[rows])
     wanted = np.select([senses > 1, senses == 1], [_SAMPLE, _SAMPLE_OF_ONE_SENSE])
-    chances = wanted / np.maximum(np.append(corpus.counts, 0), 1)
+    chances = wanted / np.maximum(np.append(corpus.counts_once, 0), 1)
     uses = disambiguate_corpus(inventory, corpus, rows, chances, progress)
 
     times = np.bincount(uses.senses, minlength=len(inventory.weights))

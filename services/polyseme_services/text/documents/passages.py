@@ -1,26 +1,38 @@
 """What all document readers share: passages of text, and a tally of what was left out."""
 
+import errno
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
+import regex
+
+from polyseme.errors import BadFileError, PolysemeError, printable
 from polyseme_services.runtime.store.sources import Source
 
 UNDECODED = "Lines that are not UTF-8 (save them in UTF-8), whose damaged words were left out"
-BROKEN = "Broken records, left out"
-NOT_RECORDS = "Files that are not JSON Lines with the field that `text_field` names, left out"
-NOT_TEXT = "Files that are not prose in UTF-8 (unpack archives; save documents as text), left out"
-VECTORS = "Files that hold word vectors and no prose (use `polyseme import` for these), left out"
 
 LONGEST_PASSAGE = 1 << 20
 _PLACES_SHOWN = 5
+_CAUSES_SHOWN = 50
+_LONGEST_CAUSE = 200
+_SYSTEM_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.EIO)
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
-_SENTENCE_END = re.compile(r"""[.!?…]["'”“’»)\]]*$""")
-_SENTENCE_END_WITHIN = re.compile(r"""(\w{3}|["”)\]}])[.!?]["'”’»)\]]* +[A-ZÀ-ÞА-Я]""")
-_WRAP_WIDTHS = range(30, 121)
+_CLOSING_MARKS = "\"'”“’»«)]）」』】》"
+_HYPHENS = frozenset("-‐\xad")
+# The marks that end a sentence in some script, and the colons that end the words before a list.
+_END_MARKS = frozenset(regex.findall(r"[\p{STerm}…།:：]", "".join(map(chr, range(1 << 16)))))
+_END_WITHIN = regex.compile(r"""(\w{3}|["”)\]}])[.!?]["'”’»)\]]* +[\p{Lu}\p{Lo}]|[^\P{STerm}.!?]""")
+_WIDE = regex.compile(r"[\p{East_Asian_Width=Wide}\p{East_Asian_Width=Fullwidth}]+")
+_NEW_ITEM = re.compile(r"[-*+•・|]\s|[-=~*+#_^]{3}|\(?\d{1,2}[.)]\s")
+_NARROWEST_WRAP = 30
+_WIDEST_WRAP = 120
+_HEADING_SHARE = 0.6
+"""A line under this share of the next one's width was not broken for want of room."""
 _MOST_WRAPPED_LINES = 20
 
 
@@ -40,7 +52,7 @@ Reader = Callable[[Source], Iterator[Passage]]
 """A function that yields the prose of one kind of document, from a real and seekable file.
 
 For a file that it cannot read, it raises `BadFileError` with the file's name, the cause and the
-remedy. The passages that it has yielded until then are kept.
+remedy. What it has yielded of that file is then discarded.
 """
 
 
@@ -53,6 +65,9 @@ class FaultTally:
 
     counts: Counter[str] = field(default_factory=Counter)
     places: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    unreadable: int = 0
+    causes: list[str] = field(default_factory=list)
+    """Why each of the first unreadable files could not be read, with its name."""
 
     def add(self, kind: str, file: str, line: int | None = None) -> None:
         """Count one fault of this kind, and record its file and line if it is among the first."""
@@ -60,19 +75,54 @@ class FaultTally:
         if len(self.places[kind]) < _PLACES_SHOWN:
             self.places[kind].append(f"{file}, line {line}" if line else file)
 
+    def refuse(self, error: BadFileError) -> None:
+        """Count a file that could not be read, and record the error if it is among the first."""
+        if (cause := printable(str(error))) not in self.causes[-1:]:
+            self.unreadable += 1
+            self.causes = [*self.causes, cause][:_CAUSES_SHOWN]
+
     def include(self, other: "FaultTally") -> None:
         """Add another tally's counts and places to this one."""
         self.counts += other.counts
+        self.unreadable += other.unreadable
+        self.causes = (self.causes + other.causes)[:_CAUSES_SHOWN]
         for kind, places in other.places.items():
             self.places[kind] = (self.places[kind] + places)[:_PLACES_SHOWN]
 
+    def nothing_read(self, files: Sequence[str], notes: Sequence[str]) -> BadFileError:
+        """Make the error for `files` that gave no text, from the `notes` that say why."""
+        if len(files) == len(notes) == self.unreadable:
+            return BadFileError(" ".join(self.causes[:_PLACES_SHOWN]))
+        named = ", ".join(files[:3]) + ", …" * (len(files) > 3)
+        return BadFileError(" ".join([f"{named}: found no text.", *notes[:_PLACES_SHOWN]]))
+
     def notes(self) -> list[str]:
-        """Return one sentence for the user about each kind, with its count and first places."""
+        """Return a note for each unreadable file, and one for each other kind with its count."""
+        more = self.unreadable - len(self.causes)
         return [
-            f"{kind}: {count:,} ({'; '.join(self.places[kind])}"
-            f"{'; …' if count > _PLACES_SHOWN else ''})."
-            for kind, count in self.counts.items()
+            *(f"Left out: {cause}" for cause in self.causes),
+            *([f"More files that could not be read, left out: {more:,}."] if more else []),
+            *(
+                f"{kind}: {self.counts[kind]:,} ({'; '.join(places)}"
+                f"{'; …' if self.counts[kind] > len(places) else ''})."
+                for kind, places in self.places.items()
+            ),
         ]
+
+
+@contextmanager
+def as_damage(name: str) -> Iterator[None]:
+    """Turn whatever a library raises about the file `name` in the `with` block into `BadFileError`.
+
+    Cancellation and the system's own errors, such as a full disk, are no fault of the file.
+    """
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, PolysemeError) or getattr(error, "errno", 0) in _SYSTEM_ERRORS:
+            raise
+        cause = str(error)[:_LONGEST_CAUSE] or type(error).__name__
+        raise BadFileError(f"{name}: truncated or damaged ({cause}).") from None
 
 
 def read_text(source: Source) -> str:
@@ -112,28 +162,57 @@ def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
     """Yield every line, with `runs_on` set where hard wrapping has broken a sentence.
 
     Lines that have the width of wrapped prose, and no closing punctuation, are held back. They are
-    marked as running on if a sentence then ends, and are yielded unchanged if none does, as in a
-    list or a text with one sentence on each line.
+    marked as running on if a sentence then ends, or a hyphen breaks a word. They are yielded
+    unchanged if neither happens, as in a list or a text with one sentence on each line.
     """
-    run: list[Passage] = []
+    held: list[Passage] = []
+    last = ""
     for line in lines:
         text = line.text.strip()
-        if _SENTENCE_END.search(text[-8:]):
-            yield from _running_on(run)
-        elif len(text) in _WRAP_WIDTHS and _SENTENCE_END_WITHIN.search(text):
-            yield from _running_on(run)
-            run = [line]
-            continue
-        elif len(text) in _WRAP_WIDTHS and len(run) < _MOST_WRAPPED_LINES:
-            run.append(line)
-            continue
+        if held and not _may_follow(last, text):
+            yield from held
+            held = []
+        end = text.rstrip(_CLOSING_MARKS)[-1:]
+        if end in _END_MARKS:
+            # In wrapped text, a full stop may be that of "e.g.", which the next line will show.
+            is_prose, may_go_on = True, bool(held) and end == "."
+        elif end in _HYPHENS and text[-2:-1].isalpha():
+            is_prose = may_go_on = True
         else:
-            yield from run
-        yield line
-        run = []
-    yield from run
+            may_go_on = (
+                len(text) <= _WIDEST_WRAP and _NARROWEST_WRAP <= _width(text) <= _WIDEST_WRAP
+            )
+            is_prose = bool(held) and (
+                _is_open(last) or bool(may_go_on and _END_WITHIN.search(text))
+            )
+            may_go_on &= is_prose or len(held) < _MOST_WRAPPED_LINES
+        if held and (is_prose or not may_go_on):
+            yield from (Passage(number, one, is_prose, page) for number, one, _, page in held)
+            held = []
+        if may_go_on:
+            held.append(line)
+            last = text
+        else:
+            yield line
+    yield from held
 
 
-def _running_on(lines: list[Passage]) -> Iterator[Passage]:
-    """Return copies of the passages, each marked as continuing in the next."""
-    return (Passage(number, text, True, page) for number, text, _, page in lines)
+def _may_follow(last: str, text: str) -> bool:
+    """Tell whether the line `text` may continue the sentence of the line `last` above it."""
+    if not text or _NEW_ITEM.match(text):
+        return False
+    if text[0].islower() or last[-1] in _HYPHENS:
+        return True
+    if last.rstrip(_CLOSING_MARKS).endswith("."):
+        return text[0].isdigit()
+    return _width(last) > _HEADING_SHARE * _width(text[:_WIDEST_WRAP])
+
+
+def _is_open(last: str) -> bool:
+    """Tell whether a line that was held back shows by itself that it is running text."""
+    return last[-1] in _HYPHENS or last[-1] in ".,，、" or bool(_END_WITHIN.search(last))
+
+
+def _width(text: str) -> int:
+    """Count the columns that a line takes, of which a Chinese or Japanese character takes two."""
+    return len(text) if text.isascii() else 2 * len(text) - len(_WIDE.sub("", text))

@@ -1,37 +1,38 @@
-"""Choosing the reader for a document, from its first bytes and its suffix."""
+"""Giving a document to the reader for its kind, and noting the files that hold no prose."""
 
+import io
 import re
-from collections.abc import Callable, Iterator
-from pathlib import PurePath
+from collections.abc import Callable, Iterable, Iterator
 
 from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
-from polyseme_services.text.documents import records, wiki
+from polyseme_services.text.documents import kinds, records, wiki
 from polyseme_services.text.documents.formats import reader_of
+from polyseme_services.text.documents.page_margins import plain_text
 from polyseme_services.text.documents.passages import (
-    LONGEST_PASSAGE,
-    NOT_RECORDS,
-    NOT_TEXT,
-    VECTORS,
+    UNDECODED,
     FaultTally,
     Passage,
+    as_damage,
     read_lines,
-    unwrapped,
 )
 
-_HEAD_BYTES = 1 << 14
+_NO_DOCUMENT = "Files that are not prose, such as pictures, source code and logs, left out"
+_NO_TEXT = "Documents without any prose, left out"
+_VECTORS = "Files that hold word vectors and no prose (use `polyseme import` for these), left out"
+
 _VECTOR_HEAD_BYTES = 1 << 18  # Several rows of even the widest vectors.
-_COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
+_QUICK_BYTES = 1 << 18
 _UNREADABLE = re.compile("[\0-\b\ufffd]")
-_JSON_LINE = re.compile(r'\{\s*"[^"]*"\s*:.*\}\s*(\n|$)')
-_DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
-# These are mostly readable characters, and still no prose.
-_NOT_PROSE = re.compile(r"\.(pdf|rtf|svg|eps|ipynb|css|js|zip|tar|index|idx)")
-_SUFFIXES = {
-    "table": (".csv", ".tsv"),
-    "json": (".jsonl", ".ndjson", ".json"),
-    "plain": (".txt", ".xml"),
+_UNREADABLE_SHARE = 0.2
+"""A file with more such characters at its start is not UTF-8. Western European text has fewer."""
+_CAUSES = {
+    rb"\xff\xfe|\xfe\xff": "UTF-16, and not UTF-8 text. Save it in UTF-8.",
+    rb"\xd0\xcf\x11\xe0": "an old or encrypted Office file. Save it as .docx, .pptx or .xlsx, "
+    "without a password.",
+    rb"\{\\rtf": "Rich Text Format is not read. Save it as .docx.",
+    rb"7z\xbc\xaf|Rar!\x1a": "7z and RAR archives are not read. Unpack it, or make a zip archive.",
 }
 
 
@@ -41,64 +42,69 @@ def read_passages(
     faults: FaultTally,
     progress: Progress,
     holds_vectors: Callable[[bytes], bool],
+    read_plain: Callable[[Source, io.BufferedReader, FaultTally], Iterator[Passage]] = plain_text,
 ) -> Iterator[Passage | wiki.Page]:
-    """Detect a file's format, and stream its text as passages.
+    """Detect a document's format, and stream its text as passages.
 
     The pages of a MediaWiki dump are yielded with their markup, which is slow to remove, so that a
     later task can do that. A file that holds no prose yields nothing, and is counted in `faults`.
 
     Args:
-        source: The file, which may be compressed.
-        text_field: The field to read of JSON Lines, CSV and Parquet records. Empty means "text".
+        source: A document, as `unpacking.documents_in` gives it.
+        text_field: The field to read of records. If it is empty, their field of prose is found.
         faults: Receives what is left out.
         progress: Is told how much of the file has been read.
         holds_vectors: Tells from a file's first bytes whether it is a file of word vectors.
+        read_plain: Reads a file that turns out to be plain text, from its open stream.
 
     Raises:
-        BadFileError: The file is damaged, has no such field, or has the suffix of text and is not
-            UTF-8.
+        BadFileError: The file cannot be read, for the cause that the message gives.
     """
-    suffix = PurePath(_COMPRESSED.sub("", source.name.lower())).suffix
-    form = next((form for form, suffixes in _SUFFIXES.items() if suffix in suffixes), "")
-    with source.open(progress) as stream:
-        head = stream.peek()[:_HEAD_BYTES].decode("utf-8-sig", errors="replace").lstrip()
-        lines = read_lines(stream, source.name, faults)
-        if head.startswith("PAR1\x15") or suffix == ".parquet":
-            yield from records.parquet_texts(source, text_field, faults, progress)
-        elif _DUMP.match(_UNREADABLE.sub("", head)):  # The XML parser also reads UTF-16.
+    with as_damage(source.name), source.open(progress) as stream:
+        head = stream.peek()[: kinds.HEAD_BYTES]
+        kind = kinds.kind_of(source, head)
+        start = head.decode("utf-8-sig", errors="replace").lstrip()
+        if kind == kinds.NO_DOCUMENT:
+            faults.add(_NO_DOCUMENT, source.name)
+        elif kind == kinds.WIKI_DUMP:
             yield from wiki.dump_pages(source, stream)
-        elif reader := reader_of(suffix, stream.peek()[:_HEAD_BYTES]):
-            yield from reader(source)
+        elif kind in records.BINARY_KINDS:
+            yield from records.texts(source, kind, text_field, faults, progress)
+        elif start.startswith("<doc id="):
+            yield from wiki.extracted(read_lines(stream, source.name, faults))
+        elif reader := reader_of(kind, head):
+            yield from _checked(reader(source), source.name, faults)
         elif holds_vectors(stream.peek()[:_VECTOR_HEAD_BYTES]):
-            faults.add(VECTORS, source.name)
-        elif _NOT_PROSE.fullmatch(suffix) or len(_UNREADABLE.findall(head)) > len(head) / 3:
-            if form:
-                raise source.error("at its start", "not UTF-8 text. Save it in UTF-8.")
-            faults.add(NOT_TEXT, source.name)  # Such as the pictures in a folder of documents.
-        elif head.startswith("<doc "):
-            yield from wiki.extracted(lines)
-        elif suffix == ".json" and len(stream.peek()) < _HEAD_BYTES:
-            yield from _json_texts_if_any(source, lines, text_field, faults)
-        elif form == "json" or _JSON_LINE.match(head) or (not form and head.startswith('{"')):
-            yield from records.json_texts(source, lines, text_field, faults)
-        elif form == "table":
-            yield from records.table_texts(source, lines, text_field, faults)
+            faults.add(_VECTORS, source.name)
+        elif cause := next((why for sign, why in _CAUSES.items() if re.match(sign, head)), ""):
+            raise BadFileError(f"{source.name}: {cause}")
+        elif len(_UNREADABLE.findall(start)) > _UNREADABLE_SHARE * len(start):
+            if kind == ".txt" or b"\0" not in head:
+                raise BadFileError(f"{source.name}: not UTF-8 text. Save it in UTF-8.")
+            faults.add(_NO_DOCUMENT, source.name)
+        elif kind := records.kind_of_text(kind, start):
+            yield from records.texts(source, kind, text_field, faults, progress)
         else:
-            yield from unwrapped(read_lines(stream, source.name, faults, LONGEST_PASSAGE))
+            yield from read_plain(source, stream, faults)
 
 
-def _json_texts_if_any(
-    source: Source, lines: Iterator[Passage], text_field: str, faults: FaultTally
-) -> Iterator[Passage]:
-    """Yield the texts of a .json file, or count it in `faults` if it holds no such records.
+def is_quick_to_read(source: Source) -> bool:
+    """Tell whether no reader can be long at a file without reporting: it is small or plain text."""
+    with source.path.open("rb") as file:
+        head = file.read(kinds.HEAD_BYTES)
+    if _UNREADABLE.search(head.decode(errors="replace")[:-1]) or b"%PDF" in head:
+        return False
+    is_plain = kinds.suffix_of(source) == ".txt" and not reader_of("", head)
+    return is_plain or source.path.stat().st_size <= _QUICK_BYTES
 
-    A small .json file among documents, such as package.json, is seldom one of them, and so must not
-    fail the whole corpus.
-    """
-    own = FaultTally()
-    try:
-        yield from records.json_texts(source, lines, text_field, own)
-    except BadFileError:
-        faults.add(NOT_RECORDS, source.name)
-    else:
-        faults.include(own)
+
+def _checked(passages: Iterable[Passage], name: str, faults: FaultTally) -> Iterator[Passage]:
+    """Yield a reader's passages, and count in `faults` those with damage, or that there is none."""
+    has_text = False
+    for passage in passages:
+        has_text = has_text or bool(passage.text.strip())
+        if "\ufffd" in passage.text and passage.line:
+            faults.add(UNDECODED, name, passage.line)
+        yield passage
+    if not has_text:
+        faults.add(_NO_TEXT, name)

@@ -1,7 +1,7 @@
 import { address, go } from "../address.js";
 import { get, post } from "../api.js";
 import { count, el, fill, percent } from "../dom.js";
-import { pending, problem } from "../parts.js";
+import { pending, problem, reworded } from "../parts.js";
 
 const POLL_MILLISECONDS = 500;
 const KINDS = { TrainModel: "Training", ImportModel: "Import of" };
@@ -77,7 +77,7 @@ function outcome({ error, model }) {
       { class: "figure", role: "status" },
       `${model.name} is ready, with ${count(model.words)} words`,
     ),
-    model.notes.map((note) => el("p", { class: "quiet" }, note)),
+    model.notes.map((note) => el("p", { class: "quiet" }, reworded(note))),
     el(
       "div",
       { class: "row" },

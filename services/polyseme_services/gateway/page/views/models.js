@@ -1,7 +1,7 @@
 import { address, go } from "../address.js";
 import { discard, get, post, upload } from "../api.js";
 import { count, el, fill } from "../dom.js";
-import { empty, field, pending, problem, row, table } from "../parts.js";
+import { empty, field, pending, problem, reworded, row, table } from "../parts.js";
 import { jobState, jobTitle } from "./job.js";
 
 const SHOWN_JOBS = 10;
@@ -21,7 +21,7 @@ async function models() {
       el("a", { href: address("word", { model: name }) }, name),
       count(words),
       language || "unknown",
-      notes.join(" "),
+      reworded(notes.join(" ")),
     );
   return table(["Name", "Words", "Language", "Notes"], (await get("models")).models.map(model));
 }
@@ -73,7 +73,8 @@ function newModelForm() {
         "kind",
         "text",
         el("b", {}, "Text"),
-        ": plain, Markdown, HTML, JSON Lines, CSV or Parquet. Senses need a few million words.",
+        ": plain text, PDF, Word, web pages, e-books, email, tables, JSON and more, also in a " +
+          "zip or tar archive. Senses need a few million words.",
       ),
       choice(
         "radio",
@@ -94,6 +95,7 @@ function newModelForm() {
       title: "Letters, digits, dots, hyphens and underscores",
       autocapitalize: "none",
     }),
+    input("column", "Text column, if a table has several", { autocapitalize: "none" }),
     el(
       "div",
       { class: "whole" },
@@ -125,7 +127,8 @@ async function start(form, status) {
   const ids = [];
   try {
     for (const file of files) ids.push(await upload(file, (bytes) => (bar.value += bytes)));
-    if (isText) return await post("models:train", { name, replace, text: { files: ids } });
+    const text = { files: ids, text_field: form.get("column").trim() };
+    if (isText) return await post("models:train", { name, replace, text });
     return await post("models:import", { name, replace, file: ids[0] });
   } catch (error) {
     ids.forEach(discard);

@@ -1,0 +1,113 @@
+"""Streaming the records of JSON Lines, and of a JSON array, each with the line it starts on."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.prose_fields import Record, is_document
+
+_DECODER = json.JSONDecoder(strict=False)
+_GAP = re.compile(r"[\s,:]*")
+_CHUNK_CHARACTERS = 1 << 20
+_LONGEST_RECORD = 1 << 27
+
+
+def line_records(lines: Iterable[Passage]) -> Iterator[Record]:
+    """Yield the object on each line of JSON Lines. A line without one gives no fields."""
+    for number, line, *_ in (line for line in lines if line.text.strip()):
+        try:
+            yield number, _fields(_DECODER.decode(line.rstrip(", \n")))
+        except (ValueError, RecursionError):
+            yield number, {}
+
+
+def array_records(source: Source, text: TextIO) -> Iterator[Record]:
+    """Yield the items of a JSON array, or those of the arrays of objects that an object holds.
+
+    The rest of such an object is a record too, if it is itself a document.
+
+    Raises:
+        BadFileError: The file is not JSON. The message gives the line.
+    """
+    values = _Values(source, text)
+    while start := values.peek():
+        if start == "[":
+            yield from values.items()
+        elif start == "{":
+            line, rest = values.line, {}
+            for _ in values.until("}"):
+                key = str(values.take())
+                if values.peek() == "[" and re.match(r"\[\s*{", values.ahead()):
+                    yield from values.items()
+                else:
+                    rest[key] = values.take()
+            if is_document(rest):
+                yield line, rest
+        else:
+            yield values.line, _fields(values.take())
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    """Return an object as it is, a string or a list as the field "value", and else no fields."""
+    if isinstance(value, dict):
+        return value
+    return {"value": value} if isinstance(value, str | list | None) else {}
+
+
+class _Values:
+    """Takes JSON values one by one from a text, of which it holds little more than the next."""
+
+    def __init__(self, source: Source, text: TextIO) -> None:
+        self._source, self._text = source, text
+        self._buffer, self._at, self.line = "", 0, 1
+
+    def peek(self) -> str:
+        """Pass over blanks, commas and colons, and return the next character, or "" at the end."""
+        while gap := _GAP.match(self._buffer, self._at):
+            self._advance(gap.end())
+            if len(self._buffer) - self._at > _CHUNK_CHARACTERS // 2 or not self._read_more():
+                break
+        return self._buffer[self._at : self._at + 1]
+
+    def ahead(self) -> str:
+        """Return enough of the text that comes next to show an array's first item."""
+        return self._buffer[self._at : self._at + 200]
+
+    def until(self, closing: str) -> Iterator[None]:
+        """Enter an array or an object, and yield before each of its entries up to `closing`."""
+        self._at += 1
+        while self.peek() != closing:
+            yield
+        self._at += 1
+
+    def items(self) -> Iterator[Record]:
+        """Yield the items of the array that comes next."""
+        return ((self.line, _fields(self.take())) for _ in self.until("]"))
+
+    def take(self) -> Any:
+        """Decode the value that `peek` has found, and raise `BadFileError` if there is none."""
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._buffer, self._at)
+            except json.JSONDecodeError as error:
+                line = self.line + self._buffer.count("\n", self._at, error.pos)
+                if len(self._buffer) > _LONGEST_RECORD or not self._read_more():
+                    problem = f"truncated or damaged JSON ({error.msg})."
+                    raise self._source.error(f"line {line}", problem) from None
+            else:
+                self._advance(end)
+                return value
+
+    def _advance(self, end: int) -> None:
+        """Move to the offset `end` in the buffer, counting the lines on the way."""
+        self.line += self._buffer.count("\n", self._at, end)
+        self._at = end
+
+    def _read_more(self) -> bool:
+        """At least double the unread part of the buffer, and return False if the text has ended."""
+        if more := self._text.read(max(_CHUNK_CHARACTERS, len(self._buffer) - self._at)):
+            self._buffer, self._at = self._buffer[self._at :] + more, 0
+        return bool(more)

@@ -1,0 +1,94 @@
+"""Finding the field of a table's or a JSON file's records that holds their prose."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from polyseme.errors import BadFileError, quoted
+from polyseme.tables.cells import is_missing
+
+USUAL_FIELD = "text"
+
+_FEWEST_WORDS = 4
+"""The cells of a column of prose have at least this many words on average."""
+_DOCUMENT_WORDS = 30
+"""A JSON object that stands alone is a document if it has a field of this many words."""
+_DOMINANCE = 4
+"""Of several columns of prose, one is obvious if it has this many times the words of any other."""
+_CHARACTERS_SAMPLED = 1_000
+_FIELDS_SHOWN = 20
+# A run of letters before a space or a stop, or two letters of a script that has no spaces.
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{2}|[^\s\d!-@\[-`{-~](?=[.,;:!?)\"']*(?:\s|$))")
+
+Record = tuple[int, dict[str, Any]]
+"""The line on which a record starts, and its fields. A broken record has none."""
+
+
+def strings_in(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each string within a value, with the name of its field, such as "review.body".
+
+    The items of a list have the list's name. So have entries whose keys are numbers, as pandas
+    writes a column.
+    """
+    if isinstance(value, str):
+        yield path, "" if is_missing(value.strip()) else value
+    elif isinstance(value, bytes):
+        yield path, value.decode(errors="replace")
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            is_index = path and key.isdigit()
+            yield from strings_in(item, path if is_index else f"{path}.{key}" if path else key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from strings_in(item, path)
+
+
+def named_field(names: Collection[str], wanted: str) -> str:
+    """Find the field `wanted`, or "text", among `names`: as written, in any case, or else ""."""
+    wanted = wanted or USUAL_FIELD
+    alike = (name for name in names if name.lower() == wanted.lower())
+    return wanted if wanted in names else next(alike, "")
+
+
+def is_prose(cells: Collection[str]) -> bool:
+    """Tell whether a column's filled cells are as long as sentences, unlike names and codes."""
+    return sum(map(_count_words, cells)) >= _FEWEST_WORDS * len(cells) > 0
+
+
+def is_document(fields: dict[str, Any]) -> bool:
+    """Tell a JSON object that holds a text from one that holds settings, or describes data."""
+    words = sum(_count_words(text) for _, text in strings_in(fields) if is_prose([text]))
+    return bool(named_field(fields, "")) or words >= _DOCUMENT_WORDS
+
+
+def choose_field(records: Iterable[Record], wanted: str, file: str) -> str:
+    """Return the field `wanted` of a file's first records, or "text", or their obvious prose.
+
+    Raises:
+        BadFileError: They lack the field `wanted`, or have no field of prose, or several.
+    """
+    columns: dict[str, list[str]] = defaultdict(list)
+    for _, fields in records:
+        for name, text in strings_in(fields):
+            columns[name] += [text] * bool(text)
+    if field := named_field(columns, wanted):
+        return field
+    sizes = {name: sum(map(len, cells)) for name, cells in columns.items() if is_prose(cells)}
+    rivals = [name for name in sizes if _DOMINANCE * sizes[name] > max(sizes.values())]
+    if len(rivals) == 1 and not wanted:
+        return rivals[0]
+    if not columns:
+        raise BadFileError(f"{file} holds no records with text.")
+    if wanted or not rivals:
+        lack = f"no text in a field {quoted(wanted)}" if wanted else "no field of prose"
+        problem, names = f"{lack}. Its fields are", list(columns)
+    else:
+        problem, names = "several fields of prose:", rivals
+    listed = ", ".join(map(quoted, names[:_FIELDS_SHOWN]))
+    raise BadFileError(f"{file} has {problem} {listed}. Name one with `text_field`.")
+
+
+def _count_words(text: str) -> int:
+    """Count roughly the words at the start of a text, without its numbers."""
+    return len(_WORD.findall(text, 0, _CHARACTERS_SAMPLED))
