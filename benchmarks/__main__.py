@@ -15,6 +15,7 @@ from benchmarks import (
     million,
     preprocessing,
     quality,
+    readers,
     scaling,
     senses,
     thesis,
@@ -33,6 +34,7 @@ PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "li
 PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
 PARTS += ("gad", "dimension", "preset", "study", "additions", "ward", "vocabulary")
 PARTS += ("load", "beside-jobs", "overload", "isolation", "search", "million", "explorer")
+PARTS += ("readers", "manual")
 _SMALL_WORDS = 2_000_000
 
 
@@ -107,6 +109,13 @@ class Run:
     def preprocessing(self) -> None:
         preprocessing.compare_speed(self._files, self._scratch)
 
+    def readers(self) -> None:
+        readers.measure_growth(self._scratch)
+
+    def manual(self) -> None:
+        if paths := self._given.manual:
+            readers.compare_pdf_with_html(paths[0], paths[1:], self._scratch)
+
     def memory(self) -> None:
         preprocessing.measure_memory(self._files, self._scratch)
 
@@ -168,6 +177,9 @@ def main() -> None:
     )
     parser.add_argument("--files", type=int, help="use only this many files of wikipedia/")
     parser.add_argument("--vectors", type=Path, help="the vector file for the part search")
+    parser.add_argument(
+        "--manual", type=Path, nargs="+", help="a PDF and then its HTML, for the part manual"
+    )
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         run = Run(given, Path(scratch))

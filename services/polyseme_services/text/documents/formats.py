@@ -1,10 +1,23 @@
 """The table of the kinds of document that have a reader, and how each kind is recognised."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from polyseme_services.text.documents import markdown, web_pages
-from polyseme_services.text.documents.passages import Reader, read_text
+from polyseme.errors import BadFileError
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents import (
+    epub,
+    mail,
+    markdown,
+    office,
+    open_document,
+    pdf,
+    subtitles,
+    web_pages,
+    xml_documents,
+)
+from polyseme_services.text.documents.passages import Passage, Reader, read_text
 
 
 class Format(NamedTuple):
@@ -17,9 +30,74 @@ class Format(NamedTuple):
     """A pattern that matches the start of such a file, and of no other kind that comes later."""
 
 
+def _unreadable(kind: str, remedy: str) -> Reader:
+    """Return a reader that refuses each file, and says what kind it is and what to do."""
+
+    def refuse(source: Source) -> Iterator[Passage]:
+        """Raise `BadFileError`."""
+        raise BadFileError(f"{source.name} is {kind}, which cannot be read. {remedy}.")
+
+    return refuse
+
+
+_START = rb"(?:\xef\xbb\xbf)?\s*+"
+_HEADER = rb"[\w-]+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+"
+
 FORMATS = (
+    Format(pdf.prose, (".pdf",), rb"\s*%PDF-\d\.\d\s*[%\d]"),
+    Format(office.word_prose, (".docx", ".docm", ".dotx")),
+    Format(office.slides_prose, (".pptx", ".pptm", ".ppsx")),
+    Format(open_document.text_prose, (".odt", ".ott")),
+    Format(open_document.slides_prose, (".odp",)),
+    Format(epub.prose, (".epub",)),
     Format(lambda source: markdown.prose(read_text(source)), (".md", ".markdown", ".mdx")),
-    Format(lambda source: web_pages.visible(read_text(source)), (".html", ".htm")),
+    Format(
+        web_pages.page_prose,
+        (".html", ".htm", ".xhtml", ".xht", ".shtml"),
+        rb"(?i)" + _START + rb"(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype\s+)?html[\s>]",
+    ),
+    Format(
+        xml_documents.prose,
+        (
+            ".xml",
+            ".nxml",
+            ".dbk",
+            ".docbook",
+            ".tei",
+            ".dita",
+            ".xlf",
+            ".xliff",
+            ".sdlxliff",
+            ".tmx",
+            ".rss",
+            ".atom",
+            ".ttml",
+        ),
+        _START + rb"<\?xml\s",
+    ),
+    Format(
+        mail.prose,
+        (".eml", ".mbox", ".mbx", ".mht", ".mhtml"),
+        rb"From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+: |(?:"
+        + _HEADER
+        + rb")*?(?i:message-id: <|mime-version: 1)",
+    ),
+    Format(
+        lambda source: subtitles.prose(read_text(source)),
+        (".srt", ".vtt", ".sbv", ".ass", ".ssa"),
+        _START + rb"(?:WEBVTT\b|\[Script Info\]|\d+\s+[\d:,.]+ --> \d)",
+    ),
+    Format(
+        _unreadable("LaTeX", "Give the PDF that it makes, or convert it with pandoc"),
+        (".tex", ".ltx", ".latex"),
+        _START + rb"(?:%[^\n]*\n\s*)*+\\documentclass\b",
+    ),
+    Format(_unreadable("RTF", "Save it as .docx"), (".rtf",), rb"\{\\rtf\d"),
+    Format(_unreadable("in Word's format of before 2007", "Save it as .docx"), (".doc",)),
+    Format(
+        _unreadable("in PowerPoint's format of before 2007", "Save it as .pptx"), (".ppt", ".pps")
+    ),
+    Format(_unreadable("in Outlook's own format", "Save its messages as .eml"), (".msg", ".pst")),
 )
 
 

@@ -1,51 +1,68 @@
-"""Extracting the prose of a Markdown document."""
+"""Extracting the prose of a Markdown document, by way of the HTML that cmark-gfm makes of it."""
 
 import re
 from collections.abc import Iterator
-from functools import cache
-
-from markdown_it import MarkdownIt
 
 from polyseme_services.text.documents.passages import Passage
 from polyseme_services.text.documents.web_pages import visible
 
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?:(?:\w[\w-]* ?[:=]|[ \t#\[\]-]).*\n|\n)*?\1\n")
-_URL = re.compile(r"\bhttps?://\S+")
+_NOT_COMMONMARK = re.compile(
+    r"\A(---|\+\+\+)\n(?:(?:\w[\w-]* ?[:=]|[ \t#\[\]-]).*\n|\n)*?\1\n"  # Front matter.
+    r"|^(?:import (?:.* from )?['\"].*|export (?:const|default) .*|:::.*|\$\$[^$`]+\$\$)$"
+    r"|\[\^[\w-]+\]:?|\[![A-Z]+\]|\{[#:.%][^{}\n]*\}|\{\{[<%][^{}\n]*\}\}",
+    re.M,
+)
+_ADMONITION = re.compile(r'^( *)(?:!!!|\?\?\?\+?|===(?= "))(?: [\w -]*(?:"(.*)")?)?$', re.M)
+_CODE_BLOCK = re.compile(r'<pre( data-sourcepos="(\d+):\d+-(\d+):\d+")><code[^<>]*>([^<]*)</code>')
+_SENTENCES = re.compile(r"\s*[\w*\[][^={}]*[\w)*`][.!?。।]\s*")
+_POSITION = re.compile(r' data-sourcepos="(\d+)[\d:-]*"')
+_LEADING_TAG = re.compile(r"^ {0,3}<[a-zA-Z]\w*(?=[ >])")
 
 
 def prose(document: str) -> Iterator[Passage]:
     """Yield the prose of a Markdown document line by line, with each line's number.
 
-    Front matter, fenced code, pictures, HTML tags and URLs are left out. A code fence that is never
-    closed is kept as prose. Every line of a paragraph but its last is marked as running on.
+    Front matter, code, pictures and the marks of common extensions are left out, and so is whatever
+    is no prose in a web page.
     """
-    body = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), document)
-    for block in _parser().parse(body):
-        if block.type == "html_block" and block.map:
-            for passage in visible(block.content, block.map[0] + 1):
-                yield passage._replace(text=_URL.sub("", passage.text))
-            continue
-        if block.type == "fence" and block.map:
-            unclosed = block.map[1] - block.map[0] == 1 + len(block.content.splitlines())
-            text = f"\n{block.content}" if unclosed else ""  # It would swallow all that follows.
-        else:
-            text = "".join(
-                "\n" if part.type.endswith("break") else part.content
-                for part in block.children or ()
-                if part.type not in ("image", "html_inline")
-            )
-        if block.map and text:
-            lines = _URL.sub("", text).split("\n")
-            for offset, line in enumerate(lines, 1):
-                yield Passage(
-                    block.map[0] + offset, line, runs_on=bool(line) and offset < len(lines)
-                )
+    from cmarkgfm import Options, markdown_to_html_with_extensions
+
+    body = _NOT_COMMONMARK.sub(lambda mark: "\n" * mark[0].count("\n"), document.replace("\0", ""))
+    # The indented body of a MkDocs note is read as that of a list's item.
+    lines = _ADMONITION.sub(r"\1-   <br>\2", body).split("\n")
+    placed = (
+        _LEADING_TAG.sub(rf'\g<0> data-sourcepos="{n}"', x) if "<" in x[:4] else x
+        for n, x in enumerate(lines, 1)
+    )
+    options = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE  # The second keeps raw HTML.
+    page = markdown_to_html_with_extensions("\n".join(placed), options, ["table", "strikethrough"])
+    return visible(_on_source_lines(_CODE_BLOCK.sub(lambda code: _prose_in(code, lines), page)))
 
 
-@cache
-def _parser() -> MarkdownIt:
-    """Return a Markdown parser that knows tables, and takes indented blocks for prose.
+def _prose_in(code: re.Match[str], lines: list[str]) -> str:
+    """Return HTML for what is prose in a block of code, given the document's `lines`.
 
-    Such blocks are not code in MkDocs's notes and tabs.
+    That is all that follows a fence that is never closed, and the indented paragraphs that are
+    sentences.
     """
-    return MarkdownIt().enable(["table", "strikethrough"]).disable("code")
+    first, last = int(code[2]), min(int(code[3]), len(lines))
+    fenced, closed = ("```" in lines[n - 1] or "~~~" in lines[n - 1] for n in (first, last))
+    if fenced and closed:
+        return f"<pre{code[1]}>"
+    parts = (
+        part if fenced or _SENTENCES.fullmatch(part) else "\n" * part.count("\n")
+        for part in code[4].split("\n\n")
+    )
+    return f"<p{code[1]}>" + "\n" * fenced + "\n<br>\n".join(parts) + "</p>"
+
+
+def _on_source_lines(page: str) -> str:
+    """Add and remove line breaks, so that each tag with a position is on its line of the source."""
+    first, *rest = _POSITION.split(page)
+    pieces, line = [first], 1
+    for start, piece in zip(map(int, rest[::2]), rest[1::2], strict=True):
+        excess = line + pieces[-1].count("\n") - start
+        pieces[-1] = " ".join(pieces[-1].rsplit("\n", max(excess, 0))) + "\n" * -excess
+        pieces.append(piece)
+        line = start
+    return "".join(pieces)

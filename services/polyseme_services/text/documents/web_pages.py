@@ -1,42 +1,129 @@
-"""Extracting the text of an HTML page, as a browser shows it."""
+"""Extracting the prose of HTML and XHTML, with libxml2's HTML parser."""
 
-import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.partial import PartlyReadError
 from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.prose import Prose
+from polyseme_services.text.documents.web_elements import BLOCKS, Element
 
-_MARKUP = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>|<[a-z/!?][^<>]*>", re.DOTALL | re.I)
-_BLOCK = re.compile(
-    r"</?(address|article|aside|blockquote|body|br|button|caption|d[dlt]|details|div|figcaption"
-    r"|figure|footer|form|h[1-6r]|header|label|li|main|nav|[ou]l|option|p|pre|section|summary"
-    r"|t[dhr]|table|title)[\s/>]",
-    re.I,
-)
-_SETS_APART = re.compile(r"<(sup|img)\b", re.I)  # A footnote's number is no part of its word.
-_BREAK = "\x1e"
+_UP_TO_A_TAG_END = re.compile(r"[^>]*>")
+_RAW_TEXT = ("title", "textarea", "iframe", "xmp", "noembed", "noframes", "plaintext")
+_CODE = ("script", "style")
+_LAST_TAG = "end-of-page"
+_NOTE_LINK = re.compile(r"\[\d+\]|[¶§#↩*†‡]\ufe0e?|(\d+)")
+_MOST_OPEN_ELEMENTS = 500
+"""The parser starts afresh at this depth, since each stray end tag costs it a step a level."""
 
 
-def visible(page: str, first_line: int = 1) -> Iterator[Passage]:
-    """Yield the visible text of an HTML page, numbering its lines from `first_line`.
+def page_prose(source: Source) -> Iterator[Passage]:
+    """Yield the prose of an HTML file, as `encoded_prose` does."""
+    with source.open() as stream:
+        return encoded_prose(stream.read(), source.name)
 
-    Tags, comments, scripts and styles are removed. A block-level tag ends a sentence. Other tags
-    and the source's line breaks do not, so the text before such a break is marked as running on.
+
+def encoded_prose(page: bytes, name: str) -> Iterator[Passage]:
+    """Decode a page as a browser does, and yield its prose with the number of each line.
+
+    Raises:
+        PartlyReadError: A script, a style or a tag is never closed. The message names `name`.
     """
-    lines = _MARKUP.sub(_replacement, page).split("\n")
-    lines[-1] += _BREAK
-    for number, line in enumerate(lines, first_line):
-        *ended, rest = map(html.unescape, line.split(_BREAK))
-        yield from (Passage(number, text) for text in ended)
-        if rest.strip():
-            yield Passage(number, rest, runs_on=True)
+    from w3lib.encoding import html_to_unicode
+
+    reader = _PageReader(1)
+    yield from reader.read(_without_unclosed(html_to_unicode(None, page)[1], _RAW_TEXT))
+    if reader.unclosed_line:
+        raise PartlyReadError(
+            f"{name}, line {reader.unclosed_line}: a script, a style or a tag is never closed, so "
+            "nothing after it is read. Close it."
+        )
 
 
-def _replacement(markup: re.Match[str]) -> str:
-    """Return the text that replaces a tag, comment or script that a pattern has matched.
+def visible(fragment: str, first_line: int = 1) -> Iterator[Passage]:
+    """Yield the prose of a piece of HTML, numbering its lines from `first_line`."""
+    return _PageReader(first_line).read(_without_unclosed(fragment, _RAW_TEXT + _CODE))
 
-    That is `_BREAK` for a block-level tag, a space for a superscript or a picture, and otherwise
-    nothing. The markup's own line breaks follow, so that later lines keep their numbers.
-    """
-    separator = _BREAK if _BLOCK.match(markup[0]) else " " if _SETS_APART.match(markup[0]) else ""
-    return separator + "\n" * markup[0].count("\n")
+
+def _without_unclosed(page: str, tags: tuple[str, ...]) -> str:
+    """Disarm each start of a comment or of one of `tags` that would swallow the rest of a page."""
+    closed, end, rest = page.rpartition("-->")
+    page = closed + end + rest.replace("<!--", " ")
+    for tag in set(map(str.lower, re.findall(rf"<({'|'.join(tags)})[\s>]", page, re.I | re.A))):
+        *before, rest = re.split(rf"(?i)(</{tag}\b)", page)
+        page = "".join(before) + re.sub(rf"(?i)<{tag}(?=[\s>])", "<span", rest)
+    return page
+
+
+class _PageReader:
+    """Gathers the prose of one page. The parser calls `start`, `end`, `data` and `comment`."""
+
+    def __init__(self, first_line: int) -> None:
+        self._prose = Prose()
+        self._open = [Element("html", {}, self._prose.bookmark())]
+        self._fed = ""
+        self._line = self._fed_line = self.unclosed_line = first_line
+        self._raised = 0
+
+    def read(self, page: str) -> Iterator[Passage]:
+        """Parse the page, and yield its prose. `unclosed_line` is then 0 if its end was reached."""
+        from lxml.etree import HTMLParser
+
+        parser = HTMLParser(target=self, huge_tree=True)
+        page = re.sub("\r\n?", "\n", page).replace("\0", "")
+        # The parser reports neither lines nor missing end tags, so it gets one tag at a time.
+        for piece in _UP_TO_A_TAG_END.finditer(f"<html>{page}<{_LAST_TAG}>"):
+            self._fed = piece[0]
+            self._fed_line += self._fed.count("\n")
+            parser.feed(self._fed.encode(errors="replace").decode())
+            if len(self._open) > _MOST_OPEN_ELEMENTS and self._open[-1].tag not in _CODE:
+                parser.close()
+                parser.feed("<html>")
+        parser.close()
+        yield from self._prose.take()
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """Open an element."""
+        self._line = self._fed_line
+        self.unclosed_line = 0 if tag == _LAST_TAG else self._line
+        self._separate(tag)
+        self._raised += tag == "sup"
+        self._open.append(Element(tag, attributes, self._prose.bookmark()))
+
+    def end(self, tag: str) -> None:
+        """Close the innermost element, and take back its text if that is no prose."""
+        self._line, element = self._fed_line, self._open.pop()
+        self._raised -= tag == "sup"
+        by_end_tag = self._fed.rpartition("<")[2].lower().startswith(f"/{tag}")
+        if element.close(by_end_tag):
+            self._open[-1].include(element)
+        else:
+            self._prose.rewind(element.start)
+            self._open[-1].links += element.links
+        self._separate(tag)
+
+    def data(self, text: str) -> None:
+        """Add text to the innermost element."""
+        element = self._open[-1]
+        if element.tag not in _CODE:
+            element.count(text)
+            mark = element.tag == "a" and _NOTE_LINK.fullmatch(text)
+            is_mark = self._raised or (mark and (not mark[1] or self._prose.ends_in_a_word()))
+            (self._prose.add_raised if is_mark else self._prose.add)(text, self._line)
+        self._line = min(self._line + text.count("\n"), self._fed_line)
+
+    def comment(self, _: str) -> None:
+        """Pass over a comment's lines."""
+        self._line = self._fed_line
+
+    def close(self) -> None:
+        """End the last paragraph."""
+        self._prose.end_paragraph()
+
+    def _separate(self, tag: str) -> None:
+        """End the paragraph at a block's tag, and the word at a picture or a formula."""
+        if tag in BLOCKS:
+            self._prose.end_paragraph()
+        elif tag in ("img", "svg", "math", "input"):
+            self._prose.add(" ", self._line)

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError, XMLPullParser
 
@@ -11,13 +12,26 @@ from polyseme_services.text.documents.passages import Passage
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
-_EMPHASIS_OR_SWITCH = re.compile(r"'{2,}|__[A-Z]+__")
+_CATEGORIES = "14"  # The number of their namespace in every wiki.
+_INLINE_TAG = r"</?(?:su[bp]|span|small|nowiki|code|[biu])\b[^<>]*>"
+_STYLING = re.compile(rf"''+|__[A-Z]+__|^[*#:;]+|^=+|(?<!=)=+[ \t]*$|{_INLINE_TAG}", re.M)
 # Files, categories and other languages, whatever the wiki calls them; not "Dune: Part Two".
-_OTHER_NAMESPACE = re.compile(r"\s*(?!\d|(?i:wikt|wiktionary|w|s):)[\w -]+:(\S|.*\.\w{3,4}\s*$)")
-_NOT_PROSE = {
-    *("ref", "references", "table", "gallery", "imagemap", "timeline"),
-    *("math", "chem", "score", "hiero", "pre", "source", "syntaxhighlight"),
-}
+_OTHER_NAMESPACE = re.compile(r"(?!\d|(?i:wikt|wiktionary|w|s):)[\w -]+:(\S|.*\.\w{3,4}$)")
+_LINK = re.compile(r"\[\[([^\[\]|\n]*)(?:\|((?:[^\[\]]|\[(?!\[)|\](?!\]))*+))?\]\]")
+_EXTERNAL_LINK = re.compile(
+    r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ ?([^\[\]\n]*)\]|\bhttps?://[^\s\[\]]+"
+)
+_NOT_PROSE = (
+    "ref|references|table|gallery|imagemap|timeline|math|chem|score|hiero|pre|source"
+    "|syntaxhighlight"
+)
+# What lies between each start and its end is no prose. A formula's braces close no template.
+_ENCLOSURES = (
+    re.compile(r"(?P<start><!--)|-->"),
+    re.compile(rf"(?P<start><(?:{_NOT_PROSE})\b[^<>]*(?<!/)>)|</(?:{_NOT_PROSE})\s*>", re.I),
+    re.compile(r"(?P<start>\{\{)|\}\}"),
+    re.compile(r"^[: \t]*(?:(?P<start>\{\|)|\|\})", re.M),
+)
 
 
 class Page(NamedTuple):
@@ -36,13 +50,16 @@ def dump_pages(source: Source, lines: Iterable[bytes]) -> Iterator[Page]:
         BadFileError: The XML is truncated or damaged.
     """
     parser: Any = XMLPullParser(["start", "end"])
-    root, number, start = None, 1, 1
+    root, number, start, category = None, 1, 1, "Category"
     try:
         for number, line in enumerate(lines, 1):
             parser.feed(line)
             for event, element in parser.read_events():
                 root = element if root is None else root
-                if element.tag.rpartition("}")[2] != "page":
+                tag = element.tag.rpartition("}")[2]
+                if (tag, event, element.get("key")) == ("namespace", "end", _CATEGORIES):
+                    category = f"Category|{re.escape(element.text or 'Category')}"
+                if tag != "page":
                     continue
                 if event == "start":
                     start = number
@@ -50,7 +67,8 @@ def dump_pages(source: Source, lines: Iterable[bytes]) -> Iterator[Page]:
                 texts = element.findall("{*}revision/{*}text")
                 is_article = element.findtext("{*}ns", "0") == "0"
                 if texts and is_article and element.find("{*}redirect") is None:
-                    yield Page(start, texts[-1].text or "")
+                    spaced = rf"(?i)(\[\[ *(?:{category})) *: +"
+                    yield Page(start, re.sub(spaced, r"\1:", texts[-1].text or ""))
                 root.clear()
         parser.close()
     except ParseError as error:
@@ -59,10 +77,9 @@ def dump_pages(source: Source, lines: Iterable[bytes]) -> Iterator[Page]:
 
 def page_prose(page: Page) -> Iterator[Passage]:
     """Strip an article's wiki markup, and yield its lines, all with the page's line number."""
-    import mwparserfromhell
-
-    parsed = mwparserfromhell.parse(page.text, skip_style_tags=True)
-    text = _EMPHASIS_OR_SWITCH.sub("", _visible_text(parsed))
+    text = _EXTERNAL_LINK.sub(r"\1", reduce(_without_enclosed, _ENCLOSURES, page.text))
+    text = _LINK.sub(_link_text, _LINK.sub(_link_text, text))  # A picture's caption has links too.
+    text = _STYLING.sub("", text)
     return extracted(Passage(page.line, line) for line in text.split("\n"))
 
 
@@ -79,25 +96,19 @@ def extracted(lines: Iterable[Passage]) -> Iterator[Passage]:
             yield Passage(number, _PLACEHOLDER.sub("[…]", text) if "_" in text else text)
 
 
-def _visible_text(wikicode: Any) -> str:
-    """Return the text that a reader sees of markup parsed by mwparserfromhell, or "" for None."""
-    return "".join(map(_node_text, wikicode.nodes)) if wikicode else ""
+def _without_enclosed(text: str, marks: re.Pattern[str]) -> str:
+    """Remove each pair of marks, which may nest, with what it encloses. A lone mark stays."""
+    pieces, starts, done = [], [], 0
+    for mark in marks.finditer(text):
+        pieces += text[done : mark.start()], mark[0]
+        done = mark.end()
+        if mark["start"]:
+            starts.append(len(pieces) - 1)
+        elif starts:
+            del pieces[starts.pop() :]
+    return "".join(pieces) + text[done:]
 
 
-def _node_text(node: Any) -> str:
-    """Return the text that a reader sees of one mwparserfromhell node.
-
-    Templates, comments, links to files and categories, and tags that hold no prose give "".
-    """
-    match type(node).__name__:
-        case "Text":
-            return str(node)
-        case "HTMLEntity":
-            return str(node.normalize())
-        case "Heading" | "ExternalLink":
-            return _visible_text(node.title)
-        case "Wikilink" if not _OTHER_NAMESPACE.match(str(node.title)):
-            return _visible_text(node.text or node.title)
-        case "Tag" if str(node.tag).lower() not in _NOT_PROSE:
-            return _visible_text(node.contents) or " "
-    return ""
+def _link_text(link: re.Match[str]) -> str:
+    """Return the text that a reader sees of a link, which is none for a file or a category."""
+    return "" if _OTHER_NAMESPACE.match(link[1].strip()) else link[2] or link[1]

@@ -1,0 +1,181 @@
+"""The readers of documents: how their time grows, and whether a PDF agrees with its HTML."""
+
+import io
+import json
+import os
+import time
+import zipfile
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from benchmarks.measuring import report
+from benchmarks.preprocessing import corpus_of
+from polyseme.errors import BadFileError
+from polyseme.files import files_under
+from polyseme.settings import TextSettings
+from polyseme_services.corpus.shards import Corpus
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.runtime.work import silent
+from polyseme_services.text.documents import wiki
+from polyseme_services.text.documents.passages import FaultTally
+from polyseme_services.text.documents.reading import read_passages
+
+_SENTENCE = "The pump moves water from the river to the mill."
+_REPEATS = 5_000
+_ROUNDS = 3
+_MOST_FREQUENT = 2_000
+_LINES_A_PAGE = 50
+
+Maker = Callable[[int], bytes]
+"""Makes a file in which something is repeated so many times."""
+
+
+def _text(*repeated: str, start: str = "", end: str = "") -> Maker:
+    return lambda n: (start + "".join(piece * n for piece in repeated) + end).encode()
+
+
+def _dump(*repeated: str) -> Maker:
+    start, end = "<mediawiki><page><revision><text>", "</text></revision></page></mediawiki>"
+    return _text(*(piece.replace("<", "&lt;") for piece in repeated), start=start, end=end)
+
+
+def _zip(member: str, content: Maker, **fixed: str) -> Maker:
+    def make(n: int) -> bytes:
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            for name, data in {**fixed, member: content(n)}.items():
+                archive.writestr(name, data)
+        return file.getvalue()
+
+    return make
+
+
+def _links(kind: str, target: str) -> str:
+    return f'<r><Relationship Id="a" Type="{kind}" Target="{target}"/></r>'
+
+
+def _pdf(n: int) -> bytes:
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(file := io.BytesIO())
+    for line in range(n):
+        canvas.drawString(70, 750 - 13 * (line % _LINES_A_PAGE), _SENTENCE)
+        if (line + 1) % _LINES_A_PAGE == 0:
+            canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+_PARAGRAPH = f"<p>{_SENTENCE}</p>\n"
+_RUNS = _text(f"<p><r><t>{_SENTENCE}</t></r></p>", start="<d>", end="</d>")
+_MAIN_PART = {"_rels/.rels": _links("officeDocument", "a.xml")}
+_SLIDES = {
+    "a.xml": '<p xmlns:r="r"><sldId r:id="a"/></p>',
+    "_rels/a.xml.rels": _links("slide", "b.xml"),
+}
+_BOOK = {
+    "META-INF/container.xml": '<c><rootfile full-path="a.opf"/></c>',
+    "a.opf": '<p><item id="a" href="a.html" media-type="text/html"/><itemref idref="a"/></p>',
+}
+_PACKAGE = {"[Content_Types].xml": "<t/>", **_MAIN_PART}
+_RECORD = json.dumps({"text": _SENTENCE})
+_MAIL = "From a@example.org Mon Jan  1 10:00:00 2024\nSubject: a\n\n"
+_CUE = "1\n00:00:01,000 --> 00:00:02,000\n"
+
+_ORDINARY = {
+    "a.txt": _text(f"{_SENTENCE}\n"),
+    "a.csv": _text(f"1,{_SENTENCE}\n", start="id,text\n"),
+    "a.jsonl": _text(f"{_RECORD}\n"),
+    "a.json": _text(f"{_RECORD},\n", start="[", end=f"{_RECORD}]"),
+    "a.html": _text(_PARAGRAPH),
+    "a.md": _text(f"- *A* [b](c) {_SENTENCE}\n\n"),
+    "wiki.xml": _dump(f"{{{{a|b}}}} [[c|d]] {_SENTENCE}<ref>e</ref>\n"),
+    "a.xml": _text(_PARAGRAPH, start="<d>", end="</d>"),
+    "a.pdf": _pdf,
+    "a.docx": _zip("a.xml", _RUNS, **_PACKAGE),
+    "a.pptx": _zip("b.xml", _RUNS, **_PACKAGE, **_SLIDES),
+    "a.odt": _zip("content.xml", _RUNS, mimetype="application/vnd.oasis.opendocument.text"),
+    "a.epub": _zip("a.html", _text(_PARAGRAPH), **_BOOK),
+    "a.mbox": _text(f"{_MAIL}{_SENTENCE}\n\n"),
+    "a.srt": _text(f"{_CUE}{_SENTENCE}\nYes.\n\n"),
+}
+_BROKEN = {
+    "a.txt": [_text("word "), _text("a"), _text("con-\n")],
+    "a.csv": [_text('5","b\n', start="id,text\n"), _text("a,", start="id,text\n")],
+    "a.jsonl": [_text('{"text": "a\n', start=f"{_RECORD}\n")],
+    "a.json": [_text("["), _text('{"text": "a ', start="[")],
+    "a.html": [
+        *map(_text, ("<!-- a ", "<!-- a> ", "<div>a ", "<b>a ", '<a b="', "<a ", "<script>a ")),
+        _text("<div>a ", "</i>"),
+        _text("<nav><a href=a>a ", "</nav>"),
+        _text("a=b ", start="<p "),
+    ],
+    "a.md": [
+        *map(_text, ("[a](", "*a _b ", "> ", "- ", "<!-- a ", "`a ``b ", "{%a ", "$$\n", "[^a"))
+    ],
+    "wiki.xml": [
+        *map(_dump, ("{{a|", "<ref>", "[[", "[[a|", "<!-- a ", "[http://a ", "= ")),
+        _dump("[[a|", "]]"),
+    ],
+    "a.xml": [_text("<p>a "), _text("<!-- a "), _text("<a>b ", "</a>"), _text('<a b="')],
+    "a.pdf": [_text("1 0 obj <<", start="%PDF-1.4\n")],
+    "a.docx": [_zip("a.xml", _text("<p><r><t>a "), **_PACKAGE)],
+    "a.mbox": [
+        _text("To: a\n"),
+        _text("a;", start='Content-Type: text/plain; b="'),
+        _text("On a@b ", start=_MAIL, end=":"),
+    ],
+    "a.srt": [_text(piece, start=_CUE) for piece in ("<i ", "{a ", "[a ", "a\n")],
+}
+
+
+def measure_growth(scratch: Path) -> None:
+    """A reader whose time follows its input takes ten times as long for ten times as much."""
+    for name, ordinary in _ORDINARY.items():
+        ratio, seconds, size = _growth(ordinary, scratch / name)
+        figure = f"{ratio:.1f} times ({size / seconds / 1e6:.1f} MB/s)"
+        if broken := [_growth(make, scratch / name)[:2] for make in _BROKEN.get(name, ())]:
+            figure += "; broken, at worst: {:.1f} times ({:.2f} s)".format(*max(broken))
+        report(f"Reading {name}, ten times the input", figure)
+
+
+def _growth(make: Maker, path: Path) -> tuple[float, float, int]:
+    """The ratio of the best times for two sizes, with the larger's seconds and bytes."""
+    seconds = []
+    for repeats in (_REPEATS, 10 * _REPEATS):
+        size = path.write_bytes(make(repeats))
+        seconds.append(min(_seconds_to_read(Source(path, path.name)) for _ in range(_ROUNDS)))
+    return seconds[1] / seconds[0], seconds[1], size
+
+
+def _seconds_to_read(source: Source) -> float:
+    """Of CPU time, with that of the process that reads a PDF."""
+    start = _cpu_seconds()
+    with suppress(BadFileError):
+        for passage in read_passages(source, "", FaultTally(), silent, lambda _: False):
+            if isinstance(passage, wiki.Page):
+                deque(wiki.page_prose(passage), maxlen=0)
+    return _cpu_seconds() - start
+
+
+def _cpu_seconds() -> float:
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
+def compare_pdf_with_html(pdf: Path, html: Sequence[Path], scratch: Path) -> None:
+    """Of one manual. `html` has its pages, or folders of them."""
+    pages = [page for path in html for page in files_under(path) if ".htm" in page.suffix]
+    corpora = [corpus_of(files, scratch, TextSettings(phrase_passes=0)) for files in ([pdf], pages)]
+    shares = (
+        len(set(one.words[:_MOST_FREQUENT]) & _frequent(other)) / len(one.words[:_MOST_FREQUENT])
+        for one, other in (corpora, corpora[::-1])
+    )
+    figure = "{:.1%} of the PDF's and {:.1%} of the HTML's".format(*shares)
+    report(f"{pdf.name} and its HTML", f"{figure} {_MOST_FREQUENT:,} most frequent words agree")
+
+
+def _frequent(corpus: Corpus) -> set[str]:
+    """The most frequent words, with those that tie with the last of them."""
+    least = corpus.counts[:_MOST_FREQUENT][-1]
+    return set(corpus.words[: (corpus.counts >= least).sum()])

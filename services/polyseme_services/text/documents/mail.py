@@ -1,0 +1,106 @@
+"""Extracting what the writers of emails wrote, from one message or from an mbox file."""
+
+import email
+import re
+from collections.abc import Iterable, Iterator
+from email.message import Message
+from itertools import pairwise
+from typing import cast
+
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.partial import PartlyReadError
+from polyseme_services.text.documents.passages import Passage, unwrapped
+from polyseme_services.text.documents.web_pages import visible
+
+_SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d")
+_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_EMPTY_LINE = re.compile(rb"\n\r?\n")
+_ENCODED = re.compile("base64|quoted-printable", re.I)
+_QUOTATION = re.compile(r"<blockquote\b", re.I)
+_END_OF_OWN_TEXT = re.compile(r"-- $|-{3,} ?(Original Message|BEGIN PGP SIGNATURE)", re.I)
+_HEADER = re.compile(r"(From|Sent|To|Cc|Date|Subject|Hash): |-{3,}.*-{3}$")
+_ATTRIBUTION = re.compile(r"@[\w.-]+>|\b(wrote|writes|a écrit|escribió|schrieb .{,80}) ?:$")
+
+
+def prose(source: Source) -> Iterator[Passage]:
+    """Yield the body of each message, without headers, attachments, quotations or signature.
+
+    Raises:
+        PartlyReadError: Some messages are encrypted. The others have been read.
+    """
+    unread = []
+    with source.open() as stream:
+        for line, raw in _messages(stream):
+            message = email.message_from_bytes(raw)
+            if message.get_content_type() in _ENCRYPTED or b"\n-----BEGIN PGP MESSAGE" in raw:
+                unread.append(line)
+                continue
+            start = line + len(_EMPTY_LINE.split(raw, 1)[0].splitlines()) + 1
+            for part in _bodies(message):
+                # Only the lines of a message of one part, stored as it is, are those of the file.
+                is_verbatim = part is message and not _ENCODED.match(
+                    str(part["Content-Transfer-Encoding"])
+                )
+                for passage in _own_text(_lines(part, start)):
+                    yield passage if is_verbatim else passage._replace(line=start)
+    if unread:
+        problem = f"an encrypted message ({len(unread):,} in all). Save it decrypted."
+        raise PartlyReadError(f"{source.name}, line {unread[0]}: {problem}")
+
+
+def _messages(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Yield each message of an mbox file, or the only one, with the line on which it starts."""
+    start, held = 1, bytearray()
+    for number, line in enumerate(lines, 1):
+        if held and _SEPARATOR.match(line[:200]):
+            yield start, bytes(held)
+            start, held = number, bytearray()
+        held += line.removeprefix(b"\xef\xbb\xbf")
+    yield start, bytes(held)
+
+
+def _bodies(part: Message) -> list[Message]:
+    """Return the parts that a mail program shows as text. Of alternatives, that is the first."""
+    if part.get_content_disposition() == "attachment":
+        return []
+    if not part.is_multipart():
+        has_text = str(part.get_payload()).strip()
+        return [part] if has_text and part.get_content_type() in ("text/plain", "text/html") else []
+    bodies = [_bodies(child) for child in cast(list[Message], part.get_payload())]
+    if part.get_content_subtype() in ("alternative", "related"):
+        return next(filter(None, bodies), [])
+    return [body for found in bodies for body in found]
+
+
+def _lines(part: Message, first_line: int) -> Iterator[Passage]:
+    """Decode a body, and yield its lines. Those of quotations start with ">", or are left out."""
+    from w3lib.encoding import html_to_unicode
+
+    body = cast(bytes, part.get_payload(decode=True))
+    text = html_to_unicode(f"text/plain; charset={part.get_content_charset()}", body)[1]
+    if part.get_content_subtype() == "html":
+        return visible(_QUOTATION.sub(r"\g<0> hidden", text), first_line)
+    lines = (re.sub("^>From ", "From ", line) for line in text.splitlines())  # As mbox escapes it.
+    return unwrapped(Passage(number, line) for number, line in enumerate(lines, first_line))
+
+
+def _own_text(lines: Iterable[Passage]) -> Iterator[Passage]:
+    """Yield the lines of a body that its sender wrote, up to a signature or an earlier message."""
+    for line, following in pairwise([*lines, Passage(0, "")]):
+        text = line.text.strip()
+        is_earlier_message = text.startswith("From: ") and following.text.startswith("Sent: ")
+        if is_earlier_message or _END_OF_OWN_TEXT.match(line.text):
+            return
+        attribution = f"{text} {following.text.strip()}" if text.startswith("On ") else text
+        if not (
+            text.startswith(">")
+            or _HEADER.match(text)
+            or _is_attribution(text)
+            or _is_attribution(attribution)
+        ):
+            yield line
+
+
+def _is_attribution(text: str) -> bool:
+    """Tell whether a line introduces a quotation, as "On Monday, Ann wrote:" does."""
+    return text.endswith(":") and bool(_ATTRIBUTION.search(text))

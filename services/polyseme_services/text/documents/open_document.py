@@ -1,0 +1,86 @@
+"""Extracting the prose of texts and presentations in OpenDocument, as LibreOffice saves them."""
+
+import re
+from collections.abc import Iterator
+
+from polyseme.errors import BadFileError
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.office import NO_PROSE_STYLE
+from polyseme_services.text.documents.packages import elements, open_package
+from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.prose import Prose, numbered
+from polyseme_services.text.documents.xml_reader import Role, XmlReader
+
+_MANIFEST = "META-INF/manifest.xml"
+_ROLES = {
+    **dict.fromkeys(("p", "h", "page"), Role.BLOCK),
+    **dict.fromkeys(("note", "frame", "custom-shape"), Role.NOTE),
+    **dict.fromkeys(("s", "tab", "line-break", "page-number", "object"), Role.GAP),
+    **dict.fromkeys(
+        (
+            *("tracked-changes", "annotation", "note-citation", "ruby-text", "binary-data"),
+            *("table-of-content", "alphabetical-index", "illustration-index", "table-index"),
+            *("title", "desc", "script", "number", "header-decl", "footer-decl", "date-time-decl"),
+            *("number-style", "date-style", "time-style", "currency-style", "percentage-style"),
+        ),
+        Role.OMITTED,
+    ),
+}
+_MARGINAL_FRAMES = ("header", "footer", "date-time", "page-number")
+
+
+def text_prose(source: Source) -> Iterator[Passage]:
+    """Yield the paragraphs of a text document, each with its number as its line."""
+    return numbered(passage._replace(page=0) for passage in slides_prose(source))
+
+
+def slides_prose(source: Source) -> Iterator[Passage]:
+    """Yield the text of each slide of a presentation and its notes, with the slide as page.
+
+    Raises:
+        BadFileError: The file is damaged or encrypted.
+    """
+    with open_package(source) as package:
+        if _MANIFEST in package.NameToInfo and elements(package, _MANIFEST, "encryption-data"):
+            raise BadFileError(f"{source.name} is encrypted. Save a copy without a password.")
+        for passage in _Content().read(package.open("content.xml"), f"{source.name}/content.xml"):
+            yield passage._replace(line=0, page=passage.line)
+
+
+class _Content(XmlReader):
+    """Reads a document's content, and gives each passage the number of its slide as its line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._slide, self._style = 0, ""
+        self._role_by_style: dict[str, Role] = {}
+
+    def role(self, name: str, attributes: dict[str, str]) -> Role:
+        """Return an element's role by its style or name. Styles are defined before their use."""
+        self._slide += name == "page"
+        if name == "style":
+            self._style = attributes.get("name", "")
+        if name == "style" and _is_for_no_prose(attributes.get("parent-style-name", "")):
+            self._role_by_style[self._style] = Role.GAP
+        elif re.match("super|[1-9]", attributes.get("text-position", "")):
+            self._role_by_style[self._style] = Role.RAISED
+        elif name == "text-properties" and attributes.get("display") == "none":
+            self._role_by_style[self._style] = Role.OMITTED
+        style = attributes.get("style-name", "")
+        styled = self._role_by_style.get(style)
+        if name == "p" and (styled is Role.GAP or _is_for_no_prose(style)):
+            return Role.GAP
+        if name == "frame" and attributes.get("class") in _MARGINAL_FRAMES:
+            return Role.OMITTED
+        if name == "span" and styled in (Role.RAISED, Role.OMITTED):
+            return styled
+        return _ROLES.get(name, Role.INLINE)
+
+    def add_text(self, prose: Prose, text: str, line: int) -> None:
+        """Add text, in which a line break is only a space."""
+        super().add_text(prose, text.replace("\n", " "), self._slide)
+
+
+def _is_for_no_prose(style: str) -> bool:
+    """Tell whether a style's name, in which "_20_" is a space, is that of code or of an index."""
+    return bool(NO_PROSE_STYLE.search(style.replace("_20_", " ")))

@@ -1,0 +1,46 @@
+"""Opening a document that is a zip file of XML parts, as office files and e-books are."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import unquote
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from polyseme.errors import BadFileError
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.runtime.store.zips import open_zip
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+
+
+@contextmanager
+def open_package(source: Source) -> Iterator[ZipFile]:
+    """Open a document's zip file, within the limits on archives.
+
+    Raises:
+        BadFileError: The document is protected by a password, or a part that the `with` block reads
+            is missing or damaged.
+    """
+    with source.open() as stream:
+        if stream.peek().startswith(_COMPOUND_FILE):
+            raise BadFileError(
+                f"{source.name} is encrypted with a password, or is in Office's format of before "
+                "2007. Save a copy in today's format, without a password."
+            )
+    with open_zip(source) as package:
+        try:
+            yield package
+        except (LookupError, ElementTree.ParseError) as error:
+            raise BadFileError(f"{source.name} is damaged ({error}). Save it again.") from None
+
+
+def elements(package: ZipFile, part: str, name: str) -> list[ElementTree.Element]:
+    """Return the elements of a part that have this name, in any namespace, in their order."""
+    return ElementTree.fromstring(package.read(part)).findall(f".//{{*}}{name}")
+
+
+def resolve(part: str, reference: str) -> str:
+    """Return the name of the part to which a relative URL in another part refers."""
+    path = posixpath.join(posixpath.dirname(part), unquote(reference.partition("#")[0]))
+    return posixpath.normpath(path).lstrip("/")

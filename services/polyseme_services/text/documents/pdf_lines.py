@@ -1,0 +1,225 @@
+"""A program that prints the lines of text of a PDF file, as PDFium finds them.
+
+It runs in a process of its own, since a damaged file can crash or hang PDFium, which is not safe in
+threads either. It imports nothing of Polyseme, so that it starts quickly. Its argument is the file.
+For each page it prints a line of JSON with the fields of a `Page`. Its exit status is `ENCRYPTED`
+if the file needs a password.
+"""
+
+import ctypes
+import faulthandler
+import json
+import math
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from typing import Any, NamedTuple
+
+ENCRYPTED = 3
+MOST_SECONDS_A_PAGE = 30
+MOST_BYTES = 2 << 30
+
+_WORD = re.compile(r"[^ \r\n\x02]+\x02?")
+"""PDFium puts U+0002 in the place of a hyphen and the line break after it."""
+_UNREADABLE = re.compile("[\0\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd-\uffff]")
+_MONOSPACED = re.compile(
+    rb"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code|nimbusmon|(cm|sf|ec|tx|t1x)\w{,2}tt"
+)
+_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|(cm|sf)\w{,2}bx")
+_DIGITS = re.compile(r"\d")
+_MARKS = re.compile(r"\0+(?:,\0+)*(?=(\w)?)")
+_LEAST_RAISE = 0.2
+"""The share of the font's size by which a digit must be raised to be a footnote mark."""
+_LONGEST_FONT_NAME = 128
+_STEEPEST_SLANT = 0.15
+"""The sine of the angle by which a line may slant, as in a skewed scan with recognised text."""
+_MOST_UNMAPPED_SHARE = 0.2
+"""The share of a page's characters that may be unreadable, as symbols are, without a note."""
+_MOST_STAMPED = 200
+"""The most characters that a scanner or a library stamps on a scanned page."""
+_LEAST_SCANNED_SHARE = 0.5
+"""The share of a page that pictures must cover, for it to count as scanned."""
+
+
+class Line(NamedTuple):
+    """A line of a page. Lengths are in points, and `y` is the height of its baseline."""
+
+    text: str
+    y: float
+    width: float
+    size: float
+    is_bold: bool
+    is_monospaced: bool
+
+
+class Page(NamedTuple):
+    """A page's lines in the order in which they are drawn, and why it may have no others."""
+
+    lines: list[Line]
+    bottom: float
+    top: float
+    is_picture: bool
+    is_unmapped: bool
+    """Whether much of its text is in fonts that do not say which characters they show."""
+
+
+class _Word(NamedTuple):
+    """A word, with the indices of its first and last character, and its baseline's height."""
+
+    text: str
+    first: int
+    last: int
+    y: float
+    size: float
+    font: bytes
+
+
+class _TextPage:
+    """The characters of a page, as PDFium has ordered and spaced them."""
+
+    def __init__(self, page: Any) -> None:
+        from pypdfium2 import raw
+
+        self._pdfium, self._owner = raw, page.get_textpage()
+        self._handle = handle = self._owner.raw
+        indices = range(raw.FPDFText_CountChars(handle))
+        codes = (min(raw.FPDFText_GetUnicode(handle, index), sys.maxunicode) for index in indices)
+        self._text = "".join(map(chr, codes))
+        self.unmapped = 0
+
+    def lines(self) -> Iterator[Line]:
+        """Yield the lines. A word starts one if it is not level with the words before it."""
+        words: list[_Word] = []
+        level = None
+        for word in filter(None, map(self._word, _WORD.finditer(self._text))):
+            if level and abs(word.y - level.y) > 0.7 * max(word.size, level.size):
+                yield self._line(words)
+                words, level = [], None
+            words.append(word)
+            level = word if level is None or word.size > 1.1 * level.size else level
+        if level:
+            yield self._line(words)
+
+    def _word(self, found: re.Match[str]) -> _Word | None:
+        """Describe a word, without its footnote marks. An unreadable or slanting one gives None."""
+        pdfium, handle, kept = self._pdfium, self._handle, range(*found.span())
+        text, middle = found[0], kept[len(kept) // 2]
+        if any(
+            pdfium.FPDFText_HasUnicodeMapError(handle, index) for index in kept
+        ) or _UNREADABLE.search(text):
+            self.unmapped += len(text)
+            return None
+        if _DIGITS.search(text) and not text.isdigit():
+            middle = next((index for index in kept if not self._text[index].isdigit()), middle)
+            text = self._without_marks(kept, middle)
+        _, y, size = self._place(middle)
+        if not size:
+            return None
+        font = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
+        pdfium.FPDFText_GetFontInfo(handle, middle, font, len(font), None)
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return _Word(text.replace("\x02", "-"), kept[0], kept[-1], y, size, font.value)
+
+    def _without_marks(self, word: range, reference: int) -> str:
+        """Return the word at these indices, without digits raised above the `reference` one."""
+        _, y, size = self._place(reference)
+        raised = (
+            i
+            for i in word
+            if self._text[i].isdigit() and self._place(i)[1] > y + _LEAST_RAISE * size
+        )
+        marks = set(raised)
+        return _MARKS.sub(
+            lambda mark: " " if mark[1] else "",
+            "".join("\0" if i in marks else self._text[i] for i in word),
+        ).strip()
+
+    def _place(self, index: int) -> tuple[float, float, float]:
+        """Return a character's position along and across its line, and its size.
+
+        The size is 0 if the line is neither level nor upright, as that of a watermark.
+        """
+        pdfium, matrix = self._pdfium, self._pdfium.FS_MATRIX()
+        x, y = ctypes.c_double(), ctypes.c_double()
+        pdfium.FPDFText_GetCharOrigin(self._handle, index, x, y)
+        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
+        angle = math.atan2(matrix.b, matrix.a)
+        cos, sin = math.cos(angle), math.sin(angle)
+        size = pdfium.FPDFText_GetFontSize(self._handle, index) * math.hypot(matrix.c, matrix.d)
+        if self._text[index].isdigit() and not angle:  # A font's superior digits keep its baseline.
+            left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+            pdfium.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
+            y.value = max(y.value, bottom.value)
+        is_square = abs(sin * cos) < _STEEPEST_SLANT
+        return x.value * cos + y.value * sin, y.value * cos - x.value * sin, abs(size) * is_square
+
+    def _line(self, words: list[_Word]) -> Line:
+        """Join words into a line, which has the height and size of most of its characters."""
+        sizes: Counter[float] = Counter()
+        for word in words:
+            sizes[word.size] += len(word.text)
+        usual = max(words, key=lambda word: sizes[word.size])
+        fonts = {word.font for word in words if any(map(str.isalnum, word.text))} or {usual.font}
+        said = (
+            word
+            for word in words
+            if not (word.y > usual.y + _LEAST_RAISE * usual.size and word.text[:1].isdigit())
+        )
+        return Line(
+            " ".join(word.text for word in said),
+            usual.y,
+            abs(self._place(words[-1].last)[0] - self._place(words[0].first)[0]),
+            round(usual.size, 1),
+            all(map(_BOLD.search, fonts)),
+            all(map(_MONOSPACED.search, fonts)),
+        )
+
+
+def _read_page(page: Any) -> Page:
+    """Return the lines of a page of pypdfium2."""
+    from pypdfium2 import raw
+
+    text = _TextPage(page)
+    lines = list(text.lines())
+    readable = sum(len(line.text) for line in lines)
+    pictures = page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]) if readable < _MOST_STAMPED else ()
+    bounds = (picture.get_bounds() for picture in pictures)
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    is_picture = covered > _LEAST_SCANNED_SHARE * math.prod(page.get_size())
+    _, bottom, _, top = page.get_bbox()
+    return Page(
+        lines,
+        bottom,
+        top,
+        is_picture,
+        text.unmapped > _MOST_UNMAPPED_SHARE * (text.unmapped + readable),
+    )
+
+
+def main(path: str) -> None:
+    """Print each page of a PDF file, within the limits on time and memory."""
+    import resource
+
+    import pypdfium2
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):  # The limit is lower already, or the system has none.
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+    faulthandler.dump_traceback_later(MOST_SECONDS_A_PAGE, exit=True)
+    try:
+        document = pypdfium2.PdfDocument(path)
+    except pypdfium2.PdfiumError as error:
+        locked = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+        sys.exit(ENCRYPTED if error.err_code in locked else 1)
+    for number in range(len(document)):
+        faulthandler.dump_traceback_later(MOST_SECONDS_A_PAGE, exit=True)
+        with closing(document[number]) as page:
+            found = _read_page(page)
+        faulthandler.cancel_dump_traceback_later()  # Waiting for the reader is not hanging.
+        print(json.dumps(found), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

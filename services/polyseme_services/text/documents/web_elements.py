@@ -1,0 +1,110 @@
+"""Telling which elements of a web page hold no prose: navigation, code, and what is hidden."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import regex
+
+from polyseme_services.text.documents.prose import Bookmark
+
+BLOCKS = {
+    *("address", "article", "aside", "blockquote", "body", "br", "button", "caption", "center"),
+    *("dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer"),
+    *("form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "label", "legend", "li", "main"),
+    *("menu", "nav", "ol", "option", "p", "pre", "section", "summary", "table", "td", "th", "tr"),
+    "ul",
+}
+"""The elements that end a sentence where they start and where they end."""
+
+_NO_PROSE = {
+    *("title", "script", "style", "noscript", "template", "iframe", "svg", "math", "rp", "rt"),
+    *("nav", "footer", "select", "textarea", "pre", "xmp", "listing", "audio", "video"),
+}
+_NO_PROSE_ROLES = {
+    *("navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"),
+    *("doc-toc", "doc-index", "doc-pagelist", "doc-pagebreak", "doc-noteref", "doc-backlink"),
+    *("toc", "landmarks", "page-list", "pagebreak", "noteref"),  # These are EPUB's types.
+}
+_WHOLE_PAGE = {"html", "body", "main"}
+_END_TAG_OPTIONAL = {"p", "li", "dt", "dd", "tr", "td", "th"}
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_NAVIGATION_NAME = re.compile(
+    r"nav(?!y|al)|menu|crumb|sidebar|banner|footer|pag(er|ination)|(\b|_)(toc|skip)(\b|_)", re.I
+)
+_TO_ANOTHER_PAGE = {"prev", "previous", "next", "up"}
+_FULL_STOP = regex.compile(r"(^|[\p{Ll}\p{Lo}\p{M}]{2}|[)”])\.\s|(^|\D)\.$|[。।]")
+_LONGEST_LABEL = 200
+"""The most characters in a link of a menu, and in all of a menu's text between its links."""
+_LEAST_LINK_SHARE = 0.8
+"""The share of a block's characters that must be in links to make it a list of links."""
+
+
+@dataclass(slots=True)
+class Element:
+    """An element of a page, with a summary of the text that has been found in it."""
+
+    tag: str
+    attributes: Mapping[str, str]
+    start: Bookmark
+    """Where its text starts in the page's prose."""
+    plain: int = 0
+    """The number of its characters outside links."""
+    linked: int = 0
+    """The number of its characters in links."""
+    links: int = 0
+    turns_page: bool = False
+    """Whether it has a link that is marked as leading to the next page, or the like."""
+    has_sentence: bool = False
+
+    def count(self, text: str) -> None:
+        """Add a piece of the element's own text to the summary."""
+        self.plain += len(text.strip(" \t\n|·•»›>/"))
+        self.has_sentence = self.has_sentence or bool(_FULL_STOP.search(text))
+
+    def include(self, child: "Element") -> None:
+        """Add the summary of a child element whose text is kept."""
+        self.plain += child.plain
+        self.linked += child.linked
+        self.links += child.links
+        self.turns_page |= child.turns_page and child.tag not in ("p", "div", "table", "ul")
+        self.has_sentence |= child.has_sentence or child.tag == "h1"
+
+    def close(self, by_end_tag: bool) -> bool:
+        """Complete the summary, and tell whether the element's text is prose.
+
+        An element whose end tag is missing has swallowed what follows it, so it is kept if it has a
+        sentence, whatever it is.
+        """
+        attributes = self.attributes
+        if self.tag == "a" and "href" in attributes and self.plain <= _LONGEST_LABEL:
+            self.plain, self.linked, self.links, self.has_sentence = 0, self.plain, 1, False
+            self.turns_page = attributes.get("rel") in _TO_ANOTHER_PAGE or "accesskey" in attributes
+        is_closed = by_end_tag or self.tag in _END_TAG_OPTIONAL
+        if self.tag in _WHOLE_PAGE or (self.has_sentence and not is_closed):
+            return True
+        return not (self._is_marked() or self._is_navigation())
+
+    def _is_marked(self) -> bool:
+        """Tell whether the element's tag or attributes say that it is no prose, or is hidden."""
+        if self.tag in _NO_PROSE or not (attributes := self.attributes):
+            return self.tag in _NO_PROSE
+        roles = f"{attributes.get('role', '')} {attributes.get('epub:type', '')}".split()
+        return (
+            not _NO_PROSE_ROLES.isdisjoint(roles)
+            or attributes.get("hidden", "until-found") != "until-found"
+            or attributes.get("aria-hidden") == "true"
+            or bool(_HIDING_STYLE.search(attributes.get("style", "")))
+        )
+
+    def _is_navigation(self) -> bool:
+        """Tell whether the element has links and no sentence, and is named or built like a menu.
+
+        A name alone does not decide, since themes give names such as "nav-content" to whole pages.
+        """
+        if not self.links or self.has_sentence or self.plain > max(_LONGEST_LABEL, self.linked):
+            return False
+        name = " ".join(self.attributes.get(key, "") for key in ("class", "id", "summary"))
+        is_link_list = self.linked >= _LEAST_LINK_SHARE * (self.linked + self.plain)
+        is_menu = self.turns_page or (self.links > 1 and is_link_list)
+        return (is_menu and self.tag in BLOCKS) or bool(_NAVIGATION_NAME.search(name))

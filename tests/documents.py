@@ -1,0 +1,50 @@
+"""Making documents for the tests of their readers, and reading them."""
+
+import io
+import zipfile
+from pathlib import PurePath
+
+import numpy as np
+
+from polyseme_services.text.documents.formats import reader_of
+from tests.made import source_of
+
+_WORDS = ["pump", "river", "moves", "the", "café", "of", "water", "mill", "slowly", "R&D", "a<b"]
+
+
+def passages_of(folder, name, content):
+    source = source_of(folder, content, name)
+    return reader_of(PurePath(name).suffix, source.path.read_bytes()[: 1 << 14])(source)
+
+
+def placed(passages):
+    """Each run of passages as one text, with the line or the page of its first."""
+    found, runs_on = [], False
+    for passage in passages:
+        place, before = found.pop() if runs_on else (passage.line or passage.page, "")
+        found.append((place, " ".join(f"{before} {passage.text}".split())))
+        runs_on = passage.runs_on
+    assert not runs_on
+    return [(place, text) for place, text in found if text]
+
+
+def paragraphs_of(folder, name, content):
+    return [text for _, text in placed(passages_of(folder, name, content))]
+
+
+def random_sentences(seed, count=20, lengths=(3, 30)):
+    random = np.random.default_rng(seed)
+    words = (random.choice(_WORDS, random.integers(*lengths)) for _ in range(count))
+    return [f"Then {' '.join(some)} ends." for some in words]
+
+
+def zipped(members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def saved(document):
+    document.save(file := io.BytesIO())
+    return file.getvalue()
