@@ -92,7 +92,6 @@ FORMATS = (
         (".tex", ".ltx", ".latex"),
         _START + rb"(?:%[^\n]*\n\s*)*+\\documentclass\b",
     ),
-    Format(_unreadable("RTF", "Save it as .docx"), (".rtf",), rb"\{\\rtf\d"),
     Format(_unreadable("in Word's format of before 2007", "Save it as .docx"), (".doc",)),
     Format(
         _unreadable("in PowerPoint's format of before 2007", "Save it as .pptx"), (".ppt", ".pps")

@@ -15,6 +15,8 @@ _MARGIN = 0.08
 _WIDE_MARGIN = 0.2
 """The share in which a running header may be, if a gap sets it apart from the body."""
 _MOST_MARGINAL_LINES = 4
+_LEAST_GAP = 1.8
+"""The distance between baselines, in ems, that sets a running header apart."""
 _LEAST_REPEATS = 3
 _MOST_CODE_SHARE = 0.6
 """With a greater share of its sentences' ends in monospaced lines, a document is a typescript."""
@@ -174,9 +176,9 @@ def _marginal_lines(page: Page) -> Iterator[Line]:
     for edge in (page.top, page.bottom):
         lines = sorted(page.lines, key=lambda line: abs(edge - line.y))[: _MOST_MARGINAL_LINES + 1]
         is_apart = False
-        for line, inner in reversed(list(pairwise([*lines, None]))[:_MOST_MARGINAL_LINES]):
+        for line, inner in reversed(list(zip(lines, [*lines[1:], *lines[-1:]], strict=True))):
             depth = abs(edge - line.y) / height
             if depth < _WIDE_MARGIN:
-                is_apart = is_apart or bool(inner and abs(inner.y - line.y) > 1.8 * line.size)
+                is_apart = is_apart or abs(inner.y - line.y) > _LEAST_GAP * line.size
                 if (all if _SENTENCE_END.search(line.text) else any)((is_apart, depth < _MARGIN)):
                     yield line

@@ -10,6 +10,7 @@ from polyseme_services.runtime.work import Progress
 from polyseme_services.text.documents import kinds, records, wiki
 from polyseme_services.text.documents.formats import reader_of
 from polyseme_services.text.documents.page_margins import plain_text
+from polyseme_services.text.documents.partial import PartlyReadError
 from polyseme_services.text.documents.passages import (
     UNDECODED,
     FaultTally,
@@ -101,10 +102,15 @@ def is_quick_to_read(source: Source) -> bool:
 def _checked(passages: Iterable[Passage], name: str, faults: FaultTally) -> Iterator[Passage]:
     """Yield a reader's passages, and count in `faults` those with damage, or that there is none."""
     has_text = False
-    for passage in passages:
-        has_text = has_text or bool(passage.text.strip())
-        if "\ufffd" in passage.text and passage.line:
-            faults.add(UNDECODED, name, passage.line)
-        yield passage
+    try:
+        for passage in passages:
+            has_text = has_text or bool(passage.text.strip())
+            if "\ufffd" in passage.text and passage.line:
+                faults.add(UNDECODED, name, passage.line)
+            yield passage
+    except PartlyReadError as error:
+        if not has_text:
+            raise
+        faults.refuse(error)
     if not has_text:
         faults.add(_NO_TEXT, name)

@@ -98,7 +98,8 @@ def extracted(lines: Iterable[Passage]) -> Iterator[Passage]:
 
 def _without_enclosed(text: str, marks: re.Pattern[str]) -> str:
     """Remove each pair of marks, which may nest, with what it encloses. A lone mark stays."""
-    pieces, starts, done = [], [], 0
+    pieces: list[str] = []
+    starts, done = [], 0
     for mark in marks.finditer(text):
         pieces += text[done : mark.start()], mark[0]
         done = mark.end()

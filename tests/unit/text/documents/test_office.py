@@ -134,10 +134,9 @@ def test_a_book_is_read_in_the_order_of_its_spine(tmp_path):
         ("a.docx", zipped({"other": ""}), "damaged"),
         ("a.pptx", zipped({"_rels/.rels": "<a"}), "damaged"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(500), r"Save it as \.docx"),
-        ("a", rb"{\rtf1 Herons}", "RTF"),
         ("a.txt", b"% A draft\n\\documentclass{book}", "LaTeX.*pandoc"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_what_cannot_be_read_is_named_with_its_cause(tmp_path, name, content, cause):
     with pytest.raises(BadFileError, match=f"{name} .*{cause}"):

@@ -15,6 +15,7 @@ from polyseme import BadFileError
 from polyseme_services.text.documents import pdf_lines
 from polyseme_services.text.documents.partial import PartlyReadError
 from tests.documents import paragraphs_of, passages_of, placed, random_sentences
+from tests.made import corpus_of, sentences_of, source_of
 
 TEXT = "The heron stood in the shallows."
 LONG = "The heron stood in the shallows for most of the morning, and then it"
@@ -120,10 +121,10 @@ def test_a_typescript_with_only_an_owners_password_is_read(tmp_path):
 
 
 def test_a_scanned_page_costs_only_itself(tmp_path):
-    passages = passages_of(tmp_path, "a.pdf", pdf([picture], [TEXT], []))
-    assert next(passages).text == TEXT
-    with pytest.raises(PartlyReadError, match=r"a\.pdf, page 1: scanned.*OCR"):
-        next(passages)
+    corpus = corpus_of(tmp_path, source_of(tmp_path, pdf([picture], [TEXT], []), "a.pdf"))
+    assert sentences_of(corpus) == ["the heron stood in the shallows"]
+    [note] = corpus.manifest["notes"]
+    assert "a.pdf, page 1: scanned" in note
 
 
 def without_unicode():
