@@ -6,9 +6,9 @@ from zipfile import ZipFile
 from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.packages import elements, open_package, resolve
+from polyseme_services.text.documents.paragraphs import numbered
 from polyseme_services.text.documents.partial import PartlyReadError
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.prose import numbered
 from polyseme_services.text.documents.web_pages import encoded_prose
 
 _ENCRYPTION = "META-INF/encryption.xml"

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.packages import elements, open_package, resolve
+from polyseme_services.text.documents.paragraphs import Paragraphs, numbered
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.prose import Prose, numbered
 from polyseme_services.text.documents.xml_reader import Role, XmlReader
 
 NO_PROSE_STYLE = re.compile(
@@ -106,7 +106,7 @@ class _OfficeXml(XmlReader):
             parent.prose.add("-", 0)
         return _ROLES.get(name, Role.INLINE)
 
-    def add_text(self, prose: Prose, text: str, line: int) -> None:
+    def add_text(self, prose: Paragraphs, text: str, line: int) -> None:
         """Add the text of a run. Other elements hold such things as field codes and positions."""
         if self.open[-1].name == "t":
             super().add_text(prose, text.replace("\n", " "), line)

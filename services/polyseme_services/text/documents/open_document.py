@@ -7,8 +7,8 @@ from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.office import NO_PROSE_STYLE
 from polyseme_services.text.documents.packages import elements, open_package
+from polyseme_services.text.documents.paragraphs import Paragraphs, numbered
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.prose import Prose, numbered
 from polyseme_services.text.documents.xml_reader import Role, XmlReader
 
 _MANIFEST = "META-INF/manifest.xml"
@@ -76,7 +76,7 @@ class _Content(XmlReader):
             return styled
         return _ROLES.get(name, Role.INLINE)
 
-    def add_text(self, prose: Prose, text: str, line: int) -> None:
+    def add_text(self, prose: Paragraphs, text: str, line: int) -> None:
         """Add text, in which a line break is only a space."""
         super().add_text(prose, text.replace("\n", " "), self._slide)
 

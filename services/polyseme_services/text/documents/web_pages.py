@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.paragraphs import Paragraphs
 from polyseme_services.text.documents.partial import PartlyReadError
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.prose import Prose
 from polyseme_services.text.documents.web_elements import BLOCKS, Element
 
 _UP_TO_A_TAG_END = re.compile(r"[^>]*>")
@@ -60,7 +60,7 @@ class _PageReader:
     """Gathers the prose of one page. The parser calls `start`, `end`, `data` and `comment`."""
 
     def __init__(self, first_line: int) -> None:
-        self._prose = Prose()
+        self._prose = Paragraphs()
         self._open = [Element("html", {}, self._prose.bookmark())]
         self._fed = ""
         self._line = self._fed_line = self.unclosed_line = first_line

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.paragraphs import Paragraphs
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.prose import Prose
 from polyseme_services.text.documents.web_pages import visible
 from polyseme_services.text.documents.xml_reader import Role, XmlReader
 
@@ -89,7 +89,7 @@ class _AnyXml(XmlReader):
             return Role.GAP
         return _ROLES.get(name, Role.INLINE if in_text else Role.FIELD)
 
-    def add_text(self, prose: Prose, text: str, line: int) -> None:
+    def add_text(self, prose: Paragraphs, text: str, line: int) -> None:
         """Add text, reading it as HTML if it is that."""
         if _ESCAPED_HTML.search(text) and self.open[-1].role in (Role.FIELD, Role.BLOCK):
             for passage in visible(text, line):

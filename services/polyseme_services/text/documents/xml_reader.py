@@ -9,8 +9,8 @@ from typing import IO
 from xml.parsers import expat
 
 from polyseme.errors import BadFileError
+from polyseme_services.text.documents.paragraphs import Paragraphs
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.prose import Prose
 
 _CHUNK_BYTES = 1 << 20
 _LONGEST_TAG_BYTES = 4 << 20
@@ -44,7 +44,7 @@ class OpenElement:
 
     name: str
     role: Role
-    prose: Prose | None
+    prose: Paragraphs | None
     """Where its text goes, or None if that is left out."""
     has_text: bool = False
 
@@ -56,12 +56,12 @@ class XmlReader:
     """
 
     def __init__(self) -> None:
-        self._body, self._notes = Prose(), Prose()
+        self._body, self._notes = Paragraphs(), Paragraphs()
         self.open = [OpenElement("", Role.BLOCK, self._body)]
         self._ready: list[Passage] = []
         self._text: list[str] = []
         self._line = 1
-        self._after_field: Prose | None = None
+        self._after_field: Paragraphs | None = None
         self._value = ""
         self._parser = parser = expat.ParserCreate()
         parser.UseForeignDTD()  # An entity that nothing declares is then skipped, and no error.
@@ -72,7 +72,7 @@ class XmlReader:
         """Return the role of an element that starts within `open`. Names have no prefixes."""
         raise NotImplementedError
 
-    def add_text(self, prose: Prose, text: str, line: int) -> None:
+    def add_text(self, prose: Paragraphs, text: str, line: int) -> None:
         """Add text that stands between two tags, directly in the innermost element."""
         (prose.add_raised if self.open[-1].role is Role.RAISED else prose.add)(text, line)
 
@@ -109,7 +109,7 @@ class XmlReader:
             problem = "XML in an encoding that cannot be read. Save it in UTF-8"
         raise BadFileError(f"{file}, line {self._parser.CurrentLineNumber}: {problem}.")
 
-    def end_paragraph(self, prose: Prose) -> None:
+    def end_paragraph(self, prose: Paragraphs) -> None:
         """End the paragraph of the body or of a note. The body's is followed by its notes."""
         prose.end_paragraph()
         if prose is self._body:

@@ -10,10 +10,10 @@ _LONGEST_MARK = 20
 _RAISED_ENDING = re.compile("(st|nd|rd|th|e|er|re|ème|ère|me|lle)s?")
 
 Bookmark = tuple[int, list[str], int, int]
-"""A place in gathered prose, to which `Prose.rewind` can return."""
+"""A place in gathered prose, to which `Paragraphs.rewind` can return."""
 
 
-class Prose:
+class Paragraphs:
     """The passages of a marked-up document: one for each source line of each paragraph."""
 
     def __init__(self) -> None:
