@@ -168,6 +168,13 @@ def test_vectors_are_imported_and_a_predictor_is_fitted(client, tmp_path, name):
     assert client.evaluate(model=name)[0].auc > 0.8
 
 
+def test_a_matrix_in_memory_is_imported_with_its_words(client, name):
+    words, matrix = invented_words(300), random_matrix(300, 1_000)  # It takes two chunks.
+    matrix[-1] = matrix[0]
+    assert client.import_vectors((words, matrix), name, vectors_only=True).words == 300
+    assert client.neighbours(words[0], 1, model=name)[0].word == words[-1]
+
+
 @rpc("ExportVectors", "DownloadFile", "DeleteFile")
 def test_vectors_are_exported(client, topics, tmp_path, home):
     lines = client.export(tmp_path / "v.txt", model=topics, format="glove").read_text().splitlines()

@@ -4,6 +4,7 @@ import csv
 import re
 from urllib.parse import parse_qs, urlencode
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -183,10 +184,12 @@ def test_the_map_finds_moves_and_keeps_its_view(page):
     expect(page.locator(".chosen a")).to_have_text("guitar")
 
 
-def start_model(page, kind, file, name):
+def start_model(page, kind, file, name, words=None):
     visit(page, "models")
     page.get_by_role("radio", name=f"{kind}:").check()
     page.get_by_label("Files").set_input_files(file)
+    if words:
+        page.get_by_label("Word list").set_input_files(words)
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_role("button", name="Upload and start").click()
 
@@ -201,6 +204,15 @@ def test_an_uploaded_corpus_becomes_the_model(page, tmp_path, name):
     expect(page.locator(".terms tr", has_text="crane").first).to_contain_text("<i>jargon.txt, line")
     start_model(page, "Text", file, name)
     expect(page.get_by_role("alert")).to_contain_text("tick Replace")
+
+
+def test_a_matrix_is_imported_with_its_word_list(page, tmp_path, name):
+    np.save(matrix := tmp_path / "matrix.npy", random_matrix(3))
+    (words := tmp_path / "words.txt").write_text("cat\ndog\ncow\n")
+    start_model(page, "Vectors", matrix, name)
+    expect(page.get_by_role("alert")).to_contain_text("no words. Give them with “Word list”")
+    start_model(page, "Vectors", matrix, name, words)
+    expect(page.get_by_text("is ready, with 3 words")).to_be_visible()
 
 
 def test_a_job_can_fail_or_be_cancelled(page, tmp_path, name):

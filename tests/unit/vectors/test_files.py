@@ -54,6 +54,14 @@ SAME = {
     "pandas, numbered rows": FRAME.reset_index(names="word").to_csv(),
     "pandas, all quoted": FRAME.to_csv(quoting=csv.QUOTE_ALL),
     "semicolons": FRAME.to_csv(sep=";", decimal=",", lineterminator="\r\n") + ";;;\r\n",
+    "titles": "sep=,\nMy vectors\n" + FRAME.reset_index(names="word").to_csv(),
+    "a list in a cell": pd.DataFrame({"text": WORDS, "vector": MATRIX.tolist()}).to_csv(),
+    "a tab, then commas": "".join(
+        ln.replace(" ", "\t", 1).replace(" ", ",") + "\n" for ln in LINES
+    ),
+    "tabs, all quoted": FRAME.to_csv(sep="\t", quoting=csv.QUOTE_ALL),
+    "tabs, decimal commas": FRAME.to_csv(sep="\t", decimal=","),
+    "totals": pd.concat([FRAME, FRAME.sum().to_frame("Total").T]).to_csv(),
     "R": QUOTED,
     "R, headings": " ".join(f'"V{n}"' for n in range(1, 11)) + "\n" + QUOTED,
     "zip": zipped({"folder/": "", "folder/v.txt": TEXT, "__MACOSX/._v.txt": "x", "README": "x"}),
@@ -94,6 +102,7 @@ REFUSED = {
     ),
     "no words": (FRAME.to_csv(sep="\t", index=False, header=False), "6 rows of 10 .* no words"),
     "no words, headings": (FRAME.to_csv(index=False), "6 rows of 10 numbers, and no words"),
+    "no words, numbered": (FRAME.reset_index(drop=True).to_csv(), "10 numbers, and no words"),
     "no words, header": (
         "6 10\n" + FRAME.to_csv(sep=" ", index=False, header=False),
         "6 rows of 10 numbers, and no words",
@@ -163,6 +172,10 @@ def test_a_tables_quotes_come_off_and_a_words_own_stay(read, separator):
     words = ['"', "a,b", '"hi"', "null", ";", "it's"]
     assert read(FRAME.set_axis(words).to_csv(sep=separator)).words == words
     assert read("\n".join(vector_lines(words, MATRIX)) + "\n").words == words
+
+
+def test_a_first_vector_that_counts_up_is_no_heading(read):
+    assert read("a 0 1 2\nb 0.5 1 2\n").words == ["a", "b"]
 
 
 def test_the_escapes_of_r_come_off(read):

@@ -91,6 +91,7 @@ MATRICES = {
     "safetensors, zip": zipped({"m.safetensors": safetensors(BERT)}),
     "Projector": pd.DataFrame(MATRIX).to_csv(sep="\t", header=False, index=False),
     "savetxt": written(np.savetxt, MATRIX),
+    "CSV with numbered rows": pd.DataFrame(MATRIX).to_csv(header=False),
     "CSV with headings": pd.DataFrame(MATRIX).to_csv(index=False),
 }
 VOCABULARY = {word: row for row, word in sorted(enumerate(WORDS), key=lambda pair: pair[1])}

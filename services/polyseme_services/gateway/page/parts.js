@@ -23,9 +23,18 @@ export function pending(make, waiting = "Loading…") {
 
 const LASTING = ["UNKNOWN_WORD", "NOT_FOUND", "INVALID_ARGUMENT", "MISSING_DATA", "BAD_FILE"];
 
+const FIELDS = new Map([
+  ["text_field", "Text column"],
+  ["column", "Text column"],
+  ["words", "Word list"],
+  ["tensor", "Tensor"],
+]);
+
 /** Replace the API's name for a setting, in a message or a note, by the page's own. */
 export const reworded = (message) =>
-  message.replaceAll("`text_field`", "“Text column” under “Make a model”");
+  message.replace(/`(\w+)`/g, (whole, name) =>
+    FIELDS.has(name) ? `“${FIELDS.get(name)}” under “Make a model”` : whole,
+  );
 
 /** Show an error, with a button that calls `again` if another try could succeed. */
 export function problem(error, again) {

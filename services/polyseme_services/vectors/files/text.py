@@ -3,7 +3,6 @@
 Each line is a word and its numbers. `layouts` brings the files of other tools into that form.
 """
 
-from array import array
 from collections.abc import Iterator
 from functools import partial
 from io import TextIOWrapper
@@ -20,6 +19,7 @@ _LONGEST_LINE = 1 << 20
 _IF_PROSE = "If the file is prose, make a model of it with `polyseme train`."
 
 
+@np.errstate(over="ignore")
 def read_text_rows(source: Source, stream: BinaryIO, width: int, words_given: bool) -> VectorRows:
     """Read the word and vector on every line of a text file. A bare matrix gives no words.
 
@@ -31,7 +31,7 @@ def read_text_rows(source: Source, stream: BinaryIO, width: int, words_given: bo
     """
     layout, lines = find_layout(source, _numbered_lines(source, stream, width), width, words_given)
     expected = f"the header says {width}" if width else f"the other lines have {layout.width}"
-    tokens, places, numbers, notes = [], array("q"), array("f"), []
+    tokens, places, numbers, notes = [], [], bytearray(), []
     for number, line in lines:
         if layout.width < 2:
             problem = f"expected a word and its numbers; got {_quoted_bytes(line.strip())}."
@@ -40,7 +40,7 @@ def read_text_rows(source: Source, stream: BinaryIO, width: int, words_given: bo
         if problem := _shape_problem(line, fields, layout, expected):
             raise source.error(f"line {number}", problem)
         try:
-            numbers.fromlist(list(map(float, fields)))
+            numbers += np.array(fields, np.float32).tobytes()
         except ValueError:
             bad = _quoted_bytes(next(field for field in fields if not NUMBER.fullmatch(field)))
             raise source.error(f"line {number}", f"{bad} stands where a number should.") from None
@@ -48,8 +48,9 @@ def read_text_rows(source: Source, stream: BinaryIO, width: int, words_given: bo
         places.append(number)
         if not line.endswith((b"\n", b"\r")):
             notes.append(f"No line break ends line {number}. Check that the file is whole.")
-    matrix = np.frombuffer(numbers, np.float32).reshape(-1, layout.width or 1)
-    return VectorRows(layout.words(tokens), matrix, lambda row: f"line {places[row]}", notes=notes)
+    return VectorRows(
+        *layout.finish(tokens, numbers), lambda row: f"line {places[row]}", notes=notes
+    )
 
 
 def _numbered_lines(source: Source, stream: BinaryIO, width: int) -> Iterator[tuple[int, bytes]]:

@@ -13,7 +13,7 @@ from statistics import mode
 from typing import Any
 
 from polyseme.errors import BadFileError, quoted
-from polyseme.tables.cells import is_numeric, looks_like_number
+from polyseme.tables.cells import as_number, is_numeric, looks_like_number
 from polyseme.tables.delimited import (
     MAX_TABLE_BYTES,
     MOST_HEADING_LINES,
@@ -34,6 +34,7 @@ from polyseme_services.vectors.files.word_files import WordFile, Words
 
 _LABEL_HEADINGS = WORD_HEADINGS | {"label", "labels", "name", "names", "key", "keys", "text"}
 _UNNAMED_COLUMN = ("0", "x")  # As pandas and R head it.
+_THOUSANDS_MARK = re.compile(r"(?<=\d)[.,\s](?=\d{3}\b)")
 _FEWEST_DISTINCT_COUNTS = 5  # Fewer falling numbers may be classes.
 
 
@@ -254,9 +255,10 @@ def _counts(table: WordTable, rows: list[TableRow]) -> list[int] | None:
     if not named and (table.headings or table.width != 2):
         return None
     cells = [row.cell(named[0] if named else 1) or "0" for row in rows]
-    if not all(cell.isdecimal() and len(cell) < 16 for cell in cells):
+    numbers = [as_number(_THOUSANDS_MARK.sub("", cell)) for cell in cells]
+    counts = [int(number) for number in numbers if number is not None and number.is_integer()]
+    if len(counts) < len(numbers):
         return None
-    counts = list(map(int, cells))
     # word2vec puts </s> first, whatever its count.
     are_falling = all(before >= after for before, after in pairwise(counts[1:]))
     return counts if named or (are_falling and len(set(counts)) > _FEWEST_DISTINCT_COUNTS) else None

@@ -81,7 +81,8 @@ function newModelForm() {
         "kind",
         "vectors",
         el("b", {}, "Vectors"),
-        ": one file of word2vec, GloVe or fastText.",
+        ": one file of word2vec, GloVe or fastText, a table, or a matrix (.npy, .npz, " +
+          "safetensors) with a file of its words.",
       ),
     ),
     input("files", "Files, which may be compressed", {
@@ -98,6 +99,12 @@ function newModelForm() {
     input("column", "Text column, if a table has several", { autocapitalize: "none" }),
     el(
       "div",
+      { class: "whole row for-vectors" },
+      input("words", "Word list, if the matrix has no words", { type: "file" }),
+      input("tensor", "Tensor, if the file has several", { autocapitalize: "none" }),
+    ),
+    el(
+      "div",
       { class: "whole" },
       choice("checkbox", "replace", "yes", "Replace a model of that name"),
     ),
@@ -110,6 +117,7 @@ async function start(form, status) {
   const [files, name, replace] = [form.getAll("files"), form.get("name"), form.has("replace")];
   const isText = form.get("kind") === "text";
   if (!isText && files.length > 1) throw new Error("Vectors come in one file. Choose only that.");
+  if (!isText && form.get("words").name) files.push(form.get("words"));
   // The gateway would say so too, but only after the upload.
   if (!replace && (await get("models")).models.some((model) => model.name === name)) {
     throw new Error(`There is a model “${name}”. Choose another name, or tick Replace.`);
@@ -127,9 +135,11 @@ async function start(form, status) {
   const ids = [];
   try {
     for (const file of files) ids.push(await upload(file, (bytes) => (bar.value += bytes)));
-    const text = { files: ids, text_field: form.get("column").trim() };
+    const [column, tensor] = [form.get("column").trim(), form.get("tensor").trim()];
+    const text = { files: ids, text_field: column };
     if (isText) return await post("models:train", { name, replace, text });
-    return await post("models:import", { name, replace, file: ids[0] });
+    const [file, words] = ids;
+    return await post("models:import", { name, replace, file, words, column, tensor });
   } catch (error) {
     ids.forEach(discard);
     throw error;
