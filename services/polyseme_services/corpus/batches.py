@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -45,18 +45,29 @@ class TextBatch:
         """
         return np.reshape(self._rows, (-1, 4))
 
-    def add(self, file: int, passage: Passage | Page) -> None:
-        """Append a passage or a wiki page from the file with this number, and a line break.
+    def add(self, file: int, passages: Iterable[Passage | Page]) -> bool:
+        """Append passages or wiki pages from the file with this number, each with a line break.
 
         No-break spaces become ordinary ones.
+
+        Returns:
+            True if it stopped early, at the end of a sentence, because the batch has reached
+            `BATCH_BYTES`.
         """
-        self.utf8 += f"{passage.text}\n".replace("\xa0", " ").encode(errors="replace")
-        if isinstance(passage, Page):
-            self._rows.extend((len(self.utf8), file, passage.line, _PAGE))
-        else:
-            self._rows.extend(
-                (len(self.utf8), file, -passage.page or passage.line, passage.runs_on)
-            )
+        utf8, rows = self.utf8, self._rows
+        for passage in passages:
+            utf8 += f"{passage.text}\n".replace("\xa0", " ").encode(errors="replace")
+            if isinstance(passage, Page):
+                rows.fromlist([len(utf8), file, passage.line, _PAGE])
+            else:
+                rows.fromlist([len(utf8), file, -passage.page or passage.line, passage.runs_on])
+            if len(utf8) + 8 * len(rows) >= BATCH_BYTES and rows[-1] != 1:
+                return True
+        return False
+
+    def has_file(self, file: int) -> bool:
+        """Tell whether the last passage is from the file with this number."""
+        return bool(self._rows) and self._rows[-3] == file
 
     def end_file(self) -> None:
         """Make sure that the last passage does not run on into the next file."""
@@ -67,10 +78,6 @@ class TextBatch:
         """Remove the passages of all but the first `count` files."""
         rows = bisect_left(range(len(self._rows) // 4), count, key=lambda n: self._rows[4 * n + 1])
         del self._rows[4 * rows :], self.utf8[self._rows[-4] if rows else 0 :]
-
-    def is_full(self) -> bool:
-        """Tell whether the batch has reached `BATCH_BYTES`, and does not end within a sentence."""
-        return len(self.utf8) + 8 * len(self._rows) >= BATCH_BYTES and self._rows[-1] != 1
 
     def passages(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, Passage]]:
         """Yield the file number and passage of each entry from `start` up to `stop`.
@@ -106,7 +113,7 @@ class TextBatch:
         if _PAGE not in stored.table[:, 3]:
             return stored
         for file, passage in stored.passages():
-            prose.add(file, passage)
+            prose.add(file, [passage])
         return prose
 
 
@@ -165,12 +172,10 @@ def write_batches(
     for document, report in _documents(sources, scratch, saved.faults, progress):
         file, batches_before, faults = len(saved.files), len(saved.batches), FaultTally()
         try:
-            passage = None
-            for passage in read_passages(document, text_field, faults, report, holds_vectors):
-                batch.add(file, passage)
-                if batch.is_full():
-                    save(batch)
-                    batch = TextBatch()
+            passages = read_passages(document, text_field, faults, report, holds_vectors)
+            while batch.add(file, passages):
+                save(batch)
+                batch = TextBatch()
         except BadFileError as error:
             saved.faults.refuse(error)
             if len(saved.batches) > batches_before:
@@ -180,7 +185,8 @@ def write_batches(
         else:
             batch.end_file()
             saved.faults.include(faults)
-            saved.files += [document.name] if passage else []
+            if batch.has_file(file) or len(saved.batches) > batches_before:
+                saved.files.append(document.name)
     if batch.utf8:
         save(batch)
     return saved
