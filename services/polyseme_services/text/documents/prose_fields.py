@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from polyseme.errors import BadFileError, quoted
@@ -13,7 +14,7 @@ USUAL_FIELD = "text"
 _FEWEST_WORDS = 4
 """The cells of a column of prose have at least this many words on average."""
 _DOCUMENT_WORDS = 30
-"""A JSON object that stands alone is a document if it has a field of this many words."""
+"""A JSON object with only one string of prose is a document if that has this many words."""
 _DOMINANCE = 4
 """Of several columns of prose, one is obvious if it has this many times the words of any other."""
 _CHARACTERS_SAMPLED = 1_000
@@ -58,8 +59,9 @@ def is_prose(cells: Collection[str]) -> bool:
 
 def is_document(fields: dict[str, Any]) -> bool:
     """Tell a JSON object that holds a text from one that holds settings, or describes data."""
-    words = sum(_count_words(text) for _, text in strings_in(fields) if is_prose([text]))
-    return bool(named_field(fields, "")) or words >= _DOCUMENT_WORDS
+    prose = (text for _, text in strings_in(fields) if is_prose([text]))
+    words = list(map(_count_words, islice(prose, 2)))
+    return bool(named_field(fields, "")) or len(words) > 1 or sum(words) >= _DOCUMENT_WORDS
 
 
 def choose_field(records: Iterable[Record], wanted: str, file: str) -> str:
