@@ -145,7 +145,7 @@ def encrypted(content):
         (zipped({"a": " " * 2_000_000}), "over 100 times its size"),
         (tarred({"a": " " * 2_000_000}, "bz2"), "over 100 times its size"),
         (zipped({**dict.fromkeys("abc", gzip.compress(b" " * 600_000)), "d": PUMP}), "100 times"),
-        (zipped({"a.doc": b"\xd0\xcf\x11\xe0" + bytes(50), "b": "{\\rtf1"}), "old.*Rich Text"),
+        (zipped({"a.xls": b"\xd0\xcf\x11\xe0" + bytes(50), "b": "{\\rtf1"}), "old.*Rich Text"),
     ],
     ids=range(10),
 )

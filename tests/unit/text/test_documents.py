@@ -223,6 +223,7 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
     ("name", "content", "message"),
     [
         ("a.txt", TEXT.encode("utf-16"), "not UTF-8"),
+        ("a.md", TEXT.encode("utf-16"), "not UTF-8"),
         ("a.txt", "Това е на български.".encode("cp1251"), "not UTF-8"),
         ("a.png", PICTURE, "found no text.*not prose"),
         ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-20], r"byte \d+: truncated"),
@@ -231,7 +232,7 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
         ("a.parquet", parquet_bytes(text=[TEXT])[:-9], "truncated or damaged"),
         ("a.parquet", parquet_bytes(text=[[1]]), "no records with text"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unusable_file_is_refused_with_the_cause(tmp_path, name, content, message):
     with pytest.raises(BadFileError, match=message):

@@ -37,7 +37,7 @@ _NO_DOCUMENT_NAME = re.compile(
         | cmd | ps1 | proto | cmake | mk | gradle | ipynb | diff | patch
         | css | scss | sass | less | map | xsl | xslt | xsd | dtd | sty | cls | bib | bst | aux
         | lock | toml | yaml | yml | ini | cfg | conf | properties | plist | desktop | pem | log
-        | index | idx | inv | jar | whl | apk | npz
+        | csproj | vcxproj | iml | ui | index | idx | inv | jar | whl | apk | npz
         | svg | eps | png | jpe?g | gif | webp | ico | ttf | otf | woff2? | mp[34] )""",
     re.VERBOSE,
 )

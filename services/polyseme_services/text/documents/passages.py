@@ -17,6 +17,9 @@ from polyseme_services.runtime.store.sources import Source
 UNDECODED = "Lines that are not UTF-8 (save them in UTF-8), whose damaged words were left out"
 
 LONGEST_PASSAGE = 1 << 20
+MOST_UNREADABLE = 0.2
+"""The share of undecodable characters above which a file is no text. Latin-1 French has fewer."""
+_UNREADABLE = re.compile("[\0-\b\ufffd]")
 _PLACES_SHOWN = 5
 _CAUSES_SHOWN = 50
 _LONGEST_CAUSE = 200
@@ -131,10 +134,27 @@ def as_damage(name: str) -> Iterator[None]:
         raise BadFileError(f"{name}: truncated or damaged ({cause}).") from None
 
 
+def unreadable_share(text: str) -> float:
+    """Return the share of a text's characters that show it to be binary, or decoded wrongly."""
+    return len(_UNREADABLE.findall(text)) / max(len(text), 1)
+
+
+def not_utf8(source: Source) -> BadFileError:
+    """Make the error for a text file in another encoding."""
+    return BadFileError(f"{source.name}: not UTF-8 text. Save it in UTF-8.")
+
+
 def read_text(source: Source) -> str:
-    """Return all the text of a UTF-8 file. Each byte that is not UTF-8 becomes U+FFFD."""
+    """Return all the text of a UTF-8 file. Each byte that is not UTF-8 becomes U+FFFD.
+
+    Raises:
+        BadFileError: More than `MOST_UNREADABLE` of the text is such bytes.
+    """
     with source.open() as stream:
-        return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace").read()
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace").read()
+    if unreadable_share(text[:LONGEST_PASSAGE]) > MOST_UNREADABLE:
+        raise not_utf8(source)
+    return text
 
 
 def read_lines(

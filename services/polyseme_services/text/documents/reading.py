@@ -12,11 +12,14 @@ from polyseme_services.text.documents.formats import reader_of
 from polyseme_services.text.documents.page_margins import plain_text
 from polyseme_services.text.documents.partial import PartlyReadError
 from polyseme_services.text.documents.passages import (
+    MOST_UNREADABLE,
     UNDECODED,
     FaultTally,
     Passage,
     as_damage,
+    not_utf8,
     read_lines,
+    unreadable_share,
 )
 
 _NO_DOCUMENT = "Files that are not prose, such as pictures, source code and logs, left out"
@@ -25,9 +28,6 @@ _VECTORS = "Files that hold word vectors and no prose (use `polyseme import` for
 
 _VECTOR_HEAD_BYTES = 1 << 18  # Several rows of even the widest vectors.
 _QUICK_BYTES = 1 << 18
-_UNREADABLE = re.compile("[\0-\b\ufffd]")
-_UNREADABLE_SHARE = 0.2
-"""A file with more such characters at its start is not UTF-8. Western European text has fewer."""
 _CAUSES = {
     rb"\xff\xfe|\xfe\xff": "UTF-16, and not UTF-8 text. Save it in UTF-8.",
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Office file. Save it as .docx, .pptx or .xlsx, "
@@ -79,9 +79,9 @@ def read_passages(
             faults.add(_VECTORS, source.name)
         elif cause := next((why for sign, why in _CAUSES.items() if re.match(sign, head)), ""):
             raise BadFileError(f"{source.name}: {cause}")
-        elif len(_UNREADABLE.findall(start)) > _UNREADABLE_SHARE * len(start):
-            if kind == ".txt" or b"\0" not in head:
-                raise BadFileError(f"{source.name}: not UTF-8 text. Save it in UTF-8.")
+        elif unreadable_share(start) > MOST_UNREADABLE:
+            if kind in (".txt", ".csv", ".tsv", ".json", ".jsonl") or b"\0" not in head:
+                raise not_utf8(source)
             faults.add(_NO_DOCUMENT, source.name)
         elif kind := records.kind_of_text(kind, start):
             yield from records.texts(source, kind, text_field, faults, progress)
@@ -93,7 +93,7 @@ def is_quick_to_read(source: Source) -> bool:
     """Tell whether no reader can be long at a file without reporting: it is small or plain text."""
     with source.path.open("rb") as file:
         head = file.read(kinds.HEAD_BYTES)
-    if _UNREADABLE.search(head.decode(errors="replace")[:-1]) or b"%PDF" in head:
+    if unreadable_share(head.decode(errors="replace")[:-1]) or b"%PDF" in head:
         return False
     is_plain = kinds.suffix_of(source) == ".txt" and not reader_of("", head)
     return is_plain or source.path.stat().st_size <= _QUICK_BYTES
