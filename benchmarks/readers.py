@@ -1,4 +1,4 @@
-"""The readers of documents: how their time grows, and whether a PDF agrees with its HTML."""
+"""The readers of files: how their time grows, and whether a PDF agrees with its HTML."""
 
 import io
 import json
@@ -10,17 +10,22 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.measuring import report
 from benchmarks.preprocessing import corpus_of
 from polyseme.errors import BadFileError
 from polyseme.files import files_under
 from polyseme.settings import TextSettings
+from polyseme.tables.word_lists import WordTable
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
 from polyseme_services.text.documents import wiki
 from polyseme_services.text.documents.passages import FaultTally
 from polyseme_services.text.documents.reading import read_passages
+from polyseme_services.vectors.files.reading import read_vectors
+from polyseme_services.vectors.files.vocabularies import read_word_file
 
 _SENTENCE = "The pump moves water from the river to the mill."
 _REPEATS = 5_000
@@ -30,6 +35,7 @@ _LINES_A_PAGE = 50
 
 Maker = Callable[[int], bytes]
 """Makes a file in which something is repeated so many times."""
+Reader = Callable[[Source], object]
 
 
 def _text(*repeated: str, start: str = "", end: str = "") -> Maker:
@@ -130,32 +136,97 @@ _BROKEN = {
 }
 
 
+def _numbered(pattern: str, start: str = "", end: str = "") -> Maker:
+    return lambda n: (start.format(n) + "".join(map(pattern.format, range(n))) + end).encode()
+
+
+def _npz(n: int) -> bytes:
+    np.savez(file := io.BytesIO(), words=np.arange(n).astype(str), vectors=np.ones((n, 50)))
+    return file.getvalue()
+
+
+def _safetensors(n: int) -> bytes:
+    entry = {"dtype": "F32", "shape": [1, 2], "data_offsets": [0, 8]}
+    header = json.dumps(dict.fromkeys(range(n), entry)).encode()
+    return len(header).to_bytes(8, "little") + header
+
+
+_ROW = " 0.125" * 50 + "\n"
+# For each kind of file, an ordinary one and then the broken ones.
+_VECTORS = {
+    "a.vec": [
+        _numbered("w{}" + _ROW),
+        _text("1", start="a 1 ", end="x"),
+        _text(" 0.5", start="a", end=" x"),
+        _text("a\r"),
+    ],
+    "a.csv": [
+        _numbered('"w {}"' + _ROW.replace(" ", ",")),
+        _text('5","b'),
+        _text('""', start='a,1,2\nb,3,4\n"', end=",1,2\n"),
+    ],
+    "a.bin": [_numbered("w{} " + "\0\0\0?" * 50, "{} 50\n"), _text("\0 ", start="9 2\n")],
+    "a.zip": [_zip("a.txt", _numbered("w{}" + _ROW))],
+    "a.npz": [_npz, lambda n: _npz(n)[:-9]],
+    "a.safetensors": [_safetensors, _text("[", start='\0\0\1\0\0\0\0\0{"a":')],
+}
+_WORDS = {
+    "a.txt": [_numbered("w{}\n"), _numbered("w{},"), _text('"a\n'), _text("\n", end="a")],
+    "a.csv": [
+        _numbered("w{0},{0}\n", "word,count\n"),
+        _text('5","b\n'),
+        _text(",1", "\nw", start="a"),
+        _text("\nw", ",1", start="a"),
+    ],
+    "a.json": [_numbered('"w{0}": {0}, ', "{{", '"w0": 0}'), _text("[")],
+}
+
+
 def measure_growth(scratch: Path) -> None:
     """A reader whose time follows its input takes ten times as long for ten times as much."""
     for name, ordinary in _ORDINARY.items():
-        ratio, seconds, size = _growth(ordinary, scratch / name)
-        figure = f"{ratio:.1f} times ({size / seconds / 1e6:.1f} MB/s)"
-        if broken := [_growth(make, scratch / name)[:2] for make in _BROKEN.get(name, ())]:
-            figure += "; broken, at worst: {:.1f} times ({:.2f} s)".format(*max(broken))
-        report(f"Reading {name}, ten times the input", figure)
+        _report_growth(name, scratch / name, _read_document, ordinary, *_BROKEN.get(name, ()))
+    for kind, read, files in (
+        ("vectors", read_vectors, _VECTORS),
+        ("a matrix's words", read_word_file, _WORDS),
+        ("a word list", _read_word_list, {name: _WORDS[name] for name in ("a.txt", "a.csv")}),
+    ):
+        for name, makers in files.items():
+            _report_growth(f"{kind} from {name}", scratch / name, read, *makers)
 
 
-def _growth(make: Maker, path: Path) -> tuple[float, float, int]:
+def _report_growth(title: str, path: Path, read: Reader, ordinary: Maker, *broken: Maker) -> None:
+    ratio, seconds, size = _growth(ordinary, path, read)
+    figure = f"{ratio:.1f} times ({size / seconds / 1e6:.1f} MB/s)"
+    if figures := [_growth(make, path, read)[:2] for make in broken]:
+        figure += "; broken, at worst: {:.1f} times ({:.2f} s)".format(*max(figures))
+    report(f"Reading {title}, ten times the input", figure)
+
+
+def _growth(make: Maker, path: Path, read: Reader) -> tuple[float, float, int]:
     """The ratio of the best times for two sizes, with the larger's seconds and bytes."""
     seconds = []
     for repeats in (_REPEATS, 10 * _REPEATS):
         size = path.write_bytes(make(repeats))
-        seconds.append(min(_seconds_to_read(Source(path, path.name)) for _ in range(_ROUNDS)))
+        seconds.append(min(_seconds(read, Source(path, path.name)) for _ in range(_ROUNDS)))
     return seconds[1] / seconds[0], seconds[1], size
 
 
-def _seconds_to_read(source: Source) -> float:
+def _read_document(source: Source) -> None:
+    for passage in read_passages(source, "", FaultTally(), silent, lambda _: False):
+        if isinstance(passage, wiki.Page):
+            deque(wiki.page_prose(passage), maxlen=0)
+
+
+def _read_word_list(source: Source) -> None:
+    WordTable.read(source.path.read_bytes(), source.name).words()
+
+
+def _seconds(read: Reader, source: Source) -> float:
     """Of CPU time, with that of the process that reads a PDF."""
     start = _cpu_seconds()
     with suppress(BadFileError):
-        for passage in read_passages(source, "", FaultTally(), silent, lambda _: False):
-            if isinstance(passage, wiki.Page):
-                deque(wiki.page_prose(passage), maxlen=0)
+        read(source)
     return _cpu_seconds() - start
 
 

@@ -168,6 +168,7 @@ def test_vectors_are_imported_and_a_predictor_is_fitted(client, tmp_path, name):
     assert client.evaluate(model=name)[0].auc > 0.8
 
 
+@rpc("ImportModel")
 def test_a_matrix_in_memory_is_imported_with_its_words(client, name):
     words, matrix = invented_words(300), random_matrix(300, 1_000)  # It takes two chunks.
     matrix[-1] = matrix[0]

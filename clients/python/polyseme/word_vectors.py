@@ -19,9 +19,13 @@ Vectors = PathLike | tuple[Iterable[str], Any] | Mapping[str, Any] | Any
 """A file, a pair of words and a matrix, a mapping, a gensim `KeyedVectors`, or a DataFrame."""
 
 _FORMS = "a path, a pair (words, matrix), a mapping, a gensim KeyedVectors, or a DataFrame"
+_FROM_SPACY = (
+    "In Python, give `import_vectors` the mapping "
+    "{nlp.vocab.strings[key]: vector for key, vector in nlp.vocab.vectors.items()}."
+)
 
 
-def as_files(vectors: Vectors, words: Any, column: str) -> tuple[Any, Any, str]:
+def as_files(vectors: Any, words: Any, column: str) -> tuple[Any, Any, str]:
     """Return what to upload for the arguments `path`, `words` and `column` of an import.
 
     Returns:
@@ -35,6 +39,8 @@ def as_files(vectors: Vectors, words: Any, column: str) -> tuple[Any, Any, str]:
     if _is_path(vectors):
         _refuse_folder(vectors)
         return vectors, _words_file(words), column
+    if hasattr(vectors, "column_names") and hasattr(vectors, "to_pandas"):  # An Arrow table.
+        vectors = vectors.to_pandas()
     counts = None
     if hasattr(vectors, "columns") and words is None:
         words, vectors, counts = _split_frame(vectors, column)
@@ -58,10 +64,7 @@ def _refuse_folder(path: Any) -> None:
         return
     remedy = "Name the file in it that has the vectors, and a file of its words with `words`."
     if any(any(folder.glob(f"{inner}key2row")) for inner in ("", "vocab/", "*/vocab/")):
-        remedy = (
-            "It is a spaCy model, which is not read. In Python, give `import_vectors` the mapping "
-            "{nlp.vocab.strings[key]: vector for key, vector in nlp.vocab.vectors.items()}."
-        )
+        remedy = f"It is a spaCy model, which is not read. {_FROM_SPACY}"
     raise BadFileError(f"{folder} is a folder. {remedy}")
 
 
@@ -73,6 +76,8 @@ def _split(vectors: Any) -> tuple[Any, Any, Any]:
         counts = getattr(keyed, "expandos", {}).get("count")
         counts = None if counts is None else counts[:count].tolist()
         return keyed.index_to_key[:count], keyed.vectors[:count], counts
+    if hasattr(vectors, "key2row"):
+        raise InvalidArgumentError(f"spaCy's vectors have hashes in place of words. {_FROM_SPACY}")
     if hasattr(vectors, "items"):  # A mapping, or a Series of vectors.
         pairs = list(vectors.items())
         return [word for word, _ in pairs], [vector for _, vector in pairs], None
@@ -98,6 +103,7 @@ def _split_frame(frame: Any, column: str) -> tuple[Any, Any, Any]:
     others = [name for name in names if name not in (chosen, *texts, *counted)]
     lists = [name for name in others if is_several(firsts[name])]
     whole = [name for name in others if isinstance(firsts[name], Integral)]
+    whole = [name for name in whole if not str(name)[-1:].isdigit()]  # Unlike "dim_7".
     if len(lists) > 1:
         raise InvalidArgumentError(f"The DataFrame has vectors in {_listed(lists)}. Keep one.")
     if not lists and 0 < len(whole) < len(others):
@@ -139,7 +145,7 @@ def _words_column(frame: Any, names: list[Any], texts: list[Any], column: str) -
         )
     raise InvalidArgumentError(
         "The DataFrame has no words: its index and its columns are numbers. Give `words` too, or "
-        "name a column of ids with `column`."
+        "name a column of ids with `column`. If its headings are the words, transpose it."
     )
 
 

@@ -53,7 +53,7 @@ class PipelinesService(Service):
 
         def read(draft: Path, progress: Progress) -> None:
             """Write the file's vectors into the draft, and detect their language if need be."""
-            listed = read_word_file(words, request.column) if words else None
+            listed = read_word_file(words, request.column, progress) if words else None
             embedding = read_vectors(source, progress, listed, request.tensor)
             progress("storing", 0)
             language = stated or detect_language(unmarked_words(embedding.words))

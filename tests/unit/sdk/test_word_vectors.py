@@ -4,6 +4,7 @@ from uuid import uuid4
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from gensim.models import KeyedVectors, Word2Vec
 
@@ -25,6 +26,7 @@ FORMS = {
     "index, and other text": FRAME.assign(tag="noun"),
     "column": FRAME.reset_index(names="Wort"),
     "named column": FRAME.assign(tag="noun").reset_index(names="word"),
+    "Arrow": pa.table({"word": WORDS, "vector": MATRIX.tolist()}),
     "column of vectors": pd.DataFrame({"text": WORDS, "id": range(5), "vector": list(MATRIX)}),
 }
 REFUSED = {

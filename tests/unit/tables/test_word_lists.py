@@ -1,3 +1,4 @@
+import gc
 import io
 
 import pytest
@@ -71,6 +72,7 @@ def test_a_plain_list_keeps_every_line():
 def test_an_ambiguous_table_names_the_cause(text, column, message):
     with pytest.raises(BadFileError, match=message):
         table_of(text, "a.csv", column).words(column)
+    assert gc.isenabled()
 
 
 def test_a_counted_word_is_no_heading():

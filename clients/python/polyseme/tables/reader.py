@@ -9,6 +9,7 @@ from pathlib import PurePath
 from statistics import mode
 
 from polyseme.errors import BadFileError
+from polyseme.garbage import collection_paused
 from polyseme.tables import delimited
 from polyseme.tables.cells import as_number, is_missing, is_numeric, looks_like_number
 from polyseme.tables.delimited import MOST_HEADING_LINES, SEPARATORS, TableRow, sample_of
@@ -55,6 +56,7 @@ def declares_table(data: bytes, name: str) -> bool:
     return data.startswith(ZIP_SIGNATURE) or PurePath(name).suffix.lower() in (".csv", ".tsv")
 
 
+@collection_paused()
 def read_table(data: bytes, name: str, kind: TableKind) -> UserTable:
     """Read the bytes of a UTF-8 text file, or of an .xlsx workbook, as a table.
 

@@ -3,6 +3,7 @@
 import math
 
 from polyseme.errors import BadFileError, quoted
+from polyseme.garbage import collection_paused
 from polyseme.tables import cells
 from polyseme.tables.headings import USUAL_WORD_HEADINGS, WORD_HEADINGS, titles_a_list
 from polyseme.tables.reader import TableKind, UserTable, declares_table, read_table
@@ -16,6 +17,7 @@ class WordTable(UserTable):
     """
 
     @classmethod
+    @collection_paused()
     def read(cls, data: bytes, name: str, columns: tuple[str, ...] = ()) -> "WordTable":
         """Read the bytes of the file `name`. `columns` are those that will be asked for."""
         asked = {column.lower() for column in columns if column and not column.isdecimal()}

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import BadFileError, quoted
+from polyseme.garbage import collection_paused
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
 from polyseme_services.vectors.files.other_formats import PICKLED_ARRAY
@@ -79,6 +80,7 @@ def read_npy_header(source: Source, stream: BufferedReader, name: str = "") -> T
     return Tensor(name, shape, dtype, is_by_column)
 
 
+@collection_paused()
 def read_safetensors_header(source: Source, stream: BufferedReader) -> list[Tensor]:
     """Read the header of a safetensors file, and list its tensors."""
     length, tensors = int.from_bytes(stream.read(8), "little"), []

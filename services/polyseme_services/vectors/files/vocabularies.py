@@ -6,6 +6,7 @@ No word is interpreted: "null", "NaN", "#" and a lone quotation mark are words l
 import csv
 import json
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import PurePath
@@ -13,6 +14,7 @@ from statistics import mode
 from typing import Any
 
 from polyseme.errors import BadFileError, quoted
+from polyseme.garbage import collection_paused
 from polyseme.tables.cells import as_number, is_numeric, looks_like_number
 from polyseme.tables.delimited import (
     MAX_TABLE_BYTES,
@@ -27,18 +29,22 @@ from polyseme.tables.headings import COUNT_HEADINGS, WORD_HEADINGS
 from polyseme.tables.word_lists import WordTable
 from polyseme.tables.workbooks import ZIP_SIGNATURE, workbook_as_tsv
 from polyseme_services.runtime.store.sources import Source
+from polyseme_services.runtime.work import Progress, silent, tracked
 from polyseme_services.vectors.files import tensors
 from polyseme_services.vectors.files.other_formats import refuse_pickle
 from polyseme_services.vectors.files.quoting import unquoted
 from polyseme_services.vectors.files.word_files import WordFile, Words
 
+_MAX_LINES = 10_000_000
+_STAGE = "reading the words"
 _LABEL_HEADINGS = WORD_HEADINGS | {"label", "labels", "name", "names", "key", "keys", "text"}
 _UNNAMED_COLUMN = ("0", "x")  # As pandas and R head it.
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[.,\s](?=\d{3}\b)")
 _FEWEST_DISTINCT_COUNTS = 5  # Fewer falling numbers may be classes.
 
 
-def read_word_file(source: Source, column: str = "") -> WordFile:
+@collection_paused()
+def read_word_file(source: Source, column: str = "", progress: Progress = silent) -> WordFile:
     """Read a file of words, which may be compressed, keeping their order and every repeat.
 
     Args:
@@ -48,23 +54,25 @@ def read_word_file(source: Source, column: str = "") -> WordFile:
     Raises:
         BadFileError: The file cannot be read, or the column of its words or their order is unclear.
     """
-    with source.open() as stream:
+    with source.open(progress) as stream:
         if stream.peek().startswith(tensors.NPY_MAGIC):
             items = tensors.read_items(source, stream, tensors.read_npy_header(source, stream))
             return WordFile(source.name, [Words.of(items)])
         data = stream.read(MAX_TABLE_BYTES + 1)
     refuse_pickle(source, data)
+    if max(map(data.count, (b"\n", b"\r"))) > _MAX_LINES:
+        raise BadFileError(f"{source.name} has over {_MAX_LINES:,} lines. Import fewer words.")
     suffixes = PurePath(source.name.lower()).suffixes[-2:]
     if data.startswith(ZIP_SIGNATURE):
         lines = decode_lines(workbook_as_tsv(data, source.name), source.name)
-        return _read_table(source.name, lines, "\t", True, column)
+        return _read_table(source.name, lines, "\t", True, column, progress)
     lines = decode_lines(data, source.name)
     if (parsed := _parse_json(source.name, lines, ".json" in suffixes)) is not None:
         return _from_json(source.name, parsed)
     if re.fullmatch("sep=.", lines[0]):  # Excel's hint at the separator.
         lines[0] = ""
     separator = _separator(lines, suffixes, column)
-    return _read_table(source.name, lines, separator, ".csv" in suffixes, column)
+    return _read_table(source.name, lines, separator, ".csv" in suffixes, column, progress)
 
 
 def _parse_json(name: str, lines: list[str], is_named_json: bool) -> Any:
@@ -145,29 +153,35 @@ def _separator(lines: list[str], suffixes: list[str], column: str) -> str:
     return ""
 
 
-def _split(name: str, lines: list[str], separator: str, is_csv: bool) -> list[TableRow]:
+def _split(name: str, lines: Iterable[str], separator: str, is_csv: bool) -> Iterator[TableRow]:
     """Split lines into rows, with no cells for a blank one. Only CSV quotes across separators."""
-    if separator and (is_csv or separator in ",;"):
-        reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, strict=True)
-        try:
-            split = [(reader.line_num, cells) for cells in reader]
-        except csv.Error as error:
-            place = f"{name}, line {reader.line_num}"
-            raise BadFileError(f"{place}: {error}. Check its quoting.") from None
-    elif separator == " ":
-        split = list(enumerate((line.rstrip(" ").rsplit(" ", 1) for line in lines), 1))
-    else:
-        split = list(enumerate((line.split(separator or "\t") for line in lines), 1))
-    rows = [TableRow(number, "", [cell.strip(" \t") for cell in cells]) for number, cells in split]
-    return [row if any(row.cells) else row._replace(cells=[]) for row in rows]
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator or ",", strict=True)
+    split: Iterable[list[str]] = reader
+    if separator == " ":
+        split = (line.rstrip(" ").rsplit(" ", 1) for line in lines)
+    elif not _follows_csv(separator, is_csv):
+        split = (line.split("\t") for line in lines)
+    try:
+        for number, cells in enumerate(split, 1):
+            stripped = [cell.strip(" \t") for cell in cells]
+            yield TableRow(reader.line_num or number, "", stripped if any(stripped) else [])
+    except csv.Error as error:
+        raise BadFileError(f"{name}, line {reader.line_num}: {error}. Check its quoting.") from None
 
 
-def _read_table(name: str, lines: list[str], separator: str, is_csv: bool, column: str) -> WordFile:
+def _follows_csv(separator: str, is_csv: bool) -> bool:
+    """Tell whether a table is split by the rules of CSV, which take its quotation marks off."""
+    return separator in (",", ";") or (is_csv and separator == "\t")
+
+
+def _read_table(
+    name: str, lines: list[str], separator: str, is_csv: bool, column: str, progress: Progress
+) -> WordFile:
     """Read a list or a table, both with and without the lines that may or may not be rows.
 
     Those are the blank lines, and a first line that may be a heading.
     """
-    rows = _split(name, lines, separator, is_csv)
+    rows = list(_split(name, tracked(lines, len(lines), _STAGE, progress), separator, is_csv))
     while rows and not rows[-1].cells:
         rows.pop()
     if not (filled := [row for row in rows if row.cells]):
@@ -183,14 +197,17 @@ def _read_table(name: str, lines: list[str], separator: str, is_csv: bool, colum
         headings.insert(0, "")
     table = WordTable(name, [], headings, data, width)
     place = table.word_column(column)
+    progress(_STAGE, 1)
     _check_table(table, place, separator)
 
     def reading(some: list[TableRow], note: str = "") -> Words:
-        """Take the words of some rows. Where a reader of CSV split them, they have no quotes."""
+        """Take the words of some rows. They lose the quotes that a table's writer added."""
+        progress(_STAGE, 1)
         words = Words.of([row.cell(place) for row in some], _counts(table, some))
-        is_parsed = bool(separator) and (is_csv or separator in ",;")
-        tokens = words.tokens if is_parsed else unquoted(words.tokens, is_csv or width > 1)
-        return replace(words, tokens=tokens, note=note)
+        if _follows_csv(separator, is_csv):
+            return replace(words, note=note)
+        is_table = is_csv or (width > 1 and separator == "\t")
+        return replace(words, tokens=unquoted(words.tokens, is_table), note=note)
 
     if not top or is_certain:
         choices = [(data, ""), (below, "")]
