@@ -7,6 +7,7 @@ import pytest
 
 from polyseme import BadFileError
 from polyseme.client.base import documents
+from polyseme_services.senses import service
 
 FISH, BAND = "He caught a bass in the lake.", "She plays bass in a jazz band."
 
@@ -15,7 +16,8 @@ def basses(results):
     return [found for found in results if found.word == "bass"]
 
 
-def test_offsets_in_plain_text_are_those_of_the_file(client, tmp_path):
+def test_offsets_in_plain_text_are_those_of_the_file(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(service, "MAX_TEXT_LENGTH", 3)  # In this process, it is read in parts.
     text = f"Notes\r\n\r\n  {FISH}\r\nPage 2\r\n{BAND}"
     (tmp_path / "a.rst").write_bytes(text.encode("utf-8-sig"))
     found = basses(client.disambiguate_document(tmp_path / "a.rst"))

@@ -173,12 +173,14 @@ class SenseHandlers(Service):
             raise InvalidArgumentError("Give `text` or `document`, but not both.")
         inventory = self._inventory(request)
         whole = read_document(self, request.document, inventory.model.manifest["language"])
-        found = _disambiguator(inventory).of_text(whole.text)
-        for first in found[:1]:
-            first["note"] = " ".join([*whole.notes, first["note"]]).strip()
-        return pb.DisambiguateResponse(
-            results=[one | whole.place_of(one["start"]) for one in found]
-        )
+        response = pb.DisambiguateResponse()
+        for offset, text in whole.parts(MAX_TEXT_LENGTH):
+            for found in _disambiguator(inventory).of_text(text):
+                start, end = offset + found["start"], offset + found["end"]
+                response.results.add(**found | {"start": start, "end": end} | whole.place_of(start))
+        for first in response.results[:1]:
+            first.note = " ".join([*whole.notes, first.note]).strip()
+        return response
 
     def _inventory(self, request: Any) -> Inventory:
         """Open the senses of the request's model, or raise `MissingDataError` if it has none."""

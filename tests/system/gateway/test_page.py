@@ -184,12 +184,14 @@ def test_the_map_finds_moves_and_keeps_its_view(page):
     expect(page.locator(".chosen a")).to_have_text("guitar")
 
 
-def start_model(page, kind, file, name, words=None):
+def start_model(page, kind, file, name, words=None, column=""):
     visit(page, "models")
     page.get_by_role("radio", name=f"{kind}:").check()
     page.get_by_label("Files").set_input_files(file)
     if words:
         page.get_by_label("Word list").set_input_files(words)
+    if column:
+        page.get_by_label("Text column").fill(column)
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_role("button", name="Upload and start").click()
 
@@ -213,6 +215,15 @@ def test_a_matrix_is_imported_with_its_word_list(page, tmp_path, name):
     expect(page.get_by_role("alert")).to_contain_text("no words. Give them with “Word list”")
     start_model(page, "Vectors", matrix, name, words)
     expect(page.get_by_text("is ready, with 3 words")).to_be_visible()
+
+
+def test_a_table_with_two_columns_of_prose_is_read_once_one_is_named(page, tmp_path, name):
+    rows = "".join(f"{line},{line}\n" for line in topical_text(300).splitlines())
+    (tmp_path / "a.csv").write_text(f"pros,cons\n{rows}")
+    start_model(page, "Text", tmp_path / "a.csv", name)
+    expect(page.get_by_role("alert")).to_contain_text('"pros", "cons". Name one with “Text column”')
+    start_model(page, "Text", tmp_path / "a.csv", name, column="cons")
+    expect(page.get_by_role("status")).to_contain_text(f"{name} is ready")
 
 
 def test_a_job_can_fail_or_be_cancelled(page, tmp_path, name):

@@ -20,6 +20,8 @@ from polyseme_services.text.prose import Prose
 _AS_WRITTEN = -1
 """The line of a passage that is all of a plain text file."""
 _LINE_START = re.compile(r"^|\r\n?|\n")
+_SURE_END = re.compile(r"\n\r?\n|\.\r?\n(?=[A-Z])")
+"""A line break over which no sentence runs on."""
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -43,6 +45,15 @@ class WholeText:
         """Return the `line` and `page` of a character, or None, and its `file` in an archive."""
         file, line, page = self.places[bisect_right(self.starts, offset) - 1]
         return {"file": file, "line": line or None, "page": page or None}
+
+    def parts(self, length: int) -> Iterator[tuple[int, str]]:
+        """Yield the text in parts, with their offsets, each cut between sentences past `length`."""
+        start = 0
+        while start < len(self.text):
+            gap = _SURE_END.search(self.text, start + length)
+            end = gap.end() if gap else len(self.text)
+            yield start, self.text[start:end]
+            start = end
 
     def add(self, passages: list[Passage], file: str, language: str) -> None:
         """Append one document's passages, with an empty line wherever a sentence must end."""
