@@ -14,7 +14,6 @@ from polyseme_services.text.documents.web_pages import visible
 
 _SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
-_EMPTY_LINE = re.compile(rb"\n\r?\n")
 _ENCODED = re.compile("base64|quoted-printable", re.I)
 _QUOTATION = re.compile(r"<blockquote\b", re.I)
 _END_OF_OWN_TEXT = re.compile(r"-- $|-{3,} ?(Original Message|BEGIN PGP SIGNATURE)", re.I)
@@ -35,7 +34,7 @@ def prose(source: Source) -> Iterator[Passage]:
             if message.get_content_type() in _ENCRYPTED or b"\n-----BEGIN PGP MESSAGE" in raw:
                 unread.append(line)
                 continue
-            start = line + len(_EMPTY_LINE.split(raw, 1)[0].splitlines()) + 1
+            start = line + raw.partition(b"\n\n")[0].count(b"\n") + 2
             for part in _bodies(message):
                 # Only the lines of a message of one part, stored as it is, are those of the file.
                 is_verbatim = part is message and not _ENCODED.match(
@@ -55,7 +54,9 @@ def _messages(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
         if held and _SEPARATOR.match(line[:200]):
             yield start, bytes(held)
             start, held = number, bytearray()
-        held += line.removeprefix(b"\xef\xbb\xbf")
+        # Spaces at a line's end are padding (RFC 2045), but for the one that starts a signature.
+        for one in line.removeprefix(b"\xef\xbb\xbf").splitlines():
+            held += (one if one == b"-- " else one.rstrip()) + b"\n"
     yield start, bytes(held)
 
 

@@ -9,7 +9,8 @@ from polyseme_services.text.documents.web_pages import visible
 _NOT_COMMONMARK = re.compile(
     r"\A(---|\+\+\+)\n(?:(?:\w[\w-]* ?[:=]|[ \t#\[\]-]).*\n|\n)*?\1\n"  # Front matter.
     r"|^(?:import (?:.* from )?['\"].*|export (?:const|default) .*|:::.*|\$\$[^$`]+\$\$)$"
-    r"|\[\^[\w-]+\]:?|\[![A-Z]+\]|\{[#:.%][^{}\n]*\}|\{\{[<%][^{}\n]*\}\}",
+    r"|\[\^[\w-]+\]:?|\[![A-Z]+\]|\{[#:.%][^{}\n]*\}|\{\{[<%][^{}\n]*\}\}"
+    r"|\$[^$\n\\]*\\[a-z][^$\n]*\$",  # A formula, which prices are not.
     re.M,
 )
 _ADMONITION = re.compile(r'^( *)(?:!!!|\?\?\?\+?|===(?= "))(?: [\w -]*(?:"(.*)")?)?$', re.M)
@@ -27,7 +28,8 @@ def prose(document: str) -> Iterator[Passage]:
     """
     from cmarkgfm import Options, markdown_to_html_with_extensions
 
-    body = _NOT_COMMONMARK.sub(lambda mark: "\n" * mark[0].count("\n"), document.replace("\0", ""))
+    tidy = "\n".join(map(str.rstrip, document.replace("\0", "").split("\n")))
+    body = _NOT_COMMONMARK.sub(lambda mark: "\n" * mark[0].count("\n"), tidy)
     # The indented body of a MkDocs note is read as that of a list's item.
     lines = _ADMONITION.sub(r"\1-   <br>\2", body).split("\n")
     placed = (

@@ -18,11 +18,19 @@ _MOST_MARGINAL_LINES = 4
 _LEAST_GAP = 1.8
 """The distance between baselines, in ems, that sets a running header apart."""
 _LEAST_REPEATS = 3
+"""On so many pages a running header recurs, or on one fewer in a short document."""
 _MOST_CODE_SHARE = 0.6
 """With a greater share of its sentences' ends in monospaced lines, a document is a typescript."""
-_NARROWEST_COLUMN = 10
-"""A line of fewer ems is a label or a cell, and is not full however short its neighbours are."""
-
+_USUAL_COLUMN = 24
+"""The width of a full line in ems, unless the document shows another."""
+_NARROWEST_COLUMN_SHARE = 0.75
+"""A line under this share of that width is not full, however short its neighbours are."""
+_LETTER_WIDTH = 0.6  # In ems.
+_INDENTATION = 3  # In ems.
+_PARAGRAPH_GAP = 1.25
+"""Lines that are so many times further apart than usual are in different paragraphs."""
+_SIZE_TOLERANCE = 0.12
+"""The share by which the sizes of a paragraph's lines may differ."""
 _LEAST_BODY_SIZE = 0.93
 """Lines at a page's end whose size is under this share of the body's are footnotes."""
 _USUAL_SPACING = 1.3
@@ -49,7 +57,9 @@ class Layout:
         """The numbers of the pages so far that are pictures, with no prose."""
         self.unmapped: list[int] = []
         """Those of the pages on which much of the text is unreadable."""
-        self._surveyed, self._spacing = 0, _USUAL_SPACING
+        self._surveyed = 0
+        self._size = self._spacing = self._column = 0.0
+        self._widths: Counter[float] = Counter()
         self._marginal: Counter[Hashable] = Counter()
         self._sizes: Counter[float] = Counter()
         self._spacings: Counter[float] = Counter()
@@ -84,16 +94,23 @@ class Layout:
         while ahead := list(enumerate(islice(pages, _PAGES_AHEAD), self._surveyed + 1)):
             for number, page in ahead:
                 self._survey(number, page)
-            smallest = _LEAST_BODY_SIZE * _commonest(self._sizes)
+            self._size = _commonest(self._sizes)
+            self._column = _NARROWEST_COLUMN_SHARE * (_commonest(self._widths) or _USUAL_COLUMN)
             self._spacing = _commonest(self._spacings) or _USUAL_SPACING
             for number, page in ahead:
-                running = {line for line in _marginal_lines(page) if self._is_running(line, number)}
+                running = {
+                    line for line in _marginal_lines(page) if self._is_running(line, number, page)
+                }
                 lines = [line for line in page.lines if line not in running]
                 if page.is_picture and not lines:
                     self.scanned.append(number)
                 if page.is_unmapped:
                     self.unmapped.append(number)
-                ends = (end for end, line in enumerate(lines, 1) if line.size >= smallest)
+                ends = (
+                    end
+                    for end, line in enumerate(lines, 1)
+                    if line.size >= _LEAST_BODY_SIZE * self._size
+                )
                 end, prose = max(ends, default=len(lines)), list(self._prose(lines))
                 yield number, prose[:end], prose[end:]
 
@@ -119,7 +136,7 @@ class Layout:
             )
 
     def _survey(self, number: int, page: Page) -> None:
-        """Count the sizes, spacings and marginal lines of the page with this number."""
+        """Count the sizes, spacings, widths and marginal lines of the page with this number."""
         self._surveyed = number
         self._marginal.update(
             {key for line in _marginal_lines(page) for key in _keys(line, number)}
@@ -128,28 +145,33 @@ class Layout:
             self._sizes[line.size] += 0 if line.is_monospaced else len(line.text)
             self._sentence_ends[line.is_monospaced] += bool(_SENTENCE_END.search(line.text))
         for above, below in pairwise(page.lines):
-            if below.text[:1].islower() and above.y > below.y:
+            if below.text[:1].islower() and above.y > below.y and not above.is_monospaced:
                 self._spacings[round((above.y - below.y) / above.size, 1)] += 1
+                self._widths[round(above.width / above.size)] += len(above.text)
 
-    def _is_running(self, line: Line, number: int) -> bool:
+    def _is_running(self, line: Line, number: int, page: Page) -> bool:
         """Tell whether a line in the margin of the page with this number is a header or footer."""
-        least = max(min(_LEAST_REPEATS, self._surveyed), 2)
-        recurs = any(self._marginal[key] >= least for key in _keys(line, number))
-        return recurs or bool(_PAGE_NUMBER.fullmatch(line.text))
+        by_words, *by_number = _keys(line, number)
+        # The numbers of headings may keep step with those of the pages, by chance.
+        is_large = line.size > (1 + _SIZE_TOLERANCE) * self._size
+        is_heading = is_large and page.top - line.y > _MARGIN * (page.top - page.bottom)
+        repeats = max(self._marginal[key] for key in [by_words, *([] if is_heading else by_number)])
+        least = _LEAST_REPEATS - (self._surveyed < 2 * _LEAST_REPEATS)
+        return repeats >= least or bool(_PAGE_NUMBER.fullmatch(line.text))
 
     def _runs_on(self, before: Line | None, line: Line, after: Line) -> bool:
         """Tell whether a paragraph goes on from a line to the next, given the line before it."""
-        if abs(line.size - after.size) > 0.12 * line.size or _BULLET.match(after.text):
-            return False
-        drop = (line.y - after.y) / line.size
-        is_spaced = drop > 1.25 * self._spacing
         word = len(_WORD_END.split(after.text, 1)[0])
-        column = max(after.width, before.width if before else 0, _NARROWEST_COLUMN * line.size)
+        column = max(after.width, before.width if before else 0, self._column * line.size)
         # A line is full if the next word, and a paragraph's indentation, would not have fitted.
-        is_full = line.width + (0.6 * word + 3) * line.size > column
-        if after.text[:1].islower():
-            return is_full or (line.is_bold == after.is_bold and not is_spaced)
-        return is_full and not is_spaced and line.is_bold == after.is_bold
+        is_full = line.width + (_LETTER_WIDTH * word + _INDENTATION) * line.size > column
+        is_alike = (
+            abs(line.size - after.size) <= _SIZE_TOLERANCE * line.size
+            and line.is_bold == after.is_bold
+            and line.y - after.y <= _PARAGRAPH_GAP * self._spacing * line.size
+        )
+        is_mid_sentence = after.text[:1].islower()
+        return not _BULLET.match(after.text) and is_full + is_alike + is_mid_sentence >= 2
 
 
 def _commonest(counts: Counter[float]) -> float:

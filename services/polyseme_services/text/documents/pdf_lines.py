@@ -15,6 +15,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 ENCRYPTED = 3
@@ -32,6 +33,8 @@ _DIGITS = re.compile(r"\d")
 _MARKS = re.compile(r"\0+(?:,\0+)*(?=(\w)?)")
 _LEAST_RAISE = 0.2
 """The share of the font's size by which a digit must be raised to be a footnote mark."""
+_WIDEST_SPACE = 2
+"""Words that are more ems apart are in different cells."""
 _LONGEST_FONT_NAME = 128
 _STEEPEST_SLANT = 0.15
 """The sine of the angle by which a line may slant, as in a skewed scan with recognised text."""
@@ -40,7 +43,7 @@ _MOST_UNMAPPED_SHARE = 0.2
 _MOST_STAMPED = 200
 """The most characters that a scanner or a library stamps on a scanned page."""
 _LEAST_SCANNED_SHARE = 0.5
-"""The share of a page that pictures must cover, for it to count as scanned."""
+"""The share of a page with some text that pictures must cover, for it to count as scanned."""
 
 
 class Line(NamedTuple):
@@ -49,6 +52,7 @@ class Line(NamedTuple):
     text: str
     y: float
     width: float
+    """It is 0 for a row of a table, which no sentence has filled."""
     size: float
     is_bold: bool
     is_monospaced: bool
@@ -66,11 +70,12 @@ class Page(NamedTuple):
 
 
 class _Word(NamedTuple):
-    """A word, with the indices of its first and last character, and its baseline's height."""
+    """A word, with the indices of its first and last character, and the place of its middle."""
 
     text: str
     first: int
     last: int
+    x: float
     y: float
     size: float
     font: bytes
@@ -112,15 +117,17 @@ class _TextPage:
             self.unmapped += len(text)
             return None
         if _DIGITS.search(text) and not text.isdigit():
-            middle = next((index for index in kept if not self._text[index].isdigit()), middle)
+            middle = max(
+                kept, key=lambda i: (round(self._place(i)[2]), not self._text[i].isdigit())
+            )
             text = self._without_marks(kept, middle)
-        _, y, size = self._place(middle)
+        x, y, size = self._place(middle)
         if not size:
             return None
         font = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
         pdfium.FPDFText_GetFontInfo(handle, middle, font, len(font), None)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return _Word(text.replace("\x02", "-"), kept[0], kept[-1], y, size, font.value)
+        return _Word(text.replace("\x02", "-"), kept[0], kept[-1], x, y, size, font.value)
 
     def _without_marks(self, word: range, reference: int) -> str:
         """Return the word at these indices, without digits raised above the `reference` one."""
@@ -165,13 +172,20 @@ class _TextPage:
         said = (
             word
             for word in words
-            if not (word.y > usual.y + _LEAST_RAISE * usual.size and word.text[:1].isdigit())
+            if not (
+                word.y > usual.y + _LEAST_RAISE * usual.size
+                and word.text.replace(",", "").isdigit()
+            )
+        )
+        is_row = any(
+            abs(b.x - a.x) > (_WIDEST_SPACE + (len(a.text) + len(b.text)) / 2) * usual.size
+            for a, b in pairwise(words)
         )
         return Line(
             " ".join(word.text for word in said),
             usual.y,
-            abs(self._place(words[-1].last)[0] - self._place(words[0].first)[0]),
-            round(usual.size, 1),
+            0 if is_row else abs(self._place(words[-1].last)[0] - self._place(words[0].first)[0]),
+            round(usual.size, 1) or usual.size,
             all(map(_BOLD.search, fonts)),
             all(map(_MONOSPACED.search, fonts)),
         )
@@ -187,7 +201,7 @@ def _read_page(page: Any) -> Page:
     pictures = page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]) if readable < _MOST_STAMPED else ()
     bounds = (picture.get_bounds() for picture in pictures)
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
-    is_picture = covered > _LEAST_SCANNED_SHARE * math.prod(page.get_size())
+    is_picture = covered > _LEAST_SCANNED_SHARE * math.prod(page.get_size()) * bool(lines)
     _, bottom, _, top = page.get_bbox()
     return Page(
         lines,

@@ -46,6 +46,7 @@ _ROLES = {
     ),
     **dict.fromkeys(("indexterm", "del", "fw", "rt", "remark", "draft-comment"), Role.OMITTED),
 }
+_ALSO_INLINE = ("seg", "source", "title", "label")
 _TRANSLATION_FILES = ("tmx", "xliff")
 _NOT_SOURCE_TEXT = {
     "header",
@@ -78,15 +79,18 @@ class _AnyXml(XmlReader):
     def role(self, name: str, attributes: dict[str, str]) -> Role:
         """Return an element's role by its name, or else by whether it stands beside text."""
         parent = self.open[-1]
-        is_inline = parent.role in (Role.INLINE, Role.RAISED)
-        in_text = is_inline or parent.has_text or parent.name in _PARAGRAPHS
+        beside_text = parent.has_text or parent.name in _PARAGRAPHS
+        in_text = beside_text or parent.role in (Role.INLINE, Role.RAISED)
         if parent.name and self.open[1].name in _TRANSLATION_FILES:
             return self._role_in_translation(name, attributes, in_text)
         is_original = parent.name == "choice" and name in ("sic", "abbr", "orig")
         if is_original or attributes.get("break") == "no":
             return Role.OMITTED
-        if attributes.get("ref-type") in _NOTE_MARKS:
+        is_listing = name == "code" and (not in_text or "language" in attributes)
+        if is_listing or attributes.get("ref-type") in _NOTE_MARKS:
             return Role.GAP
+        if beside_text and name in _ALSO_INLINE:
+            return Role.INLINE
         return _ROLES.get(name, Role.INLINE if in_text else Role.FIELD)
 
     def add_text(self, prose: Paragraphs, text: str, line: int) -> None:

@@ -106,6 +106,13 @@ def test_a_broken_word_keeps_its_hyphen_and_runs_on(tmp_path):
     ]
 
 
+def test_numbered_headings_and_short_rows_stay_and_end_their_sentences(tmp_path):
+    texts = [[f"{n} {name}", "Grey heron", "Little egret"] for n, name in enumerate("ABC", 1)]
+    pages = [[set_in("Helvetica", 16, head, at=760), *rows, TEXT] for head, *rows in texts]
+    expected = [text for page in texts for text in [*page, TEXT]]
+    assert paragraphs_of(tmp_path, "a.pdf", pdf(*pages)) == expected
+
+
 def test_japanese_lines_run_on(tmp_path):
     pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
     lines = textwrap.wrap(
