@@ -17,7 +17,8 @@ from polyseme_services.text.documents import (
     web_pages,
     xml_documents,
 )
-from polyseme_services.text.documents.passages import Passage, Reader, read_text
+from polyseme_services.text.documents.decoding import read_text
+from polyseme_services.text.documents.passages import Passage, Reader
 
 
 class Format(NamedTuple):

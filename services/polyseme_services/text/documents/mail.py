@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import cast
 
 from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.decoding import decoded
 from polyseme_services.text.documents.partial import PartlyReadError
 from polyseme_services.text.documents.passages import Passage, unwrapped
 from polyseme_services.text.documents.web_pages import visible
@@ -75,13 +76,10 @@ def _bodies(part: Message) -> list[Message]:
 
 def _lines(part: Message, first_line: int) -> Iterator[Passage]:
     """Decode a body, and yield its lines. Those of quotations start with ">", or are left out."""
-    from w3lib.encoding import html_to_unicode
-
-    body = cast(bytes, part.get_payload(decode=True))
-    text = html_to_unicode(f"text/plain; charset={part.get_content_charset()}", body)[1]
+    text = decoded(cast(bytes, part.get_payload(decode=True)), part.get_content_charset())
     if part.get_content_subtype() == "html":
         return visible(_QUOTATION.sub(r"\g<0> hidden", text), first_line)
-    lines = (re.sub("^>From ", "From ", line) for line in text.splitlines())  # As mbox escapes it.
+    lines = (re.sub("^>From ", "From ", line) for line in text.split("\n"))  # As mbox escapes it.
     return unwrapped(Passage(number, line) for number, line in enumerate(lines, first_line))
 
 

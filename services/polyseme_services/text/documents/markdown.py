@@ -8,14 +8,15 @@ from polyseme_services.text.documents.web_pages import visible
 
 _NOT_COMMONMARK = re.compile(
     r"\A(---|\+\+\+)\n(?:(?:\w[\w-]* ?[:=]|[ \t#\[\]-]).*\n|\n)*?\1\n"  # Front matter.
-    r"|^(?:import (?:.* from )?['\"].*|export (?:const|default) .*|:::.*|\$\$[^$`]+\$\$)$"
+    r"|^(?:import (?:.* from )?['\"][^'\"\n]*['\"];?|export (?:const|default) .*)$"  # MDX.
+    r"|^(?::::.*|\$\$[^$`]+\$\$)$"
     r"|\[\^[\w-]+\]:?|\[![A-Z]+\]|\{[#:.%][^{}\n]*\}|\{\{[<%][^{}\n]*\}\}"
     r"|\$[^$\n\\]*\\[a-z][^$\n]*\$",  # A formula, which prices are not.
     re.M,
 )
 _ADMONITION = re.compile(r'^( *)(?:!!!|\?\?\?\+?|===(?= "))(?: [\w -]*(?:"(.*)")?)?$', re.M)
 _CODE_BLOCK = re.compile(r'<pre( data-sourcepos="(\d+):\d+-(\d+):\d+")><code[^<>]*>([^<]*)</code>')
-_SENTENCES = re.compile(r"\s*[\w*\[][^={}]*[\w)*`][.!?。।]\s*")
+_SENTENCES = re.compile(r"\s*[\w*\[][^={}]*[\w)*`][.!?。।]\s*|\s*[-*] [^:={}]*")
 _POSITION = re.compile(r' data-sourcepos="(\d+)[\d:-]*"')
 _LEADING_TAG = re.compile(r"^ {0,3}<[a-zA-Z]\w*(?=[ >])")
 
@@ -28,7 +29,7 @@ def prose(document: str) -> Iterator[Passage]:
     """
     from cmarkgfm import Options, markdown_to_html_with_extensions
 
-    tidy = "\n".join(map(str.rstrip, document.replace("\0", "").split("\n")))
+    tidy = "\n".join(map(str.rstrip, document.split("\n")))
     body = _NOT_COMMONMARK.sub(lambda mark: "\n" * mark[0].count("\n"), tidy)
     # The indented body of a MkDocs note is read as that of a list's item.
     lines = _ADMONITION.sub(r"\1-   <br>\2", body).split("\n")
@@ -45,7 +46,7 @@ def _prose_in(code: re.Match[str], lines: list[str]) -> str:
     """Return HTML for what is prose in a block of code, given the document's `lines`.
 
     That is all that follows a fence that is never closed, and the indented paragraphs that are
-    sentences.
+    sentences or lists.
     """
     first, last = int(code[2]), min(int(code[3]), len(lines))
     fenced, closed = ("```" in lines[n - 1] or "~~~" in lines[n - 1] for n in (first, last))

@@ -144,19 +144,6 @@ def not_utf8(source: Source) -> BadFileError:
     return BadFileError(f"{source.name}: not UTF-8 text. Save it in UTF-8.")
 
 
-def read_text(source: Source) -> str:
-    """Return all the text of a UTF-8 file. Each byte that is not UTF-8 becomes U+FFFD.
-
-    Raises:
-        BadFileError: More than `MOST_UNREADABLE` of the text is such bytes.
-    """
-    with source.open() as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace").read()
-    if unreadable_share(text[:LONGEST_PASSAGE]) > MOST_UNREADABLE:
-        raise not_utf8(source)
-    return text
-
-
 def read_lines(
     stream: BinaryIO, file: str, faults: FaultTally, longest: int = -1
 ) -> Iterator[Passage]:

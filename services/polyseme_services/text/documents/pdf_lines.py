@@ -29,12 +29,14 @@ _MONOSPACED = re.compile(
     rb"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code|nimbusmon|(cm|sf|ec|tx|t1x)\w{,2}tt"
 )
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|(cm|sf)\w{,2}bx")
+_LETTER_SPACE = re.compile(r"(?<=[\u3001-\u9fff]) (?=[\u3001-\u9fff])")
+"""PDFium takes the wide spacing of a justified Chinese or Japanese line for spaces."""
 _DIGITS = re.compile(r"\d")
 _MARKS = re.compile(r"\0+(?:,\0+)*(?=(\w)?)")
 _LEAST_RAISE = 0.2
 """The share of the font's size by which a digit must be raised to be a footnote mark."""
-_WIDEST_SPACE = 2
-"""Words that are more ems apart are in different cells."""
+_WIDEST_SPACE = 3
+"""A word that starts more ems after the last letter before it is in another cell."""
 _LONGEST_FONT_NAME = 128
 _STEEPEST_SLANT = 0.15
 """The sine of the angle by which a line may slant, as in a skewed scan with recognised text."""
@@ -70,12 +72,11 @@ class Page(NamedTuple):
 
 
 class _Word(NamedTuple):
-    """A word, with the indices of its first and last character, and the place of its middle."""
+    """A word, with the indices of its first and last character, and its baseline's height."""
 
     text: str
     first: int
     last: int
-    x: float
     y: float
     size: float
     font: bytes
@@ -118,24 +119,24 @@ class _TextPage:
             return None
         if _DIGITS.search(text) and not text.isdigit():
             middle = max(
-                kept, key=lambda i: (round(self._place(i)[2]), not self._text[i].isdigit())
+                kept, key=lambda i: (round(self._place(i)[1]), not self._text[i].isdigit())
             )
             text = self._without_marks(kept, middle)
-        x, y, size = self._place(middle)
+        y, size = self._place(middle)
         if not size:
             return None
         font = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
         pdfium.FPDFText_GetFontInfo(handle, middle, font, len(font), None)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return _Word(text.replace("\x02", "-"), kept[0], kept[-1], x, y, size, font.value)
+        return _Word(text.replace("\x02", "-"), kept[0], kept[-1], y, size, font.value)
 
     def _without_marks(self, word: range, reference: int) -> str:
         """Return the word at these indices, without digits raised above the `reference` one."""
-        _, y, size = self._place(reference)
+        y, size = self._place(reference)
         raised = (
             i
             for i in word
-            if self._text[i].isdigit() and self._place(i)[1] > y + _LEAST_RAISE * size
+            if self._text[i].isdigit() and self._place(i)[0] > y + _LEAST_RAISE * size
         )
         marks = set(raised)
         return _MARKS.sub(
@@ -143,14 +144,13 @@ class _TextPage:
             "".join("\0" if i in marks else self._text[i] for i in word),
         ).strip()
 
-    def _place(self, index: int) -> tuple[float, float, float]:
-        """Return a character's position along and across its line, and its size.
+    def _place(self, index: int) -> tuple[float, float]:
+        """Return the height of a character's baseline, across its line, and its size.
 
         The size is 0 if the line is neither level nor upright, as that of a watermark.
         """
         pdfium, matrix = self._pdfium, self._pdfium.FS_MATRIX()
-        x, y = ctypes.c_double(), ctypes.c_double()
-        pdfium.FPDFText_GetCharOrigin(self._handle, index, x, y)
+        x, y = self._origin(index)
         pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
         angle = math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
@@ -158,9 +158,19 @@ class _TextPage:
         if self._text[index].isdigit() and not angle:  # A font's superior digits keep its baseline.
             left, right, bottom, top = (ctypes.c_double() for _ in range(4))
             pdfium.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
-            y.value = max(y.value, bottom.value)
+            y = max(y, bottom.value)
         is_square = abs(sin * cos) < _STEEPEST_SLANT
-        return x.value * cos + y.value * sin, y.value * cos - x.value * sin, abs(size) * is_square
+        return y * cos - x * sin, abs(size) * is_square
+
+    def _distance(self, first: int, second: int) -> float:
+        """Return the distance between the origins of two characters."""
+        return math.dist(self._origin(first), self._origin(second))
+
+    def _origin(self, index: int) -> tuple[float, float]:
+        """Return the point of the baseline at which a character starts."""
+        x, y = ctypes.c_double(), ctypes.c_double()
+        self._pdfium.FPDFText_GetCharOrigin(self._handle, index, x, y)
+        return x.value, y.value
 
     def _line(self, words: list[_Word]) -> Line:
         """Join words into a line, which has the height and size of most of its characters."""
@@ -177,14 +187,12 @@ class _TextPage:
                 and word.text.replace(",", "").isdigit()
             )
         )
-        is_row = any(
-            abs(b.x - a.x) > (_WIDEST_SPACE + (len(a.text) + len(b.text)) / 2) * usual.size
-            for a, b in pairwise(words)
-        )
+        gaps = (self._distance(one.last, other.first) for one, other in pairwise(words))
+        is_row = max(gaps, default=0) > _WIDEST_SPACE * usual.size
         return Line(
-            " ".join(word.text for word in said),
+            _LETTER_SPACE.sub("", " ".join(word.text for word in said)),
             usual.y,
-            0 if is_row else abs(self._place(words[-1].last)[0] - self._place(words[0].first)[0]),
+            0 if is_row else self._distance(words[0].first, words[-1].last),
             round(usual.size, 1) or usual.size,
             all(map(_BOLD.search, fonts)),
             all(map(_MONOSPACED.search, fonts)),

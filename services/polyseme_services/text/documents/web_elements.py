@@ -62,6 +62,16 @@ class Element:
         self.plain += len(text.strip(" \t\n|·•»›>/"))
         self.has_sentence = self.has_sentence or bool(_FULL_STOP.search(text))
 
+    def count_as_link(self, link: "Element") -> None:
+        """Move the text of a closed link, which `count` has been given, to that in links."""
+        self.plain -= link.linked
+        self.linked += link.linked
+        self.links += link.links
+
+    def is_row_of_links(self) -> bool:
+        """Tell whether the element has several links, and nothing but separators between them."""
+        return self.links > 1 and not self.plain
+
     def include(self, child: "Element") -> None:
         """Add the summary of a child element whose text is kept."""
         self.plain += child.plain

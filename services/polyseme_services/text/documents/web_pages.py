@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.decoding import decoded
 from polyseme_services.text.documents.paragraphs import Paragraphs
 from polyseme_services.text.documents.partial import PartlyReadError
 from polyseme_services.text.documents.passages import Passage
@@ -25,15 +26,15 @@ def page_prose(source: Source) -> Iterator[Passage]:
 
 
 def encoded_prose(page: bytes, name: str) -> Iterator[Passage]:
-    """Decode a page as a browser does, and yield its prose with the number of each line.
+    """Decode a page by its declared charset, and yield its prose with the number of each line.
 
     Raises:
         PartlyReadError: A script, a style or a tag is never closed. The message names `name`.
     """
-    from w3lib.encoding import html_to_unicode
+    from w3lib.encoding import html_body_declared_encoding
 
-    reader = _PageReader(1)
-    yield from reader.read(_without_unclosed(html_to_unicode(None, page)[1], _RAW_TEXT))
+    reader, text = _PageReader(1), decoded(page, html_body_declared_encoding(page))
+    yield from reader.read(_without_unclosed(text, _RAW_TEXT))
     if reader.unclosed_line:
         raise PartlyReadError(
             f"{name}, line {reader.unclosed_line}: a script, a style or a tag is never closed, so "
@@ -64,14 +65,13 @@ class _PageReader:
         self._open = [Element("html", {}, self._prose.bookmark())]
         self._fed = ""
         self._line = self._fed_line = self.unclosed_line = first_line
-        self._raised = 0
+        self._run, self._is_raised = Element("p", {}, self._prose.bookmark()), False
 
     def read(self, page: str) -> Iterator[Passage]:
         """Parse the page, and yield its prose. `unclosed_line` is then 0 if its end was reached."""
         from lxml.etree import HTMLParser
 
         parser = HTMLParser(target=self, huge_tree=True)
-        page = re.sub("\r\n?", "\n", page).replace("\0", "")
         # The parser reports neither lines nor missing end tags, so it gets one tag at a time.
         for piece in _UP_TO_A_TAG_END.finditer(f"<html>{page}<{_LAST_TAG}>"):
             self._fed = piece[0]
@@ -88,16 +88,18 @@ class _PageReader:
         self._line = self._fed_line
         self.unclosed_line = 0 if tag == _LAST_TAG else self._line
         self._separate(tag)
-        self._raised += tag == "sup"
+        self._is_raised |= tag == "sup"
         self._open.append(Element(tag, attributes, self._prose.bookmark()))
 
     def end(self, tag: str) -> None:
         """Close the innermost element, and take back its text if that is no prose."""
         self._line, element = self._fed_line, self._open.pop()
-        self._raised -= tag == "sup"
+        self._is_raised &= tag != "sup"
         by_end_tag = self._fed.rpartition("<")[2].lower().startswith(f"/{tag}")
         if element.close(by_end_tag):
             self._open[-1].include(element)
+            if tag == "a":
+                self._run.count_as_link(element)
         else:
             self._prose.rewind(element.start)
             self._open[-1].links += element.links
@@ -108,8 +110,9 @@ class _PageReader:
         element = self._open[-1]
         if element.tag not in _CODE:
             element.count(text)
+            self._run.count(text)
             mark = element.tag == "a" and _NOTE_LINK.fullmatch(text)
-            is_mark = self._raised or (mark and (not mark[1] or self._prose.ends_in_a_word()))
+            is_mark = self._is_raised or (mark and (not mark[1] or self._prose.ends_in_a_word()))
             (self._prose.add_raised if is_mark else self._prose.add)(text, self._line)
         self._line = min(self._line + text.count("\n"), self._fed_line)
 
@@ -119,11 +122,18 @@ class _PageReader:
 
     def close(self) -> None:
         """End the last paragraph."""
+        self._end_paragraph()
+
+    def _end_paragraph(self) -> None:
+        """End the text since the last block's tag, or take it back if it is a row of links."""
+        if self._run.is_row_of_links():
+            self._prose.rewind(self._run.start)
         self._prose.end_paragraph()
+        self._run, self._is_raised = Element("p", {}, self._prose.bookmark()), False
 
     def _separate(self, tag: str) -> None:
         """End the paragraph at a block's tag, and the word at a picture or a formula."""
         if tag in BLOCKS:
-            self._prose.end_paragraph()
+            self._end_paragraph()
         elif tag in ("img", "svg", "math", "input"):
             self._prose.add(" ", self._line)

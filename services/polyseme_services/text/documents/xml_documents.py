@@ -10,12 +10,12 @@ from polyseme_services.text.documents.web_pages import visible
 from polyseme_services.text.documents.xml_reader import Role, XmlReader
 
 _PARAGRAPHS = {
-    *("p", "para", "simpara", "title", "article-title", "subtitle", "head", "l", "li", "td", "th"),
+    *("p", "para", "simpara", "title", "article-title", "subtitle", "l", "li", "td", "th"),
     *("dt", "dd", "shortdesc", "cmd", "seg", "source", "s", "h1", "h2", "h3", "h4"),
 }
 _BLOCKS = {
     *("abstract", "caption", "cell", "div", "entry", "item", "label", "list", "listitem"),
-    *("list-item", "member", "row", "sec", "section", "table", "br"),
+    *("list-item", "member", "row", "sec", "section", "table", "head", "br"),
 }
 _ROLES = {
     **dict.fromkeys(_PARAGRAPHS | _BLOCKS, Role.BLOCK),

@@ -15,7 +15,7 @@ from polyseme_services.text.documents.passages import Passage
 _CHUNK_BYTES = 1 << 20
 _LONGEST_TAG_BYTES = 4 << 20
 """Expat scans an unfinished tag or comment again with each chunk, so its length needs a bound."""
-_VALUE = re.compile(r"[!-~]+(?<![.!?])|[\d :./,+-]+")
+_VALUE = re.compile(r"(?=.*[\d_/:@.=])[!-~]+(?<![.!?])|[\d :./,+-]+")
 _ENTITY_BOMB = expat.errors.codes[expat.errors.XML_ERROR_AMPLIFICATION_LIMIT_BREACH]
 
 

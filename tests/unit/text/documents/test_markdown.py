@@ -27,6 +27,11 @@ def test_only_prose_is_read_and_none_is_lost(tmp_path, document):
     assert paragraphs_of(tmp_path, "a.md", document) == [TEXT]
 
 
+def test_padding_and_an_indented_list_change_nothing(tmp_path):
+    document = "---  \ntitle: Birds\n---  \n\n    - grey  \n\nThe heron  \nstood."
+    assert paragraphs_of(tmp_path, "a.md", document) == ["- grey", "The heron stood."]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_any_blocks_come_through_on_their_lines(tmp_path, seed):
     random, document, expected = np.random.default_rng(seed), "", []

@@ -48,4 +48,4 @@ def test_a_pause_ends_any_sentence(tmp_path, seed):
         for minute, sentence in enumerate(sentences)
         for second, cue in enumerate(textwrap.wrap(sentence, 40))
     )
-    assert paragraphs_of(tmp_path, "a.srt", content) == sentences
+    assert paragraphs_of(tmp_path, "a.srt", content.encode("utf-16")) == sentences

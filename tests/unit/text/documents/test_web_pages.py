@@ -26,6 +26,8 @@ LINKS = "<li><a href=a>Birds</a><li><a href=b>Fish</a>"
         "<pre>print('Done.')</pre><math><mi>x</mi></math><svg><text>A label.</text></svg>",
         "<p hidden>Unseen.<p style='DISPLAY: none'>Unseen.<div aria-hidden=true>Unseen.</div>",
         "<body hidden><div class=has-sidebar><a href=#top></a>",
+        "<a href=a>Back</a> | <a href=b><b>Onward</b></a><br>",
+        "<sup>",
         "<nav>",
         "<pre>",
         "<title>",
@@ -60,6 +62,10 @@ def test_a_sentence_reads_as_it_is_shown(markup, text):
 )
 def test_a_page_is_decoded_as_it_declares(tmp_path, start, encoding):
     assert paragraphs_of(tmp_path, "a.htm", f"{start}<p>Цапля".encode(encoding)) == ["Цапля"]
+
+
+def test_a_stray_byte_spoils_no_other_word(tmp_path):
+    assert paragraphs_of(tmp_path, "a.htm", "Цапля ".encode() + b"\xff") == ["Цапля \ufffd"]
 
 
 def test_xhtml_is_known_without_its_suffix(tmp_path):
