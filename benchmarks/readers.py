@@ -129,6 +129,7 @@ _BROKEN = {
     "a.docx": [_zip("a.xml", _text("<p><r><t>a "), **_PACKAGE)],
     "a.mbox": [
         _text("To: a\n"),
+        _text("-", start=_MAIL, end="a"),
         _text("a;", start='Content-Type: text/plain; b="'),
         _text("On a@b ", start=_MAIL, end=":"),
     ],

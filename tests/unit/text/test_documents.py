@@ -223,7 +223,7 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
     ("name", "content", "message"),
     [
         ("a.txt", TEXT.encode("utf-16"), "not UTF-8"),
-        ("a.md", TEXT.encode("utf-16"), "not UTF-8"),
+        ("a.md", "Това е на български.".encode("cp1251"), "not UTF-8"),
         ("a.txt", "Това е на български.".encode("cp1251"), "not UTF-8"),
         ("a.png", PICTURE, "found no text.*not prose"),
         ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-20], r"byte \d+: truncated"),

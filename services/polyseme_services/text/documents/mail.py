@@ -4,8 +4,9 @@ import email
 import re
 from collections.abc import Iterable, Iterator
 from email.message import Message
+from email.policy import Compat32
 from itertools import pairwise
-from typing import cast
+from typing import Any, cast
 
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.decoding import decoded
@@ -14,25 +15,33 @@ from polyseme_services.text.documents.passages import Passage, unwrapped
 from polyseme_services.text.documents.web_pages import visible
 
 _SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d")
+_LONGEST_HEADER = 1_000
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _ENCODED = re.compile("base64|quoted-printable", re.I)
 _QUOTATION = re.compile(r"<blockquote\b", re.I)
 _END_OF_OWN_TEXT = re.compile(r"-- $|-{3,} ?(Original Message|BEGIN PGP SIGNATURE)", re.I)
-_HEADER = re.compile(r"(From|Sent|To|Cc|Date|Subject|Hash): |-{3,}.*-{3}$")
+_HEADER = re.compile(r"(From|Sent|To|Cc|Date|Subject|Hash): |---.*---$")
 _ATTRIBUTION = re.compile(r"@[\w.-]+>|\b(wrote|writes|a écrit|escribió|schrieb .{,80}) ?:$")
+
+
+class _ShortHeaders(Compat32):
+    """Cuts long headers, since `email` takes quadratic time to find a header's parameters."""
+
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        """Return the start of a header's value."""
+        return super().header_fetch_parse(name, value[:_LONGEST_HEADER])
 
 
 def prose(source: Source) -> Iterator[Passage]:
     """Yield the body of each message, without headers, attachments, quotations or signature.
 
     Raises:
-        PartlyReadError: Some messages are encrypted. The others have been read.
+        PartlyReadError: Some messages are encrypted or damaged. The others have been read.
     """
     unread = []
     with source.open() as stream:
         for line, raw in _messages(stream):
-            message = email.message_from_bytes(raw)
-            if message.get_content_type() in _ENCRYPTED or b"\n-----BEGIN PGP MESSAGE" in raw:
+            if (message := _parsed(raw)) is None:
                 unread.append(line)
                 continue
             start = line + raw.partition(b"\n\n")[0].count(b"\n") + 2
@@ -44,7 +53,7 @@ def prose(source: Source) -> Iterator[Passage]:
                 for passage in _own_text(_lines(part, start)):
                     yield passage if is_verbatim else passage._replace(line=start)
     if unread:
-        problem = f"an encrypted message ({len(unread):,} in all). Save it decrypted."
+        problem = f"an encrypted or damaged message ({len(unread):,} in all). Save it decrypted."
         raise PartlyReadError(f"{source.name}, line {unread[0]}: {problem}")
 
 
@@ -59,6 +68,16 @@ def _messages(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
         for one in line.removeprefix(b"\xef\xbb\xbf").splitlines():
             held += (one if one == b"-- " else one.rstrip()) + b"\n"
     yield start, bytes(held)
+
+
+def _parsed(raw: bytes) -> Message | None:
+    """Parse a message, or return None if it is encrypted or its parts are nested without end."""
+    try:
+        message = email.message_from_bytes(raw, policy=_ShortHeaders())
+    except RecursionError:
+        return None
+    is_encrypted = message.get_content_type() in _ENCRYPTED or b"\n-----BEGIN PGP MESSAGE" in raw
+    return None if is_encrypted else message
 
 
 def _bodies(part: Message) -> list[Message]:

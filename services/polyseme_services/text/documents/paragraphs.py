@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 
 from polyseme_services.text.documents.passages import Passage
 
@@ -17,7 +18,8 @@ class Paragraphs:
     """The passages of a marked-up document: one for each source line of each paragraph."""
 
     def __init__(self) -> None:
-        self._passages: list[Passage] = []
+        # The garbage collector passes over plain tuples, but not over a long page's `Passage`s.
+        self._passages: list[tuple[int, str, bool]] = []
         self._pieces: list[str] = []
         self._line = 0
         self._after_mark = False
@@ -49,8 +51,8 @@ class Paragraphs:
     def end_paragraph(self) -> None:
         """End the paragraph, and with it the sentence."""
         self._end_passage(runs_on=False)
-        if self._passages and self._passages[-1].runs_on:
-            self._passages[-1] = Passage(*self._passages[-1][:2])
+        if self._passages and self._passages[-1][2]:
+            self._passages[-1] = (*self._passages[-1][:2], False)
 
     def bookmark(self) -> Bookmark:
         """Return the present place. It holds until `take` is called."""
@@ -61,16 +63,16 @@ class Paragraphs:
         passages, self._pieces, pieces, self._line = bookmark
         del self._passages[passages:], self._pieces[pieces:]
 
-    def take(self) -> list[Passage]:
+    def take(self) -> Iterator[Passage]:
         """Hand over the passages that can no longer change."""
-        ready = len(self._passages) - (bool(self._passages) and self._passages[-1].runs_on)
+        ready = len(self._passages) - (bool(self._passages) and self._passages[-1][2])
         taken, self._passages = self._passages[:ready], self._passages[ready:]
-        return taken
+        return starmap(Passage, taken)
 
     def _end_passage(self, runs_on: bool) -> None:
         """Make a passage of the pieces so far, if there are any."""
         if self._pieces:
-            self._passages.append(Passage(self._line, "".join(self._pieces).rstrip(), runs_on))
+            self._passages.append((self._line, "".join(self._pieces).rstrip(), runs_on))
             self._pieces = []
 
 

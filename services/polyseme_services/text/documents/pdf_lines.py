@@ -26,7 +26,8 @@ _WORD = re.compile(r"[^ \r\n\x02]+\x02?")
 """PDFium puts U+0002 in the place of a hyphen and the line break after it."""
 _UNREADABLE = re.compile("[\0\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd-\uffff]")
 _MONOSPACED = re.compile(
-    rb"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code|nimbusmon|(cm|sf|ec|tx|t1x)\w{,2}tt"
+    rb"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|(?<!uni)code|nimbusmon"
+    rb"|(cm|sf|ec|tx|t1x)\w{,2}tt"
 )
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|(cm|sf)\w{,2}bx")
 _LETTER_SPACE = re.compile(r"(?<=[\u3001-\u9fff]) (?=[\u3001-\u9fff])")
@@ -128,7 +129,9 @@ class _TextPage:
         font = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
         pdfium.FPDFText_GetFontInfo(handle, middle, font, len(font), None)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return _Word(text.replace("\x02", "-"), kept[0], kept[-1], y, size, font.value)
+        return _Word(
+            text.replace("\x02", "-"), kept[0], kept[-1], y, size, font.value.split(b"+")[-1]
+        )
 
     def _without_marks(self, word: range, reference: int) -> str:
         """Return the word at these indices, without digits raised above the `reference` one."""

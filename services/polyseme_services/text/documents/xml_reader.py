@@ -15,6 +15,7 @@ from polyseme_services.text.documents.passages import Passage
 _CHUNK_BYTES = 1 << 20
 _LONGEST_TAG_BYTES = 4 << 20
 """Expat scans an unfinished tag or comment again with each chunk, so its length needs a bound."""
+_MOST_OPEN_ELEMENTS = 10_000
 _VALUE = re.compile(r"(?=.*[\d_/:@.=])[!-~]+(?<![.!?])|[\d :./,+-]+")
 _ENTITY_BOMB = expat.errors.codes[expat.errors.XML_ERROR_AMPLIFICATION_LIMIT_BREACH]
 
@@ -97,7 +98,7 @@ class XmlReader:
                 size += len(chunk)
                 if not chunk:
                     self.end_paragraph(self._body)
-                yield from self._ready + self._body.take()
+                yield from (*self._ready, *self._body.take())
                 self._ready.clear()
                 if not chunk:
                     return
@@ -105,6 +106,8 @@ class XmlReader:
             problem = f"truncated or damaged XML ({expat.ErrorString(error.code)}). Mend it there"
             if error.code == _ENTITY_BOMB:
                 problem = "entities that expand to over 100 times the file's size. Remove them"
+        except RecursionError:
+            problem = f"elements nested over {_MOST_OPEN_ELEMENTS:,} deep. Add the missing end tags"
         except (LookupError, ValueError):
             problem = "XML in an encoding that cannot be read. Save it in UTF-8"
         raise BadFileError(f"{file}, line {self._parser.CurrentLineNumber}: {problem}.")
@@ -113,10 +116,12 @@ class XmlReader:
         """End the paragraph of the body or of a note. The body's is followed by its notes."""
         prose.end_paragraph()
         if prose is self._body:
-            self._ready += prose.take() + self._notes.take()
+            self._ready += (*prose.take(), *self._notes.take())
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         """Open an element."""
+        if len(self.open) > _MOST_OPEN_ELEMENTS:
+            raise RecursionError
         self._add_held_text(at_end=False)
         name, parent = name.rpartition(":")[2], self.open[-1]
         role = self.role(name, {key.rpartition(":")[2]: attributes[key] for key in attributes})

@@ -54,5 +54,5 @@ def test_any_messages_come_through_a_mailbox(tmp_path, seed):
 
 def test_an_encrypted_message_is_named(tmp_path):
     content = bytes(message("-----BEGIN PGP MESSAGE-----\n\nhQEMAw"))
-    with pytest.raises(PartlyReadError, match="line 1: an encrypted message"):
+    with pytest.raises(PartlyReadError, match="line 1: an encrypted or damaged"):
         next(passages_of(tmp_path, "a.eml", content))

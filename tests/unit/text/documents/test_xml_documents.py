@@ -53,10 +53,11 @@ BOMB = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(9))
     [
         (f'<!DOCTYPE p [<!ENTITY a0 "{"ha " * 300}">{BOMB}]><p>&a9;</p>', "line 1: entities that"),
         ("<p>\n<b></p>", "line 2: truncated or damaged XML .mismatched tag"),
+        ("<p>" * 20_000, "nested over 10,000 deep"),
         ("<p><!--" + "a" * 6_000_000, "a comment of over 4 MiB"),
         ('<?xml version="1.0" encoding="unheard-of"?><p/>', "Save it in UTF-8"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_unreadable_xml_is_named_with_its_cause(tmp_path, document, cause):
     with pytest.raises(BadFileError, match=cause):
