@@ -70,6 +70,12 @@ def test_the_one_field_of_prose_is_read_and_named(tmp_path, name, content, field
     assert f'the field "{field}" was read' in note
 
 
+def test_an_object_of_many_records_by_their_ids_is_read(tmp_path):
+    words = invented_words(150)
+    content = json.dumps({f"id-{word}": {"text": word} for word in words})
+    assert sentences_of(read(tmp_path, content, "a.json")) == words
+
+
 def test_prose_without_spaces_is_prose(tmp_path):
     corpus = read(tmp_path, "编号,城市,评论\n1,北京,这个水壶烧水很快而且很安静。\n", "a.csv")
     assert '"评论"' in corpus.manifest["notes"][0]

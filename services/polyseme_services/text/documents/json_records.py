@@ -12,6 +12,7 @@ from polyseme_services.text.documents.prose_fields import Record, is_document
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,:]*")
 _CHUNK_CHARACTERS = 1 << 20
+_MOST_FIELDS = 100
 _LONGEST_RECORD = 1 << 27
 
 
@@ -27,8 +28,6 @@ def line_records(lines: Iterable[Passage]) -> Iterator[Record]:
 def array_records(source: Source, text: TextIO) -> Iterator[Record]:
     """Yield the items of a JSON array, or those of the arrays of objects that an object holds.
 
-    The rest of such an object is a record too, if it is itself a document.
-
     Raises:
         BadFileError: The file is not JSON. The message gives the line.
     """
@@ -37,17 +36,27 @@ def array_records(source: Source, text: TextIO) -> Iterator[Record]:
         if start == "[":
             yield from values.items()
         elif start == "{":
-            line, rest = values.line, {}
-            for _ in values.until("}"):
-                key = str(values.take())
-                if values.peek() == "[" and re.match(r"\[\s*{", values.ahead()):
-                    yield from values.items()
-                else:
-                    rest[key] = values.take()
-            if is_document(rest):
-                yield line, rest
+            yield from _object_records(values)
         else:
             yield values.line, _fields(values.take())
+
+
+def _object_records(values: "_Values") -> Iterator[Record]:
+    """Yield the items of the arrays of objects in the object that comes next, and then its rest.
+
+    The rest is one record if it is a document. With very many keys, it is records by their ids.
+    """
+    start, rest, lines = values.line, {}, {}
+    for _ in values.until("}"):
+        key = str(values.take())
+        if values.peek() == "[" and re.match(r"\[\s*{", values.ahead()):
+            yield from values.items()
+        else:
+            lines[key], rest[key] = values.line, values.take()
+    if len(rest) > _MOST_FIELDS:
+        yield from ((lines[key], _fields(value)) for key, value in rest.items())
+    elif is_document(rest):
+        yield start, rest
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -95,7 +104,7 @@ class _Values:
             except json.JSONDecodeError as error:
                 line = self.line + self._buffer.count("\n", self._at, error.pos)
                 if len(self._buffer) > _LONGEST_RECORD or not self._read_more():
-                    problem = f"truncated or damaged JSON ({error.msg})."
+                    problem = f"truncated or damaged JSON ({error.msg.removesuffix(' at')})."
                     raise self._source.error(f"line {line}", problem) from None
             else:
                 self._advance(end)

@@ -77,7 +77,8 @@ def choose_field(records: Iterable[Record], wanted: str, file: str) -> str:
     if field := named_field(columns, wanted):
         return field
     sizes = {name: sum(map(len, cells)) for name, cells in columns.items() if is_prose(cells)}
-    rivals = [name for name in sizes if _DOMINANCE * sizes[name] > max(sizes.values())]
+    largest = max(sizes.values(), default=0)
+    rivals = [name for name in sizes if _DOMINANCE * sizes[name] > largest]
     if len(rivals) == 1 and not wanted:
         return rivals[0]
     if not columns:

@@ -96,7 +96,11 @@ function newModelForm() {
       title: "Letters, digits, dots, hyphens and underscores",
       autocapitalize: "none",
     }),
-    input("column", "Text column, if a table has several", { autocapitalize: "none" }),
+    el(
+      "div",
+      { class: "whole row for-text" },
+      input("column", "Text column, if a table has several", { autocapitalize: "none" }),
+    ),
     el(
       "div",
       { class: "whole row for-vectors" },
