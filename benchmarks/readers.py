@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import os
 import time
 import zipfile
@@ -19,6 +20,7 @@ from polyseme.files import files_under
 from polyseme.settings import TextSettings
 from polyseme.tables.word_lists import WordTable
 from polyseme_services.corpus.shards import Corpus
+from polyseme_services.geometry.files.reading import read_cloud
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
 from polyseme_services.text.documents import wiki
@@ -183,12 +185,55 @@ _WORDS = {
 }
 
 
+def _points(header: str = "", line: str = "0.125 -2.5 3e-2\n") -> Maker:
+    return lambda n: (header.format(n=n) + line * n).encode()
+
+
+def _npy(n: int) -> bytes:
+    np.save(file := io.BytesIO(), np.ones((n, 3)))
+    return file.getvalue()
+
+
+def _distances(cells: Callable[[int, int], int]) -> Maker:
+    """Of points on a line. `cells` takes a row's number and their count, and gives its length."""
+
+    def make(n: int) -> bytes:
+        count = math.isqrt(10 * n)
+        rows = (",".join(f"{abs(i - j)}.0" for j in range(cells(i, count))) for i in range(count))
+        return "\n".join(rows).encode()
+
+    return make
+
+
+_PLY = "ply\nformat ascii 1.0\nelement vertex {n}\n" + "property float %s\n" * 3 % tuple("xyz")
+_PCD = "FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nPOINTS {n}\nDATA ascii\n"
+_POINTS = {
+    "a.csv": [
+        _points("name,x,y\n", "a,0.125,-2.5\n"),
+        *map(_text, ("1.5,", '5","b\n', "# ", "9")),
+        _text("1\n", "2,"),
+    ],
+    "a.npy": [_npy, lambda n: _npy(n)[:-9]],
+    "a.off": [_points("OFF\n{n} 0 0\n"), _text("#\n", start="OFF\n"), _text("1 ", start="OFF\n")],
+    "a.obj": [
+        _points(line="v 0.125 -2.5 3e-2\n"),
+        _text("o a\n"),
+        _text("f 1\n", start="v 1 2 3\n"),
+    ],
+    "a.ply": [_points(f"{_PLY}end_header\n"), _text("property float x\n", start=_PLY)],
+    "a.pcd": [_points(_PCD), _text("x ", start="FIELDS ")],
+    "distances.csv": [_distances(lambda _, count: count)],
+    "triangle.csv": [_distances(lambda row, _: row)],
+}
+
+
 def measure_growth(scratch: Path) -> None:
     """A reader whose time follows its input takes ten times as long for ten times as much."""
     for name, ordinary in _ORDINARY.items():
         _report_growth(name, scratch / name, _read_document, ordinary, *_BROKEN.get(name, ()))
     for kind, read, files in (
         ("vectors", read_vectors, _VECTORS),
+        ("points", read_cloud, _POINTS),
         ("a matrix's words", read_word_file, _WORDS),
         ("a word list", _read_word_list, {name: _WORDS[name] for name in ("a.txt", "a.csv")}),
     ):

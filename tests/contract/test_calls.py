@@ -243,7 +243,8 @@ def test_dimensions_are_surveyed(client, local):
 
 @rpc("EstimateGlobalDimension")
 def test_a_clouds_dimension_is_estimated(client):
-    [found] = client.global_dimension_points(random_matrix(100, 3), 10)
+    wide = random_matrix(100, 3) @ random_matrix(3, 12_000)  # It is larger than a request may be.
+    [found] = client.global_dimension_points(wide, 10)
     assert (found.points, found.dimension) == (100, pytest.approx(3, abs=0.5))
 
 
@@ -277,6 +278,18 @@ def test_words_are_clustered(client):
     groups = sorted(sorted(cluster.words) for cluster in found.clusters)
     assert groups == [DAYS_AND_INSTRUMENTS[3:], DAYS_AND_INSTRUMENTS[:3]]
     assert found.unknown == ("soluton",)
+
+
+@rpc("ClusterWords", "DrawMap", "ProjectWords", "DeleteClustering")
+def test_labelled_points_are_clustered_and_mapped(client, name, tmp_path):
+    points = np.array([[0, 0], [9, 9], [0, 1], [9, 8], [8, 9]], np.float32)
+    found = client.cluster_points(points, labels=list("abcde"), name=name)
+    assert [sorted(cluster.words) for cluster in found.clusters] == [list("bde"), list("ac")]
+    client.plot_map_points(tmp_path / "map.svg", points, labels=["水", *"bcde"])
+    assert "水" in (tmp_path / "map.svg").read_text()
+    assert [place.index for place in client.project_points(points).places] == [0, 1, 2, 3, 4]
+    client.delete_clustering(found)
+    assert name not in [one.name for one in client.clusterings()]
 
 
 @rpc("ExportClustering")

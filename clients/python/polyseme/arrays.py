@@ -19,7 +19,7 @@ _NPY_START = b"\x93NUMPY\x01\x00"
 _NPY_HEADER_BYTES = 118  # The numbers then start at byte 128, aligned as the format asks.
 
 
-def as_npy(field: str, matrix: Any, *, single: bool = False) -> Content:
+def as_npy(field: str, matrix: Any, *, single: bool = False, finite: bool = False) -> Content:
     """Describe a matrix as a .npy file, whose bytes are made piece by piece during the upload.
 
     Args:
@@ -27,6 +27,7 @@ def as_npy(field: str, matrix: Any, *, single: bool = False) -> Content:
         matrix: An array, tensor or DataFrame of real numbers in any layout, or rows of numbers.
         single: Whether to round the numbers to float32. Otherwise they are float64, unless the
             matrix as a whole has a type that float32 holds exactly.
+        finite: Whether to refuse a row with NaN or infinity.
 
     Raises:
         InvalidArgumentError: It is no matrix of numbers. A bad row is found during the upload.
@@ -49,6 +50,7 @@ def as_npy(field: str, matrix: Any, *, single: bool = False) -> Content:
     start = _NPY_START + struct.pack("<H", _NPY_HEADER_BYTES)
     start += f"{header:{_NPY_HEADER_BYTES - 1}}\n".encode()
     blocks = _blocks(field, rows, width, code)
+    blocks = _finite(field, blocks, width, code) if finite else blocks
     return Content(named(field), len(start) + count * width * size, chain([start], blocks))
 
 
@@ -93,6 +95,18 @@ def _blocks(field: str, rows: Any, width: int, code: str) -> Iterator[bytes]:
             yield b"".join(_pack(field, n, row, width, code) for n, row in enumerate(block, first))
         else:
             yield block.astype(code, copy=False).tobytes()
+
+
+def _finite(field: str, blocks: Iterator[bytes], width: int, code: str) -> Iterator[bytes]:
+    """Pass on the blocks of rows of `width` numbers, but refuse one with NaN or infinity."""
+    start = 0
+    for block in blocks:
+        numbers = struct.unpack(f"<{len(block) // struct.calcsize(code)}{code[1]}", block)
+        if not all(map(math.isfinite, numbers)):
+            row = (start + list(map(math.isfinite, numbers)).index(False)) // width
+            raise InvalidArgumentError(f"{named(field)} must be finite, and row {row} is not.")
+        start += len(numbers)
+        yield block
 
 
 def _pack(field: str, index: int, row: Any, width: int, code: str) -> bytes:

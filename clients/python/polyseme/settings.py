@@ -6,7 +6,7 @@ The services read them from here too. A limit that only a service checks is in i
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from polyseme.errors import check_choice, check_range
+from polyseme.errors import BadFileError, check_choice, check_range
 
 VERSION = "0.1.0"
 
@@ -45,6 +45,7 @@ FEATURE_SETS = ("cheap", "thesis", "full")
 FEATURE_FORMATS = ("parquet", "csv")
 CLUSTERING_ALGORITHMS: tuple[str, ...] = ("ward", "average", "complete", "single", "kmeans")
 CLUSTERING_ALGORITHMS += ("minibatch", "kmedoids", "gmm", "spectral", "hdbscan", "tomato")
+POINT_READINGS = ("coordinates", "distances")
 PROJECTIONS = ("pca", "umap")
 IMAGE_FORMATS = ("png", "svg")
 NORMALISATIONS = ("default", "thesis")
@@ -60,6 +61,8 @@ RETRY_SECONDS = 120
 MAX_BATCH = 1_000
 MAX_NEIGHBOURS_IN_BATCH = 1_000_000
 MAX_CLUSTERED_WORDS = 200_000
+MAX_POINTS = 100_000
+MAX_COORDINATES = 50_000_000
 MAX_PRESET_BATCH = 5
 MAX_SEED = 2**31 - 1
 MAX_SYNCS = 10_000
@@ -68,6 +71,15 @@ MAX_RESPONSE_BYTES = 1 << 30
 MAX_DOCUMENT_LENGTH = 4_000_000
 MAX_UPLOAD_BYTES = 64 << 30
 CHUNK_BYTES = 1 << 20
+
+
+def check_cloud_shape(name: str, points: int, coordinates: int) -> None:
+    """Refuse the cloud `name` if its numbers of points and of coordinates are past the limits."""
+    if not 2 <= points <= MAX_POINTS or coordinates < 2 or points * coordinates > MAX_COORDINATES:
+        raise BadFileError(
+            f"{name} has {points:,} points of {coordinates:,} coordinates. A cloud has 2 to "
+            f"{MAX_POINTS:,} points, at least 2 coordinates, and up to {MAX_COORDINATES:,} numbers."
+        )
 
 
 def _number(default: float, low: float, high: float) -> Any:

@@ -1,4 +1,4 @@
-"""The clustering algorithms that build no tree, each from its library, on unit vectors."""
+"""The clustering algorithms that build no tree, each from its library."""
 
 import warnings
 from collections.abc import Callable, Iterable
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme_services.clustering.distances import SharedPoints
+from polyseme_services.clustering.distances import SharedPoints, as_euclidean
 from polyseme_services.clustering.trees import LINKAGES
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.libraries import missing_library
@@ -105,7 +105,7 @@ def _minibatch(shared: SharedPoints, clusters: int, seed: int, batch_size: int =
 
 
 def _kmedoids(shared: SharedPoints, clusters: int, seed: int) -> Ints:
-    """Return each point's label from k-medoids (FasterPAM) on the cosine distances."""
+    """Return each point's label from k-medoids (FasterPAM) on the shared distances."""
     from kmedoids import fasterpam
 
     return fasterpam(shared.square(), clusters, random_state=seed, n_cpu=1).labels
@@ -135,7 +135,7 @@ def _spectral(shared: SharedPoints, clusters: int, seed: int) -> Ints:
 
 
 def _hdbscan(shared: SharedPoints, _: None, __: int, **options: int) -> Ints:
-    """Return each point's label from HDBSCAN on the cosine distances, with −1 for noise.
+    """Return each point's label from HDBSCAN on the shared distances, with −1 for noise.
 
     `options` go to the library. It takes neither a number of clusters nor a seed, so those two
     arguments are ignored.
@@ -151,7 +151,7 @@ def _tomato(
     """Return each point's label from GUDHI's ToMATo, which clusters around peaks of density.
 
     Args:
-        shared: The unit vectors, which are compared by Euclidean distance.
+        shared: The points. Unit vectors too are compared by Euclidean distance here.
         clusters: The number of clusters to merge down to if the graph allows it, or None.
         _: The seed, which is not needed.
         density: The estimate of density: "DTM", "logDTM", "KDE" or "logKDE".
@@ -159,7 +159,7 @@ def _tomato(
     """
     from gudhi.clustering.tomato import Tomato
 
-    distances, weights = np.sqrt(2 * shared.square()), None
+    distances, weights = as_euclidean(shared.square()) if shared.is_unit else shared.square(), None
     if density.endswith("KDE"):
         # GUDHI's own, a Gaussian of width 1, would find all the distances again.
         weights = np.exp(-np.square(distances) / 2).mean(axis=1)

@@ -1,7 +1,7 @@
 """Which settings a search tries: the coarse ones first, and then finer ones around the best."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
@@ -49,6 +49,8 @@ class Grid:
     asked: Sequence[int]
     """The numbers of clusters that were asked for, ascending. Without any, the search chooses."""
     is_thesis: bool
+    noun: str = field(default="words", repr=False)
+    """What messages call the things that are clustered."""
 
     @classmethod
     def checked(
@@ -58,6 +60,7 @@ class Grid:
         algorithms: Sequence[str] = (),
         counts: Sequence[int] = (),
         preset: str = "",
+        noun: str = "words",
     ) -> "Grid":
         """Build the grid that a request asks for, with its defaults, and check that it can run.
 
@@ -68,6 +71,7 @@ class Grid:
                 fits, or else mini-batch k-means.
             counts: The numbers of clusters to try. By default the search chooses.
             preset: "thesis" for the thesis's grid, or else "default" or empty.
+            noun: What messages call the things that are clustered.
 
         Raises:
             InvalidArgumentError: A value is out of range, or an algorithm would not fit in memory.
@@ -78,13 +82,14 @@ class Grid:
         for name in algorithms:
             check_choice("algorithm", name, CLUSTERING_ALGORITHMS)
         for count in (min(counts), max(counts)) if counts else ():
-            check_range("clusters", count, 2, words - 1, f"there are {words} words")
+            check_range("clusters", count, 2, words - 1, f"there are {words} {noun}")
         if preset == "thesis" and not algorithms:
             algorithms = THESIS_ALGORITHMS
         if not algorithms:
             fits = bytes_needed("ward", words, dimensions, 0) <= memory[0]
             algorithms = ["ward" if fits and words <= MOST_WORDS_FOR_WARD else "minibatch"]
-        grid = cls(words, list(dict.fromkeys(algorithms)), sorted(set(counts)), preset == "thesis")
+        names = list(dict.fromkeys(algorithms))
+        grid = cls(words, names, sorted(set(counts)), preset == "thesis", noun)
         grid._check_feasible(dimensions, memory[len(grid.coarse()) > 1])
         return grid
 
@@ -172,8 +177,8 @@ class Grid:
             if needed > memory:
                 other = "" if name == "minibatch" else ', or pass `algorithm="minibatch"`'
                 raise InvalidArgumentError(
-                    f"{name} needs about {needed / 1e9:.1f} GB for {self.words:,} words, and a "
-                    f"task has {memory / 1e9:.1f} GB. Take fewer words{other}."
+                    f"{name} needs about {needed / 1e9:.1f} GB for {self.words:,} {self.noun}, "
+                    f"and a task has {memory / 1e9:.1f} GB. Take fewer {self.noun}{other}."
                 )
 
 

@@ -71,7 +71,14 @@ def memory_for_search(compute: Compute) -> tuple[int, int]:
 
 
 def grid_search(
-    points: Floats, grid: Grid, seed: int, scratch: Path, compute: Compute, progress: Progress
+    points: Floats,
+    grid: Grid,
+    seed: int,
+    scratch: Path,
+    compute: Compute,
+    progress: Progress,
+    is_unit: bool = True,
+    matrix: Floats | None = None,
 ) -> GridResult:
     """Try the grid's settings on the points, and return the clustering of best silhouette.
 
@@ -79,12 +86,14 @@ def grid_search(
     best so far.
 
     Args:
-        points: The unit vectors to cluster, shape (n, d).
+        points: The points to cluster, shape (n, d).
         grid: The settings to try.
         seed: The seed of the algorithms that are random.
         scratch: A path for a new folder, which the tasks share and which is removed again.
         compute: Where the tasks run.
         progress: Receives the stage and the share of it that is done.
+        is_unit: Whether they are unit vectors, to be compared by cosine distance.
+        matrix: The distances between them, shape (n, n), if they were given.
 
     Returns:
         All the trials, with the best first, and that one's labels and tree.
@@ -92,7 +101,7 @@ def grid_search(
     Raises:
         MissingDataError: No setting gave a clustering that could be scored.
     """
-    shared, settings = SharedPoints.saved(scratch, points), grid.coarse()
+    shared, settings = SharedPoints.saved(scratch, points, is_unit, matrix), grid.coarse()
     attempt = partial(_try_setting, shared, grid, seed)
     trials: list[ScoredSetting] = []
     leaders: dict[str, GridResult] = {}
@@ -121,7 +130,7 @@ def grid_search(
     if not winner.best.scores:
         wanted = "that number of clusters" if grid.asked else "two clusters"
         raise MissingDataError(
-            f'No setting found {wanted} among these words. Try `algorithm="ward"`.'
+            f'No setting found {wanted} among these {grid.noun}. Try `algorithm="ward"`.'
         )
     return replace(winner, trials=[winner.best, *(t for t in trials if t is not winner.best)])
 
@@ -144,17 +153,18 @@ def _try_setting(
     import sklearn.cluster  # noqa: F401  # First, or the limit would miss its threads.
 
     with threadpool_limits(1):
-        points = shared.points
+        points, distances = shared.points, shared.for_silhouettes()
         if setting.algorithm not in LINKAGES:
             labels = algorithms.fit(setting, shared, seed)
             found, noise = len(set(labels.tolist()) - {NOISE}), int((labels == NOISE).sum())
             chose_count = setting.algorithm in algorithms.FIND_OWN_COUNT
             unasked = chose_count and grid.asked and found not in grid.asked
-            scores = None if unasked else score_clustering(points, labels)
+            scores = None if unasked else score_clustering(points, labels, distances)
             return GridResult([ScoredSetting(setting, found, noise, scores)], labels, None)
-        tree = grow_tree(shared.condensed(), setting.algorithm)
+        tree = grow_tree(shared.condensed(), setting.algorithm, shared.is_unit)
+        tree[:, 2] *= shared.scale
         trials = [
             ScoredSetting(replace(setting, clusters=count), count, 0, scores)
-            for count, scores in score_cuts(points, tree, grid.counts(setting.algorithm))
+            for count, scores in score_cuts(points, tree, grid.counts(setting.algorithm), distances)
         ]
         return GridResult(trials, cut(tree, max(trials, key=lambda t: t.sort_key).clusters), tree)

@@ -7,7 +7,8 @@ from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from polyseme_services.clustering.validation import Partition, ValidityScores
+from polyseme_services.clustering.distances import as_euclidean
+from polyseme_services.clustering.validation import DistancesFrom, Partition, ValidityScores
 from polyseme_services.runtime.arrays import Floats, Ints
 
 LINKAGES = ("ward", "average", "complete", "single")
@@ -15,14 +16,14 @@ _MOST_INCREMENTAL_MERGES = 200
 """Updating the scores through this many merges takes about as long as computing them afresh."""
 
 
-def grow_tree(distances: Floats, method: str) -> Floats:
+def grow_tree(distances: Floats, method: str, is_cosine: bool = True) -> Floats:
     """Build the tree of agglomerative clustering with the linkage `method`.
 
-    `distances` are condensed cosine distances between n unit vectors, and may be overwritten. The
-    result is SciPy's linkage matrix, shape (n − 1, 4).
+    `distances` between n points are condensed, and may be overwritten. `is_cosine` says that they
+    are those of unit vectors. The result is SciPy's linkage matrix, shape (n − 1, 4).
     """
-    if method == "ward":  # That is defined for Euclidean distance.
-        np.sqrt(np.multiply(distances, 2, out=distances), out=distances)
+    if method == "ward" and is_cosine:  # That is defined for Euclidean distance.
+        distances = as_euclidean(distances)
     return linkage(distances, method)
 
 
@@ -35,17 +36,17 @@ def cut(tree: Floats, clusters: int) -> Ints:
 
 
 def score_cuts(
-    points: Floats, tree: Floats, counts: Sequence[int]
+    points: Floats, tree: Floats, counts: Sequence[int], distances: DistancesFrom | None = None
 ) -> Iterator[tuple[int, ValidityScores]]:
     """Yield each number of clusters in `counts`, largest first, with the scores of that cut.
 
-    `points` are unit vectors, shape (n, d), and `tree` is their linkage matrix. From one cut to a
-    near one, the scores are updated merge by merge.
+    `tree` is the linkage matrix of `points` (n, d), which are unit vectors unless `distances` is
+    given. From one cut to a near one, the scores are updated merge by merge.
     """
     joined, partition = _merge_representatives(tree), None
     for count in sorted(counts, reverse=True):
         if partition is None or len(partition) - count > _MOST_INCREMENTAL_MERGES:
-            partition = Partition(points, _labels_after_merges(joined, count))
+            partition = Partition(points, _labels_after_merges(joined, count), distances)
         while len(partition) > count:
             partition.merge(*joined[len(points) - len(partition)])
         yield count, partition.scores()

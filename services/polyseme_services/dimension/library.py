@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polyseme_services.geometry.neighbourhood import Neighbourhood
 from polyseme_services.runtime.arrays import Floats
@@ -14,6 +15,8 @@ MOST_POINTS = 10_000
 """The most points that a global estimate takes. Of more, it takes a sample."""
 TAKE_NEIGHBOURS = ("mle", "tle", "ess", "mada", "mom")
 """These estimate around each point, and then average. The others take a cloud as a whole."""
+TAKE_DISTANCES = ("mle", "twonn")
+"""These need only the distances between the points."""
 
 _MOST_POINTS_IF_SLOW = {"danco": 1_000, "ess": 1_000, "ph": 500}
 """Lower limits for the slow estimators."""
@@ -41,12 +44,12 @@ def most_points(name: str) -> int:
     return _MOST_POINTS_IF_SLOW.get(name, MOST_POINTS)
 
 
-def sample_for(name: str, points: Floats) -> Floats:
-    """Return `points` (n, d), or a fixed random sample if the estimator `name` takes fewer."""
+def sample_for(name: str, points: NDArray[Any]) -> NDArray[Any]:
+    """Return `points`, or a fixed sample if the estimator `name` takes fewer. "" means any."""
     return points[np.sort(np.random.default_rng(0).permutation(len(points))[: most_points(name)])]
 
 
-def global_estimate(name: str, points: Floats, k: int | None) -> float | None:
+def global_estimate(name: str, points: Floats, k: int | None, /) -> float | None:
     """Estimate one dimension for a whole cloud with scikit-dimension's estimator `name`.
 
     Args:
@@ -64,6 +67,17 @@ def global_estimate(name: str, points: Floats, k: int | None) -> float | None:
     found = _dimension_or_none(lambda: _new_estimator(name).fit(scaled, **options).dimension_)
     # On evenly spaced points, some divide by what is left of zero after rounding.
     return found if found and found <= _MOST_DIMENSIONS_PER_COORDINATE * points.shape[1] else None
+
+
+def global_estimate_by_distances(name: str, distances: Floats, k: int | None, /) -> float | None:
+    """Do what `global_estimate` does from `distances` (n, n), for a name in `TAKE_DISTANCES`."""
+    estimator, near = _new_estimator(name), np.argsort(distances, axis=1)[:, 1 : (k or 2) + 1]
+    radii = np.take_along_axis(distances, near, axis=1) / distances.mean()
+    options = {"precomputed_knn_arrays": (radii, near), "n_neighbors": k} if k else {}
+    if name == "twonn":
+        estimator.set_params(dist=True)
+    found = _dimension_or_none(lambda: estimator.fit(radii, **options).dimension_)
+    return found if found and found <= len(distances) else None
 
 
 def _new_estimator(name: str) -> Any:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,10 +12,12 @@ from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.job_pb2 import Job
 from polyseme_services.dimension import library
 from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
-from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods
+from polyseme_services.geometry.cloud import DistanceMatrix, needs_coordinates
+from polyseme_services.geometry.neighbourhood import Neighbourhood
 from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import (
     MAX_CALL_NEIGHBOURS,
@@ -27,7 +28,7 @@ from polyseme_services.handlers.requests import (
     requested_size,
 )
 from polyseme_services.handlers.surveys import Answers, check_results, start_survey, survey_results
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Ints
 
 _FEWEST_NEIGHBOURS = 3
 """The fewest neighbours over which a dimension is estimated."""
@@ -57,17 +58,18 @@ class DimensionService(Service):
             return pb.EstimateDimensionResponse(job_request=job_request)
         check_choice("estimator", estimator, tuple(LOCAL_ESTIMATORS))
         model = open_model(self.models, request.model)
-        k = requested_size(request, "k", model, DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
+        space = WordSpace(model.folder, model.name, request.exact)
+        usual = max(min(DIMENSION_SIZE, space.fewest_neighbours), _FEWEST_NEIGHBOURS)
+        k = requested_size(request, "k", model, usual, _FEWEST_NEIGHBOURS)
         check_call_size("k", k, "SurveyDimension")
-        search = model.search(request.exact)
 
         def describe(near: Neighbourhood) -> Fields:
             """Return the fields of one word's `Dimension`, or raise if there is no estimate."""
             if isinstance(found := _local_fields(near, estimator, k), PolysemeError):
                 raise found
-            return {**found, "search": search.name}
+            return {**found, "search": space.search}
 
-        find = partial(neighbourhoods, model.vectors, search, size=k)
+        find = partial(space.neighbourhoods, size=k)
         found = for_each_word(model, request.words, find, describe)
         return pb.EstimateDimensionResponse(results=found)
 
@@ -77,6 +79,7 @@ class DimensionService(Service):
 
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
             """Check the sizes and limits, and return the `Geometry` fields with every estimate."""
+            _check_usable(names, survey.space)
             sizes = survey.neighbour_counts("k", request.k, DIMENSION_SIZE, _FEWEST_NEIGHBOURS)
             check_results(survey, len(names) * len(sizes))
             cost: float = bytes_for_pairs(sizes[-1])
@@ -101,16 +104,20 @@ class DimensionService(Service):
             """Sample the distinct points, and return the `Geometry` fields with the estimates."""
             if unknown := [head["error"] for head in heads if "error" in head]:
                 raise error_from(unknown[0].reason, unknown[0].message)
-            if not heads:
-                rows = np.random.default_rng(0).permutation(len(survey.space))
-                survey = replace(survey, rows=rows[: library.MOST_POINTS])
-            points = survey.distinct_points()
-            samples = {name: library.sample_for(name, points) for name in names}
-            plan = [(name, k) for name in names for k in _sizes(name, samples[name], request.k)]
-            found = survey.in_own_process(
-                lambda: [_global_fields(name, k, samples) for name, k in plan], "estimating"
+            space = survey.space
+            _check_usable(names, space)
+            rows = (
+                np.unique(survey.rows) if heads else library.sample_for("", np.arange(len(space)))
             )
-            return {"global_dimensions": found}
+            distinct = space.distinct_rows(rows)
+            plan = [
+                (name, k)
+                for name in names
+                for k in _sizes(name, min(len(distinct), library.most_points(name)), request.k)
+            ]
+            work = partial(_global_fields, plan, space, library.sample_for("", distinct))
+            found, merged = survey.in_own_process(work, "estimating"), len(rows) - len(distinct)
+            return {"global_dimensions": [fields | {"merged": merged} for fields in found]}
 
         return start_survey(self, request.subject, measure)
 
@@ -120,6 +127,14 @@ def _checked_estimators(asked: Sequence[str]) -> list[str]:
     for name in asked:
         check_choice("estimator", name, ESTIMATORS)
     return list(dict.fromkeys(asked)) or [ESTIMATORS[0]]
+
+
+def _check_usable(names: list[str], space: Space) -> None:
+    """Refuse the estimators that need coordinates, if the space has only distances."""
+    for name in names:
+        if isinstance(space, DistanceMatrix) and name not in library.TAKE_DISTANCES:
+            others = " or ".join(library.TAKE_DISTANCES)
+            raise needs_coordinates(f"The estimator {name}", f"Choose {others} as `estimator`")
 
 
 def _local_fields(near: Neighbourhood, name: str, k: int) -> Fields | PolysemeError:
@@ -133,10 +148,10 @@ def _local_fields(near: Neighbourhood, name: str, k: int) -> Fields | PolysemeEr
     estimator = LOCAL_ESTIMATORS.get(name) or partial(library.local_estimate, name)
     if (dimension := estimator(near.nearest(k))) is None:
         return MissingDataError(
-            f"{name} is undefined on these {k} neighbours, as it is on duplicates, on too few, or "
-            "on ones that are all equally far apart. Try a larger `k`, or another `estimator`."
+            f"{name} is undefined on these {k} neighbours, as it is on too few, or on "
+            "ones that are all equally far apart. Try a larger `k`, or another `estimator`."
         )
-    return {"estimator": name, "k": k, "dimension": dimension}
+    return {"estimator": name, "k": k, "dimension": dimension, "merged": near.nearest(k).merged}
 
 
 def _survey_block(names: list[str], ks: list[int], space: Space, rows: Ints) -> Iterator[Answers]:
@@ -149,22 +164,30 @@ def _survey_block(names: list[str], ks: list[int], space: Space, rows: Ints) -> 
         yield [_local_fields(near, name, k) for name in names for k in ks]
 
 
-def _sizes(name: str, points: Floats, asked: Sequence[int]) -> Sequence[int | None]:
-    """Check and return the numbers of neighbours for a global estimate of `points` (n, d).
+def _sizes(name: str, points: int, asked: Sequence[int]) -> Sequence[int | None]:
+    """Check and return the numbers of neighbours for a global estimate of so many `points`.
 
     The result is `[None]` if the estimator `name` takes no such number.
     """
     if name not in library.TAKE_NEIGHBOURS:
         return [None]
-    most = min(len(points) - 1, _MOST_GLOBAL_NEIGHBOURS)
-    why = f"there are {len(points)} distinct points"
+    most = min(points - 1, _MOST_GLOBAL_NEIGHBOURS)
+    why = f"there are {points} distinct points"
     return checked_sizes("k", asked, DIMENSION_SIZE, _FEWEST_NEIGHBOURS, most, why)
 
 
-def _global_fields(name: str, k: int | None, samples: dict[str, Floats]) -> Fields:
-    """Estimate the dimension of `samples[name]`, as the fields of a `GlobalDimension` message.
+def _global_fields(plan: list[tuple[str, int | None]], space: Space, rows: Ints) -> list[Fields]:
+    """Estimate the dimension of the distinct points in `rows`, as `GlobalDimension` messages.
 
-    `name` is the estimator, and `k` its number of neighbours if it takes one.
+    `plan` lists each estimator, with its number of neighbours if it takes one.
     """
-    dimension = library.global_estimate(name, samples[name], k)
-    return {"estimator": name, "k": k, "points": len(samples[name]), "dimension": dimension}
+    if isinstance(space, DistanceMatrix):
+        values, estimate = space.distances(rows), library.global_estimate_by_distances
+    else:  # Sorted, so that the order of the rows changes no estimate.
+        values = np.unique(space.points(rows).astype(np.float64), axis=0)
+        estimate = library.global_estimate
+    return [
+        {"estimator": name, "k": k, "points": len(sample), "dimension": estimate(name, sample, k)}
+        for name, k in plan
+        for sample in [library.sample_for(name, values)]
+    ]

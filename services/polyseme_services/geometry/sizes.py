@@ -1,4 +1,4 @@
-"""The limits on neighbourhoods and clouds, and the check of a caller's numbers of neighbours."""
+"""The limit on neighbourhoods, and the check of a caller's numbers of neighbours."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,6 @@ from polyseme.errors import MissingDataError, check_range
 
 MAX_NEIGHBOURS = 10_000
 """The most neighbours of one word or point that a request may ask for."""
-MAX_POINTS = 100_000
-"""The most points in a cloud."""
-MAX_COORDINATES = 50_000_000
-"""The most numbers in a cloud: its points times their dimensions."""
 
 
 def checked_sizes(

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
-from polyseme_services.runtime.arrays import Floats, Ints, blocks_of
+from polyseme_services.runtime.arrays import Ints, blocks_of
 from polyseme_services.runtime.compute import Compute, run_in_subprocess, task_memory
 from polyseme_services.runtime.work import Progress, T
 
@@ -42,9 +42,7 @@ class Survey:
         asked for, `default` is used, lowered to the number that every point has. `field` names the
         parameter in an error message.
         """
-        if not asked:
-            default = max(min(default, self.space.fewest_neighbours), least)
-        most, why = len(self.space) - 1, self.space.size_description
+        most, why = self.space.fewest_neighbours, self.space.size_description
         if (fitting := math.isqrt(task_memory(self.compute) // _BYTES_FOR_A_PAIR)) < most:
             most, why = fitting, f"a task has memory for the distances of only {fitting} points"
         return checked_sizes(field, asked, default, least, most, why)
@@ -72,10 +70,6 @@ class Survey:
     def in_own_process(self, work: Callable[[], T], stage: str) -> T:
         """Run `work` in a process that can be cancelled, as `stage`, and return its result."""
         return run_in_subprocess(work, self.compute, stage, self.progress)
-
-    def distinct_points(self) -> Floats:
-        """Return the survey's points without duplicates, sorted, as float64 of shape (n, d)."""
-        return np.unique(self.space.points(self.rows).astype(np.float64), axis=0)
 
 
 def bytes_for_pairs(points: int) -> int:

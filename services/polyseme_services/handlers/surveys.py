@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.errors import InvalidArgumentError, PolysemeError, check_range
+from polyseme.errors import PolysemeError, check_range
 from polyseme.v1.geometry_pb2 import Geometry, Subject
 from polyseme.v1.job_pb2 import Job
-from polyseme_services.geometry.cloud import PointCloud, forget_clouds
-from polyseme_services.geometry.point_files import read_points
+from polyseme_services.geometry.cloud import DistanceMatrix, PointCloud, forget_clouds
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.base import Service
+from polyseme_services.handlers.points import UploadedPoints
 from polyseme_services.handlers.requests import Fields, find_words, open_model
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
@@ -35,14 +35,12 @@ def start_survey(
         service: The service whose store and compute the job uses.
         subject: The model and its words, or the id of the file of points.
         measure: Returns the fields of the job's `Geometry`. It takes the survey, and a head for
-            each word or point: the fields `word` or `index`, and `error` if the word is unknown.
+            each word or point: `word`, with a point's `index`, or `error` for an unknown word.
             The survey's rows are those of the heads without an error.
     """
-    if subject.points and subject.words:
-        raise InvalidArgumentError("Give `words` or `points`, but not both.")
-    source = service.files.source(subject.points) if subject.points else None
+    uploaded = UploadedPoints.of(service.files, subject)
     words = None
-    if not source:
+    if not uploaded:
         model = open_model(service.models, subject.model)
         word_space = WordSpace(model.folder, model.name, subject.exact)
         words = word_space, *find_words(model, subject.words)
@@ -52,18 +50,22 @@ def start_survey(
         space: Space
         if words:
             space, heads, rows = words
-        elif source:
-            progress("reading", 0)
-            space = PointCloud.saved(draft / "points.npy", read_points(source))
-            rows = np.arange(len(space))
-            heads = [{"index": index} for index in rows.tolist()]
+        elif uploaded:
+            cloud, path = uploaded.read(progress), draft / "points.npy"
+            if cloud.is_distances:
+                space = DistanceMatrix.saved(path, cloud.values)
+            else:
+                space = PointCloud.saved(path, cloud.values, uploaded.options.unit, progress)
+            rows, labels = np.arange(len(space)), cloud.labels or [""] * len(space)
+            heads = [{"index": index, "word": label} for index, label in enumerate(labels)]
+            del cloud  # The measurements read the file.
         try:
             found = measure(Survey(space, rows, service.compute, progress), heads)
         finally:
             forget_clouds()
         return Job(geometry=Geometry(**found))
 
-    return service.jobs.start(survey, [subject.points])
+    return service.jobs.start(survey, uploaded.uploads if uploaded else ())
 
 
 def survey_results(survey: Survey, heads: list[Fields], answers: Sequence[Answers]) -> list[Fields]:

@@ -64,8 +64,9 @@ def detect_anomalies(
 def _local_dimensions(space: Space, rows: Ints) -> Iterator[int]:
     """Yield the maximum-likelihood dimension at each point in `rows`, as a whole number.
 
-    It is kept between 1 and the number of coordinates, and is 1 where the estimate is undefined.
+    It is kept between 1 and the number of coordinates or, without any, of neighbours. It is 1
+    where the estimate is undefined.
     """
     for near in space.neighbourhoods(rows, DIMENSION_SIZE):
         estimate = mle(near) if len(near) > 1 else None
-        yield int(np.clip(round(estimate or 1), 1, near.offsets.shape[1]))
+        yield int(np.clip(round(estimate or 1), 1, near.offsets.shape[1] or len(near)))

@@ -5,11 +5,10 @@ k − 1. At a boundary it has none, and where sheets meet it has several.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from polyseme.errors import PolysemeError
 from polyseme_services.geometry.neighbourhood import Neighbourhood
@@ -35,6 +34,8 @@ class GadResult:
     outer: float
     points: int
     """The number of points in the annulus, whose radii are `inner` and `outer`."""
+    merged: int = 0
+    """The number of copies of points that were left out."""
 
     @classmethod
     def from_bars(cls, bars: Floats, inner: float, outer: float, points: int) -> "GadResult":
@@ -61,7 +62,7 @@ class RadiusAnnulus:
 
     def sizes(self, space: Space, rows: Ints) -> Iterator[int]:
         """Yield the number of points in the annulus around each point in `rows`."""
-        return map(len, space.rows_in_annulus(rows, self.inner, self.outer))
+        return (len(near) for near, _ in space.rows_in_annulus(rows, self.inner, self.outer))
 
     def classify(self, space: Space, rows: Ints, degrees: Ints) -> Iterator[GadResult]:
         """Yield the GAD class of each point in `rows`, from the Rips diagram of its annulus.
@@ -69,10 +70,10 @@ class RadiusAnnulus:
         `degrees` gives each point's degree of homology, which is its manifold dimension less 1.
         """
         annuli = space.rows_in_annulus(rows, self.inner, self.outer)
-        for near, degree in zip(annuli, degrees, strict=True):
-            points = space.points(near)
-            bars = diagram(cdist(points, points), degree)
-            yield GadResult.from_bars(bars, self.inner, self.outer, len(near))
+        for (near, merged), degree in zip(annuli, degrees, strict=True):
+            bars = diagram(space.distances(near), degree)
+            found = GadResult.from_bars(bars, self.inner, self.outer, len(near))
+            yield replace(found, merged=merged)
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,8 @@ class RankAnnulus:
         The annulus's radii are the distances to its first and last neighbours.
         """
         inner, outer = near.radii[[self.first - 1, self.last - 1]].tolist()
-        return GadResult.from_bars(bars, inner, max(inner, outer), len(self))
+        found = GadResult.from_bars(bars, inner, max(inner, outer), len(self))
+        return replace(found, merged=near.nearest(self.last).merged)
 
 
 THESIS_ANNULI = (

@@ -11,9 +11,11 @@ from polyseme import settings
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range
 from polyseme.v1 import topology_pb2 as pb
 from polyseme.v1.job_pb2 import Job
-from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods
+from polyseme_services.geometry.cloud import DistanceMatrix, needs_coordinates
+from polyseme_services.geometry.neighbourhood import Neighbourhood
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.requests import (
     MAX_CALL_NEIGHBOURS,
     Fields,
@@ -51,18 +53,19 @@ class TopologyService(DiagramHandlers):
             )
             return pb.MeasureTpsResponse(job_request=job_request)
         model = open_model(self.models, request.model)
-        n = requested_size(request, "n", model, settings.TPS_SIZE, least=2)
+        space = WordSpace(model.folder, model.name, request.exact)
+        usual = max(min(settings.TPS_SIZE, space.fewest_neighbours), 2)
+        n = requested_size(request, "n", model, usual, least=2)
         check_call_size("n", n, "SurveyTps")
         check_deaths(len(request.words) * n * request.diagram)
-        search = model.search(request.exact)
 
         def describe(near: Neighbourhood) -> Fields:
             """Return the fields of one word's `Tps`, or raise if it has too few neighbours."""
             if error := near.shortage_error(n):
                 raise error
-            return {**_tps_fields(near, [n], request.diagram)[0], "search": search.name}
+            return {**_tps_fields(near, [n], request.diagram)[0], "search": space.search}
 
-        find = partial(neighbourhoods, model.vectors, search, size=n)
+        find = partial(space.neighbourhoods, size=n)
         return pb.MeasureTpsResponse(results=for_each_word(model, request.words, find, describe))
 
     def survey_tps(self, request: pb.SurveyTpsRequest) -> Job:
@@ -70,6 +73,8 @@ class TopologyService(DiagramHandlers):
 
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
             """Check the sizes and the limits, and return the `Geometry` fields with every TPS."""
+            if isinstance(survey.space, DistanceMatrix):
+                raise needs_coordinates("TPS")
             sizes = survey.neighbour_counts("n", request.n, settings.TPS_SIZE, least=2)
             check_results(survey, len(sizes))
             check_deaths(len(survey.rows) * sum(sizes) * request.diagram)
@@ -93,7 +98,7 @@ class TopologyService(DiagramHandlers):
 
         def measure(survey: Survey, heads: list[Fields]) -> Fields:
             """Classify the survey's rows, and return the `Geometry` fields with the results."""
-            in_cloud = bool(request.subject.points)
+            in_cloud = bool(request.subject.points) and not request.subject.point_options.unit
             annulus = radii or _rank_annulus(survey, request.neighbours, in_cloud)
             answers = [[_gad_fields(*one)] for one in detect_anomalies(survey, annulus, dimension)]
             return {"gad": survey_results(survey, heads, answers)}
@@ -111,6 +116,7 @@ def _tps_fields(near: Neighbourhood, sizes: list[int], diagram: bool) -> list[Fi
     return [
         {
             "n": n,
+            "merged": near.nearest(n).merged,
             **dict(zip(STATISTICS, values.tolist(), strict=True)),
             "deaths": np.sort(row[: n - 1]).tolist() if diagram else [],
         }
@@ -171,6 +177,7 @@ def _rank_annulus(survey: Survey, asked: Sequence[int], in_cloud: bool) -> RankA
             f"got {list(asked[:3])}."
         )
     first, usual = settings.GAD_NEIGHBOURS_IN_CLOUD if in_cloud else settings.GAD_NEIGHBOURS
-    local = min(usual, len(survey.space) // 5)  # An annulus around most of a cloud shows nothing.
+    # An annulus around most of a cloud shows nothing.
+    local = min(usual, (survey.space.fewest_neighbours + 1) // 5)
     [last] = survey.neighbour_counts("neighbours", asked[1:], local, least=2)
     return RankAnnulus(asked[0] if asked else max(first * last // usual, 1), last)

@@ -62,10 +62,10 @@ def test_a_failed_word_prints_its_error_and_the_exit_code_is_one(run):
 
 
 def test_points_are_named_by_their_index_also_when_they_fail(run, tmp_path):
-    (tmp_path / "p.csv").write_text("x;y\n0;0\n0;0\n0;0\n1,5;0\n0;2\n")
-    code, rows = run("tps", "--points", str(tmp_path / "p.csv"), "-n", "3")
+    (tmp_path / "p.csv").write_text("x;y\n0;0\n0;1,5\n0;-1,5\n1,5;0\n-1,5;0\n")
+    code, rows = run("dimension", "--points", str(tmp_path / "p.csv"), "-k", "4")
     assert code == 1
-    assert [(row["index"], "error" in row) for row in rows] == [(i, i < 3) for i in range(5)]
+    assert [(row["index"], "error" in row) for row in rows] == [(i, i == 0) for i in range(5)]
     assert not any("word" in row for row in rows)
 
 

@@ -3,10 +3,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from fontTools.ttLib import TTFont
+from matplotlib import font_manager
 
 from polyseme import InvalidArgumentError
 from polyseme_services.clustering.drawing import plots
 from polyseme_services.clustering.drawing.pictures import WordMap
+from polyseme_services.clustering.items import Items
 from tests.made import invented_words, random_matrix
 
 
@@ -22,22 +25,34 @@ def test_labels_cover_no_other_label_and_the_first_asked_is_there(dimensions):
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
+def drawn(words, image_format, group=""):
+    items, count = Items(random_matrix(len(words)), words, True), len(words)
+    return WordMap(items, "pca", 2, 0, np.arange(count), [group] * count).image(image_format)
+
+
 def test_words_and_groups_stay_text():
     words = ["$\\frac$", "<script>", "a&b", "東京"]
-    picture = WordMap(words, random_matrix(4), "pca", 2, 0, np.arange(4), ["_$x^$"] * 4).image(
-        "svg"
-    )
+    picture, _ = drawn(words, "svg", "_$x^$")
     shown = {element.text for element in ElementTree.fromstring(picture).iter()}
     assert {*words, "_$x^$ (4)"} <= shown
 
 
-def test_a_png_of_empty_boxes_is_refused():
-    def draw(words, image_format):
-        return WordMap(words, random_matrix(3), "pca", 2, 0, np.arange(3), [""] * 3).image(
-            image_format
-        )
-
+def test_letters_that_no_font_has_are_refused_or_noted(monkeypatch):
+    monkeypatch.setattr(font_manager, "findSystemFonts", list)
     with pytest.raises(InvalidArgumentError, match=r"東京.*\.svg"):
-        draw(["東京", "दिल्ली", "Oslo"], "png")
-    assert draw(["東京", "दिल्ली", "Oslo"], "svg")
-    assert draw(["東京", "Αθήνα", "Київ"], "png")
+        drawn(["東京", "दिल्ली", "Oslo"], "png")
+    picture, note = drawn(["東", "Αθήνα", "Київ"], "png")
+    assert '"東"' in note
+    assert (picture, "") == drawn(["<U+6771>", "Αθήνα", "Київ"], "png")
+
+
+def test_an_installed_font_draws_the_letters_that_the_usual_one_lacks(monkeypatch, tmp_path):
+    font = TTFont(font_manager.findfont("DejaVu Serif"), lazy=True)
+    for table in font["cmap"].tables:
+        table.cmap = {ord("東"): "A", ord("西"): "B"} if table.isUnicode() else {}
+    for record in font["name"].names:
+        record.string = str(record).replace("DejaVu", "Eastern")
+    font.save(tmp_path / "eastern.ttf")
+    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: [str(tmp_path / "eastern.ttf")])
+    (east, note), (west, _) = (drawn([word, word * 2], "png") for word in "東西")
+    assert (note, east != west) == ("", True)

@@ -1,16 +1,22 @@
 import gzip
 import io
+import pickle
+import struct
+from contextlib import suppress
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
+from safetensors import numpy as safetensors
 
 from polyseme import BadFileError
-from polyseme_services.geometry.cloud import PointCloud
-from polyseme_services.geometry.point_files import read_points
-from tests.made import source_of
+from polyseme_services.geometry.files.reading import read_cloud
+from tests.made import damaged_copies, source_of
 
 POINTS = [[1.5, -2.0, 3.0], [0.25, 5.0, 1e-3]]
+
+
+def read_points(source):
+    return read_cloud(source).values
 
 
 def npy(array):
@@ -67,7 +73,7 @@ def test_any_cloud_comes_back_whatever_its_separators(tmp_path, seed):
         ("0,0\n1e-200,0\n", "Scale them up"),
         pytest.param("1,2\n" * 100_010, "over 100,000 rows", id="long"),
         ("1,2,3\n4,,6\n", 'line 2, column 2: ""'),
-        ("x,y,kind\n1,2,rose\n3,4,iris\n", 'line 2, column 3: "rose"'),
+        ("x,y,z\n1,2,0.5 m\n3,4,1.5 m\n", 'line 2, column 3: "0.5 m"'),
         ("0,1\n0.5,0.5\n2.0,1.5\n", "columns' numbers"),
         ("x,y\n1,5,2,5\n3,25,4,0\n", "both values and decimals"),
         ("1,234;2\n0.5;3\n", "one decimal mark"),
@@ -76,8 +82,8 @@ def test_any_cloud_comes_back_whatever_its_separators(tmp_path, seed):
         ("1,2\n3,4\n".encode("utf-16"), "not UTF-8"),
         (npy(np.zeros(5)), r"shape \(5,\)"),
         (npy(np.zeros((100_001, 2), np.int8)), "100,001 points"),
-        (npy(np.zeros((5, 2)))[:-9], "not a whole array"),
-        (npy(np.array([[{}, {}]])), "not a whole array"),
+        (npy(np.zeros((5, 2)))[:-9], "truncated"),
+        (npy(np.array([[{}, {}]])), "it holds object"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
@@ -86,14 +92,89 @@ def test_a_bad_or_ambiguous_file_names_the_cause(tmp_path, content, message):
         read_points(source_of(tmp_path, content))
 
 
-@pytest.mark.parametrize("dimensions", [2, 30])
-def test_neighbours_are_exact_far_from_the_origin_and_skip_only_the_centres_duplicates(
-    tmp_path, dimensions
-):
-    random = np.random.default_rng(0)
-    points = 1e9 + random.normal(size=(40, dimensions))[random.integers(40, size=120)]
-    cloud, rows = PointCloud.saved(tmp_path / "p.npy", points), np.arange(120)
-    found = zip(cloud.neighbourhoods(rows, 15), cloud.rows_in_annulus(rows, 1, 7.5), strict=True)
-    for (near, ring), radii in zip(found, cdist(points, points), strict=True):
-        assert near.radii == pytest.approx(np.sort(radii[radii > 0])[:15])
-        assert sorted(radii[ring]) == sorted(set(radii[(radii >= 1) & (radii <= 7.5)]))
+def npz(**arrays):
+    np.savez_compressed(file := io.BytesIO(), **arrays)
+    return file.getvalue()
+
+
+def ply(encoding, body, count=2):
+    fields = "property uchar red\nproperty double x\nproperty double y\nproperty double z\n"
+    faces = "element face 1\nproperty list uchar int vertex_indices\n"
+    header = f"ply\nformat {encoding} 1.0\ncomment a\nelement vertex {count}\n{fields}{faces}"
+    return f"{header}end_header\n".encode() + body
+
+
+def pcd(encoding, body):
+    fields = "FIELDS n x y z\nSIZE 1 8 8 8\nTYPE U F F F\nCOUNT 2 1 1 1"
+    return f"# .PCD\nVERSION .7\n{fields}\nPOINTS 2\nDATA {encoding}\n".encode() + body
+
+
+LINES = "1.5 -2 3\n0.25 5 0.001\n"
+OTHER_FORMATS = {
+    "a.npy.gz": gzip.compress(npy(POINTS), mtime=0),
+    "a.npz": npz(scale=np.ones(7), points=POINTS),
+    "a.safetensors": safetensors.save({"points": np.array(POINTS)}),
+    "a.off": f"# A mesh\nOFF\n\n2 1 0\n{LINES}3 0 1 0\n",
+    "modelnet.off": f"OFF2 0 0\r\n{LINES}",
+    "coloured.off": "COFF\n2 0 0\n1.5 -2 3 9 9 9 1\n0.25 5 0.001 9 9 9 1\n",
+    "gudhi.off": f"nOFF\n3 2 0 0\n{LINES}",
+    "a.obj": "mtllib a.mtl\no a\nv 1.5 -2 3\nvn 0 0 1\nv 0.25 5 0.001\nf 1 2 1\n",
+    "text.ply": ply("ascii", b"7 1.5 -2 3\n7 0.25 5 0.001\n3 0 1 0\n"),
+    "big.ply": ply("binary_big_endian", b"".join(struct.pack(">B3d", 10, *p) for p in POINTS)),
+    "text.pcd": pcd("ascii", b"7 7 1.5 -2 3\n7 7 0.25 5 0.001\n"),
+    "binary.pcd": pcd("binary", b"".join(struct.pack("<2B3d", 7, 7, *p) for p in POINTS)),
+    "molecule.xyz": "2\nenergy -1.5 at 3 K\nC 1.5 -2.0 3.0\nCl 0.25 5.0 0.001\n",
+    "a.xyzrgb": "1.5 -2 3 255 0 0\n0.25 5 0.001 0 0 9\n",
+    "a.pts": "2\n1.5 -2 3 -700 255 0 0\n0.25 5 0.001 -650 0 0 9\n",
+    "counted.txt": f"2 3\n{LINES}",
+}
+
+
+@pytest.mark.parametrize("name", OTHER_FORMATS)
+def test_arrays_meshes_and_scans_give_their_positions_alone(tmp_path, name):
+    assert read_points(source_of(tmp_path, OTHER_FORMATS[name], name)).tolist() == POINTS
+
+
+@pytest.mark.parametrize("name", OTHER_FORMATS)
+def test_a_damaged_file_is_read_or_refused(tmp_path, name):
+    whole = source_of(tmp_path, OTHER_FORMATS[name], name).path.read_bytes()
+    for damaged in damaged_copies(whole, 40):
+        with suppress(BadFileError):
+            assert np.isfinite(read_points(source_of(tmp_path, damaged, name))).all()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (pcd("binary_compressed", b"\0"), "PCD: its data is binary_compressed.*Save the points"),
+        (ply("ascii", b"7 1 2 3\n"), "PLY: it has 1 of the 2 points"),
+        (ply("binary_little_endian", b"", 10**12), "A cloud has 2 to 100,000"),
+        (b"LASF\0\0", "a LAS or LAZ scan. Save the points as .npy"),
+        (pickle.dumps(POINTS), "a pickle, which is never loaded"),
+        (npz(a=POINTS, b=POINTS), "must hold one matrix"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "bytes",
+)
+def test_what_is_not_read_is_named(tmp_path, content, message):
+    with pytest.raises(BadFileError, match=message):
+        read_points(source_of(tmp_path, content))
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "labels"),
+    [
+        ("x,y,z,kind\n1.5,-2,3,rose\n0.25,5,0.001,iris\n", "", ["rose", "iris"]),
+        ("rose 1.5 -2 3\niris 0.25 5 0.001\n", "", ["rose", "iris"]),
+        ("2 3\nrose 1.5 -2 3\niris 0.25 5 0.001\n", "", ["rose", "iris"]),
+        (",x,y,z,label\n0,1.5,-2,3,1\n1,0.25,5,0.001,1\n", "", ["1", "1"]),
+        (",x,y,z\n0,1.5,-2,3\n1,0.25,5,0.001\n", "", []),
+        ('"x" "y" "z"\n"4" 1.5 -2 3\n"9" 0.25 5 0.001\n', "", ["4", "9"]),
+        ("who,x,y,z,year\nann,1.5,-2,3,1990\nbob,0.25,5,0.001,2001\n", "Year", ["1990", "2001"]),
+        ("1.5,-2,3,7\n0.25,5,0.001,8\n", "4", ["7", "8"]),
+        (npz(points=POINTS, names=["rose", "水"]), "", ["rose", "水"]),
+    ],
+    ids=lambda value: "bytes" if isinstance(value, bytes) else None,
+)
+def test_a_column_of_labels_is_no_coordinate(tmp_path, content, column, labels):
+    cloud = read_cloud(source_of(tmp_path, content), label_column=column)
+    assert (cloud.values.tolist(), cloud.labels) == (POINTS, labels)

@@ -51,8 +51,10 @@ def test_no_argument_raises_anything_but_a_polyseme_error(method, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     client, right, raw = Client(progress=False), right_arguments(method, tmp_path), []
     client._transport = SimpleNamespace(call=refuse_to_send)
-    further = ["neighbours", "manifold_dimension"] * ("gad" in method) + ["epochs"] * (
-        "train" in method
+    further = (
+        ["neighbours", "manifold_dimension"] * ("gad" in method)
+        + ["labels", "label_column", "unit", "read_as"] * ("points" in right)
+        + ["epochs"] * ("train" in method)
     )
     for name in [*right, *further]:
         for value in WRONG:
@@ -77,7 +79,7 @@ def test_a_setting_of_the_wrong_type_is_named(name):
         (lambda: Client().neighbours("bank", 2.0), "`k` must be a whole number"),
         (lambda: Client().ambiguous(2.5), "`top` must be a whole number"),
         (lambda: Client().cluster(["cat", "dog", math.nan]), r"`words\[2\]` must be a string"),
-        (lambda: Client().gad_points([[0, 0], [1, math.nan]]), "point 1 is not"),
+        (lambda: Client().gad_points([[0, 0], [1, math.nan]]), "row 1 is not"),
     ],
 )
 def test_the_message_names_the_argument_and_what_it_takes(call, message):

@@ -12,7 +12,7 @@ import xlsxwriter
 from polyseme import BadFileError
 from polyseme.tables import delimited
 from polyseme.tables.word_lists import WordTable
-from polyseme_services.geometry.point_files import read_points
+from polyseme_services.geometry.files.reading import read_cloud
 from polyseme_services.index.evaluation.questions import read_questions
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from tests.made import source_of
@@ -78,7 +78,7 @@ KINDS = [
     ),
     (read_analogies, ["w1", "w2", "w3", "w4"], lambda w, chance: [w, *chance.sample(WORDS, 3)]),
     (
-        lambda source: read_points(source).tolist(),
+        lambda source: read_cloud(source).values.tolist(),
         ["x", "y", "z"],
         lambda _, chance: [round(chance.gauss(0, 50), 6) for _ in range(3)],
     ),

@@ -42,7 +42,7 @@ def test_by_default_most_points_of_a_small_sphere_with_duplicates_are_on_a_manif
 
 
 def test_default_sizes_shrink_to_what_duplicates_leave():
-    assert {result.n for result in Client().tps_points([*CIRCLE[:10]] * 3)} == {27}
+    assert {result.n for result in Client().tps_points([*CIRCLE[:10]] * 3)} == {9}
 
 
 def test_a_wide_neighbourhood_goes_to_a_job_and_not_to_a_replica(client):

@@ -1,11 +1,11 @@
-"""The commands that group words into clusters, and that draw words and clusterings."""
+"""The commands that group words or points into clusters, and that draw them."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 from polyseme import Client, Clustering, Failure, Picture, settings
-from polyseme.cli.inputs import WordList, read_word_table
+from polyseme.cli.inputs import PointFiles, WordList, read_word_table
 from polyseme.cli.options import SHARED, Methods, Preset, file_option, option
 from polyseme.cli.output import Output, saved_file
 from polyseme.cli.parsing import SEVERAL_NUMBERS, FileName, parsed_by
@@ -38,6 +38,7 @@ def cluster(
     client: Client,
     words: WordList,
     *,
+    points: PointFiles,
     top: int | None = None,
     clusters: Annotated[Any, parsed_by(_parse_counts, alias="-k", metavar=SEVERAL_NUMBERS)] = None,
     algorithm: Methods = (),
@@ -48,9 +49,9 @@ def cluster(
     seed: int,
     model: str,
 ) -> Output:
-    """Group words into clusters, and store the clustering.
+    """Group words or points into clusters, and store the clustering.
 
-    The table has a row for each cluster, and --json has a line for each word.
+    The table has a row for each cluster, and --json has a line for each word or point.
 
     Args:
         top: Take this many of the most frequent words, instead of a list.
@@ -65,17 +66,25 @@ def cluster(
     if path:  # A file that cannot be saved is refused before the long work.
         file_kind(Path(path), settings.IMAGE_FORMATS)
         check_free(Path(path).expanduser(), replace)
-    search = {"top": top, "clusters": clusters, "algorithm": algorithm, "preset": preset}
-    listed = words.read()
-    found = client.cluster(listed, seed=seed, name=name, model=model, replace=replace, **search)
-    if path:
-        client.plot_map(path, found, seed=seed, replace=replace)
-    return [found, *_unknown_failures(found.unknown, found.model)]
+    search = {"clusters": clusters, "algorithm": algorithm, "preset": preset, "seed": seed}
+    search |= {"name": name, "model": model, "replace": replace}
+    if cloud := points.single(words or top):
+        found = client.cluster_points(cloud, **search, **points.options)
+    else:
+        found = client.cluster(words.read(), top=top, **search)
+    note = client.plot_map(path, found, seed=seed, replace=replace).note if path else ""
+    return [found, *filter(None, [note]), *_unknown_failures(found.unknown, found.model)]
 
 
 def clusterings(client: Client, *, model: str) -> Output:
     """List a model's stored clusterings."""
     return client.clusterings(model=model)
+
+
+def delete_clustering(client: Client, clustering: str, *, model: str) -> Output:
+    """Delete a stored clustering for good, with the points that it holds."""
+    client.delete_clustering(clustering, model=model)
+    return [{"deleted": "clustering", "name": clustering}]
 
 
 def cluster_of(client: Client, clustering: str, words: WordList, *, model: str) -> Output:
@@ -93,8 +102,12 @@ def export_clustering(
     return list(map(saved_file, saved))
 
 
-def project(client: Client, words: WordList, *, model: str, **view: View) -> Output:
-    """Give words coordinates in 2 or 3 dimensions."""
+def project(
+    client: Client, words: WordList, *, points: PointFiles, model: str, **view: View
+) -> Output:
+    """Give words or points coordinates in 2 or 3 dimensions."""
+    if cloud := points.single(words or "top" in view):
+        return client.project_points(cloud, **view, **points.options).places
     found = client.project(words.read(), model=model, **view)
     return [*found.places, *_unknown_failures(found.unknown, model)]
 
@@ -104,6 +117,7 @@ def plot_map(
     path: str,
     words: WordList,
     *,
+    points: PointFiles,
     clustering: str = "",
     colour: Annotated[FileName, file_option("--colour", "--color")] = "",
     pairs: Annotated[FileName, file_option("--pairs")] = "",
@@ -112,7 +126,7 @@ def plot_map(
     model: str,
     **view: View,
 ) -> Output:
-    """Save a map of words as .png or .svg.
+    """Save a map of words or points as .png or .svg.
 
     Args:
         clustering: Draw the words of this stored clustering, coloured by cluster.
@@ -120,6 +134,7 @@ def plot_map(
         pairs: Join each pair of words in this table by an arrow.
         value: Take the groups, scores or second words from this heading or column number.
     """
+    cloud = points.single(words or clustering or "top" in view)
     shown: list[str] | Clustering = words.read()
     if clustering and shown:
         raise InvalidArgumentError("A clustering has its own words. Give it or words, not both.")
@@ -130,7 +145,12 @@ def plot_map(
         view["colour"] = read_word_table(colour, column, value, "2").colours(column, value)
     if pairs:
         view["pairs"] = read_word_table(pairs, column, value, "2").pairs(column, value)
-    return _drawn(client.plot_map(path, shown, model=model, replace=replace, **view), model)
+    if cloud:
+        picture = client.plot_map_points(path, cloud, replace=replace, **view, **points.options)
+    else:
+        picture = client.plot_map(path, shown, model=model, replace=replace, **view)
+    is_of_points = cloud or (isinstance(shown, Clustering) and shown.clusters[0].indices)
+    return _drawn(picture, "" if is_of_points else model)
 
 
 def plot_dendrogram(
@@ -148,13 +168,12 @@ def plot_validation(
 
 
 def _drawn(picture: Picture, model: str) -> Output:
-    """List a picture's saved file, and then a failure for each word that the model lacked."""
-    return [saved_file(Path(picture.file)), *_unknown_failures(picture.unknown, model)]
+    """List a picture's saved file and any note, and then a failure for each unknown word."""
+    notes = filter(None, [picture.note])
+    return [saved_file(Path(picture.file)), *notes, *_unknown_failures(picture.unknown, model)]
 
 
 def _unknown_failures(words: Iterable[str], model: str) -> list[Failure]:
-    """Make a failed item for each of these words, which says that the model does not have it."""
-    return [
-        Failure(word, UnknownWordError(f"{quoted(word)} is not in model {quoted(model)}."))
-        for word in words
-    ]
+    """Make a failed item for each of these words, which the model or, for "", the cloud lacks."""
+    where = f"in model {quoted(model)}" if model else "a point's label or number"
+    return [Failure(word, UnknownWordError(f"{quoted(word)} is not {where}.")) for word in words]

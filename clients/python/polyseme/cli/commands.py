@@ -6,6 +6,7 @@ that names the keyword comes to show the flag. Some parameters are filled in:
 
 - `client`, which comes first, is a `Client`. It gives the command --json and --url.
 - `words`, the last positional one, is a `WordList`. It gives WORD, --words and --column.
+- `points` is a `PointFiles`. It gives --points, and the options that say how to take them.
 - One with no default and a name from `options.SHARED`, such as `model`, is defined there.
 - A `**` parameter receives those of the options in its annotation that the user gives.
 
@@ -24,8 +25,8 @@ from typing import Annotated, Any, get_args
 from cyclopts import App, Group, Parameter
 
 from polyseme import Client, settings
-from polyseme.cli.inputs import WordList
-from polyseme.cli.options import CLIENT_OPTIONS, SHARED, WORD_OPTIONS
+from polyseme.cli.inputs import PointFiles, WordList
+from polyseme.cli.options import CLIENT_OPTIONS, POINT_OPTIONS, SHARED, WORD_OPTIONS
 from polyseme.cli.parsing import DEFAULT_PARAMETER, UsageError
 
 _SUBJECTS = "predictions senses words topology dimension clusters models jobs research serve"
@@ -85,6 +86,11 @@ def _wrap(function: Callable[..., Any]) -> Callable[..., Any]:
             if given.get("column") and not (file or given.keys() & {"colour", "pairs"}):
                 raise UsageError("--column applies only to a table. Name one with --words.")
             args = (*args[:first], WordList(args[first:], file, given.pop("column", "")))
+        if "points" in written:
+            options = {p.name: given.pop(p.name) for p in POINT_OPTIONS[1:] if p.name in given}
+            if options and "points" not in given:
+                raise UsageError(f"--{min(options).replace('_', '-')} applies only with --points.")
+            given["points"] = PointFiles(given.get("points", ()), options)
         with Client(url) as client:
             return function(client, *args, **defaults | given)
 
@@ -101,6 +107,8 @@ def _as_typed(parameter: inspect.Parameter) -> Sequence[inspect.Parameter]:
     """
     if parameter.name == "words":
         return WORD_OPTIONS
+    if parameter.name == "points":
+        return POINT_OPTIONS
     if parameter.kind == parameter.VAR_KEYWORD:
         return get_args(parameter.annotation)[1]
     if parameter.default is parameter.empty and parameter.name in SHARED:

@@ -5,10 +5,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from polyseme import Client
-from polyseme.cli.inputs import WordList, single_cloud
+from polyseme.cli.inputs import PointFiles, WordList
 from polyseme.cli.options import Methods, SizesOption
 from polyseme.cli.output import Output
-from polyseme.cli.parsing import Repeated
 from polyseme.settings import ESTIMATORS
 
 
@@ -16,7 +15,7 @@ def dimension(
     client: Client,
     words: WordList,
     *,
-    points: Repeated,
+    points: PointFiles,
     k: SizesOption = None,
     estimator: Methods = ESTIMATORS[0],
     is_global: Annotated[bool, Parameter(name="--global")] = False,
@@ -31,9 +30,9 @@ def dimension(
         estimator: Use one or several of these estimators, as in mle,tle: {ESTIMATORS}.
         is_global: Give one value for all the words or points or, with neither, for the whole model.
     """
-    if cloud := single_cloud(points, words):
+    if cloud := points.single(words):
         measure = client.global_dimension_points if is_global else client.dimension_points
-        return measure(cloud, k, estimator=estimator)
+        return measure(cloud, k, estimator=estimator, **points.options)
     listed = words.require() if words or not is_global else []
     if is_global:
         return client.global_dimension(listed, k, estimator=estimator, model=model)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from polyseme import BadFileError, InvalidArgumentError
 from polyseme.cli.output import print_notice
@@ -54,11 +55,23 @@ class WordList:
         return list(self.typed)
 
 
-def single_cloud(points: Sequence[str], words: WordList) -> str:
-    """Return the file of --points, or "" if there is none. Refuse several, or one beside words."""
-    if len(points) + bool(words) > 1:
-        raise InvalidArgumentError("Give words, or else one file with --points.")
-    return points[0] if points else ""
+@dataclass(frozen=True)
+class PointFiles:
+    """The clouds of points that a command was given.
+
+    Attributes:
+        files: The values of --points.
+        options: The options that say how to take them, as keywords of the SDK's `PointOptions`.
+    """
+
+    files: Sequence[str]
+    options: dict[str, Any]
+
+    def single(self, has_words: object) -> str:
+        """Return the one file, or "" if there is none. Refuse several, or one beside words."""
+        if len(self.files) + bool(has_words) > 1:
+            raise InvalidArgumentError("Give words, or else one file with --points.")
+        return self.files[0] if self.files else ""
 
 
 def require_sentences(sentences: Sequence[str], file: str) -> list[str]:

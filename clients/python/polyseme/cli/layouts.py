@@ -1,5 +1,6 @@
 """How each kind of result is laid out in a terminal. By default a field is a column."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from textwrap import shorten
@@ -40,7 +41,7 @@ def print_tables(results: Sequence[Any]) -> None:
     elif isinstance(results[0], Clustering):
         _print_clusters(results[0])
     elif isinstance(results[0], Diagram):
-        _print_rows([row for result in results for row in result.rows()])
+        _print_rows([row | {"merged": one.merged} for one in results for row in one.rows()])
     elif isinstance(results[0], Disambiguation | Example):
         _print_rows(_without_empty_places(list(map(_result_row, results))))
     else:
@@ -50,26 +51,33 @@ def print_tables(results: Sequence[Any]) -> None:
 def as_row(result: Any) -> Row:
     """Turn a result, which is a dataclass or already a dict, into a dict of its fields.
 
-    A result with an `index` is about a point, or about a word if the index is None. Only that one
-    of `index` and `word` is kept, and it comes first.
+    A result with an `index` is about a point, or about a word if the index is None. A word's
+    `index` is dropped, as is the `word` of a point with no label. The others come first.
     """
     fields = result if isinstance(result, dict) else asdict(result)
     if "index" not in fields:
         return fields
-    name = "word" if fields["index"] is None else "index"
-    return {name: fields[name]} | {k: v for k, v in fields.items() if k not in ("word", "index")}
+    index, word = fields["index"], fields["word"]
+    names = ["word"] if index is None else ["index", *["word"] * (word not in ("", str(index)))]
+    return {name: fields[name] for name in names} | {
+        k: v for k, v in fields.items() if k not in ("word", "index")
+    }
 
 
 def _print_rows(rows: Sequence[Row]) -> None:
     """Print rows as a table whose headings are their keys, with text left and numbers right.
 
+    The column `merged` is shown only if something was.
+
     Rich measures each cell, so that wide characters such as Chinese and emoji line up. Its `Table`
     is not used: it wraps or cuts lines to a width, and is far too slow for 100,000 rows.
     """
     columns = []
-    for heading in rows[0]:
-        cells = [heading.replace("_", " "), *(_cell(row[heading]) for row in rows)]
-        align = str.ljust if isinstance(rows[0][heading], str) else str.rjust
+    for heading in max(rows, key=len):
+        if heading == "merged" and not any(row[heading] for row in rows):
+            continue
+        cells = [heading.replace("_", " "), *(_cell(row.get(heading)) for row in rows)]
+        align = str.ljust if isinstance(rows[0].get(heading, ""), str) else str.rjust
         widths = list(map(_width, cells))
         widest = max(widths)
         sized = zip(cells, widths, strict=True)
@@ -106,13 +114,16 @@ def _print_clusters(found: Clustering) -> None:
     """Print a row for each cluster and one for any words left as noise, and then a summary."""
     groups = [(str(cluster.number), cluster.words) for cluster in found.clusters]
     groups += [("noise", found.noise)] * bool(found.noise)
+    members = f"{'points' if found.clusters[0].indices else 'words'}, most central first"
     _print_rows(
-        [
-            {"cluster": name, "size": len(words), "words, most central first": ", ".join(words)}
-            for name, words in groups
-        ]
+        [{"cluster": name, "size": len(words), members: _tallied(words)} for name, words in groups]
     )
     print("", printable(found.summary()), sep="\n")
+
+
+def _tallied(words: Sequence[str]) -> str:
+    """List words or labels once each, with the number of times after one that is repeated."""
+    return ", ".join(f"{word} ({n:,})" if n > 1 else word for word, n in Counter(words).items())
 
 
 def _print_examples(results: Sequence[WordSenses]) -> None:
@@ -163,6 +174,8 @@ def _result_row(result: Any) -> Row:
             "vector": " ".join(f"{number:.3f}" for number in result.vector[:4]) + " …",
         }
     columns = as_row(result)
+    if "index" in columns:
+        columns = {"label" if key == "word" else key: value for key, value in columns.items()}
     for numbers in {"deaths", "pixels"} & columns.keys():
         if values := columns.pop(numbers):
             columns[numbers] = " ".join(f"{value:.3g}" for value in values)

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from polyseme.cli.parsing import SEVERAL_NUMBERS, FileName, parsed_by
 from polyseme.errors import quoted
-from polyseme.settings import MODEL, PRESETS
+from polyseme.settings import MODEL, POINT_READINGS, PRESETS
 
 
 def option(
@@ -71,11 +71,18 @@ WORD_OPTIONS = (
     option("word_file", _File, "", "Read words from this list or table, or - for standard input."),
     option("column", str, "", "Take a table's words from this heading or column number."),
 )
+_READ_AS_HELP = "Say what the numbers of --points are. By default distances are recognised."
+POINT_OPTIONS = (
+    option("points", _Files, (), "Use the points in this table, array, scan or distance matrix."),
+    option("labels", _Labels, None, "Label the points from this list or table, in their order."),
+    option("label_column", str, "", "Take the points' labels from this heading or column number."),
+    option("unit", bool, False, "Scale the points to unit length, as the vectors of words are."),
+    option("read_as", str, "", _READ_AS_HELP, choices=POINT_READINGS),
+)
 _SHARED = (
     _WORD,
     _argument("path", "FILE", "Save the result in this file.", FileName),
     _argument("clustering", "CLUSTERING", "Use the stored clustering of this name."),
-    option("points", _Files, (), "Use the points in the rows of this table or .npy file."),
     option("labels", _Labels, None, "Fit on this table of words and sense counts, not on WordNet."),
     option("model", str, MODEL, "Use this model."),
     option("exact", bool, False, "Search for neighbours exactly, without ScaNN."),

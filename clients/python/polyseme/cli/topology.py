@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from polyseme import Client, Diagram, Failure, InvalidArgumentError
-from polyseme.cli.inputs import WordList, single_cloud
+from polyseme.cli.inputs import PointFiles, WordList
 from polyseme.cli.options import SizesOption
 from polyseme.cli.output import Output
-from polyseme.cli.parsing import Repeated, parsed_by
+from polyseme.cli.parsing import parsed_by
 from polyseme.client.base.batches import only
 from polyseme.errors import quoted
 
@@ -25,7 +25,7 @@ def tps(
     client: Client,
     words: WordList,
     *,
-    points: Repeated,
+    points: PointFiles,
     n: SizesOption = None,
     diagram: bool = False,
     exact: bool,
@@ -38,8 +38,8 @@ def tps(
             result each.
         diagram: Also give the deaths in the persistence diagram.
     """
-    if cloud := single_cloud(points, words):
-        return client.tps_points(cloud, n, diagram=diagram)
+    if cloud := points.single(words):
+        return client.tps_points(cloud, n, diagram=diagram, **points.options)
     return client.tps_batch(words.require(), n, diagram=diagram, model=model, exact=exact)
 
 
@@ -47,7 +47,7 @@ def gad(
     client: Client,
     words: WordList,
     *,
-    points: Repeated,
+    points: PointFiles,
     inner: float | None = None,
     outer: float | None = None,
     neighbours: Annotated[tuple[int, int] | None, Parameter(alias="--neighbors")] = None,
@@ -61,14 +61,15 @@ def gad(
         inner: Give the annulus around each word or point this inner radius.
         outer: Give the annulus this outer radius.
         neighbours: Bound the annulus by the ranks of its first and last neighbour, not by radii.
-            The default is {GAD_NEIGHBOURS}, and in a cloud it is {GAD_NEIGHBOURS_IN_CLOUD}.
+            The default is {GAD_NEIGHBOURS}, and in a cloud without --unit
+            it is {GAD_NEIGHBOURS_IN_CLOUD}.
         manifold_dimension: Assume a manifold of this dimension. Give "local" to use each point's
             own estimate. The default is {MANIFOLD_DIMENSION}.
     """
     annulus: dict[str, Any] = {"inner": inner, "outer": outer, "neighbours": neighbours}
     annulus["manifold_dimension"] = manifold_dimension
-    if cloud := single_cloud(points, words):
-        return client.gad_points(cloud, **annulus)
+    if cloud := points.single(words):
+        return client.gad_points(cloud, **annulus, **points.options)
     return client.gad_batch(words.require(), model=model, exact=exact, **annulus)
 
 
@@ -76,7 +77,7 @@ def diagram(
     client: Client,
     words: WordList,
     *,
-    points: Repeated,
+    points: PointFiles,
     n: int | None = None,
     degree: int | None = None,
     compare: bool = False,
@@ -99,11 +100,14 @@ def diagram(
     if compare and resolution is not None:
         raise InvalidArgumentError("Give --compare or --image, and not both.")
     found: list[Diagram | Failure] = []
-    if words or not points:
+    if words or not points.files:
         found += client.diagram_batch(words.require(), n, degree=degree, model=model, exact=exact)
     elif n is not None:
         raise InvalidArgumentError("-n is for words. A cloud's diagram is of all its points.")
-    found += [replace(client.diagram_points(path, degree=degree), word=path) for path in points]
+    for path in points.files:
+        found.append(
+            replace(client.diagram_points(path, degree=degree, **points.options), word=path)
+        )
     if not compare and resolution is None:
         return found
     diagrams: list[Diagram] = [only([one]) for one in found]

@@ -1,10 +1,10 @@
 """The blocking client, which is put together from one class of calls for each topic."""
 
-from polyseme.client.clusters import ClusterCalls
 from polyseme.client.dimension import DimensionCalls
 from polyseme.client.jobs import JobCalls
 from polyseme.client.models.building import BuildingCalls
 from polyseme.client.models.stored import StoredModelCalls
+from polyseme.client.point_clusters import PointClusterCalls
 from polyseme.client.predictions import PredictionCalls
 from polyseme.client.research import ResearchCalls
 from polyseme.client.senses import SenseCalls
@@ -19,7 +19,7 @@ class Client(
     WordCalls,
     TopologyCalls,
     DimensionCalls,
-    ClusterCalls,
+    PointClusterCalls,
     BuildingCalls,
     StoredModelCalls,
     JobCalls,

@@ -1,11 +1,10 @@
 """The calls that group words, and draw them."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
-
-from google.protobuf.message import Message
 
 from polyseme.arguments import Sizes, as_list, as_path, items_of, wrong_type
 from polyseme.client.base.batches import BatchConnection, only
@@ -109,11 +108,24 @@ class ClusterCalls(BatchConnection):
         """
         return self._all_pages(pb.ListClusteringsRequest, "clusterings", model=model)
 
+    def delete_clustering(self, clustering: Stored, *, model: str = MODEL) -> None:
+        """Delete a stored clustering for good, with the points that it holds.
+
+        Args:
+            clustering: A stored clustering, or its name.
+            model: The model that the name belongs to, "starter" by default. It is ignored if a
+                `Clustering` is given.
+
+        Raises:
+            NotFoundError: There is no such model or clustering.
+        """
+        self._call(pb.DeleteClusteringRequest, **_names_of(clustering, model))
+
     def cluster_of(self, word: str, clustering: Stored, *, model: str = MODEL) -> Member:
         """Tell which cluster of a stored clustering holds a word.
 
         Args:
-            word: One of the words that were clustered.
+            word: One of the words that were clustered, or a point's label or number as text.
             clustering: A stored clustering, or its name.
             model: The model that the name belongs to, "starter" by default. It is ignored if a
                 `Clustering` is given.
@@ -153,7 +165,8 @@ class ClusterCalls(BatchConnection):
 
         Args:
             path: Where to save it. NAME.csv gets the columns `word`, `cluster` and `name`. NAME.tsv
-                gets the words' unit vectors, and NAME.metadata.tsv beside it those columns.
+                gets the words' unit vectors, and NAME.metadata.tsv beside it those columns. For
+                points, `word` has the label, and a column `index` follows.
             clustering: A stored clustering, or its name.
             model: The model that the name belongs to, "starter" by default. It is ignored if a
                 `Clustering` is given.
@@ -170,7 +183,11 @@ class ClusterCalls(BatchConnection):
         """
         target, names = as_path("path", path), _names_of(clustering, model)
         members = self.clustering(names["clustering"], model=names["model"]).members
-        rows = [("word", "cluster", "name"), *((m.word, m.cluster or "", m.name) for m in members)]
+        rows: list[tuple[Any, ...]] = [("word", "cluster", "name")]
+        rows += [(member.word, member.cluster or "", member.name) for member in members]
+        if members[0].index is not None:
+            extra = ["index", *(member.index for member in members)]
+            rows = [(*row, index) for row, index in zip(rows, extra, strict=True)]
         if file_kind(target, ("csv", "tsv")) == "csv":
             save_table(target, rows, replace)
             return [target]
@@ -262,11 +279,10 @@ class ClusterCalls(BatchConnection):
             if isinstance(words, Clustering)
             else {"words": as_list(words), "model": model}
         )
-        marks, ends = _mark_fields(colour), list(map(_pair_fields, items_of("pairs", pairs)))
+        marks, ends = mark_fields(colour), list(map(pair_fields, items_of("pairs", pairs)))
         view = {"dimensions": dimensions, "method": method, "seed": seed, "top": top}
-        return self._draw(
-            pb.DrawMapRequest, path, replace, marks=marks, pairs=ends, **shown, **view
-        )
+        run = partial(self._run, pb.DrawMapRequest)
+        return self._draw(run, path, replace, marks=marks, pairs=ends, **shown, **view)
 
     def plot_dendrogram(
         self, path: PathLike, clustering: Stored, *, model: str = MODEL, replace: bool = False
@@ -289,8 +305,8 @@ class ClusterCalls(BatchConnection):
             NotFoundError: There is no such model or clustering.
             MissingDataError: The clustering's algorithm builds no tree.
         """
-        names = _names_of(clustering, model)
-        return self._draw(pb.DrawClusteringRequest, path, replace, kind="dendrogram", **names)
+        run = partial(self._run, pb.DrawClusteringRequest, **_names_of(clustering, model))
+        return self._draw(run, path, replace, kind="dendrogram")
 
     def plot_validation(
         self, path: PathLike, clustering: Stored, *, model: str = MODEL, replace: bool = False
@@ -314,17 +330,17 @@ class ClusterCalls(BatchConnection):
             BadFileError: The file cannot be written.
             NotFoundError: There is no such model or clustering.
         """
-        names = _names_of(clustering, model)
-        return self._draw(pb.DrawClusteringRequest, path, replace, kind="validation", **names)
+        run = partial(self._run, pb.DrawClusteringRequest, **_names_of(clustering, model))
+        return self._draw(run, path, replace, kind="validation")
 
     def _draw(
-        self, request: type[Message], path: PathLike, replace: bool, **values: Any
+        self, run: Callable[..., Picture], path: PathLike, replace: bool, **values: Any
     ) -> Picture:
-        """Run a job that draws in the format that `path` ends in, and save its picture there."""
+        """Have `run` draw in the format that `path` ends in, and save the picture there."""
         target = as_path("path", path)
         image_format = file_kind(target, IMAGE_FORMATS)
         with saving(target, replace) as file:
-            picture: Picture = self._run(request, format=image_format, **values)
+            picture = run(format=image_format, **values)
             fetch(self._send, picture.file, file)
         return dataclasses.replace(picture, file=str(target))
 
@@ -336,7 +352,7 @@ def _names_of(clustering: Stored, model: str) -> dict[str, Any]:
     return {"clustering": clustering, "model": model}
 
 
-def _mark_fields(colour: Any) -> list[dict[str, object]]:
+def mark_fields(colour: Any) -> list[dict[str, object]]:
     """Turn a mapping from words to groups or scores into the fields of `Mark` messages."""
     if not (colour is None or hasattr(colour, "items")):
         raise wrong_type("colour", "a mapping from words to their groups or scores", colour)
@@ -346,7 +362,7 @@ def _mark_fields(colour: Any) -> list[dict[str, object]]:
     ]
 
 
-def _pair_fields(pair: object) -> dict[str, object]:
+def pair_fields(pair: object) -> dict[str, object]:
     """Turn a caller's pair of words into the fields of a `Pair` message."""
     match pair:
         case [first, second]:

@@ -1,10 +1,12 @@
 """The calls about intrinsic dimension."""
 
 from collections.abc import Iterable
+from typing import Unpack
 
 from polyseme.arguments import Sizes, as_list, is_several, one_or_several
 from polyseme.client.base.batches import only
-from polyseme.client.base.surveys import Points, SurveyConnection
+from polyseme.client.base.points import PointOptions, Points
+from polyseme.client.base.surveys import SurveyConnection
 from polyseme.errors import InvalidArgumentError
 from polyseme.messages import to_message
 from polyseme.results.base import Failure, Results
@@ -98,16 +100,23 @@ class DimensionCalls(SurveyConnection):
         return self._batch(pb.EstimateDimensionRequest, words, model=model, exact=exact, **values)
 
     def dimension_points(
-        self, points: Points, k: Sizes = None, *, estimator: Estimators = ESTIMATORS[0]
+        self,
+        points: Points,
+        k: Sizes = None,
+        *,
+        estimator: Estimators = ESTIMATORS[0],
+        **options: Unpack[PointOptions],
     ) -> Results[Dimension | Failure]:
         """Estimate the local intrinsic dimension around every point of a cloud.
 
         Args:
-            points: 2 to 100,000 points with at least two coordinates each, as rows of numbers, or
-                as the path of a table or .npy file with one point a row.
+            points: 2 to 100,000 points with at least two coordinates each: an array, a DataFrame,
+                rows of numbers, or the path of a file of points. For "mle" and "twonn", it may be a
+                distance matrix.
             k: The number of neighbours, or a list of such numbers, each from 3 to 10,000 and fewer
                 than there are points. The default is 100, or fewer in a smaller cloud.
             estimator: One or several of the names that `dimension` takes; "mle" by default.
+            **options: `labels`, `label_column`, `unit` and `read_as`, as in `PointOptions`.
 
         Returns:
             For each point in order, a `Dimension` or a `Failure` for each estimator and size, with
@@ -118,7 +127,9 @@ class DimensionCalls(SurveyConnection):
             InvalidArgumentError: A size is out of range, an estimator is unknown, or the results
                 would be too many.
         """
-        found = self._survey_points(pb.SurveyDimensionRequest, points, **_as_lists(k, estimator))
+        found = self._run_on_points(
+            pb.SurveyDimensionRequest, points, options, **_as_lists(k, estimator)
+        )
         return Results(found.dimensions)
 
     def global_dimension(
@@ -154,18 +165,26 @@ class DimensionCalls(SurveyConnection):
         return Results(found.global_dimensions)
 
     def global_dimension_points(
-        self, points: Points, k: Sizes = None, *, estimator: Estimators = ESTIMATORS[0]
+        self,
+        points: Points,
+        k: Sizes = None,
+        *,
+        estimator: Estimators = ESTIMATORS[0],
+        **options: Unpack[PointOptions],
     ) -> Results[GlobalDimension]:
         """Estimate one intrinsic dimension for a whole cloud.
 
-        Duplicates are dropped, and a fixed sample of up to 10,000 points is taken.
+        Copies of a point, exact or but for rounding, are dropped, and
+        a fixed sample of up to 10,000 points is taken.
 
         Args:
-            points: 2 to 100,000 points with at least two coordinates each, as rows of numbers, or
-                as the path of a table or .npy file with one point a row.
+            points: 2 to 100,000 points with at least two coordinates each: an array, a DataFrame,
+                rows of numbers, or the path of a file of points. For "mle" and "twonn", it may be a
+                distance matrix.
             k: The number of neighbours, or a list of such numbers, each from 3 to 1,000; 100 by
                 default. Only "mle", "tle", "ess", "mada" and "mom" use it.
             estimator: One or several of the names that `dimension` takes; "mle" by default.
+            **options: `labels`, `label_column`, `unit` and `read_as`, as in `PointOptions`.
 
         Returns:
             An estimate for each estimator, and for each size if the estimator uses one.
@@ -176,7 +195,7 @@ class DimensionCalls(SurveyConnection):
             MissingDataError: There are too few distinct points.
         """
         request = pb.EstimateGlobalDimensionRequest
-        found = self._survey_points(request, points, **_as_lists(k, estimator))
+        found = self._run_on_points(request, points, options, **_as_lists(k, estimator))
         return Results(found.global_dimensions)
 
 

@@ -6,7 +6,8 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from polyseme.arguments import Sizes, as_list, is_several, items_of, one_or_several, wrong_type
 from polyseme.client.base.batches import only
-from polyseme.client.base.surveys import Points, SurveyConnection
+from polyseme.client.base.points import PointOptions, Points
+from polyseme.client.base.surveys import SurveyConnection
 from polyseme.errors import InvalidArgumentError
 from polyseme.results.base import Failure, Results
 from polyseme.results.topology import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
@@ -32,6 +33,10 @@ class Annulus(TypedDict, total=False):
     outer: float | None
     neighbours: tuple[int, int] | None
     manifold_dimension: int | Literal["local"] | None
+
+
+class AnnulusInCloud(Annulus, PointOptions, total=False):
+    """The keywords of Geometric Anomaly Detection in a cloud of points."""
 
 
 class TopologyCalls(SurveyConnection):
@@ -111,16 +116,22 @@ class TopologyCalls(SurveyConnection):
         return self._batch(pb.MeasureTpsRequest, words, model=model, exact=exact, **values)
 
     def tps_points(
-        self, points: Points, n: Sizes = None, *, diagram: bool = False
+        self,
+        points: Points,
+        n: Sizes = None,
+        *,
+        diagram: bool = False,
+        **options: Unpack[PointOptions],
     ) -> Results[Tps | Failure]:
         """Measure the topological polysemy (TPS) of every point of a cloud.
 
         Args:
-            points: 2 to 100,000 points with at least two coordinates each, as rows of numbers, or
-                as the path of a table or .npy file with one point a row.
+            points: 2 to 100,000 points with at least two coordinates each: an array, a DataFrame,
+                rows of numbers, or the path of a file of points.
             n: The number of neighbours, or a list of such numbers, each from 2 to 10,000 and fewer
                 than there are points. The default is 50, or fewer in a smaller cloud.
             diagram: Whether each result also holds its diagram's deaths. False by default.
+            **options: `labels`, `label_column`, `unit` and `read_as`, as in `PointOptions`.
 
         Returns:
             For each point in order, a `Tps` or a `Failure` for each size, smallest first.
@@ -129,8 +140,8 @@ class TopologyCalls(SurveyConnection):
             BadFileError: The points cannot be read as a cloud.
             InvalidArgumentError: A size is out of range, or the results would be too many.
         """
-        found = self._survey_points(pb.SurveyTpsRequest, points, n=as_list(n), diagram=diagram)
-        return Results(found.tps)
+        values = {"n": as_list(n), "diagram": diagram}
+        return Results(self._run_on_points(pb.SurveyTpsRequest, points, options, **values).tps)
 
     def gad(
         self, word: str, *, model: str = MODEL, exact: bool = False, **annulus: Unpack[Annulus]
@@ -192,16 +203,19 @@ class TopologyCalls(SurveyConnection):
         request = pb.DetectAnomaliesRequest
         return self._survey_words(request, "gad", words, model, exact, **_annulus_fields(annulus))
 
-    def gad_points(self, points: Points, **annulus: Unpack[Annulus]) -> Results[Gad | Failure]:
+    def gad_points(
+        self, points: Points, **annulus: Unpack[AnnulusInCloud]
+    ) -> Results[Gad | Failure]:
         """Class a cloud's points as boundary, manifold or singular (Geometric Anomaly Detection).
 
         Args:
-            points: 2 to 100,000 points with at least two coordinates each, as rows of numbers, or
-                as the path of a table or .npy file with one point a row.
+            points: 2 to 100,000 points with at least two coordinates each: an array, a DataFrame,
+                rows of numbers, or the path of a file of points. It may be a distance matrix.
             **annulus: Either the radii `inner` and `outer`, with 0 ≤ inner < outer, or
                 `neighbours`, the ranks of the first and last neighbour, which are (40, 80) by
-                default and lower in a small cloud. `manifold_dimension` is 2 by default, or "local"
-                for each point's own estimate.
+                default, or those of words with `unit`, and lower in a small cloud.
+                `manifold_dimension` is 2 by default, or "local" for each point's own estimate. The
+                keywords of `PointOptions` go here too.
 
         Returns:
             A `Gad` for each point, in order, or a `Failure` for one that cannot be measured.
@@ -211,8 +225,11 @@ class TopologyCalls(SurveyConnection):
             InvalidArgumentError: The annulus is out of range, or would not fit in memory.
             MissingDataError: A manifold dimension other than 2 needs GUDHI, which is missing.
         """
-        found = self._survey_points(pb.DetectAnomaliesRequest, points, **_annulus_fields(annulus))
-        return Results(found.gad)
+        values = _annulus_fields(annulus)
+        options = {key: values.pop(key) for key in values.keys() & PointOptions.__annotations__}
+        return Results(
+            self._run_on_points(pb.DetectAnomaliesRequest, points, options, **values).gad
+        )
 
     def diagram(
         self,
@@ -276,13 +293,16 @@ class TopologyCalls(SurveyConnection):
         request = pb.ComputeDiagramsRequest
         return self._survey_words(request, "diagrams", words, model, exact, n=n, degree=degree)
 
-    def diagram_points(self, points: Points, *, degree: int | None = None) -> Diagram:
+    def diagram_points(
+        self, points: Points, *, degree: int | None = None, **options: Unpack[PointOptions]
+    ) -> Diagram:
         """Compute the Vietoris–Rips persistence diagram of a whole cloud.
 
         Args:
-            points: 2 to 100,000 points with at least two coordinates each, as rows of numbers, or
-                as the path of a table or .npy file with one point a row.
+            points: 2 to 100,000 points with at least two coordinates each: an array, a DataFrame,
+                rows of numbers, or the path of a file of points. It may be a distance matrix.
             degree: The degree of the homology, from 0 to 300. The default is 1, for loops.
+            **options: `labels`, `label_column`, `unit` and `read_as`, as in `PointOptions`.
 
         Returns:
             The diagram, with its finite bars.
@@ -292,7 +312,7 @@ class TopologyCalls(SurveyConnection):
             InvalidArgumentError: `degree` is out of range, or the cloud too large for the memory.
             MissingDataError: A degree other than 1 needs GUDHI, which is missing.
         """
-        found = self._survey_points(pb.ComputeDiagramsRequest, points, degree=degree)
+        found = self._run_on_points(pb.ComputeDiagramsRequest, points, options, degree=degree)
         return only(list(found.diagrams))
 
     def compare_diagrams(

@@ -100,7 +100,7 @@ class Failure(Result):
     """What a batch returns in the place of a word, a text or a point that failed.
 
     Attributes:
-        word: The word or text that failed. It is empty for a point.
+        word: The word or text that failed, or the point's label if it has one.
         error: Why it failed, as the exception that a call for it alone would raise.
         index: The point's place in its cloud, counted from 0. It is None for a word.
     """

@@ -1,6 +1,7 @@
-"""Groups of words, and their places on a map."""
+"""Groups of words or points, and their places on a map."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from polyseme.results.base import Result, Row
 
@@ -14,12 +15,15 @@ class Cluster(Result):
     Attributes:
         number: Its number, counted from 1 for the largest cluster.
         name: Its three most central words.
-        words: All its words, most central first.
+        words: All its words, most central first. A point is listed by its label, or else by its
+            number.
+        indices: For points, the place in the cloud of each in `words`, counted from 0.
     """
 
     number: int
     name: str
     words: tuple[str, ...] = field(repr=False)
+    indices: tuple[int, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -50,31 +54,34 @@ class Trial(Result):
 
 @dataclass(frozen=True)
 class Member(Result):
-    """A word, and the cluster that holds it.
+    """A word or point, and the cluster that holds it.
 
     Attributes:
-        word: The word, as the model spells it.
+        word: The word, as the model spells it, or the point's label, or else its number.
         cluster: The cluster's number, or None if the word is noise.
         name: The cluster's name, which is empty for noise.
+        index: The point's place in its cloud, counted from 0. It is None for a word.
     """
 
     word: str
     cluster: int | None
     name: str
+    index: int | None = None
 
 
 @dataclass(frozen=True)
 class Clustering(Result):
-    """A stored grouping of words. Its table has a row for each word.
+    """A stored grouping of words or points. Its table has a row for each of them.
 
     Attributes:
         name: The name that it is stored under.
-        model: The name of the model whose words it groups.
+        model: The model that it is stored with, whose words it groups unless it is of points.
         best: The trial with the highest silhouette, which gave the clusters.
         clusters: The clusters, largest first.
         noise: The words that hdbscan put in no cluster.
         unknown: The words that were asked for, and that the model lacks.
         trials: Every setting that the search tried.
+        noise_indices: For points, the place in the cloud of each in `noise`, counted from 0.
     """
 
     name: str
@@ -84,16 +91,20 @@ class Clustering(Result):
     noise: tuple[str, ...] = field(repr=False)
     unknown: tuple[str, ...]
     trials: tuple[Trial, ...] = field(repr=False)
+    noise_indices: tuple[int, ...] = field(default=(), repr=False)
 
     @property
     def members(self) -> list[Member]:
-        """Every word with its cluster. They come cluster by cluster, and then the noise."""
-        found = [Member(word, c.number, c.name) for c in self.clusters for word in c.words]
-        return found + [Member(word, None, "") for word in self.noise]
+        """Every word or point with its cluster, cluster by cluster, and then the noise."""
+        return [
+            Member(word, cluster.number or None, cluster.name, index)
+            for cluster in (*self.clusters, Cluster(0, "", self.noise, self.noise_indices))
+            for word, index in zip_longest(cluster.words, cluster.indices)
+        ]
 
     def rows(self) -> list[Row]:
         """Return a row for each word, with its cluster's number and name."""
-        return [dict(vars(member)) for member in self.members]
+        return list(map(_row, self.members))
 
     def summary(self) -> str:
         """Describe the clustering in one sentence, with its size, algorithm and silhouette."""
@@ -105,7 +116,7 @@ class Clustering(Result):
     def __str__(self) -> str:
         """Show the summary, the ten largest clusters, and any words that the model lacks."""
         lines = [
-            f"  {c.number} ({len(c.words):,} words): {c.name}"
+            f"  {c.number} ({len(c.words):,} {'points' if c.indices else 'words'}): {c.name}"
             for c in self.clusters[:_SHOWN_CLUSTERS]
         ]
         more = ["  …"] * (len(self.clusters) > _SHOWN_CLUSTERS)
@@ -134,24 +145,26 @@ class ClusteringSummary(Result):
 
 @dataclass(frozen=True)
 class Place(Result):
-    """A word's coordinates in a projection.
+    """The coordinates of a word or point in a projection.
 
     Attributes:
-        word: The word, as the model spells it.
+        word: The word, as the model spells it, or the point's label if it has one.
         x: Its first coordinate.
         y: Its second coordinate.
         z: Its third coordinate, or None in two dimensions.
+        index: The point's place in its cloud, counted from 0. It is None for a word.
     """
 
     word: str
     x: float
     y: float
     z: float | None
+    index: int | None = None
 
 
 @dataclass(frozen=True)
 class Projection(Result):
-    """Words placed in two or three dimensions. Its table has a row for each word.
+    """Words or points placed in two or three dimensions. Its table has a row for each.
 
     Attributes:
         method: The method that placed them, "pca" or "umap".
@@ -165,7 +178,7 @@ class Projection(Result):
 
     def rows(self) -> list[Row]:
         """Return a row for each word, with its coordinates."""
-        return [dict(vars(place)) for place in self.places]
+        return list(map(_row, self.places))
 
 
 @dataclass(frozen=True)
@@ -175,7 +188,14 @@ class Picture(Result):
     Attributes:
         file: The path of the saved picture. In a `Job`, it is the file's id in the store.
         unknown: The words that were asked for, and that the model lacks.
+        note: What could not be shown as it was given, such as letters that no font has.
     """
 
     file: str
     unknown: tuple[str, ...]
+    note: str = ""
+
+
+def _row(result: Member | Place) -> Row:
+    """Return a result's fields as a table's row. That of a word has no `index`."""
+    return {key: value for key, value in vars(result).items() if (key, value) != ("index", None)}

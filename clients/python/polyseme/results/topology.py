@@ -10,7 +10,7 @@ class Tps(Result):
     """The topological polysemy (TPS) of a word or a point.
 
     Attributes:
-        word: The word, as the model spells it. It is empty for a point.
+        word: The word, as the model spells it, or the point's label if it has one.
         n: The number of neighbours.
         tps: Half the sum of the deaths in the degree-0 diagram of the directions to them.
         search: The search that found the neighbours, "exact" or "scann".
@@ -20,6 +20,7 @@ class Tps(Result):
         std_death: Their standard deviation.
         deaths: The n − 1 deaths in ascending order, if `diagram=True` asked for them. The births
             are all 0.
+        merged: How many copies, of the word or point and of those neighbours, were left out.
     """
 
     word: str
@@ -31,6 +32,7 @@ class Tps(Result):
     mean_death: float
     std_death: float
     deaths: tuple[float, ...] = field(repr=False)
+    merged: int = 0
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Gad(Result):
     """The class that Geometric Anomaly Detection gives to a word or a point.
 
     Attributes:
-        word: The word, as the model spells it. It is empty for a point.
+        word: The word, as the model spells it, or the point's label if it has one.
         index: The point's place in its cloud, counted from 0. It is None for a word.
         kind: "boundary" if no bar of the annulus's diagram is longer than the annulus is wide,
             "manifold" if one is, and "singular" if more are.
@@ -50,6 +52,8 @@ class Gad(Result):
         points: How many points lie in the annulus.
         manifold_dimension: The dimension that was assumed. The bars are of one degree less.
         search: The search that found the neighbours, "exact" or "scann".
+        merged: How many copies were left out of the annulus or, by ranks, of all up to its last
+            neighbour.
     """
 
     word: str
@@ -62,6 +66,7 @@ class Gad(Result):
     points: int
     manifold_dimension: int
     search: str
+    merged: int = 0
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,7 @@ class Diagram(Result):
         points: How many points the diagram was computed from.
         bars: The finite bars, longest first.
         search: The search that found a word's neighbours, "exact" or "scann".
+        merged: How many points were left out as copies of others, exact or but for rounding.
     """
 
     word: str
@@ -94,6 +100,7 @@ class Diagram(Result):
     points: int
     bars: tuple[Bar, ...] = field(repr=False)
     search: str
+    merged: int = 0
 
     def rows(self) -> list[Row]:
         """Return a row for each bar, or one without a birth and a death if there are no bars."""

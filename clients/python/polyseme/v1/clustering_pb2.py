@@ -34,9 +34,10 @@ try:
   polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_study__pb2
 except AttributeError:
   polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.study_pb2
+from polyseme.v1 import points_pb2 as polyseme_dot_v1_dot_points__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cpolyseme/v1/clustering.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x15polyseme/v1/job.proto\"\xb0\x01\n\x13\x43lusterWordsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x12\n\nalgorithms\x18\x05 \x03(\t\x12\x10\n\x08\x63lusters\x18\x06 \x03(\x05\x12\x0e\n\x06preset\x18\x07 \x01(\t\x12\x0c\n\x04name\x18\x08 \x01(\t\x12\x0f\n\x07replace\x18\t \x01(\x08\x42\x06\n\x04_top\"3\n\x14GetClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"N\n\x16ListClusteringsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"g\n\x17ListClusteringsResponse\x12\x33\n\x0b\x63lusterings\x18\x01 \x03(\x0b\x32\x1e.polyseme.v1.ClusteringSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"i\n\x11\x43lusteringSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x11\n\talgorithm\x18\x03 \x01(\t\x12\x10\n\x08\x63lusters\x18\x04 \x01(\r\x12\x12\n\nsilhouette\x18\x05 \x01(\x01\"G\n\x13\x46indClustersRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x12\n\nclustering\x18\x03 \x01(\t\"<\n\x14\x46indClustersResponse\x12$\n\x07results\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Member\"i\n\x06Member\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x14\n\x07\x63luster\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04name\x18\x04 \x01(\tB\n\n\x08_cluster\"<\n\x17\x45xportClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\"\x93\x01\n\x13ProjectWordsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x17\n\ndimensions\x18\x06 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04_topB\r\n\x0b_dimensions\"\xf6\x01\n\x0e\x44rawMapRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x17\n\ndimensions\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nclustering\x18\x07 \x01(\t\x12 \n\x05marks\x18\x08 \x03(\x0b\x32\x11.polyseme.v1.Mark\x12 \n\x05pairs\x18\t \x03(\x0b\x32\x11.polyseme.v1.Pair\x12\x0e\n\x06\x66ormat\x18\n \x01(\tB\x06\n\x04_topB\r\n\x0b_dimensions\"A\n\x04Mark\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05group\x18\x02 \x01(\t\x12\x12\n\x05score\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_score\"%\n\x04Pair\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\"X\n\x15\x44rawClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x04 \x01(\t2\xd0\x06\n\x11\x43lusteringService\x12^\n\x0c\x43lusterWords\x12 .polyseme.v1.ClusterWordsRequest\x1a\x10.polyseme.v1.Job\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/clusterings:\x01*\x12\x66\n\rGetClustering\x12!.polyseme.v1.GetClusteringRequest\x1a\x17.polyseme.v1.Clustering\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/clustering\x12x\n\x0fListClusterings\x12#.polyseme.v1.ListClusteringsRequest\x1a$.polyseme.v1.ListClusteringsResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/clusterings\x12v\n\x0c\x46indClusters\x12 .polyseme.v1.FindClustersRequest\x1a!.polyseme.v1.FindClustersResponse\"!\x90\x02\x01\x82\xd3\xe4\x93\x02\x18\"\x13/v1/clustering:find:\x01*\x12l\n\x10\x45xportClustering\x12$.polyseme.v1.ExportClusteringRequest\x1a\x10.polyseme.v1.Job\" \x82\xd3\xe4\x93\x02\x1a\"\x15/v1/clustering:export:\x01*\x12]\n\x0cProjectWords\x12 .polyseme.v1.ProjectWordsRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/projection:\x01*\x12L\n\x07\x44rawMap\x12\x1b.polyseme.v1.DrawMapRequest\x1a\x10.polyseme.v1.Job\"\x12\x82\xd3\xe4\x93\x02\x0c\"\x07/v1/map:\x01*\x12\x66\n\x0e\x44rawClustering\x12\".polyseme.v1.DrawClusteringRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/clustering:draw:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cpolyseme/v1/clustering.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x15polyseme/v1/job.proto\x1a\x18polyseme/v1/points.proto\"\xf2\x01\n\x13\x43lusterWordsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x12\n\nalgorithms\x18\x05 \x03(\t\x12\x10\n\x08\x63lusters\x18\x06 \x03(\x05\x12\x0e\n\x06preset\x18\x07 \x01(\t\x12\x0c\n\x04name\x18\x08 \x01(\t\x12\x0f\n\x07replace\x18\t \x01(\x08\x12\x0e\n\x06points\x18\n \x01(\t\x12\x30\n\rpoint_options\x18\x0b \x01(\x0b\x32\x19.polyseme.v1.PointOptionsB\x06\n\x04_top\"3\n\x14GetClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"<\n\x17\x44\x65leteClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\"\x1a\n\x18\x44\x65leteClusteringResponse\"N\n\x16ListClusteringsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"g\n\x17ListClusteringsResponse\x12\x33\n\x0b\x63lusterings\x18\x01 \x03(\x0b\x32\x1e.polyseme.v1.ClusteringSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"i\n\x11\x43lusteringSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\r\x12\x11\n\talgorithm\x18\x03 \x01(\t\x12\x10\n\x08\x63lusters\x18\x04 \x01(\r\x12\x12\n\nsilhouette\x18\x05 \x01(\x01\"G\n\x13\x46indClustersRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x12\n\nclustering\x18\x03 \x01(\t\"<\n\x14\x46indClustersResponse\x12$\n\x07results\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Member\"\x87\x01\n\x06Member\x12\x0c\n\x04word\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x14\n\x07\x63luster\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x12\n\x05index\x18\x05 \x01(\rH\x01\x88\x01\x01\x42\n\n\x08_clusterB\x08\n\x06_index\"<\n\x17\x45xportClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\"\xd5\x01\n\x13ProjectWordsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x17\n\ndimensions\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06points\x18\x07 \x01(\t\x12\x30\n\rpoint_options\x18\x08 \x01(\x0b\x32\x19.polyseme.v1.PointOptionsB\x06\n\x04_topB\r\n\x0b_dimensions\"\xb8\x02\n\x0e\x44rawMapRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x04 \x01(\x05\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x17\n\ndimensions\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nclustering\x18\x07 \x01(\t\x12 \n\x05marks\x18\x08 \x03(\x0b\x32\x11.polyseme.v1.Mark\x12 \n\x05pairs\x18\t \x03(\x0b\x32\x11.polyseme.v1.Pair\x12\x0e\n\x06\x66ormat\x18\n \x01(\t\x12\x0e\n\x06points\x18\x0b \x01(\t\x12\x30\n\rpoint_options\x18\x0c \x01(\x0b\x32\x19.polyseme.v1.PointOptionsB\x06\n\x04_topB\r\n\x0b_dimensions\"A\n\x04Mark\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05group\x18\x02 \x01(\t\x12\x12\n\x05score\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_score\"%\n\x04Pair\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\"X\n\x15\x44rawClusteringRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nclustering\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x04 \x01(\t2\xd4\x07\n\x11\x43lusteringService\x12^\n\x0c\x43lusterWords\x12 .polyseme.v1.ClusterWordsRequest\x1a\x10.polyseme.v1.Job\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/clusterings:\x01*\x12\x66\n\rGetClustering\x12!.polyseme.v1.GetClusteringRequest\x1a\x17.polyseme.v1.Clustering\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/clustering\x12x\n\x0fListClusterings\x12#.polyseme.v1.ListClusteringsRequest\x1a$.polyseme.v1.ListClusteringsResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/clusterings\x12\x81\x01\n\x10\x44\x65leteClustering\x12$.polyseme.v1.DeleteClusteringRequest\x1a%.polyseme.v1.DeleteClusteringResponse\" \x82\xd3\xe4\x93\x02\x1a\"\x15/v1/clustering:delete:\x01*\x12v\n\x0c\x46indClusters\x12 .polyseme.v1.FindClustersRequest\x1a!.polyseme.v1.FindClustersResponse\"!\x90\x02\x01\x82\xd3\xe4\x93\x02\x18\"\x13/v1/clustering:find:\x01*\x12l\n\x10\x45xportClustering\x12$.polyseme.v1.ExportClusteringRequest\x1a\x10.polyseme.v1.Job\" \x82\xd3\xe4\x93\x02\x1a\"\x15/v1/clustering:export:\x01*\x12]\n\x0cProjectWords\x12 .polyseme.v1.ProjectWordsRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/projection:\x01*\x12L\n\x07\x44rawMap\x12\x1b.polyseme.v1.DrawMapRequest\x1a\x10.polyseme.v1.Job\"\x12\x82\xd3\xe4\x93\x02\x0c\"\x07/v1/map:\x01*\x12\x66\n\x0e\x44rawClustering\x12\".polyseme.v1.DrawClusteringRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/clustering:draw:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,6 +50,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CLUSTERINGSERVICE'].methods_by_name['GetClustering']._serialized_options = b'\220\002\001\202\323\344\223\002\020\022\016/v1/clustering'
   _globals['_CLUSTERINGSERVICE'].methods_by_name['ListClusterings']._loaded_options = None
   _globals['_CLUSTERINGSERVICE'].methods_by_name['ListClusterings']._serialized_options = b'\220\002\001\202\323\344\223\002\021\022\017/v1/clusterings'
+  _globals['_CLUSTERINGSERVICE'].methods_by_name['DeleteClustering']._loaded_options = None
+  _globals['_CLUSTERINGSERVICE'].methods_by_name['DeleteClustering']._serialized_options = b'\202\323\344\223\002\032\"\025/v1/clustering:delete:\001*'
   _globals['_CLUSTERINGSERVICE'].methods_by_name['FindClusters']._loaded_options = None
   _globals['_CLUSTERINGSERVICE'].methods_by_name['FindClusters']._serialized_options = b'\220\002\001\202\323\344\223\002\030\"\023/v1/clustering:find:\001*'
   _globals['_CLUSTERINGSERVICE'].methods_by_name['ExportClustering']._loaded_options = None
@@ -59,34 +62,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CLUSTERINGSERVICE'].methods_by_name['DrawMap']._serialized_options = b'\202\323\344\223\002\014\"\007/v1/map:\001*'
   _globals['_CLUSTERINGSERVICE'].methods_by_name['DrawClustering']._loaded_options = None
   _globals['_CLUSTERINGSERVICE'].methods_by_name['DrawClustering']._serialized_options = b'\202\323\344\223\002\030\"\023/v1/clustering:draw:\001*'
-  _globals['_CLUSTERWORDSREQUEST']._serialized_start=152
-  _globals['_CLUSTERWORDSREQUEST']._serialized_end=328
-  _globals['_GETCLUSTERINGREQUEST']._serialized_start=330
-  _globals['_GETCLUSTERINGREQUEST']._serialized_end=381
-  _globals['_LISTCLUSTERINGSREQUEST']._serialized_start=383
-  _globals['_LISTCLUSTERINGSREQUEST']._serialized_end=461
-  _globals['_LISTCLUSTERINGSRESPONSE']._serialized_start=463
-  _globals['_LISTCLUSTERINGSRESPONSE']._serialized_end=566
-  _globals['_CLUSTERINGSUMMARY']._serialized_start=568
-  _globals['_CLUSTERINGSUMMARY']._serialized_end=673
-  _globals['_FINDCLUSTERSREQUEST']._serialized_start=675
-  _globals['_FINDCLUSTERSREQUEST']._serialized_end=746
-  _globals['_FINDCLUSTERSRESPONSE']._serialized_start=748
-  _globals['_FINDCLUSTERSRESPONSE']._serialized_end=808
-  _globals['_MEMBER']._serialized_start=810
-  _globals['_MEMBER']._serialized_end=915
-  _globals['_EXPORTCLUSTERINGREQUEST']._serialized_start=917
-  _globals['_EXPORTCLUSTERINGREQUEST']._serialized_end=977
-  _globals['_PROJECTWORDSREQUEST']._serialized_start=980
-  _globals['_PROJECTWORDSREQUEST']._serialized_end=1127
-  _globals['_DRAWMAPREQUEST']._serialized_start=1130
-  _globals['_DRAWMAPREQUEST']._serialized_end=1376
-  _globals['_MARK']._serialized_start=1378
-  _globals['_MARK']._serialized_end=1443
-  _globals['_PAIR']._serialized_start=1445
-  _globals['_PAIR']._serialized_end=1482
-  _globals['_DRAWCLUSTERINGREQUEST']._serialized_start=1484
-  _globals['_DRAWCLUSTERINGREQUEST']._serialized_end=1572
-  _globals['_CLUSTERINGSERVICE']._serialized_start=1575
-  _globals['_CLUSTERINGSERVICE']._serialized_end=2423
+  _globals['_CLUSTERWORDSREQUEST']._serialized_start=178
+  _globals['_CLUSTERWORDSREQUEST']._serialized_end=420
+  _globals['_GETCLUSTERINGREQUEST']._serialized_start=422
+  _globals['_GETCLUSTERINGREQUEST']._serialized_end=473
+  _globals['_DELETECLUSTERINGREQUEST']._serialized_start=475
+  _globals['_DELETECLUSTERINGREQUEST']._serialized_end=535
+  _globals['_DELETECLUSTERINGRESPONSE']._serialized_start=537
+  _globals['_DELETECLUSTERINGRESPONSE']._serialized_end=563
+  _globals['_LISTCLUSTERINGSREQUEST']._serialized_start=565
+  _globals['_LISTCLUSTERINGSREQUEST']._serialized_end=643
+  _globals['_LISTCLUSTERINGSRESPONSE']._serialized_start=645
+  _globals['_LISTCLUSTERINGSRESPONSE']._serialized_end=748
+  _globals['_CLUSTERINGSUMMARY']._serialized_start=750
+  _globals['_CLUSTERINGSUMMARY']._serialized_end=855
+  _globals['_FINDCLUSTERSREQUEST']._serialized_start=857
+  _globals['_FINDCLUSTERSREQUEST']._serialized_end=928
+  _globals['_FINDCLUSTERSRESPONSE']._serialized_start=930
+  _globals['_FINDCLUSTERSRESPONSE']._serialized_end=990
+  _globals['_MEMBER']._serialized_start=993
+  _globals['_MEMBER']._serialized_end=1128
+  _globals['_EXPORTCLUSTERINGREQUEST']._serialized_start=1130
+  _globals['_EXPORTCLUSTERINGREQUEST']._serialized_end=1190
+  _globals['_PROJECTWORDSREQUEST']._serialized_start=1193
+  _globals['_PROJECTWORDSREQUEST']._serialized_end=1406
+  _globals['_DRAWMAPREQUEST']._serialized_start=1409
+  _globals['_DRAWMAPREQUEST']._serialized_end=1721
+  _globals['_MARK']._serialized_start=1723
+  _globals['_MARK']._serialized_end=1788
+  _globals['_PAIR']._serialized_start=1790
+  _globals['_PAIR']._serialized_end=1827
+  _globals['_DRAWCLUSTERINGREQUEST']._serialized_start=1829
+  _globals['_DRAWCLUSTERINGREQUEST']._serialized_end=1917
+  _globals['_CLUSTERINGSERVICE']._serialized_start=1920
+  _globals['_CLUSTERINGSERVICE']._serialized_end=2900
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ from polyseme.v1 import error_pb2 as _error_pb2
 from polyseme.v1 import job_pb2 as _job_pb2
 from polyseme.v1 import evaluation_pb2 as _evaluation_pb2
 from polyseme.v1 import study_pb2 as _study_pb2
+from polyseme.v1 import points_pb2 as _points_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -13,7 +14,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ClusterWordsRequest(_message.Message):
-    __slots__ = ("model", "words", "top", "seed", "algorithms", "clusters", "preset", "name", "replace")
+    __slots__ = ("model", "words", "top", "seed", "algorithms", "clusters", "preset", "name", "replace", "points", "point_options")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
@@ -23,6 +24,8 @@ class ClusterWordsRequest(_message.Message):
     PRESET_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    POINT_OPTIONS_FIELD_NUMBER: _ClassVar[int]
     model: str
     words: _containers.RepeatedScalarFieldContainer[str]
     top: int
@@ -32,7 +35,9 @@ class ClusterWordsRequest(_message.Message):
     preset: str
     name: str
     replace: bool
-    def __init__(self, model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., seed: _Optional[int] = ..., algorithms: _Optional[_Iterable[str]] = ..., clusters: _Optional[_Iterable[int]] = ..., preset: _Optional[str] = ..., name: _Optional[str] = ..., replace: _Optional[bool] = ...) -> None: ...
+    points: str
+    point_options: _points_pb2.PointOptions
+    def __init__(self, model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., seed: _Optional[int] = ..., algorithms: _Optional[_Iterable[str]] = ..., clusters: _Optional[_Iterable[int]] = ..., preset: _Optional[str] = ..., name: _Optional[str] = ..., replace: _Optional[bool] = ..., points: _Optional[str] = ..., point_options: _Optional[_Union[_points_pb2.PointOptions, _Mapping]] = ...) -> None: ...
 
 class GetClusteringRequest(_message.Message):
     __slots__ = ("model", "name")
@@ -41,6 +46,18 @@ class GetClusteringRequest(_message.Message):
     model: str
     name: str
     def __init__(self, model: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class DeleteClusteringRequest(_message.Message):
+    __slots__ = ("model", "clustering")
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    CLUSTERING_FIELD_NUMBER: _ClassVar[int]
+    model: str
+    clustering: str
+    def __init__(self, model: _Optional[str] = ..., clustering: _Optional[str] = ...) -> None: ...
+
+class DeleteClusteringResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
 
 class ListClusteringsRequest(_message.Message):
     __slots__ = ("model", "page_size", "page_token")
@@ -91,16 +108,18 @@ class FindClustersResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Member, _Mapping]]] = ...) -> None: ...
 
 class Member(_message.Message):
-    __slots__ = ("word", "error", "cluster", "name")
+    __slots__ = ("word", "error", "cluster", "name", "index")
     WORD_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     CLUSTER_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
     word: str
     error: _error_pb2.Error
     cluster: int
     name: str
-    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., cluster: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+    index: int
+    def __init__(self, word: _Optional[str] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., cluster: _Optional[int] = ..., name: _Optional[str] = ..., index: _Optional[int] = ...) -> None: ...
 
 class ExportClusteringRequest(_message.Message):
     __slots__ = ("model", "clustering")
@@ -111,23 +130,27 @@ class ExportClusteringRequest(_message.Message):
     def __init__(self, model: _Optional[str] = ..., clustering: _Optional[str] = ...) -> None: ...
 
 class ProjectWordsRequest(_message.Message):
-    __slots__ = ("model", "words", "top", "seed", "method", "dimensions")
+    __slots__ = ("model", "words", "top", "seed", "method", "dimensions", "points", "point_options")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     DIMENSIONS_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    POINT_OPTIONS_FIELD_NUMBER: _ClassVar[int]
     model: str
     words: _containers.RepeatedScalarFieldContainer[str]
     top: int
     seed: int
     method: str
     dimensions: int
-    def __init__(self, model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., seed: _Optional[int] = ..., method: _Optional[str] = ..., dimensions: _Optional[int] = ...) -> None: ...
+    points: str
+    point_options: _points_pb2.PointOptions
+    def __init__(self, model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., seed: _Optional[int] = ..., method: _Optional[str] = ..., dimensions: _Optional[int] = ..., points: _Optional[str] = ..., point_options: _Optional[_Union[_points_pb2.PointOptions, _Mapping]] = ...) -> None: ...
 
 class DrawMapRequest(_message.Message):
-    __slots__ = ("model", "words", "top", "seed", "method", "dimensions", "clustering", "marks", "pairs", "format")
+    __slots__ = ("model", "words", "top", "seed", "method", "dimensions", "clustering", "marks", "pairs", "format", "points", "point_options")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
@@ -138,6 +161,8 @@ class DrawMapRequest(_message.Message):
     MARKS_FIELD_NUMBER: _ClassVar[int]
     PAIRS_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    POINT_OPTIONS_FIELD_NUMBER: _ClassVar[int]
     model: str
     words: _containers.RepeatedScalarFieldContainer[str]
     top: int
@@ -148,7 +173,9 @@ class DrawMapRequest(_message.Message):
     marks: _containers.RepeatedCompositeFieldContainer[Mark]
     pairs: _containers.RepeatedCompositeFieldContainer[Pair]
     format: str
-    def __init__(self, model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., seed: _Optional[int] = ..., method: _Optional[str] = ..., dimensions: _Optional[int] = ..., clustering: _Optional[str] = ..., marks: _Optional[_Iterable[_Union[Mark, _Mapping]]] = ..., pairs: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., format: _Optional[str] = ...) -> None: ...
+    points: str
+    point_options: _points_pb2.PointOptions
+    def __init__(self, model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., seed: _Optional[int] = ..., method: _Optional[str] = ..., dimensions: _Optional[int] = ..., clustering: _Optional[str] = ..., marks: _Optional[_Iterable[_Union[Mark, _Mapping]]] = ..., pairs: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., format: _Optional[str] = ..., points: _Optional[str] = ..., point_options: _Optional[_Union[_points_pb2.PointOptions, _Mapping]] = ...) -> None: ...
 
 class Mark(_message.Message):
     __slots__ = ("word", "group", "score")

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/clusters.proto\x12\x0bpolyseme.v1\"\xb7\x01\n\nClustering\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12 \n\x04\x62\x65st\x18\x03 \x01(\x0b\x32\x12.polyseme.v1.Trial\x12&\n\x08\x63lusters\x18\x04 \x03(\x0b\x32\x14.polyseme.v1.Cluster\x12\r\n\x05noise\x18\x05 \x03(\t\x12\x0f\n\x07unknown\x18\x06 \x03(\t\x12\"\n\x06trials\x18\x07 \x03(\x0b\x32\x12.polyseme.v1.Trial\"6\n\x07\x43luster\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05words\x18\x03 \x03(\t\"\xda\x01\n\x05Trial\x12\x11\n\talgorithm\x18\x01 \x01(\t\x12\x0f\n\x07options\x18\x02 \x01(\t\x12\x10\n\x08\x63lusters\x18\x03 \x01(\r\x12\r\n\x05noise\x18\x04 \x01(\r\x12\x17\n\nsilhouette\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x1b\n\x0e\x64\x61vies_bouldin\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x1e\n\x11\x63\x61linski_harabasz\x18\x07 \x01(\x01H\x02\x88\x01\x01\x42\r\n\x0b_silhouetteB\x11\n\x0f_davies_bouldinB\x14\n\x12_calinski_harabasz\"Q\n\nProjection\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\"\n\x06places\x18\x02 \x03(\x0b\x32\x12.polyseme.v1.Place\x12\x0f\n\x07unknown\x18\x03 \x03(\t\"A\n\x05Place\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\x12\x0e\n\x01z\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x04\n\x02_z\"(\n\x07Picture\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0f\n\x07unknown\x18\x02 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/clusters.proto\x12\x0bpolyseme.v1\"\xce\x01\n\nClustering\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12 \n\x04\x62\x65st\x18\x03 \x01(\x0b\x32\x12.polyseme.v1.Trial\x12&\n\x08\x63lusters\x18\x04 \x03(\x0b\x32\x14.polyseme.v1.Cluster\x12\r\n\x05noise\x18\x05 \x03(\t\x12\x0f\n\x07unknown\x18\x06 \x03(\t\x12\"\n\x06trials\x18\x07 \x03(\x0b\x32\x12.polyseme.v1.Trial\x12\x15\n\rnoise_indices\x18\x08 \x03(\r\"G\n\x07\x43luster\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05words\x18\x03 \x03(\t\x12\x0f\n\x07indices\x18\x04 \x03(\r\"\xda\x01\n\x05Trial\x12\x11\n\talgorithm\x18\x01 \x01(\t\x12\x0f\n\x07options\x18\x02 \x01(\t\x12\x10\n\x08\x63lusters\x18\x03 \x01(\r\x12\r\n\x05noise\x18\x04 \x01(\r\x12\x17\n\nsilhouette\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x1b\n\x0e\x64\x61vies_bouldin\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x1e\n\x11\x63\x61linski_harabasz\x18\x07 \x01(\x01H\x02\x88\x01\x01\x42\r\n\x0b_silhouetteB\x11\n\x0f_davies_bouldinB\x14\n\x12_calinski_harabasz\"Q\n\nProjection\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\"\n\x06places\x18\x02 \x03(\x0b\x32\x12.polyseme.v1.Place\x12\x0f\n\x07unknown\x18\x03 \x03(\t\"_\n\x05Place\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\x12\x0e\n\x01z\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05index\x18\x05 \x01(\rH\x01\x88\x01\x01\x42\x04\n\x02_zB\x08\n\x06_index\"6\n\x07Picture\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0f\n\x07unknown\x18\x02 \x03(\t\x12\x0c\n\x04note\x18\x03 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,15 +32,15 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'polyseme.v1.clusters_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CLUSTERING']._serialized_start=44
-  _globals['_CLUSTERING']._serialized_end=227
-  _globals['_CLUSTER']._serialized_start=229
-  _globals['_CLUSTER']._serialized_end=283
-  _globals['_TRIAL']._serialized_start=286
-  _globals['_TRIAL']._serialized_end=504
-  _globals['_PROJECTION']._serialized_start=506
-  _globals['_PROJECTION']._serialized_end=587
-  _globals['_PLACE']._serialized_start=589
-  _globals['_PLACE']._serialized_end=654
-  _globals['_PICTURE']._serialized_start=656
-  _globals['_PICTURE']._serialized_end=696
+  _globals['_CLUSTERING']._serialized_end=250
+  _globals['_CLUSTER']._serialized_start=252
+  _globals['_CLUSTER']._serialized_end=323
+  _globals['_TRIAL']._serialized_start=326
+  _globals['_TRIAL']._serialized_end=544
+  _globals['_PROJECTION']._serialized_start=546
+  _globals['_PROJECTION']._serialized_end=627
+  _globals['_PLACE']._serialized_start=629
+  _globals['_PLACE']._serialized_end=724
+  _globals['_PICTURE']._serialized_start=726
+  _globals['_PICTURE']._serialized_end=780
 # @@protoc_insertion_point(module_scope)

@@ -148,14 +148,14 @@ def draw_dendrogram(
     """Draw the linkage matrix `tree` on `axes`, with a line where it is cut into `clusters`.
 
     Of a large tree, only the last merges are drawn. A leaf then stands for several of the `words`,
-    and shows their number and the most central one, by their unit vectors `points`, shape (n, d).
+    and shows their number and the most central one, by their `points`, shape (n, d).
     """
     nodes = to_tree(tree, rd=True)[1]
 
     def leaf(node: int) -> str:
         """Label a node of the tree with its most central word, and its size if over 1."""
         members = nodes[node].pre_order()
-        central = members[(points[members] @ points[members].mean(axis=0)).argmax()]
+        central = members[np.square(points[members] - points[members].mean(axis=0)).sum(1).argmin()]
         return _shortened(words[central]) + (f" ({len(members):,})" if len(members) > 1 else "")
 
     height = tree[[-clusters, 1 - clusters], 2].mean()

@@ -1,4 +1,4 @@
-"""Projections of unit vectors into two or three dimensions."""
+"""Projections of words and points into two or three dimensions."""
 
 import threading
 
@@ -20,11 +20,17 @@ def default_method(words: int) -> str:
     return "pca" if words <= MOST_WORDS_FOR_PCA else "umap"
 
 
-def project(points: Floats, method: str, dimensions: int = 2, seed: int = 0) -> Floats:
+def project(
+    points: Floats, method: str, dimensions: int = 2, seed: int = 0, is_unit: bool = True
+) -> Floats:
     """Project `points` (n, d) to shape (n, dimensions), by the `method` "pca" or "umap".
 
-    UMAP uses cosine distance. Where PCA has too few components, the other coordinates are 0.
+    UMAP uses cosine distance for unit vectors, and otherwise Euclidean. Where PCA has too few
+    components, the other coordinates are 0.
     """
+    if not is_unit:  # Both libraries lose digits far from the origin, and UMAP in tiny numbers.
+        points = points - points.mean(axis=0)
+        points /= 1 if method == "pca" else np.abs(points).max() or 1
     if method == "pca":
         from sklearn.decomposition import PCA
 
@@ -37,7 +43,7 @@ def project(points: Floats, method: str, dimensions: int = 2, seed: int = 0) -> 
     return UMAP(
         min(_UMAP_NEIGHBOURS, len(points) - 1),
         dimensions,
-        metric="cosine",
+        metric="cosine" if is_unit else "euclidean",
         random_state=seed,
         n_jobs=1,
         compatibility_layout=False,

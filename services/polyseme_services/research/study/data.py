@@ -9,7 +9,7 @@ from polyseme.errors import BadFileError
 from polyseme.settings import STUDY_FILES, STUDY_GROUPS
 from polyseme.tables.cells import as_number
 from polyseme.tables.word_lists import WordTable
-from polyseme_services.geometry.point_files import read_points
+from polyseme_services.geometry.files.reading import read_cloud
 from polyseme_services.research.study.report import MissingInput
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
@@ -64,7 +64,7 @@ class Data:
             places = [name for one in countries for name in (one.country, one.capital) if name]
             groups = {"countries and capitals": places, **groups}
         return cls(
-            read_points(files[HENNEBERG]) if HENNEBERG in files else None,
+            read_cloud(files[HENNEBERG]).values if HENNEBERG in files else None,
             {word: len(found) for word, found in senses.items()},
             countries,
             groups,

@@ -11,8 +11,8 @@ from functools import partial
 import numpy as np
 
 from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
-from polyseme_services.geometry.neighbourhood import Neighbourhood
-from polyseme_services.geometry.space import Space
+from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhoods
+from polyseme_services.geometry.words import WordSpace
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.topology.gad import KINDS, THESIS_ANNULI, RankAnnulus, classify_on_surface
 from polyseme_services.topology.measurements import Columns
@@ -45,10 +45,11 @@ class FeatureGroup:
     compute: Callable[[Neighbourhood], Floats]
     words_at_once: int
 
-    def measure(self, space: Space, rows: Ints) -> Floats:
+    def measure(self, space: WordSpace, rows: Ints) -> Floats:
         """Compute the group's features for the words in `rows`, shape (len(rows), len(columns))."""
         values = np.empty((len(rows), len(self.columns)), np.float32)
-        for i, near in enumerate(space.neighbourhoods(rows, self.neighbours)):
+        vectors, search = space.model.vectors, space.model.search(space.exact)
+        for i, near in enumerate(neighbourhoods(vectors, search, rows, self.neighbours)):
             values[i] = self.compute(near)
         return values
 

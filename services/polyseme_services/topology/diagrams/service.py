@@ -59,9 +59,13 @@ class DiagramHandlers(Service):
 
         def of_cloud(survey: Survey, _: list[Fields]) -> Fields:
             """Check the memory, and then compute the diagram of the cloud's distinct points."""
-            points, remedy = survey.distinct_points(), "Take a sample, or lower `degree`."
-            persistence.check_memory(len(points), degree, task_memory(self.compute), remedy)
-            found = survey.in_own_process(partial(_diagram_fields, points, degree), "measuring")
+            space, remedy = survey.space, "Take a sample, or lower `degree`."
+            rows = space.distinct_rows(survey.rows)
+            persistence.check_memory(len(rows), degree, task_memory(self.compute), remedy)
+            merged = len(space) - len(rows)
+            found = survey.in_own_process(
+                lambda: _diagram_fields(space.distances(rows), degree, merged), "measuring"
+            )
             return {"diagrams": [found]}
 
         return start_survey(self, request.subject, of_cloud if request.subject.points else of_words)
@@ -132,15 +136,20 @@ def _word_diagrams(n: int, degree: int, space: Space, rows: Ints) -> Iterator[An
     """
     for near in space.neighbourhoods(rows, n):
         directions = near.offsets / near.radii[:, None]
-        yield [near.shortage_error(n) or _diagram_fields(directions, degree)]
+        distances = cdist(directions, directions)
+        yield [near.shortage_error(n) or _diagram_fields(distances, degree, near.merged)]
 
 
-def _diagram_fields(points: Floats, degree: int) -> Fields:
-    """Compute the Rips diagram of `points` (n, d) in `degree`, as the fields of a `Diagram`."""
-    bars = persistence.diagram(cdist(points, points), degree)
+def _diagram_fields(distances: Floats, degree: int, merged: int) -> Fields:
+    """Compute the Rips diagram of `distances` (n, n) in `degree`, as the fields of a `Diagram`.
+
+    `merged` is the number of copies that were left out.
+    """
+    bars = persistence.diagram(distances, degree)
     return {
         "degree": degree,
-        "points": len(points),
+        "points": len(distances),
+        "merged": merged,
         "bars": [{"birth": birth, "death": death} for birth, death in bars.tolist()],
     }
 

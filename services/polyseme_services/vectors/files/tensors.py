@@ -118,13 +118,18 @@ def read_matrix(source: Source, stream: BufferedReader, tensor: Tensor) -> Float
             f"{source.name} holds items of a type that is not read ({tensor.dtype or 'unusual'}). "
             "Save the matrix as float32."
         )
+    return read_numbers(source, stream, tensor, np.float32)
+
+
+def read_numbers(source: Source, stream: BufferedReader, tensor: Tensor, dtype: type) -> Floats:
+    """Read a tensor of real numbers as an array of `dtype`. The stream is just past its header."""
     numbers = bytearray()
     for items in _blocks(source, stream, tensor):
         if items.dtype == _BFLOAT16:
             items = (items.view("<u2").astype(np.uint32) << 16).view(np.float32)
         with np.errstate(over="ignore", invalid="ignore"):
-            numbers += items.astype(np.float32, copy=False).tobytes()
-    flat = np.frombuffer(numbers, np.float32)
+            numbers += items.astype(dtype, copy=False).tobytes()
+    flat: Floats = np.frombuffer(numbers, dtype)
     return np.ascontiguousarray(
         flat.reshape(tensor.shape, order="F" if tensor.is_by_column else "C")
     )

@@ -1,0 +1,1 @@
+"""Reading a user's points, with their labels, from arrays, tables, meshes and scans."""
