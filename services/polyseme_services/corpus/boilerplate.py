@@ -6,6 +6,7 @@ elsewhere, or because documents are copies or versions of one another, is real t
 
 from collections.abc import Sequence
 from hashlib import blake2b
+from pathlib import PurePath
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from polyseme_services.runtime.work import Progress
 _FEWEST_DOCUMENTS = 5
 """Boilerplate is in at least this many documents."""
 _LEAST_SHARE = 0.1
-"""It is in at least this share of all the documents."""
+"""It is in at least this share of the documents of its format."""
 _LEAST_SHARE_IF_SHORT = 0.5
 """A short paragraph needs this share, since a common heading or "Yes." recurs in any text."""
 _SHORT_BYTES = 30
@@ -31,14 +32,15 @@ _MOST_BOILERPLATE_BYTES = 2_000
 
 
 def remove_boilerplate(
-    batches: Sequence[SavedBatch], documents: int, tasks: Tasks, progress: Progress
+    batches: Sequence[SavedBatch], files: Sequence[str], tasks: Tasks, progress: Progress
 ) -> list[str]:
-    """Blank out the boilerplate in the saved batches of so many documents, and return any note."""
-    if documents < _FEWEST_DOCUMENTS:
+    """Blank out the boilerplate in the saved batches of these documents, and return any note."""
+    if len(files) < _FEWEST_DOCUMENTS:
         return []
     edges = list(tasks.map(_edge_paragraphs, batches, "finding boilerplate", progress))
     starts, ends, holders, sizes, hashes = np.concatenate(edges).T
-    found, longest = _is_boilerplate(holders, sizes, hashes, documents), ""
+    formats = np.unique([PurePath(name).suffix.lower() for name in files], return_inverse=True)[1]
+    found, longest = _is_boilerplate(holders, sizes, hashes, formats), ""
     numbers = np.arange(len(batches)).repeat([len(rows) for rows in edges])
     for number in np.unique(numbers[found]).tolist():
         progress("", 0)
@@ -76,14 +78,17 @@ def _edge_paragraphs(saved: SavedBatch) -> Ints:
     return np.array(rows, np.int64).reshape(-1, 5)
 
 
-def _is_boilerplate(holders: Ints, sizes: Ints, hashes: Ints, documents: int) -> Mask:
+def _is_boilerplate(holders: Ints, sizes: Ints, hashes: Ints, formats: Ints) -> Mask:
     """Mark the paragraphs that are boilerplate, given each one's document, bytes and hash.
 
-    The arrays have shape (paragraphs,), and are in the order of the corpus.
+    Those arrays have shape (paragraphs,), and are in the order of the corpus. `formats` numbers
+    each document's suffix. Only documents of one format are compared, since the same text in
+    several is one document that was saved in each.
     """
-    texts = np.unique(hashes, return_inverse=True)[1]
+    documents = len(formats)
+    texts = np.unique(hashes + formats[holders], return_inverse=True)[1]
     shares = np.where(sizes < _SHORT_BYTES, _LEAST_SHARE_IF_SHORT, _LEAST_SHARE)
-    enough = np.maximum(shares * documents, _FEWEST_DOCUMENTS)
+    enough = np.maximum(shares * np.bincount(formats)[formats[holders]], _FEWEST_DOCUMENTS)
 
     def documents_with(counted: Mask) -> Ints:
         """Count the documents that have each paragraph's text among the `counted` paragraphs."""

@@ -48,7 +48,7 @@ def build_corpus(
     with closing(compute.tasks()) as tasks:
         saved = _read_files(sources, settings.text_field, scratch, tasks, progress)
         notes = saved.faults.notes()
-        notes += remove_boilerplate(saved.batches, len(saved.files), tasks, progress)
+        notes += remove_boilerplate(saved.batches, saved.files, tasks, progress)
         progress("sampling the text", 0)
         normaliser = normaliser_for(saved.sample, settings.normalisation, settings.language)
         settings = replace(settings, language=normaliser.language)

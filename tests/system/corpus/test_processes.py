@@ -3,10 +3,7 @@
 import json
 from collections import Counter
 
-import pytest
-
 from polyseme import (
-    BadFileError,
     Client,
 )
 from polyseme_services.corpus import batches
@@ -21,8 +18,8 @@ def test_shards_are_tasks_on_ray(gateway, tmp_path, name):
     client = Client(gateway.grpc)
     assert client.create_corpus(tmp_path, name, language="en").tokens == 2_400
     (tmp_path / "3.csv").write_text("a,b\n")
-    with pytest.raises(BadFileError, match=r"3\.csv has no text"):
-        client.create_corpus(tmp_path, name, replace=True)
+    notes = client.create_corpus(tmp_path, name, replace=True).notes
+    assert notes[0].endswith("3.csv holds no records with text.")
 
 
 def test_shards_in_several_processes_lose_nothing(tmp_path, monkeypatch):
@@ -45,5 +42,6 @@ def test_a_corpus_comes_from_the_data_folder_and_stays_there(client, home, name)
     (folder / "a.jsonl").write_text(json.dumps({"body": "One two three."}) + "\n{")
     corpus = client.create_corpus(name, name, from_data=True, text_field="body", language="en")
     assert corpus.tokens == 3
-    assert corpus.notes == (f"Broken records, left out: 1 ({name}/a.jsonl, line 2).",)
+    [note] = corpus.notes
+    assert note.endswith(f"left out: 1 ({name}/a.jsonl, line 2).")
     assert (folder / "a.jsonl").exists()

@@ -44,7 +44,8 @@ def test_exported_senses_lie_among_the_words_of_their_topics(client, jargon, tmp
 
 
 def test_fit_adds_senses_and_a_rare_word_says_so(client, tmp_path, name):
-    (tmp_path / "t.txt").write_text(topical_text(300) + "Ship kraken sail.\n" * 6)
+    krakens = "".join(f"Ship kraken{' sail' * count}.\n" for count in range(1, 7))
+    (tmp_path / "t.txt").write_text(topical_text(300) + krakens)
     client.train(tmp_path / "t.txt", name, dimensions=8, phrase_passes=0, vectors_only=True)
     assert "polyseme fit" in client.predict_polysemy("ship", model=name).note
     with pytest.raises(MissingDataError, match="polyseme fit"):

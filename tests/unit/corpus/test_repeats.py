@@ -44,6 +44,16 @@ def test_real_text_that_recurs_keeps_its_words(tmp_path, texts):
     assert folder_of(tmp_path, texts).manifest["tokens"] == len(" ".join(texts).split())
 
 
+def test_one_short_text_in_many_formats_keeps_its_words(tmp_path):
+    names = ["a.txt", "a.md", "a.html", "a.rst", "a.text", "a.htm"]
+    files = [
+        source_of(tmp_path, f"{paragraphs(n)}\n\n{NOTICE}", name) for n, name in enumerate(names)
+    ]
+    files[2] = source_of(tmp_path, f"<p>{paragraphs(2)}<p>{NOTICE}", "a.html")
+    corpus = corpus_of(tmp_path, *files, phrase_passes=0)
+    assert corpus.counts[corpus.ids["addressee"]] == 6
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_marked_sentences_are_the_later_copies(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(batches, "BATCH_BYTES", 3_000)
