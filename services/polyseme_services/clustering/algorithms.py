@@ -9,7 +9,7 @@ import numpy as np
 
 from polyseme_services.clustering.distances import SharedPoints, as_euclidean
 from polyseme_services.clustering.trees import LINKAGES
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.libraries import missing_library
 
 FIND_OWN_COUNT = ("hdbscan", "tomato")
@@ -19,6 +19,8 @@ NEED_DISTANCES = (*LINKAGES, "kmedoids", "spectral", *FIND_OWN_COUNT)
 
 _MOST_POINTS_FOR_KMEANS_PLUS_PLUS = 15_000
 """k-means++ passes over the points once for each cluster, which is too slow beyond this."""
+_MOST_SEPARATE_GROUPS = 100
+"""So few clusters cost k-means++ little, however many points there are."""
 _MOST_WORK_FOR_RESTARTS = 100_000
 """The largest product of points and clusters for which k-means is started several times."""
 _SPECTRAL_NEIGHBOURS = 10
@@ -68,14 +70,15 @@ def bytes_needed(algorithm: str, points: int, dimensions: int, clusters: int) ->
     return points * (32 * dimensions + for_a_pair * points + for_a_cluster * clusters)
 
 
-def _kmeans_init(points: int) -> str:
-    """Choose scikit-learn's `init` for k-means on so many points: k-means++ unless too slow."""
-    return "k-means++" if points <= _MOST_POINTS_FOR_KMEANS_PLUS_PLUS else "random"
+def _kmeans_starts(shared: SharedPoints, points: int, clusters: int) -> dict[str, Any]:
+    """Choose scikit-learn's `init` and `n_init`: k-means++ and ten starts, unless too slow.
 
-
-def _kmeans_restarts(points: Floats, clusters: int) -> int:
-    """Choose how many times k-means starts afresh: ten for a small problem, or else once."""
-    return 10 if len(points) * clusters <= _MOST_WORK_FOR_RESTARTS else 1
+    Points other than unit vectors often lie in a few groups far apart, which a random start misses.
+    """
+    is_quick = points <= _MOST_POINTS_FOR_KMEANS_PLUS_PLUS
+    is_quick |= not shared.is_unit and clusters <= _MOST_SEPARATE_GROUPS
+    restarts = 10 if points * clusters <= _MOST_WORK_FOR_RESTARTS else 1
+    return {"init": "k-means++" if is_quick else "random", "n_init": restarts}
 
 
 def _kmeans(shared: SharedPoints, clusters: int, seed: int) -> Ints:
@@ -83,8 +86,7 @@ def _kmeans(shared: SharedPoints, clusters: int, seed: int) -> Ints:
     from sklearn.cluster import KMeans
 
     points = shared.points
-    starts = _kmeans_restarts(points, clusters)
-    means = KMeans(clusters, init=_kmeans_init(len(points)), n_init=starts, random_state=seed)
+    means = KMeans(clusters, **_kmeans_starts(shared, len(points), clusters), random_state=seed)
     return means.fit_predict(points)
 
 
@@ -95,8 +97,7 @@ def _minibatch(shared: SharedPoints, clusters: int, seed: int, batch_size: int =
     points = shared.points
     return MiniBatchKMeans(
         clusters,
-        init=_kmeans_init(len(points)),
-        n_init=_kmeans_restarts(points, clusters),
+        **_kmeans_starts(shared, len(points), clusters),
         max_iter=5,
         batch_size=batch_size,
         reassignment_ratio=0,  # Small clusters of words are real ones.

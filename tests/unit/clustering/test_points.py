@@ -12,6 +12,8 @@ from sklearn.cluster import AgglomerativeClustering
 from polyseme import NotFoundError
 from polyseme.cli.main import main
 from polyseme.settings import CLUSTERING_ALGORITHMS
+from polyseme_services.clustering.algorithms import ClusteringSetting, fit
+from polyseme_services.clustering.distances import SharedPoints
 from tests.made import random_matrix
 
 TRUTH = np.arange(45) % 3
@@ -31,6 +33,14 @@ def test_each_algorithm_finds_three_groups_in_tiny_units_far_from_the_origin(cli
     counts = None if algorithm in ("hdbscan", "tomato") else [2, 3, 4]
     found = client.cluster_points(POINTS * 1e-7 + 5, algorithm=algorithm, clusters=counts)
     assert metrics.rand_score(TRUTH, labels_of(found)) == 1
+
+
+def test_many_points_in_groups_far_apart_each_get_a_centre(tmp_path):
+    truth = np.arange(16_000) % 12
+    shared = SharedPoints.saved(
+        tmp_path / "p", random_matrix(16_000, 2) + 50.0 * truth[:, None], False
+    )
+    assert metrics.rand_score(truth, fit(ClusteringSetting("minibatch", 12), shared, 0)) == 1
 
 
 def test_every_cut_has_scikit_learns_euclidean_scores(client):

@@ -28,6 +28,7 @@ def layouts(matrix, names):
     yield lines(lower, end=","), []
     yield lines(lower, ";").replace(".", ","), []
     yield lines([[*row, 0] for row in lower], " "), []
+    yield lines([[*row, 2e-16] for row in lower]), []
     yield lines(row[n + 1 :] for n, row in enumerate(rows)), []
     yield (
         lines([[len(rows)], *([name, *row] for name, row in zip(names, lower, strict=True))], " "),
@@ -110,6 +111,7 @@ def test_a_matrix_is_measured_as_its_points_are(client):
     ]
     for call in calls:
         assert call(MATRIX) == pytest.approx(call(POINTS), rel=1e-5)
+    assert calls[0](pd.DataFrame(MATRIX).iloc[:, ::-1]) == calls[0](MATRIX)
     assert calls[0]([row[:n] for n, row in enumerate(MATRIX)]) == calls[0](MATRIX)
 
 

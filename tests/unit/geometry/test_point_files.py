@@ -92,6 +92,10 @@ def test_a_bad_or_ambiguous_file_names_the_cause(tmp_path, content, message):
         read_points(source_of(tmp_path, content))
 
 
+def test_a_first_point_that_looks_like_a_count_is_kept(tmp_path):
+    assert read_points(source_of(tmp_path, "2,2\n0.5,1\n1.5,3\n"))[0].tolist() == [2, 2]
+
+
 def npz(**arrays):
     np.savez_compressed(file := io.BytesIO(), **arrays)
     return file.getvalue()

@@ -15,6 +15,8 @@ AS_COORDINATES = 'If its rows are meant as coordinates, pass `read_as="coordinat
 
 _ROUNDING = 0.01
 """The share of the longest distance by which rounding may spoil the diagonal or the symmetry."""
+_ARITHMETIC_NOISE = 1e-6
+"""The share of a distance up to which the last numbers of a triangle's rows are its diagonal."""
 _FEWEST_POINTS = 3
 _FEWEST_POINTS_IF_LOPSIDED = 4
 """Fewer points have a zero diagonal or a zero triangle by chance."""
@@ -121,7 +123,8 @@ def _triangle(every: list[TableRow], progress: Progress) -> Labelled | None:
     if named and any(not name.isdigit() and as_number(name) is not None for name in names):
         return None
     lower = [row[named:][:: steps[-1]] for row in cells]
-    if lower[0] and any(as_number(row[-1]) for row in lower):  # The diagonal is left out.
+    noise = _ARITHMETIC_NOISE * (as_number(lower[-1][0]) or 0)
+    if lower[0] and any(abs(as_number(row[-1]) or 0) > noise for row in lower):  # No diagonal.
         lone = every[top - 1] if is_lower else every[-1]
         lower, names = [[], *lower], [lone.filled[0], *names]
     if (values := _numbers(lower, progress)) is None:

@@ -121,5 +121,7 @@ def _without_count(table: UserTable) -> UserTable:
     """Drop a first line that gives the number of points below it, and perhaps their dimension."""
     count, (top, *rows) = str(len(table.rows) - 1), table.rows
     shapes = [count], [count, str(table.width)], [count, str(table.width - 1)]
-    is_plain = len(top.cells) != table.width or all("." in row.text for row in rows)
+    is_plain = len(top.cells) != table.width or (
+        top.text.split() == [count, "2"] and all("." in row.text for row in rows)
+    )
     return replace(table, rows=rows) if top.cells in shapes and is_plain and rows else table

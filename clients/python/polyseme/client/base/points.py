@@ -131,6 +131,9 @@ def _split_frame(frame: Any, column: str) -> tuple[Any, list[Any]]:
     if lists := [n for n, cell in enumerate(firsts) if is_several(cell)]:
         return list(columns[lists[0]]), labels
     kept = sorted({*range(len(columns))} - {*others})
+    places_of = {columns[place].name: place for place in kept}
+    if len(labels) == len(kept) == len(places_of) and places_of.keys() == set(labels):
+        kept = [places_of[label] for label in labels]  # Distances, perhaps in another order.
     return getattr(frame, "iloc", frame)[:, kept], labels
 
 
