@@ -284,15 +284,12 @@ def compare_pdf_with_html(pdf: Path, html: Sequence[Path], scratch: Path) -> Non
     """Of one manual. `html` has its pages, or folders of them."""
     pages = [page for path in html for page in files_under(path) if ".htm" in page.suffix]
     corpora = [corpus_of(files, scratch, TextSettings(phrase_passes=0)) for files in ([pdf], pages)]
-    shares = (
-        len(set(one.words[:_MOST_FREQUENT]) & _frequent(other)) / len(one.words[:_MOST_FREQUENT])
-        for one, other in (corpora, corpora[::-1])
-    )
-    figure = "{:.1%} of the PDF's and {:.1%} of the HTML's".format(*shares)
-    report(f"{pdf.name} and its HTML", f"{figure} {_MOST_FREQUENT:,} most frequent words agree")
+    first, second = map(_most_frequent, corpora)
+    share = len(first & second) / max(len(first), len(second))
+    report(f"{pdf.name} and its HTML", f"{share:.1%} of {len(first):,} most frequent words agree")
 
 
-def _frequent(corpus: Corpus) -> set[str]:
-    """The most frequent words, with those that tie with the last of them."""
-    least = corpus.counts[:_MOST_FREQUENT][-1]
-    return set(corpus.words[: (corpus.counts >= least).sum()])
+def _most_frequent(corpus: Corpus) -> set[str]:
+    """Words with the same count are taken in alphabetical order."""
+    ranked = sorted(zip((-corpus.counts).tolist(), corpus.words, strict=True))
+    return {word for _, word in ranked[:_MOST_FREQUENT]}
