@@ -19,8 +19,8 @@ from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.files.vocabularies import read_word_file
+from polyseme_services.vectors.marked_keys import unmarked_words
 from polyseme_services.vectors.model import CORPUS, Model, why_model_is_unusable, write_model
-from polyseme_services.vectors.vocabulary import unmarked_words
 
 MAX_STUDIED_MODELS = 20
 """The most models that one study may compare."""

@@ -10,8 +10,8 @@ from polyseme.progress import check_abandoned
 from polyseme_services.senses.inventory.stored import Fields, Inventory
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.senses.static.contexts import SenseScorer
-from polyseme_services.text.spelling import bare_word
 from polyseme_services.vectors.centred import NO_WORD
+from polyseme_services.vectors.marked_keys import bare_word
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH, SUGGESTION_BUDGET
 
 _UNDECIDED = "Where the context decides nothing, the answer is a guess from the senses' weights."

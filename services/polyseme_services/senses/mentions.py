@@ -19,9 +19,10 @@ from polyseme_services.text.documents.passages import Passage, unwrapped
 from polyseme_services.text.normalisation import Normaliser, Word
 from polyseme_services.text.prose import Prose
 from polyseme_services.text.sentences import sentence_starts
-from polyseme_services.text.spelling import bare_word, composed, loose_spelling, untied
+from polyseme_services.text.spelling import composed, loose_spelling, untied
 from polyseme_services.text.words import UNSPACED
 from polyseme_services.vectors.centred import NO_WORD
+from polyseme_services.vectors.marked_keys import bare_word
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 

@@ -129,17 +129,19 @@ class Normaliser:
         """Return the characters `start` to `end` of a piece as a word, in standard spelling."""
         return Word(standard_spelling(piece[start:end], self.language), start, end)
 
-    def _split(self, piece: str, word: Word, part: regex.Pattern[str]) -> list[Word]:
+    def _split(self, piece: str, word: Word, pattern: regex.Pattern[str]) -> list[Word]:
         """Return the parts of a word of `piece` that a pattern matches."""
-        found = part.finditer(piece, word.start, word.end)
-        return [self._word(piece, *one.span()) for one in found]
+        found = pattern.finditer(piece, word.start, word.end)
+        return [part for one in found if (part := self._word(piece, *one.span())).text]
 
     def _without_clitics(self, piece: str, word: Word) -> list[Word]:
         """Split a word of `piece` that has an apostrophe, unless it is one word, as "o'clock" is.
 
         French "l'" comes off, a possessive "'s" is dropped, and English "isn't" gives "is not".
         """
-        *_, stem, last = parts = self._split(piece, word, _BETWEEN_APOSTROPHES)
+        if len(parts := self._split(piece, word, _BETWEEN_APOSTROPHES)) < 2:
+            return parts
+        stem, last = parts[-2:]
         if self.language == "en" and word.text in _IRREGULAR:
             return [Word(text, *word[1:3], False) for text in _IRREGULAR[word.text].split()]
         ending = (
@@ -175,7 +177,7 @@ class Normaliser:
             stays = not self.keeps_whole or self.keeps_whole(word.text)
             if stays or len(parts := self._split(piece, word, _PART)) < 2:
                 return [word]
-            return [done for part in parts if part.text for done in self._finished(piece, part)]
+            return [done for part in parts for done in self._finished(piece, part)]
         digits, ordinal = number.groups()
         rules = RULES[self.normalisation]
         if len(digits) > rules.most_digits or (ordinal and self.language != "en"):

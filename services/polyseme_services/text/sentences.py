@@ -31,13 +31,17 @@ _PIECE = regex.compile(r"\S+")
 _WORD = regex.compile(r"\w+")
 _UNSPACED = regex.compile(UNSPACED, regex.V1)
 _ORDINAL = regex.compile(r"\d\d?\.")
+_ALSO_WORDS = "May arc ark art con fed fig ft id ill lb me min miss mm mph no ok op ore oz ref sec"
+"""What sentencex takes for English abbreviations even before a capital, where they are words."""
 # The next three patterns match a word, its full stop, and the start of the next word.
-_REFERENCE = regex.compile(r"(?:\p{Lu}\p{Ll}{0,3}|\p{Ll})\. \d|(?:approx|\S*\.\p{L})\. \p{Ll}")
+_REFERENCE = regex.compile(
+    r"(?:[Cc]h|Eq|Sect?|Tab|[Vv]ol|fl|\p{Ll})\. (?:\d|[IVX]{2})"
+    r"|(?:approx|\S*\.\p{L})\. \p{Ll}"
+)
 """Abbreviations in any language: "Tab. 3", "p. 12" and "a.m. today"."""
-_SHORT_FORM = regex.compile(r"(?:\p{L}{1,3}\.){2,} |\S{1,4}\. \p{Ll}")
+_SHORT_FORM = regex.compile(r"(?:\p{L}{1,3}\.){2,} |\S{1,4}\. \p{Ll}|\p{Lu}\p{Ll}{0,2}\. \d")
 """Abbreviations outside English, where sentencex knows fewer: "t.ex. Anna" and "tzw. dom"."""
-_ENGLISH_END = regex.compile(r"(?:May|(?!(?:al|ca|cf|eg|esp|ie|pp|viz|vs)\.)[a-z]{2,})\. \p{Lu}")
-"""English words before a capital. sentencex takes "art", "ill" and "May" for abbreviations."""
+_ENGLISH_END = regex.compile(r"\L<words>\. \p{Lu}\p{Ll}", words=_ALSO_WORDS.split())
 # Languages that write "the 3rd" as "3.".
 _ORDINALS_HAVE_STOPS = {
     *("bs", "cs", "da", "de", "et", "fi", "hr", "hu", "is", "lv"),

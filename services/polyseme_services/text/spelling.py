@@ -14,14 +14,6 @@ _LOOSE = str.maketrans("ıёάέήίόύώيك", "iеαεηιουωیک", "\u200
 _LONGEST_CACHED_WORD = 8
 """Short words are the ones that recur, above all in scripts without spaces."""
 _TIE = "‿"
-_PARTS_OF_SPEECH = (
-    "ADJ|ADP|ADV|AUX|C?CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X"  # Universal.
-    "|SUBST|UNC|CC|CD|DT|IN|JJ[RS]?|MD|NNP?S?|PRP|RB[RS]?|VB[DGNPZ]?"  # The BNC's and Penn's.
-)
-_MARKED_KEY = (
-    r"(?s)(/c/[a-z-]+/|/[a-z]{2}/|[a-z]{2}:|ENTITY/|[▁Ġ]|)(.+?)"
-    rf"([_/](?:{_PARTS_OF_SPEECH})|\|[A-Z_]+|[./-][nvajr](?:\.\d\d)?|</w>|)"
-)
 
 
 def composed(text: str) -> str:
@@ -102,18 +94,3 @@ def folded(word: str) -> str:
 def underscored(word: str) -> str:
     """Return a word in NFC, stripped, with an underscore for each run of spaces: "New_York"."""
     return "_".join(composed(word).split())
-
-
-def key_parts(key: str) -> tuple[str, str, str]:
-    """Split a key of published vectors into what marks it in front, its word, and what follows.
-
-    ConceptNet's "/c/en/bank" gives ("/c/en/", "bank", ""), and sense2vec's "bank|NOUN" gives
-    ("", "bank", "|NOUN"). A key without such marks is all word.
-    """
-    found = re.fullmatch(_MARKED_KEY, key)
-    return (found[1], found[2], found[3]) if found else ("", key, "")
-
-
-def bare_word(key: str) -> str:
-    """Return the word in a key of published vectors: "bank" for "/c/en/bank" or "bank_NOUN"."""
-    return key_parts(key)[1]

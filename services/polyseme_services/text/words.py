@@ -20,7 +20,7 @@ _INVISIBLE = r"[\p{DI}\N{ARABIC TATWEEL}]"
 _MARK = r"[\p{Mn}\p{Mc}--\p{DI}]"
 # U+FFFD stands for a byte that was not UTF-8. Raised letters and digits mark footnotes.
 _LETTER = (
-    r"[[\p{L}\p{Nd}\p{Nl}₀-₉\ufffd]"
+    r"[[\p{L}\p{Nd}\p{Nl}\p{dt=Fraction}₀-₉\ufffd]"
     rf"--[{UNSPACED}{_INVISIBLE}\p{{dt=Super}}\p{{ExtPict}}ʼ\ufdfa\ufdfb]]"
 )
 _INSIDE = (  # What does not end a word if a letter follows.

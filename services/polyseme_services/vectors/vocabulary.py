@@ -6,7 +6,6 @@ from functools import cached_property
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
 from polyseme_services.text.spelling import (
     folded,
-    key_parts,
     loose_spelling,
     lower_case,
     phrase_spelling,
@@ -15,6 +14,7 @@ from polyseme_services.text.spelling import (
     untied,
 )
 from polyseme_services.vectors.mapped_words import MappedRows, MappedWords
+from polyseme_services.vectors.marked_keys import key_parts, marks_of, unmarked_words
 
 MAX_WORD_LENGTH = 1_000
 
@@ -23,9 +23,6 @@ SUGGESTION_BUDGET = 20
 
 _MOST_SPELLING_CANDIDATES = 200_000
 _MOST_SUGGESTIONS = 3
-_SAMPLED_KEYS = 2_000
-_LEAST_MARKED_SHARE = 0.3
-"""Below this share of keys such as "bank_NOUN", a key such as "Malcolm_X" is taken for a name."""
 _TEXT_NOTE = " Its text had numbers and contractions written out, and frequent phrases joined."
 
 
@@ -160,7 +157,7 @@ class Vocabulary:
     @cached_property
     def _marks(self) -> set[tuple[str, str]]:
         """What stands before and after the word in a sample of the keys, if many have marks."""
-        return _marks_of(self.words)
+        return marks_of(self.words)
 
     @cached_property
     def unmarked(self) -> "Vocabulary":
@@ -189,24 +186,3 @@ class Vocabulary:
             limit=_MOST_SUGGESTIONS,
         )
         return [row for _, _, row in matches]
-
-
-def unmarked_words(keys: Sequence[str], language: str = "") -> Sequence[str]:
-    """Return the word in each key, as "bank" in "bank_NOUN", or `keys` itself if few have marks.
-
-    Where the keys name several languages, those of another than `language` stay whole.
-    """
-    if not (marks := _marks_of(keys)):
-        return keys
-    is_mixed = len({before for before, _ in marks if before.startswith("/")}) > 1
-    return [
-        key if is_mixed and not before.endswith(f"/{language}/") else word
-        for key, (before, word, _) in zip(keys, map(key_parts, keys), strict=True)
-    ]
-
-
-def _marks_of(keys: Sequence[str]) -> set[tuple[str, str]]:
-    """Return what stands before and after the word in a sample of keys, if many have marks."""
-    sample = keys[:: max(len(keys) // _SAMPLED_KEYS, 1)]
-    marks = [(before, after) for before, _, after in map(key_parts, sample) if before or after]
-    return set(marks) if len(marks) >= _LEAST_MARKED_SHARE * len(sample) else set()

@@ -91,6 +91,7 @@ def test_offsets_are_exact_on_random_unicode(tmp_path, language, normalisation):
         for number, word in enumerate(passage.words):
             start, end = passage.mention(number, number).span
             assert 0 <= last_start <= start < end <= len(text)
+            assert word.text
             if word.literal:
                 checked += 1
                 written = text[start:end]

@@ -53,6 +53,7 @@ from polyseme_services.text.normalisation import Normaliser
         ("default", "en", "See <https://a.org/b?c=1>, www.a.org or me@a.org.", "see or"),
         ("default", "zh", "用Debian系统，见http://a.org/b的⽂件", "用 debian 系统 见 的 文件"),
         ("default", "th", "ทำงาน", "ทำงาน"),
+        ("default", "en", "a 2½ inch", "a 2½ inch"),
         ("thesis", "en", "a b c d " + "9" * 400, "a b c d " + "9" * 400),
     ],
 )

@@ -19,6 +19,7 @@ def sentences(text, language):
         ("en", '"It bit. |Run!" she cried. |He said "No." |Why? |Node.js is 3.5 years old.'),
         ("en", "It sank.[3] |It rose.² |1. Open the lid. |2. Pour approx. five cups."),
         ("en", "all in lower case. |it still ends. |does it? |yes"),
+        ("en", "Ask dr. Ode about vol. II or fig. A here. |It was Bob. |20 came, see Eq. 2."),
         ("en", "A heading\n|And its text"),
         ("en", "We saw\xa0modern art. |Bass were ill. |Cats vs. Dogs, Plan A\u2028. |The end"),
         ("de", "Im 19. Jahrhundert kam z.B. Jörg. |„Gut.“ |Siehe Tab. 4 dazu."),

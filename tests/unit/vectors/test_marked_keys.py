@@ -8,7 +8,7 @@ from polyseme import Client
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.polysemy.counts.labels import labels_for
 from polyseme_services.vectors.frequency import Frequencies
-from polyseme_services.vectors.vocabulary import unmarked_words
+from polyseme_services.vectors.marked_keys import unmarked_words
 from tests.made import model_of, random_matrix
 
 WORDS = wordfreq.top_n_list("en", 1_000)
