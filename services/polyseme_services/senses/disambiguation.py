@@ -11,7 +11,6 @@ from polyseme_services.senses.inventory.stored import Fields, Inventory
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.senses.static.contexts import SenseScorer
 from polyseme_services.vectors.centred import NO_WORD
-from polyseme_services.vectors.marked_keys import bare_word
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH, SUGGESTION_BUDGET
 
 _UNDECIDED = "Where the context decides nothing, the answer is a guess from the senses' weights."
@@ -101,9 +100,11 @@ class Disambiguator:
     @cached_property
     def _ambiguous_keys(self) -> dict[str, int]:
         """The row of each ambiguous word by its `base_forms` key. The first row wins a tie."""
-        rows, words = np.flatnonzero(self._inventory.counts > 1), self._inventory.model.words
-        bases = self._reader.bases
-        return {bases(bare_word(words[row]).lower())[0]: row for row in rows[::-1].tolist()}
+        rows, words = (
+            np.flatnonzero(self._inventory.counts > 1),
+            self._inventory.model.vocabulary.unmarked.words,
+        )
+        return {self._reader.bases(words[row].lower())[0]: row for row in rows[::-1].tolist()}
 
     def _answers(self, found: Sequence[tuple[int, Mention]]) -> Iterator[Fields]:
         """Yield the fields of a `Disambiguation` for each pair of a word's row and its mention."""

@@ -19,10 +19,9 @@ from polyseme_services.text.documents.passages import Passage, unwrapped
 from polyseme_services.text.normalisation import Normaliser, Word
 from polyseme_services.text.prose import Prose
 from polyseme_services.text.sentences import sentence_starts
-from polyseme_services.text.spelling import composed, loose_spelling, untied
+from polyseme_services.text.spelling import composed, folded, loose_spelling, untied
 from polyseme_services.text.words import UNSPACED
 from polyseme_services.vectors.centred import NO_WORD
-from polyseme_services.vectors.marked_keys import bare_word
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
@@ -163,7 +162,8 @@ class Reader:
         "new_york" may be one word or a phrase of two, unless the model has it as an identifier,
         and "bank_NOUN" may be a key for "bank".
         """
-        row, typed = self._vocabulary.rows.get(word), [bare_word(word), word]
+        row = self._vocabulary.folded_rows.get(folded(word))
+        typed = [word if row is None else self._vocabulary.unmarked.words[row]]
         if row is None or not self._vocabulary.is_identifier(row):
             typed += [untied(one).replace("_", " ") for one in typed]
         runs = (self.read(one).words for one in dict.fromkeys([word, *typed]))

@@ -1,6 +1,7 @@
 """Detecting the language of a vocabulary, and looking up word frequencies in that language."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain, islice, pairwise
@@ -13,6 +14,8 @@ from polyseme_services.runtime.arrays import Ints
 
 _MOST_VOTING_WORDS = 20_000
 _HEAD_WORDS = 2_000
+_STRETCHES = 40
+_SHORTEST_STRETCH = 100  # words
 _UNLISTED = 10_000  # The rarity, in centibels, of a word that a language's list lacks.
 
 
@@ -52,6 +55,15 @@ def detect_language(vocabulary: Sequence[str]) -> str:
     head = lists[winner].head
     covered = len(head.intersection(map(str.casefold, vocabulary))) / len(head)
     return winner if covered >= 0.8 and not in_frequency_order(vocabulary) else ""
+
+
+def other_languages(words: Sequence[str], language: str) -> list[str]:
+    """List the languages, apart from `language`, that a tenth or more of a running text is in."""
+    size = max(len(words) // _STRETCHES, _SHORTEST_STRETCH)
+    stretches = (words[start : start + _SHORTEST_STRETCH] for start in range(0, len(words), size))
+    found = Counter(detect_language(list(dict.fromkeys(stretch))) for stretch in stretches)
+    least = max(found.total() / 10, 2)
+    return sorted(code for code in found.keys() - {language, ""} if found[code] >= least)
 
 
 def _is_word(key: str) -> bool:

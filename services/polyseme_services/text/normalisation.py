@@ -30,7 +30,10 @@ _BETWEEN_APOSTROPHES = regex.compile(rf"(?!\p{{DI}})[^{APOSTROPHE}]+(?<!\p{{DI}}
 _PART = regex.compile(rf'(?!\p{{DI}})[^{APOSTROPHE}{HYPHEN}"״·\u200c]+(?<!\p{{DI}})', regex.V1)
 _APOSTROPHE_SEPARATES = {"az", "ca", "it", "tr"}
 """Languages in which an apostrophe always stands between words, or before a name's ending."""
-_ELISION = regex.compile("(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'[aeiouyhàâéèêîôœ]")
+_ELISION = regex.compile(
+    "(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|que|su)ll|un)'[aeiouyhàâéèêîôœ]"
+)
+"""The start of a word with a French or Italian article, in a text of any language."""
 _IRREGULAR = {"won't": "will not", "shan't": "shall not", "ain't": "is not", "let's": "let us"}
 _CONTRACTED = {"t": "not", "ll": "will", "re": "are", "ve": "have", "d": "would", "m": "am"}
 _BEFORE_IS = {"it", "he", "she", "that", "there", "here", "what", "who", "where"}
@@ -72,7 +75,8 @@ class TokenRules:
 RULES = {
     # Keeps x-ray, XR-200, 3.5, snake_case and C++ whole, and takes 100234 for a part number.
     "default": TokenRules(
-        joiner=rf"{APOSTROPHE}|\p{{DI}}?[{HYPHEN}_]\p{{DI}}?|(?<=\d)[.,/](?=\d)",
+        joiner=rf"{APOSTROPHE}|\p{{DI}}?[{HYPHEN}_]\p{{DI}}?|(?<=\d)[.,/](?=\d)"
+        r"|[*:](?=innen\b)",  # As in German's "Leser*innen".
         ending=r"(?:\+\+|#(?!\w))?",
         shortest_sentence=1,
         most_digits=4,

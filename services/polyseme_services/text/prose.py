@@ -14,7 +14,7 @@ from polyseme_services.text.words import UNSPACED
 _NEARBY_LINES = 5_000
 """The size of the blocks of lines in which a broken word's usual spelling is looked for."""
 _LONGEST_HALF = 50
-_BROKEN_END = regex.compile(r"(?r)(\w[\w-]*)[-‐\xad]$")
+_BROKEN_END = regex.compile(r"(?r)(\w[\w-]*)[-‐\xad¬]$")
 _WORD = regex.compile(r"\w[\w-]*")
 _NO_SPACE = regex.compile(rf"[{UNSPACED}\p{{Mn}}\u3001-\u303f\uff01-\uff1f]{{2}}", regex.V1)
 # After these, a hyphen stands for the rest of its word, as in "pre- and post-war".
@@ -63,13 +63,13 @@ class Prose:
     def _continued(self, number: int) -> str:
         """Return the line with this number, ending in what should stand before the next line."""
         line, following = self._lines[number].strip(), self._lines[number + 1].lstrip()
-        if not line.endswith(("-", "‐", "\xad")):
+        if not line.endswith(("-", "‐", "\xad", "¬")):
             edge = line[-1:] + following[:1]
             return line if not edge.isascii() and _NO_SPACE.match(edge) else f"{line} "
         first = _BROKEN_END.search(line[-_LONGEST_HALF:])
         if not first or not (second := _WORD.match(following, 0, _LONGEST_HALF)):
             return f"{line} "
-        if line[-1] == "\xad" or self._is_one_word(first[1], second[0], number):
+        if line[-1] in "\xad¬" or self._is_one_word(first[1], second[0], number):
             return line[:-1]
         return f"{line} " if second[0] in _CONJUNCTIONS else line
 

@@ -20,8 +20,9 @@ _WORDS_AROUND_STOP = 30
 """The number of characters on each side of a full stop in which its neighbours are sought."""
 # A stop, any closing quotes, brackets and footnote marks, and the spaces after them.
 _STOP = regex.compile(
-    r"(?P<stop>[\p{STerm}\N{TIBETAN MARK SHAD};\n][\p{STerm}\n]*+)"
-    r"(?P<closers>(?:[\p{Pe}\p{Pf}\"'\p{dt=Super}\p{Cf}]|(?:\p{Pi}| »)(?!\w)|\[\d++\])*+)"
+    r"(?P<stop>[\p{STerm}\N{TIBETAN MARK SHAD}…;\n][\p{STerm}\n]*+)"
+    r"(?P<closers>(?:[\p{Pe}\p{Pf}\"'\p{dt=Super}\p{Cf}]|(?:\p{Pi}| »)(?!\w)|\[\d++\]"
+    r"|(?<=\p{Ll}{3}\.)\d\d?(?= \p{Lu}))*+)"
     r"(?P<spaces>\s*+)"
     # Most ends need no closer look: a line break, or a long word's full stop before a capital.
     r"(?P<sure>(?<=\n)|(?<=\p{Ll}{5}\. )(?=\p{Lu}))?"
@@ -39,7 +40,9 @@ _REFERENCE = regex.compile(
     r"|(?:approx|\S*\.\p{L})\. \p{Ll}"
 )
 """Abbreviations in any language: "Tab. 3", "p. 12" and "a.m. today"."""
-_SHORT_FORM = regex.compile(r"(?:\p{L}{1,3}\.){2,} |\S{1,4}\. \p{Ll}|\p{Lu}\p{Ll}{0,2}\. \d")
+_SHORT_FORM = regex.compile(
+    r"(?:\p{L}{1,3}\.){2,} |\S{1,4}\. \p{Ll}|\p{Lu}\p{Ll}{0,2}\. \d|(?:डॉ|प्रो|TP|TS)\. "
+)
 """Abbreviations outside English, where sentencex knows fewer: "t.ex. Anna" and "tzw. dom"."""
 _ENGLISH_END = regex.compile(r"\L<words>\. \p{Lu}\p{Ll}", words=_ALSO_WORDS.split())
 # Languages that write "the 3rd" as "3.".
@@ -81,7 +84,7 @@ def _ends_sentence(stop: regex.Match[str], start: int, language: str) -> bool:
         return True
     if marks == ";":  # The question mark of Greek.
         return language == "el" and bool(spaces)
-    if not spaces and marks[-1] in ".．!?":  # As in "3.5", "Node.js" and addresses.
+    if not spaces and marks[-1] in ".．!?…":  # As in "3.5", "Node.js" and addresses.
         return bool(_UNSPACED.match(text, end)) and (marks != "." or language in ("ja", "zh"))
     is_cased = not text[start].islower()
     if marks != "." or closers:

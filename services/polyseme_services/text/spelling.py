@@ -13,6 +13,7 @@ _LONG_RUN = re.compile(r"[^\w\s]{30}")
 _LOOSE = str.maketrans("ıёάέήίόύώيك", "iеαεηιουωیک", "\u200c\u200d\u0307")
 _LONGEST_CACHED_WORD = 8
 """Short words are the ones that recur, above all in scripts without spaces."""
+_TURKISH_LETTER = re.compile("[ıİğĞŞ]")
 _TIE = "‿"
 
 
@@ -29,8 +30,13 @@ def composed(text: str) -> str:
 
 
 def lower_case(word: str, language: str) -> str:
-    """Return a word in lower case. In Turkish and Azerbaijani, "I" is the capital of "ı"."""
-    return (word.replace("I", "ı") if language in ("tr", "az") else word).replace("İ", "i").lower()
+    """Return a word in lower case. In Turkish and Azerbaijani, "I" is the capital of "ı".
+
+    A word with letters that only those have is taken for one of theirs in any language.
+    """
+    if "I" in word and (language in ("tr", "az") or _TURKISH_LETTER.search(word)):
+        word = word.replace("I", "ı")
+    return word.replace("İ", "i").lower()
 
 
 def standard_spelling(written: str, language: str) -> str:

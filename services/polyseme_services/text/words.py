@@ -5,6 +5,8 @@ written without spaces. Patterns match the text as it was given, and only the ma
 respelt, so a word's offsets are always exact.
 """
 
+from collections.abc import Container
+
 import regex
 
 UNSPACED = r"[[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{lb=SA}]&&[\p{L}\p{Mc}\p{Nl}]]\u2f00-\u2fd5]"
@@ -37,6 +39,8 @@ UNSPACED_RUN = rf"{UNSPACED}[{UNSPACED}{_MARK}\p{{VS}}]{{0,1000}}"
 UNSPACED_JOIN = regex.compile(rf"_(?<=(?:{UNSPACED}|\p{{lb=SA}})_)(?={UNSPACED})", regex.V1)
 """An underscore between two words of a script without spaces."""
 _HIRAGANA = regex.compile(r"\p{Hira}")
+_KATAKANA = regex.compile(r"[\p{Kana}ーｰﾞﾟ]+")
+_LONG_LOANWORD = 4
 _LEAST_SPACES_IF_SPLIT = 0.15
 """Spaces for each letter. Split Thai has over 0.2, and Thai as it is written about 0.05."""
 
@@ -51,9 +55,8 @@ def is_already_split(text: str) -> bool:
 def dictionary_words(run: str, language: str) -> list[str]:
     """Split a match of `UNSPACED_RUN` into its words, with ICU's dictionaries.
 
-    ICU lacks many terms of Chinese and Japanese, and cuts 软件包 (package) into 软件 and 包. So two
-    neighbours are joined again where wordfreq lists them as one word, unless they have hiragana,
-    in which Japanese writes its particles.
+    ICU lacks many terms of Chinese and Japanese, and cuts 软件包 (package) into 软件 and 包. So
+    wordfreq's list for the language is asked whether two neighbours belong together.
     """
     from icu4py.breakers import WordBreaker
 
@@ -62,8 +65,19 @@ def dictionary_words(run: str, language: str) -> list[str]:
     listed = general_frequencies(language) if language in ("ja", "zh") else {}
     words: list[str] = []
     for word in WordBreaker(run, ""):
-        if words and (joined := words[-1] + word) in listed and not _HIRAGANA.search(joined):
-            words[-1] = joined
+        if words and _are_one_word(words[-1], word, listed):
+            words[-1] += word
         else:
             words.append(word)
     return words
+
+
+def _are_one_word(first: str, second: str, listed: Container[str]) -> bool:
+    """Tell whether two neighbouring parts of a run are one word, given the `listed` words.
+
+    ICU cuts a loanword in katakana that it lacks into any scraps that it has, so katakana is split
+    only between two long words. A lone hiragana is usually a particle, and joins nothing.
+    """
+    if _KATAKANA.fullmatch(first[-1] + second[0]):
+        return not all(len(part) >= _LONG_LOANWORD and part in listed for part in (first, second))
+    return first + second in listed and not any(map(_HIRAGANA.fullmatch, (first, second)))

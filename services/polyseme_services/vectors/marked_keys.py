@@ -12,7 +12,7 @@ _PARTS_OF_SPEECH = (
 )
 _MARKED_KEY = (
     r"(?s)(/c/[a-z-]+/|/[a-z]{2}/|[a-z]{2}:|ENTITY/|[▁Ġ]|)(.+?)"
-    rf"([_/](?:{_PARTS_OF_SPEECH})|\|[A-Z_]+|[./-][nvajr](?:\.\d\d)?|</w>|)"
+    rf"((?:[_/#]|::)(?:{_PARTS_OF_SPEECH}|noun|verb|adj|adv|propn)|\|[A-Z_]+|[._/#-][nvajr](?:\.\d\d)?|</w>|)"
 )
 
 
@@ -24,11 +24,6 @@ def key_parts(key: str) -> tuple[str, str, str]:
     """
     found = re.fullmatch(_MARKED_KEY, key)
     return (found[1], found[2], found[3]) if found else ("", key, "")
-
-
-def bare_word(key: str) -> str:
-    """Return the word in a key of published vectors: "bank" for "/c/en/bank" or "bank_NOUN"."""
-    return key_parts(key)[1]
 
 
 def unmarked_words(keys: Sequence[str], language: str = "") -> Sequence[str]:

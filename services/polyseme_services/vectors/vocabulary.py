@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 from polyseme.errors import InvalidArgumentError, UnknownWordError, quoted
 from polyseme_services.text.spelling import (
@@ -175,6 +176,7 @@ class Vocabulary:
         """Return the rows of the few words that are nearest in spelling to a folded word.
 
         They are within two edits of it, or one if it is short. Swapping two letters is one edit.
+        Failing such words, they are keys that start with it and go on after a mark.
         """
         from rapidfuzz import distance, process
 
@@ -185,4 +187,9 @@ class Vocabulary:
             score_cutoff=1 if len(typed) < 5 else 2,
             limit=_MOST_SUGGESTIONS,
         )
-        return [row for _, _, row in matches]
+        longer = (
+            row
+            for row, word in enumerate(self._candidates)
+            if word.startswith(typed) and not word[len(typed) :][:1].isalnum()
+        )
+        return [row for _, _, row in matches] or list(islice(longer, _MOST_SUGGESTIONS))

@@ -37,7 +37,6 @@ def model_of(folder, words, language="en", **manifest):
         ("en", "goose", "The [Geese] flew."),
         ("en", "ray", "Two x-[rays] came."),
         ("en", "new_york", "In [New  York]."),
-        ("en", "seal_NOUN", "A [seal] swam."),
         ("en", "☀", "It is [☀]\ufe0f today."),
         ("de", "fuß", "MIT DEM [FUSS]"),
         ("de", "buch", "In den [Büchern]."),
@@ -161,11 +160,14 @@ def test_a_word_that_a_model_has_only_in_parts_is_read_as_those(tmp_path):
     assert model.normalise("aujourd’hui نامه\u200cها 图书馆") == list(model.words)
 
 
-@pytest.mark.parametrize("key", ["/c/en/{}", "{}_NOUN", "{}|NOUN", "en:{}", "▁{}", "{}.n.01"])
+@pytest.mark.parametrize(
+    "key", ["/c/en/{}", "{}_NOUN", "{}|NOUN", "en:{}", "▁{}", "{}.n.01", "{}_noun", "{}#n"]
+)
 def test_a_marked_key_is_found_from_its_word(tmp_path, key):
     model = model_of(tmp_path, [key.format(word) for word in ("seal", "sea_lion", "crab")])
     assert [model.vocabulary.find(word) for word in ("Crab", "sea lion")] == [2, 1]
     assert Reader(model).read("crab").rows[0] == 2
+    assert Reader(model).find(key.format("crab"), "Two crabs.").span == (4, 9)
     with pytest.raises(UnknownWordError) as raised:
         model.vocabulary.find("crabs")
     assert str(raised.value).endswith(f"Did you mean: {key.format('crab')}?")
@@ -178,6 +180,6 @@ def test_several_keys_of_a_word_are_offered_unless_the_language_decides(tmp_path
         vocabulary.find("seal")
 
 
-def test_a_name_that_looks_like_a_marked_key_is_not_found_from_its_start(tmp_path):
-    with pytest.raises(UnknownWordError):
-        model_of(tmp_path, ["Planet_X", "a", "b", "c", "d"]).vocabulary.find("planet")
+def test_a_name_that_looks_like_a_marked_key_is_only_offered(tmp_path):
+    with pytest.raises(UnknownWordError, match="Did you mean: Planet_PROPN"):
+        model_of(tmp_path, ["Planet_PROPN", "a", "b", "c", "d"]).vocabulary.find("planet")

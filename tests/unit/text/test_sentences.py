@@ -20,6 +20,7 @@ def sentences(text, language):
         ("en", "It sank.[3] |It rose.² |1. Open the lid. |2. Pour approx. five cups."),
         ("en", "all in lower case. |it still ends. |does it? |yes"),
         ("en", "Ask dr. Ode about vol. II or fig. A here. |It was Bob. |20 came, see Eq. 2."),
+        ("en", "We saw carp… |It rained.12 |Then… nothing."),
         ("en", "A heading\n|And its text"),
         ("en", "We saw\xa0modern art. |Bass were ill. |Cats vs. Dogs, Plan A\u2028. |The end"),
         ("de", "Im 19. Jahrhundert kam z.B. Jörg. |„Gut.“ |Siehe Tab. 4 dazu."),
@@ -54,6 +55,7 @@ def test_sentences_of_wikipedia_mostly_end_where_punkt_ends_them(data):
     [
         ("en", "a ther-\n  mostat", "a thermostat"),
         ("en", "a ther\xad\nmostat", "a thermostat"),
+        ("en", "a ther¬\nmostat", "a thermostat"),
         ("en", "IN-\nFORMATION", "INFORMATION"),
         ("en", "a blue-\neyed cat", "a blue-eyed cat"),
         ("en", "non-\nEnglish", "non-English"),
