@@ -13,10 +13,10 @@ from polyseme.errors import BadFileError
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
+from polyseme_services.text.documents.archives.unpacking import documents_in
+from polyseme_services.text.documents.markup.wiki import Page, page_prose
 from polyseme_services.text.documents.passages import FaultTally, Passage
 from polyseme_services.text.documents.reading import read_passages
-from polyseme_services.text.documents.unpacking import documents_in
-from polyseme_services.text.documents.wiki import Page, page_prose
 from polyseme_services.vectors.files.reading import holds_vectors
 
 BATCH_BYTES = 1 << 25

@@ -3,7 +3,7 @@ import pytest
 from polyseme import BadFileError
 from polyseme_services.corpus import batches
 from polyseme_services.corpus.occurrences import sentences_with
-from polyseme_services.text.documents import page_margins
+from polyseme_services.text.documents import plain_text as page_margins
 from tests.made import corpus_of, invented_words, sentences_of, source_of
 
 

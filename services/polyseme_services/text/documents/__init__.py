@@ -1,1 +1,1 @@
-"""Readers that extract prose from plain text, Markdown, HTML, records and Wikipedia dumps."""
+"""Turning users' files into prose. `detection` chooses a file's reader, and `reading` runs it."""

@@ -6,19 +6,15 @@ from typing import NamedTuple
 
 from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents import (
-    epub,
-    mail,
-    markdown,
-    office,
-    open_document,
-    pdf,
-    subtitles,
-    web_pages,
-    xml_documents,
-)
+from polyseme_services.text.documents import mail, subtitles
 from polyseme_services.text.documents.decoding import read_text
+from polyseme_services.text.documents.markup import html as web_pages
+from polyseme_services.text.documents.markup import markdown
+from polyseme_services.text.documents.markup import xml as xml_documents
+from polyseme_services.text.documents.office import epub, open_document
+from polyseme_services.text.documents.office import ooxml as office
 from polyseme_services.text.documents.passages import Passage, Reader
+from polyseme_services.text.documents.pdf import reading as pdf
 
 
 class Format(NamedTuple):

@@ -10,9 +10,9 @@ from typing import Any, cast
 
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.decoding import decoded
-from polyseme_services.text.documents.partial import PartlyReadError
+from polyseme_services.text.documents.faults import PartlyReadError
+from polyseme_services.text.documents.markup.html import visible
 from polyseme_services.text.documents.passages import Passage, unwrapped
-from polyseme_services.text.documents.web_pages import visible
 
 _SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d")
 _LONGEST_HEADER = 1_000

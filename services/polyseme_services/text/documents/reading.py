@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
-from polyseme_services.text.documents import kinds, records, wiki
+from polyseme_services.text.documents import detection as kinds
+from polyseme_services.text.documents.faults import PartlyReadError
 from polyseme_services.text.documents.formats import reader_of
-from polyseme_services.text.documents.page_margins import plain_text
-from polyseme_services.text.documents.partial import PartlyReadError
+from polyseme_services.text.documents.markup import wiki
 from polyseme_services.text.documents.passages import (
     MOST_UNREADABLE,
     UNDECODED,
@@ -21,6 +21,8 @@ from polyseme_services.text.documents.passages import (
     read_lines,
     unreadable_share,
 )
+from polyseme_services.text.documents.plain_text import plain_text
+from polyseme_services.text.documents.records import reading as records
 
 _NO_DOCUMENT = "Files that are not prose, such as pictures, source code and logs, left out"
 _NO_TEXT = "Documents without any prose, left out"

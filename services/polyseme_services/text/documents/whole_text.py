@@ -11,10 +11,10 @@ from polyseme.errors import BadFileError
 from polyseme.settings import MAX_DOCUMENT_LENGTH
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
-from polyseme_services.text.documents import wiki
+from polyseme_services.text.documents.archives.unpacking import documents_in
+from polyseme_services.text.documents.markup import wiki
 from polyseme_services.text.documents.passages import FaultTally, Passage
 from polyseme_services.text.documents.reading import read_passages
-from polyseme_services.text.documents.unpacking import documents_in
 from polyseme_services.text.prose import Prose
 
 _AS_WRITTEN = -1

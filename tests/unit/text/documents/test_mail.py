@@ -4,7 +4,7 @@ from email.message import EmailMessage
 import numpy as np
 import pytest
 
-from polyseme_services.text.documents.partial import PartlyReadError
+from polyseme_services.text.documents.faults import PartlyReadError
 from tests.documents import paragraphs_of, passages_of, placed, random_sentences
 
 TEXT = "The heron stood by the café."

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from zipfile import ZipFile
 
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.packages import elements, open_package, resolve
-from polyseme_services.text.documents.paragraphs import Paragraphs, numbered
+from polyseme_services.text.documents.markup.paragraphs import Paragraphs, numbered
+from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader
+from polyseme_services.text.documents.office.zip_parts import elements, open_package, resolve
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.xml_reader import Role, XmlReader
 
 NO_PROSE_STYLE = re.compile(
     r"(?<![a-z])code(?! of)|preformatted|verbatim|^(toc|contents|index) ?\d|table of figures", re.I

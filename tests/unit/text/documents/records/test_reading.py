@@ -10,8 +10,8 @@ from pyarrow import parquet
 
 from polyseme import BadFileError
 from polyseme_services.corpus.occurrences import sentences_with
-from polyseme_services.text.documents import json_records, table_records
 from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.records import json_records, table_records
 from tests.made import corpus_of, invented_words, sentences_of, source_of
 
 TEXTS = ["The kettle boils fast, and is quiet.", "Its lid came off after a month."]

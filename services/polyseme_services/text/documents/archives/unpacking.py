@@ -11,7 +11,8 @@ from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
 from polyseme_services.runtime.store.zips import check_member_count
 from polyseme_services.runtime.work import Progress, silent
-from polyseme_services.text.documents import archives, kinds
+from polyseme_services.text.documents import detection as kinds
+from polyseme_services.text.documents.archives import members as archives
 from polyseme_services.text.documents.formats import reader_of
 from polyseme_services.text.documents.passages import FaultTally, as_damage
 

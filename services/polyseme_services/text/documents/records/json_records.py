@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.prose_fields import Record, is_document
+from polyseme_services.text.documents.records.prose_fields import Record, is_document
 
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,:]*")

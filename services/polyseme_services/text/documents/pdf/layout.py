@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from itertools import islice, pairwise
 
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.pdf_lines import Line, Page
+from polyseme_services.text.documents.pdf.lines import Line, Page
 
 _PAGES_AHEAD = 50
 """So many pages are surveyed at a time, before any of them is read."""

@@ -9,7 +9,7 @@ from polyseme.tables.delimited import MOST_HEADING_LINES, MOST_LINES
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.prose_fields import Record, is_prose, named_field
+from polyseme_services.text.documents.records.prose_fields import Record, is_prose, named_field
 
 _SEPARATORS = "\t,;|"
 _LONGEST_CELL = 1 << 27

@@ -10,7 +10,8 @@ from polyseme.errors import quoted
 from polyseme.tables.workbooks import workbook_as_tsv
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
-from polyseme_services.text.documents import json_records, table_records, web_pages, wiki
+from polyseme_services.text.documents.markup import html as web_pages
+from polyseme_services.text.documents.markup import wiki
 from polyseme_services.text.documents.passages import (
     UNDECODED,
     FaultTally,
@@ -18,7 +19,8 @@ from polyseme_services.text.documents.passages import (
     read_lines,
     unwrapped,
 )
-from polyseme_services.text.documents.prose_fields import (
+from polyseme_services.text.documents.records import json_records, table_records
+from polyseme_services.text.documents.records.prose_fields import (
     USUAL_FIELD,
     Record,
     choose_field,

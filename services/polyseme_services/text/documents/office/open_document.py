@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.office import NO_PROSE_STYLE
-from polyseme_services.text.documents.packages import elements, open_package
-from polyseme_services.text.documents.paragraphs import Paragraphs, numbered
+from polyseme_services.text.documents.markup.paragraphs import Paragraphs, numbered
+from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader
+from polyseme_services.text.documents.office.ooxml import NO_PROSE_STYLE
+from polyseme_services.text.documents.office.zip_parts import elements, open_package
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.xml_reader import Role, XmlReader
 
 _MANIFEST = "META-INF/manifest.xml"
 _ROLES = {

@@ -9,7 +9,7 @@ from typing import IO
 from xml.parsers import expat
 
 from polyseme.errors import BadFileError
-from polyseme_services.text.documents.paragraphs import Paragraphs
+from polyseme_services.text.documents.markup.paragraphs import Paragraphs
 from polyseme_services.text.documents.passages import Passage
 
 _CHUNK_BYTES = 1 << 20

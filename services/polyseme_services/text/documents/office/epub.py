@@ -5,11 +5,11 @@ from zipfile import ZipFile
 
 from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.packages import elements, open_package, resolve
-from polyseme_services.text.documents.paragraphs import numbered
-from polyseme_services.text.documents.partial import PartlyReadError
+from polyseme_services.text.documents.faults import PartlyReadError
+from polyseme_services.text.documents.markup.html import encoded_prose
+from polyseme_services.text.documents.markup.paragraphs import numbered
+from polyseme_services.text.documents.office.zip_parts import elements, open_package, resolve
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.web_pages import encoded_prose
 
 _ENCRYPTION = "META-INF/encryption.xml"
 

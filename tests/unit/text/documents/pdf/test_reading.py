@@ -12,8 +12,8 @@ from reportlab.pdfbase import cidfonts, pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
 from polyseme import BadFileError
-from polyseme_services.text.documents import pdf_lines
-from polyseme_services.text.documents.partial import PartlyReadError
+from polyseme_services.text.documents.faults import PartlyReadError
+from polyseme_services.text.documents.pdf import lines as pdf_lines
 from tests.documents import paragraphs_of, passages_of, placed, random_sentences
 from tests.made import corpus_of, sentences_of, source_of
 

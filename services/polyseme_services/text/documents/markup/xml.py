@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.paragraphs import Paragraphs
+from polyseme_services.text.documents.markup.html import visible
+from polyseme_services.text.documents.markup.paragraphs import Paragraphs
+from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.web_pages import visible
-from polyseme_services.text.documents.xml_reader import Role, XmlReader
 
 _PARAGRAPHS = {
     *("p", "para", "simpara", "title", "article-title", "subtitle", "l", "li", "td", "th"),

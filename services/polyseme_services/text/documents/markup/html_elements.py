@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
-from polyseme_services.text.documents.paragraphs import Bookmark
+from polyseme_services.text.documents.markup.paragraphs import Bookmark
 
 BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "br", "button", "caption", "center"),

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.decoding import decoded
-from polyseme_services.text.documents.paragraphs import Paragraphs
-from polyseme_services.text.documents.partial import PartlyReadError
+from polyseme_services.text.documents.faults import PartlyReadError
+from polyseme_services.text.documents.markup.html_elements import BLOCKS, Element
+from polyseme_services.text.documents.markup.paragraphs import Paragraphs
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.web_elements import BLOCKS, Element
 
 _UP_TO_A_TAG_END = re.compile(r"[^>]*>")
 _RAW_TEXT = ("title", "textarea", "iframe", "xmp", "noembed", "noframes", "plaintext")

@@ -3,8 +3,8 @@ import html
 import numpy as np
 import pytest
 
-from polyseme_services.text.documents.partial import PartlyReadError
-from polyseme_services.text.documents.web_pages import visible
+from polyseme_services.text.documents.faults import PartlyReadError
+from polyseme_services.text.documents.markup.html import visible
 from tests.documents import paragraphs_of, passages_of, placed, random_sentences
 
 TEXT = "The heron stood in the shallows."

@@ -3,7 +3,7 @@ import html
 import numpy as np
 import pytest
 
-from polyseme_services.text.documents import wiki
+from polyseme_services.text.documents.markup import wiki
 from tests.documents import random_sentences
 from tests.made import source_of
 

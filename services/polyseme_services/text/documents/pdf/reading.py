@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents import pdf_lines
-from polyseme_services.text.documents.partial import PartlyReadError
+from polyseme_services.text.documents.faults import PartlyReadError
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.pdf_layout import Layout
-from polyseme_services.text.documents.pdf_lines import Line, Page
+from polyseme_services.text.documents.pdf import lines as pdf_lines
+from polyseme_services.text.documents.pdf.layout import Layout
+from polyseme_services.text.documents.pdf.lines import Line, Page
 
 _PAGES_SHOWN = 5
 _SCANNED = "scanned, with no text in the picture. Run OCR on it, as with ocrmypdf"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from polyseme_services.text.documents.markup.html import visible
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.web_pages import visible
 
 _NOT_COMMONMARK = re.compile(
     r"\A(---|\+\+\+)\n(?:(?:\w[\w-]* ?[:=]|[ \t#\[\]-]).*\n|\n)*?\1\n"  # Front matter.

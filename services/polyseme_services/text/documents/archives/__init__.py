@@ -1,0 +1,1 @@
+"""Unpacking zip and tar archives into the documents that they hold."""

@@ -1,0 +1,1 @@
+"""Readers of text with markup: HTML, Markdown, wiki markup and XML."""

@@ -1,0 +1,1 @@
+"""The reader of PDF files, which finds the prose among each page's lines."""
