@@ -23,8 +23,8 @@ from polyseme_services.corpus.shards import Corpus
 from polyseme_services.geometry.files.reading import read_cloud
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
+from polyseme_services.text.documents.faults import FaultTally
 from polyseme_services.text.documents.markup import wiki
-from polyseme_services.text.documents.passages import FaultTally
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.files.vocabularies import read_word_file

@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from polyseme.settings import TextSettings
-from polyseme_services.corpus.batches import SavedBatch, SavedBatches, file_groups, write_batches
+from polyseme_services.corpus.batches import SavedBatch
 from polyseme_services.corpus.boilerplate import remove_boilerplate
 from polyseme_services.corpus.phrases import join_phrases
+from polyseme_services.corpus.reading import SavedBatches, file_groups, write_batches
 from polyseme_services.corpus.repeats import mark_repeats
 from polyseme_services.corpus.shards import Corpus, Shard
 from polyseme_services.corpus.tokenising import normaliser_for, tokenise

@@ -15,7 +15,8 @@ from polyseme.errors import InvalidArgumentError, quoted
 from polyseme_services.encoders.static import WINDOW, context_windows
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.static.forms import base_forms
-from polyseme_services.text.documents.passages import Passage, unwrapped
+from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.wrapping import unwrapped
 from polyseme_services.text.normalisation import Normaliser, Word
 from polyseme_services.text.prose import Prose
 from polyseme_services.text.sentences import sentence_starts

@@ -1,7 +1,7 @@
 import pytest
 
 from polyseme import BadFileError
-from polyseme_services.corpus import batches
+from polyseme_services.corpus import reading
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.text.documents import plain_text as page_margins
 from tests.made import corpus_of, invented_words, sentences_of, source_of
@@ -66,7 +66,7 @@ def test_an_empty_corpus_is_refused_with_the_cause(tmp_path, content, message):
 
 
 def test_files_that_other_processes_read_keep_their_names_and_causes(tmp_path, monkeypatch):
-    monkeypatch.setattr(batches, "_GROUP_BYTES", 1)
+    monkeypatch.setattr(reading, "_GROUP_BYTES", 1)
     contents = {"a.txt": "Fine.", "bad.csv": "a,b\n1,2", "c.txt": "Last."}
     corpus = corpus_of(tmp_path, *(source_of(tmp_path, contents[name], name) for name in contents))
     assert next(sentences_with(corpus, corpus.ids["last"])).file == "c.txt"

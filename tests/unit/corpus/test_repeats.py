@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from polyseme import Client
-from polyseme_services.corpus import batches, repeats
+from polyseme_services.corpus import batches, reading, repeats
 from polyseme_services.corpus.merging import merge_words
 from polyseme_services.corpus.shards import END
 from tests.made import corpus_of, invented_words, sentences_of, source_of, text_with_homonym
@@ -22,7 +22,7 @@ def folder_of(tmp_path, texts):
 
 @pytest.mark.parametrize("own", [1, 100])
 def test_what_opens_or_closes_many_files_is_left_out(tmp_path, monkeypatch, own):
-    monkeypatch.setattr(batches, "_GROUP_BYTES", 300)
+    monkeypatch.setattr(reading, "_GROUP_BYTES", 300)
     texts = [paragraphs(number, own) for number in range(8)]
     notices = [NOTICE, NOTICE.replace("\n", " ")] * 4
     corpus = folder_of(tmp_path, map("Home\n\n{}\n\n{}".format, texts, notices))

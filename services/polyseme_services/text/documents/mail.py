@@ -12,7 +12,8 @@ from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.decoding import decoded
 from polyseme_services.text.documents.faults import PartlyReadError
 from polyseme_services.text.documents.markup.html import visible
-from polyseme_services.text.documents.passages import Passage, unwrapped
+from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.wrapping import unwrapped
 
 _SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d")
 _LONGEST_HEADER = 1_000

@@ -6,13 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.passages import (
-    LONGEST_PASSAGE,
-    FaultTally,
-    Passage,
-    read_lines,
-    unwrapped,
-)
+from polyseme_services.text.documents.decoding import LONGEST_PASSAGE, read_lines
+from polyseme_services.text.documents.faults import FaultTally
+from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.wrapping import unwrapped
 
 _HEAD_BYTES = 1 << 15
 """A text with no page break in this much of its start is taken to have no pages."""

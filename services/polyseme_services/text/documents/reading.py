@@ -8,19 +8,21 @@ from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
 from polyseme_services.text.documents import detection as kinds
-from polyseme_services.text.documents.faults import PartlyReadError
-from polyseme_services.text.documents.formats import reader_of
-from polyseme_services.text.documents.markup import wiki
-from polyseme_services.text.documents.passages import (
+from polyseme_services.text.documents.decoding import (
     MOST_UNREADABLE,
-    UNDECODED,
-    FaultTally,
-    Passage,
-    as_damage,
     not_utf8,
     read_lines,
     unreadable_share,
 )
+from polyseme_services.text.documents.faults import (
+    UNDECODED,
+    FaultTally,
+    PartlyReadError,
+    as_damage,
+)
+from polyseme_services.text.documents.formats import reader_of
+from polyseme_services.text.documents.markup import wiki
+from polyseme_services.text.documents.passages import Passage
 from polyseme_services.text.documents.plain_text import plain_text
 from polyseme_services.text.documents.records import reading as records
 

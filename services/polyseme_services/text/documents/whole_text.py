@@ -12,8 +12,9 @@ from polyseme.settings import MAX_DOCUMENT_LENGTH
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
 from polyseme_services.text.documents.archives.unpacking import documents_in
+from polyseme_services.text.documents.faults import FaultTally
 from polyseme_services.text.documents.markup import wiki
-from polyseme_services.text.documents.passages import FaultTally, Passage
+from polyseme_services.text.documents.passages import Passage
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.text.prose import Prose
 

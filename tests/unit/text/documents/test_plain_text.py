@@ -3,7 +3,8 @@ import textwrap
 import numpy as np
 import pytest
 
-from polyseme_services.text.documents.passages import Passage, unwrapped
+from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.wrapping import unwrapped
 from tests.made import corpus_of, invented_words, sentences_of
 
 LONG = "the cooling water goes from the tower through a filter and"

@@ -15,7 +15,7 @@ from polyseme.files import files_under
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
-from polyseme_services.text.documents.passages import FaultTally
+from polyseme_services.text.documents.faults import FaultTally
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.vectors.files.reading import holds_vectors
 from tests.made import corpus_of, damaged_copies, sentences_of, source_of

@@ -13,8 +13,8 @@ from polyseme_services.runtime.store.zips import check_member_count
 from polyseme_services.runtime.work import Progress, silent
 from polyseme_services.text.documents import detection as kinds
 from polyseme_services.text.documents.archives import members as archives
+from polyseme_services.text.documents.faults import FaultTally, as_damage
 from polyseme_services.text.documents.formats import reader_of
-from polyseme_services.text.documents.passages import FaultTally, as_damage
 
 MAX_DEPTH = 3
 """The most archives that may lie one within another."""

@@ -10,15 +10,11 @@ from polyseme.errors import quoted
 from polyseme.tables.workbooks import workbook_as_tsv
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
+from polyseme_services.text.documents.decoding import read_lines
+from polyseme_services.text.documents.faults import UNDECODED, FaultTally
 from polyseme_services.text.documents.markup import html as web_pages
 from polyseme_services.text.documents.markup import wiki
-from polyseme_services.text.documents.passages import (
-    UNDECODED,
-    FaultTally,
-    Passage,
-    read_lines,
-    unwrapped,
-)
+from polyseme_services.text.documents.passages import Passage
 from polyseme_services.text.documents.records import json_records, table_records
 from polyseme_services.text.documents.records.prose_fields import (
     USUAL_FIELD,
@@ -27,6 +23,7 @@ from polyseme_services.text.documents.records.prose_fields import (
     named_field,
     strings_in,
 )
+from polyseme_services.text.documents.wrapping import unwrapped
 
 BINARY_KINDS = (".parquet", ".xlsx")
 
