@@ -23,8 +23,10 @@ from polyseme_services.corpus.shards import Corpus
 from polyseme_services.geometry.files.reading import read_cloud
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
+from polyseme_services.text.documents.archives.unpacking import Unpacker
 from polyseme_services.text.documents.faults import FaultTally
-from polyseme_services.text.documents.markup import wiki
+from polyseme_services.text.documents.markup.wiki import article_prose
+from polyseme_services.text.documents.passages import WikiArticle
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.files.vocabularies import read_word_file
@@ -75,6 +77,10 @@ def _pdf(n: int) -> bytes:
     return file.getvalue()
 
 
+def _long_key(n: int) -> bytes:
+    return json.dumps([{"a" * 20 * n: {f"b{key}": "c" for key in range(n)}}]).encode()
+
+
 _PARAGRAPH = f"<p>{_SENTENCE}</p>\n"
 _RUNS = _text(f"<p><r><t>{_SENTENCE}</t></r></p>", start="<d>", end="</d>")
 _MAIN_PART = {"_rels/.rels": _links("officeDocument", "a.xml")}
@@ -112,10 +118,11 @@ _BROKEN = {
     "a.txt": [_text("word "), _text("a"), _text("con-\n")],
     "a.csv": [_text('5","b\n', start="id,text\n"), _text("a,", start="id,text\n")],
     "a.jsonl": [_text('{"text": "a\n', start=f"{_RECORD}\n")],
-    "a.json": [_text("["), _text('{"text": "a ', start="[")],
+    "a.json": [_text("["), _text('{"text": "a ', start="["), _long_key],
     "a.html": [
         *map(_text, ("<!-- a ", "<!-- a> ", "<div>a ", "<b>a ", '<a b="', "<a ", "<script>a ")),
         _text("<div>a ", "</i>"),
+        _text("<pre>a "),
         _text("<nav><a href=a>a ", "</nav>"),
         _text("a=b ", start="<p "),
     ],
@@ -259,9 +266,11 @@ def _growth(make: Maker, path: Path, read: Reader) -> tuple[float, float, int]:
 
 
 def _read_document(source: Source) -> None:
-    for passage in read_passages(source, "", FaultTally(), silent, lambda _: False):
-        if isinstance(passage, wiki.Page):
-            deque(wiki.page_prose(passage), maxlen=0)
+    file = Unpacker(source, source.path.parent, FaultTally(), lambda _: False, is_alone=True)
+    for document in file.documents(silent):
+        for passage in read_passages(document, "", file.faults):
+            if isinstance(passage, WikiArticle):
+                deque(article_prose(passage), maxlen=0)
 
 
 def _read_word_list(source: Source) -> None:

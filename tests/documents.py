@@ -2,11 +2,13 @@
 
 import io
 import zipfile
-from pathlib import PurePath
 
 import numpy as np
 
-from polyseme_services.text.documents.formats import reader_of
+from polyseme_services.runtime.work import silent
+from polyseme_services.text.documents.detection import format_of
+from polyseme_services.text.documents.faults import FaultTally
+from polyseme_services.text.documents.passages import OpenFile
 from tests.made import source_of
 
 _WORDS = ["pump", "river", "moves", "the", "café", "of", "water", "mill", "slowly", "R&D", "a<b"]
@@ -14,7 +16,9 @@ _WORDS = ["pump", "river", "moves", "the", "café", "of", "water", "mill", "slow
 
 def passages_of(folder, name, content):
     source = source_of(folder, content, name)
-    return reader_of(PurePath(name).suffix, source.path.read_bytes()[: 1 << 14])(source)
+    read = format_of(source, lambda _: False, is_alone=True).read
+    with source.open() as stream:
+        yield from read(OpenFile(source, stream, "", FaultTally(), silent))
 
 
 def placed(passages):

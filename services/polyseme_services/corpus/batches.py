@@ -1,7 +1,6 @@
 """A batch of a corpus's text, of a bounded size, which later becomes one shard."""
 
 from array import array
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.text.documents.markup.wiki import Page, page_prose
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.markup.wiki import article_prose
+from polyseme_services.text.documents.passages import Passage, WikiArticle
 
 BATCH_BYTES = 1 << 25
-_PAGE = 2  # The kind of a wiki page. The kind of a passage is its runs_on, 0 or 1.
+_WIKI_ARTICLE = 2
+"""The kind of an entry that is an article in wiki markup. That of a passage is its `runs_on`."""
 
 
 class TextBatch:
@@ -28,12 +28,12 @@ class TextBatch:
         """A row for each passage: its end in `utf8`, its file's number, its place and its kind.
 
         The place is the line, or minus the page, or 0 if there is neither. The kind is 1 if the
-        passage runs on into the next, `_PAGE` for wiki markup, and otherwise 0.
+        passage runs on into the next, `_WIKI_ARTICLE` for wiki markup, and otherwise 0.
         """
         return np.reshape(self._rows, (-1, 4))
 
-    def add(self, file: int, passages: Iterable[Passage | Page]) -> bool:
-        """Append passages or wiki pages from the file with this number, each with a line break.
+    def add(self, file: int, passages: Iterable[Passage | WikiArticle]) -> bool:
+        """Append passages or wiki articles from the file with this number, each with a line break.
 
         No-break spaces become ordinary ones.
 
@@ -44,39 +44,37 @@ class TextBatch:
         utf8, rows = self.utf8, self._rows
         for passage in passages:
             utf8 += f"{passage.text}\n".replace("\xa0", " ").encode(errors="replace")
-            if isinstance(passage, Page):
-                rows.fromlist([len(utf8), file, passage.line, _PAGE])
+            if isinstance(passage, WikiArticle):
+                rows.fromlist([len(utf8), file, passage.line, _WIKI_ARTICLE])
             else:
                 rows.fromlist([len(utf8), file, -passage.page or passage.line, passage.runs_on])
             if len(utf8) + 8 * len(rows) >= BATCH_BYTES and rows[-1] != 1:
                 return True
         return False
 
-    def has_file(self, file: int) -> bool:
-        """Tell whether the last passage is from the file with this number."""
-        return bool(self._rows) and self._rows[-3] == file
+    def __len__(self) -> int:
+        return len(self._rows) // 4
 
     def end_file(self) -> None:
         """Make sure that the last passage does not run on into the next file."""
         if self._rows and self._rows[-1] == 1:
             self._rows[-1] = 0
 
-    def keep_files(self, count: int) -> None:
-        """Remove the passages of all but the first `count` files."""
-        rows = bisect_left(range(len(self._rows) // 4), count, key=lambda n: self._rows[4 * n + 1])
-        del self._rows[4 * rows :], self.utf8[self._rows[-4] if rows else 0 :]
+    def truncate(self, count: int) -> None:
+        """Remove all but the first `count` entries."""
+        del self._rows[4 * count :], self.utf8[self._rows[-4] if count else 0 :]
 
     def passages(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, Passage]]:
         """Yield the file number and passage of each entry from `start` up to `stop`.
 
-        A wiki page is stripped of its markup, and yields a passage for each of its lines of prose.
+        A wiki article loses its markup, and yields a passage for each of its lines of prose.
         """
         table = self.table
         begin = table[start - 1, 0] if start else 0
         for end, file, line, kind in table[start:stop].tolist():
             text, begin = self.utf8[begin:end].decode(), end
-            if kind == _PAGE:
-                yield from ((file, passage) for passage in page_prose(Page(line, text)))
+            if kind == _WIKI_ARTICLE:
+                yield from ((file, passage) for passage in article_prose(WikiArticle(line, text)))
             else:
                 yield file, Passage(line, text, bool(kind))
 
@@ -95,9 +93,9 @@ class TextBatch:
 
     @classmethod
     def load_prose(cls, path: Path) -> "TextBatch":
-        """Load a batch that `save` wrote, with any wiki pages in it converted to prose."""
+        """Load a batch that `save` wrote, with any wiki articles in it converted to prose."""
         stored, prose = cls.load(path), cls()
-        if _PAGE not in stored.table[:, 3]:
+        if _WIKI_ARTICLE not in stored.table[:, 3]:
             return stored
         for file, passage in stored.passages():
             prose.add(file, [passage])

@@ -20,7 +20,7 @@ from polyseme_services.runtime.compute import Compute, Tasks
 from polyseme_services.runtime.store.manifest import write_manifest
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
-from polyseme_services.text.documents.reading import is_quick_to_read
+from polyseme_services.text.documents.reading import can_read_in_process
 from polyseme_services.text.normalisation import RULES
 
 _SAMPLE_CHARACTERS = 1_500_000
@@ -106,12 +106,12 @@ def _read_files(
         write_batches,
         scratch=scratch,
         text_field=text_field,
+        is_alone=len(sources) == 1,
         sample_size=_SAMPLE_CHARACTERS // len(groups[::step]),
         progress=progress if len(groups) == 1 else silent,
     )
     parts: Iterable[SavedBatches] = tasks.map(read, groups, "reading text", progress)
-    # A library can be busy with a document for long, and is stopped only by killing its process.
-    if len(groups) == 1 and progress is not silent and not all(map(is_quick_to_read, sources)):
+    if len(groups) == 1 and progress is not silent and not all(map(can_read_in_process, sources)):
         parts = [tasks.call(read, groups[0], progress)]
     merged = SavedBatches()
     for number, part in enumerate(parts):

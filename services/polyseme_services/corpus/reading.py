@@ -1,21 +1,23 @@
 """The task that reads a group of a corpus's files, and saves their text as batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from polyseme.errors import BadFileError
 from polyseme_services.corpus.batches import BATCH_BYTES, SavedBatch, TextBatch
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.runtime.work import Progress, silent
-from polyseme_services.text.documents.archives.unpacking import documents_in
+from polyseme_services.runtime.work import Progress
+from polyseme_services.text.documents.archives.unpacking import Unpacker
 from polyseme_services.text.documents.faults import FaultTally
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.vectors.files.reading import holds_vectors
 
 _GROUP_BYTES = 1 << 22
 _USUAL_GROUPS = 100
-_SAMPLE_STRETCH = 5_000  # characters
+_SAMPLE_STRETCH = 5_000
+"""The characters in each stretch of a sample."""
 
 FileGroup = tuple[int, list[Source]]
 """The number of a group of files, and the files, which one task reads."""
@@ -50,13 +52,18 @@ def file_groups(sources: Sequence[Source]) -> list[FileGroup]:
 
 
 def write_batches(
-    group: FileGroup, scratch: Path, text_field: str, sample_size: int, progress: Progress
+    group: FileGroup,
+    scratch: Path,
+    text_field: str,
+    sample_size: int,
+    is_alone: bool,
+    progress: Progress,
 ) -> SavedBatches:
     """Read a group of files, and save their text in `scratch` as batches.
 
-    `text_field` names the field to read of records. A document that cannot be read to its end is
-    left out altogether. The result's sample has about `sample_size` characters, from the first
-    batch.
+    `text_field` names the field to read of records, and `is_alone` says that the corpus has only
+    one file. A document that cannot be read to its end is left out altogether. The result's sample
+    has about `sample_size` characters, from the first batch.
     """
     (number, sources), saved, batch = group, SavedBatches(), TextBatch()
 
@@ -66,47 +73,39 @@ def write_batches(
         saved.batches.append(SavedBatch(scratch / f"{number}.{len(saved.batches)}.npz"))
         full.save(saved.batches[-1].path)
 
-    for document, report in _documents(sources, scratch, saved.faults, progress):
-        file, batches_before, faults = len(saved.files), len(saved.batches), FaultTally()
-        try:
-            passages = read_passages(document, text_field, faults, report, holds_vectors)
-            while batch.add(file, passages):
-                save(batch)
-                batch = TextBatch()
-        except BadFileError as error:
-            saved.faults.refuse(error)
-            if len(saved.batches) > batches_before:
-                batch = TextBatch.load(saved.batches[batches_before].path)
-                del saved.batches[batches_before:]
-            batch.keep_files(file)
-        else:
-            batch.end_file()
-            saved.faults.include(faults)
-            if batch.has_file(file) or len(saved.batches) > batches_before:
-                saved.files.append(document.name)
+    def report(done: int, _: str, fraction: float, /, **__: float) -> None:
+        """Report the fraction read of one file, after `done` others, as that of the whole group."""
+        progress("reading text", (done + fraction) / len(sources))
+
+    for done, source in enumerate(sources):
+        file = Unpacker(source, scratch, saved.faults, holds_vectors, is_alone)
+        for document in file.documents(partial(report, done)):
+            batches, entries, faults = len(saved.batches), len(batch), FaultTally()
+            try:
+                passages = read_passages(document, text_field, faults)
+                while batch.add(len(saved.files), passages):
+                    save(batch)
+                    batch = TextBatch()
+            except BadFileError as error:
+                saved.faults.refuse(error)
+                if len(saved.batches) > batches:
+                    batch = TextBatch.load(saved.batches[batches].path)
+                    del saved.batches[batches:]
+                batch.truncate(entries)
+            else:
+                batch.end_file()
+                saved.faults.include(faults)
+                if len(batch) > entries or len(saved.batches) > batches:
+                    saved.files.append(document.source.name)
     if batch.utf8:
         save(batch)
     return saved
 
 
-def _documents(
-    sources: Sequence[Source], scratch: Path, faults: FaultTally, progress: Progress
-) -> Iterator[tuple[Source, Progress]]:
-    """Yield each document in some files, with the `Progress` for its reader to report to."""
-    for done, source in enumerate(sources):
-
-        def report(_: str, fraction: float, /, done: float = done, **__: float) -> None:
-            """Report the fraction read of one file as progress through the whole group."""
-            progress("reading text", (done + fraction) / len(sources))
-
-        for document in documents_in(source, scratch, faults, report):
-            yield document, report if document is source else silent
-
-
 def _sample_text(batch: TextBatch, size: int) -> str:
     """Return about `size` characters of a batch, in stretches spread evenly through it."""
-    step = -(-len(batch.table) // max(size // _SAMPLE_STRETCH, 1))
-    starts = range(0, len(batch.table), step)
+    step = -(-len(batch) // max(size // _SAMPLE_STRETCH, 1))
+    starts = range(0, len(batch), step)
     texts = []
     for start in starts:
         room = size // len(starts) + 1

@@ -11,13 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from polyseme_services.corpus.shards import END, REPEATS, Shard
-from polyseme_services.runtime.arrays import Ints
+from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress, in_threads, tracked
 
 _SENTENCES_AT_ONCE = 1 << 23
 _NOTED_SHARE = 0.05
-_COPIES_BY_DESIGN = 10
-"""If most sentences have this many copies, the text was made so, and copies up to that count."""
 _MIXERS = np.array([0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)  # Those of SplitMix64.
 
 
@@ -32,10 +30,7 @@ def mark_repeats(
         A note for the user, if many of the sentences are repeats.
     """
     hashes = list(tracked(in_threads(_hashes, shards), len(shards), "finding repeats", progress))
-    earlier = _earlier_copies(np.concatenate(hashes), progress)
-    sentences_with = np.bincount(earlier)
-    usual = np.count_nonzero(2 * sentences_with > sentences_with[0])
-    is_repeat = earlier >= (usual if usual >= _COPIES_BY_DESIGN else 1)
+    is_repeat = _is_later_copy(np.concatenate(hashes), progress)
     counts = np.zeros(words, np.int64)
     by_shard = np.split(is_repeat, np.cumsum([len(part) for part in hashes])[:-1])
     for shard, marks in zip(shards, by_shard, strict=True):
@@ -65,13 +60,11 @@ def _hashes(shard: Shard) -> Ints:
     return np.add.reduceat(mixed, bounds[:-1]).view(np.int64)
 
 
-def _earlier_copies(hashes: Ints, progress: Progress) -> Ints:
-    """Count, for each hash, the equal ones before it. They are sorted one bucket at a time."""
-    earlier, buckets = np.zeros(len(hashes), np.int32), len(hashes) // _SENTENCES_AT_ONCE + 1
+def _is_later_copy(hashes: Ints, progress: Progress) -> Mask:
+    """Mark each hash that equals one before it. They are sorted one bucket at a time."""
+    is_copy, buckets = np.ones(len(hashes), bool), len(hashes) // _SENTENCES_AT_ONCE + 1
     for bucket in range(buckets):
         progress("", 0)
         members = np.flatnonzero(hashes % buckets == bucket)
-        members = members[np.argsort(hashes[members], kind="stable")]
-        ordered = hashes[members]
-        earlier[members] = np.arange(len(members)) - np.searchsorted(ordered, ordered)
-    return earlier
+        is_copy[members[np.unique(hashes[members], return_index=True)[1]]] = False
+    return is_copy

@@ -10,7 +10,9 @@ from polyseme_services.handlers.base import Service
 from polyseme_services.runtime.store.files import MAX_NAME_LENGTH
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.this_machine import call_in_child
-from polyseme_services.text.documents.reading import is_quick_to_read
+from polyseme_services.text.documents.archives.unpacking import Unpacker
+from polyseme_services.text.documents.faults import FaultTally
+from polyseme_services.text.documents.reading import can_read_in_process
 from polyseme_services.text.documents.whole_text import WholeText, read_whole
 from polyseme_services.vectors.files.reading import holds_vectors
 
@@ -18,8 +20,8 @@ from polyseme_services.vectors.files.reading import holds_vectors
 def read_document(service: Service, document: Document, language: str) -> WholeText:
     """Read a request's document as one text in this language. An upload is left in the store.
 
-    Unless the document is quick to read, that is done in a process of its own, which is killed if
-    the caller stops waiting.
+    A document whose reading could not be cancelled promptly is read in a process of its own, which
+    is killed if the caller stops waiting.
 
     Raises:
         InvalidArgumentError: The document has both bytes and an upload.
@@ -32,7 +34,6 @@ def read_document(service: Service, document: Document, language: str) -> WholeT
         if not (source := service.files.source_if_any(document.file)):
             source = Source(Path(scratch, "data"), document.name[-MAX_NAME_LENGTH:] or "document")
             source.path.write_bytes(document.data)
-        read = partial(
-            read_whole, source, document.text_field, language, Path(scratch), holds_vectors
-        )
-        return read() if is_quick_to_read(source) else call_in_child(read)
+        file = Unpacker(source, Path(scratch), FaultTally(), holds_vectors, is_alone=True)
+        read = partial(read_whole, file, document.text_field, language)
+        return read() if can_read_in_process(source) else call_in_child(read)

@@ -7,6 +7,8 @@ from polyseme.settings import TrainingSettings
 _LARGE_CORPUS_TOKENS = 50_000_000
 _MOST_DEFAULT_EPOCHS = 50
 _HIGHEST_DEFAULT_SAMPLE = 1e-3
+_FEWEST_THINNED_TOKENS = 1_000
+"""In a shorter text every word counts as frequent, so that thinning would leave next to nothing."""
 
 
 def settings_for_corpus(tokens: int, **chosen: Any) -> TrainingSettings:
@@ -24,4 +26,6 @@ def settings_for_corpus(tokens: int, **chosen: Any) -> TrainingSettings:
         # As in the original word2vec: a window of CBOW makes one prediction, not several.
         "learning_rate": usual.learning_rate * (2 if chosen.get("algorithm") == "cbow" else 1),
     }
+    if tokens < _FEWEST_THINNED_TOKENS:
+        scaled["sample"] = 0
     return TrainingSettings(**scaled | chosen)

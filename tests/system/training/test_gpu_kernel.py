@@ -21,7 +21,7 @@ from polyseme_services.training.models import write_trained_model
 from polyseme_services.training.placement import GPU_NEGATIVES, GPU_WINDOW
 from polyseme_services.training.sampling import alias_table
 from polyseme_services.training.word2vec import train_alone
-from tests.made import corpus_of
+from tests.made import corpus_of, invented_words
 from tests.reference_word2vec import WORDS, random_weights, reference_steps
 
 pytestmark = pytest.mark.filterwarnings("ignore:Conversion of an array:DeprecationWarning")
@@ -90,9 +90,17 @@ def test_subsampling_keeps_sentence_ends_and_drops_words_beyond_the_vocabulary()
 
 
 def test_the_trainer_learns_through_it(tmp_path):
-    corpus = corpus_of(tmp_path, "Ship sail.\nCow barn.\n" * 12)
+    text = "".join(f"Ship sail {word}.\nCow barn {word}.\n" for word in invented_words(12))
+    corpus = corpus_of(tmp_path, text, phrase_passes=0)
     settings = TrainingSettings(
-        device="gpu", batch_size=2, dimensions=8, epochs=3, sample=0, negatives=2, learning_rate=0.4
+        device="gpu",
+        batch_size=2,
+        dimensions=8,
+        epochs=3,
+        sample=0,
+        negatives=2,
+        learning_rate=0.4,
+        min_count=3,
     )
     vectors, meter = train_alone(corpus, settings, silent)
     assert vectors.shape == (4, 8)

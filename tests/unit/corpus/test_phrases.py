@@ -85,19 +85,23 @@ def test_training_reads_the_same_words_with_phrases_sometimes_whole(tmp_path, se
     assert times / len(epochs) == pytest.approx(text.counts, abs=1)
 
 
+def in_distinct_sentences(phrase, times):
+    return "".join(f"{phrase} {word}\n" for word in invented_words(times))
+
+
 def test_a_phrase_is_read_whole_half_of_the_time(tmp_path):
-    corpus = corpus_of(tmp_path, "New York\n" * 40, phrase_threshold=1)
+    corpus = corpus_of(tmp_path, in_distinct_sentences("New York", 40), phrase_threshold=1)
     counts = TrainingText(corpus, TrainingSettings()).counts
-    assert dict(zip(corpus.words, counts, strict=True)) == {"new": 20, "york": 20, "new_york": 20}
+    assert dict(zip(corpus.words, counts, strict=False)) == {"new": 20, "york": 20, "new_york": 20}
 
 
 def test_a_step_towards_a_longer_phrase_gets_no_vector(tmp_path):
-    corpus = corpus_of(tmp_path, "Rio de Janeiro\n" * 40, phrase_threshold=1)
+    corpus = corpus_of(tmp_path, in_distinct_sentences("Rio de Janeiro", 40), phrase_threshold=1)
     counts = TrainingText(corpus, TrainingSettings()).counts
     assert dict(zip(corpus.words, counts, strict=False)) == dict.fromkeys(
         ["rio", "de", "janeiro", "rio_de_janeiro"], 20
     )
-    assert corpus.manifest["words"] == 4
+    assert corpus.manifest["words"] == 4 + 40
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -74,9 +74,14 @@ def test_the_marked_sentences_are_the_later_copies(tmp_path, monkeypatch, seed):
     assert merge_words(tmp_path / "merged", corpus, pair)[0].length_once() == len(distinct)
 
 
-def test_a_text_that_is_all_repeated_alike_is_read_as_it_is(tmp_path):
-    corpus = corpus_of(tmp_path, f"{paragraphs(0)}\n" * 30)
-    assert corpus.length_once() == 30 * 36
+def test_a_text_that_is_all_repeats_counts_once_and_still_trains(tmp_path, name):
+    (tmp_path / "a.txt").write_text("Herons wade. Kettles boil.\n" * 200)
+    assert corpus_of(tmp_path, (tmp_path / "a.txt").read_text()).length_once() == 4
+    client = Client()
+    model = client.train(tmp_path / "a.txt", name, phrase_passes=0)
+    assert "repeat another word for word" in model.notes[0]
+    assert client.neighbours("herons", 1, model=name)
+    assert len(client.examples("kettles", 300, model=name)) == 200
 
 
 def test_a_pasted_sentence_adds_nothing_to_senses(tmp_path, name):

@@ -15,7 +15,7 @@ from polyseme_services.training.schedule import Schedule
 from polyseme_services.training.text import TrainingText
 from polyseme_services.training.word2vec import train_alone
 from polyseme_services.vectors.model import Model
-from tests.made import corpus_of, topic_gap, topical_text
+from tests.made import corpus_of, invented_words, topic_gap, topical_text
 
 SMALL = {"dimensions": 20, "sample": 0, "epochs": 2, "threads": 1}
 SETTINGS = TrainingSettings(**SMALL)
@@ -55,7 +55,8 @@ def test_a_word_that_occurs_only_in_a_phrase_is_learned(tmp_path):
 
 
 def test_each_epoch_takes_other_phrases_apart(tmp_path):
-    corpus = corpus_of(tmp_path, "New York\n" * 100, phrase_threshold=1)
+    text = "".join(f"New York {word}\n" for word in invented_words(100))
+    corpus = corpus_of(tmp_path, text, phrase_threshold=1)
     rounds = Schedule(TrainingText(corpus, SETTINGS), SETTINGS, 1_000).rounds()
     first, second = (chunk.tokens().tolist() for _, [chunk] in rounds)
     assert first != second

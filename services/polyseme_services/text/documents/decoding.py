@@ -1,72 +1,58 @@
-"""Turning a document's bytes into text, in the encoding that it declares."""
+"""Turning a document's bytes into text. They are UTF-8, unless its format declares a charset."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from polyseme.errors import BadFileError
-from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.faults import UNDECODED, FaultTally
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.passages import OpenFile, Passage
 
+HEAD_BYTES = 1 << 14
+"""This much of a file's start shows its format, and whether it is text."""
 LONGEST_PASSAGE = 1 << 20
-MOST_UNREADABLE = 0.2
+"""The most characters of a line of plain text that are held at a time."""
+_MOST_UNDECODABLE = 0.2
 """The share of undecodable characters above which a file is no text. Latin-1 French has fewer."""
-_UNREADABLE = re.compile("[\0-\b\ufffd]")
-_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+_UNDECODABLE = re.compile("[\0-\b\ufffd]")
 
 
-def decoded(data: bytes, charset: str | None = None) -> str:
-    """Decode by a byte order mark, or else by `charset`, or else as UTF-8, and unify line breaks.
+def decoded(stream: BinaryIO, charset: str | None = None, exactly: bool = False) -> TextIO:
+    """Return the text of a stream, with U+FFFD for what cannot be decoded, and plain line breaks.
 
-    Each byte that does not belong becomes U+FFFD, and NULs are dropped.
+    With `exactly`, line breaks stay as they are, and an undecodable byte becomes a lone surrogate.
     """
-    from w3lib.encoding import html_to_unicode
-
-    text = html_to_unicode(f"text/plain; charset={charset or 'utf-8'}", data)[1]
-    return re.sub("\r\n?", "\n", text).replace("\0", "")
+    errors, newline = ("surrogateescape", "") if exactly else ("replace", None)
+    return io.TextIOWrapper(stream, charset or "utf-8-sig", errors, newline)
 
 
-def read_text(source: Source) -> str:
-    """Return all the text of a file in UTF-8, or in UTF-16 with a byte order mark.
+def is_undecodable(head: bytes, charset: str | None = None) -> bool:
+    """Tell from a file's first bytes whether it is binary, or is text in some other encoding."""
+    text = decoded(io.BytesIO(head), charset).read()
+    is_utf16 = not charset and head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return is_utf16 or len(_UNDECODABLE.findall(text)) > _MOST_UNDECODABLE * len(text)
+
+
+def text_of(file: OpenFile, charset: str | None = None, exactly: bool = False) -> TextIO:
+    """Return the text of a file, as `decoded` does.
 
     Raises:
-        BadFileError: More than `MOST_UNREADABLE` of the text is in another encoding.
+        BadFileError: Much of the file's start cannot be decoded.
     """
-    with source.open() as stream:
-        text = decoded(stream.read())
-    if unreadable_share(text[:LONGEST_PASSAGE]) > MOST_UNREADABLE:
-        raise not_utf8(source)
-    return text
+    if is_undecodable(file.stream.peek()[:HEAD_BYTES], charset):
+        raise BadFileError(f"{file.source.name}: not UTF-8 text. Save it in UTF-8.")
+    return decoded(file.stream, charset, exactly)
 
 
-def unreadable_share(text: str) -> float:
-    """Return the share of a text's characters that show it to be binary, or decoded wrongly."""
-    return len(_UNREADABLE.findall(text)) / max(len(text), 1)
+def lines_in(text: TextIO, longest: int = -1) -> Iterator[Passage]:
+    """Yield each line of a text as a passage that keeps its line break.
 
-
-def not_utf8(source: Source) -> BadFileError:
-    """Make the error for a text file in another encoding."""
-    return BadFileError(f"{source.name}: not UTF-8 text. Save it in UTF-8.")
-
-
-def read_lines(
-    stream: BinaryIO, file: str, faults: FaultTally, longest: int = -1
-) -> Iterator[Passage]:
-    """Decode a UTF-8 stream, and yield each line as a passage that keeps its line break.
-
-    Each byte that is not UTF-8 becomes U+FFFD, and its line is counted in `faults` under the name
-    `file`. Unless `longest` is -1, a line of more characters than that comes in several passages
-    with one line number, cut between sentences or words.
+    Unless `longest` is -1, a line of more characters than that comes in several passages with one
+    line number, cut between sentences or words.
     """
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
-    number, reported, rest = 1, 0, ""
+    number, rest = 1, ""
     while read := text.readline(longest):
-        if not read.isascii() and _ESCAPED_BYTE.search(read):
-            read = _ESCAPED_BYTE.sub("\ufffd", read)
-            if reported < number:
-                faults.add(UNDECODED, file, reported := number)
         line, rest = rest + read, ""
         if len(read) == longest and read[-1] != "\n":
             middle = len(line) // 2

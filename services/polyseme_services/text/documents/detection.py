@@ -1,91 +1,184 @@
-"""Telling what a file holds from its name and its first bytes, where either may mislead."""
+"""The table of the formats of documents, and telling which one a file is in."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
+from typing import NamedTuple, NoReturn
 
+from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip
+from polyseme_services.text.documents import mail, plain_text, subtitles
+from polyseme_services.text.documents.decoding import HEAD_BYTES, is_undecodable
+from polyseme_services.text.documents.markup import html, markdown, wiki, xml
+from polyseme_services.text.documents.office import epub, ooxml, open_document
+from polyseme_services.text.documents.passages import DocumentReader, OpenFile
+from polyseme_services.text.documents.pdf import reading as pdf
+from polyseme_services.text.documents.records import json_records, table_records
+from polyseme_services.text.documents.records.reading import field_prose
 
-HEAD_BYTES = 1 << 14
-"""How much of a file's start shows its kind."""
-ZIP = ".zip"
-TAR = ".tar"
-WIKI_DUMP = "wiki dump"
-NO_DOCUMENT = "no document"
 
+class Format(NamedTuple):
+    """A kind of file, with its reader and the ways in which it is recognised."""
+
+    read: DocumentReader | None = None
+    """An archive has no reader, and nor has a kind of file that holds no prose."""
+    suffixes: str = ""
+    """The suffixes of its files, in lower case and with spaces between."""
+    signature: bytes = b"(?!)"
+    """A pattern for the start of such a file. It decides where the suffix is of no known format."""
+    overrides: str = ""
+    """The suffixes of other formats despite which the signature decides, or "*" for all."""
+    zip_marks: tuple[str, ...] = ()
+    """Members' names, or starts of media types, by which a zip file is known to be of this kind."""
+    must_seek: bool = False
+    """Whether it is read from disk, so that a compressed one must be unpacked first."""
+    note: str = ""
+    """What the user is told of such files, if they hold no prose."""
+
+
+def _refuse(cause: str, file: OpenFile) -> NoReturn:
+    """Stand in for the reader of a format that cannot be read, and raise `BadFileError`."""
+    raise BadFileError(f"{file.source.name} is {cause}.")
+
+
+_LATEX = "LaTeX, which cannot be read. Give the PDF that it makes, or convert it with pandoc"
+_RICH_TEXT = "in Rich Text Format, which cannot be read. Save it as .docx"
+_OLD_OFFICE = (
+    "encrypted with a password, or in an old format of Office or Outlook. Save it as .docx, .pptx, "
+    ".xlsx or .eml, without a password"
+)
+_OTHER_ARCHIVE = "a 7z or RAR archive, which cannot be read. Unpack it, or make a zip archive"
+
+_START = rb"(?:\xef\xbb\xbf)?\s*+"
+_JSON_KEY = rb'\s*"[^"]*"\s*:'
+_HTML_START = rb"(?is)%b(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype\s+)?html[\s>]" % _START
+_SUBTITLES_START = _START + rb"(?:WEBVTT\b|\[Script Info\]|\d+\s+[\d:,.]+ --> \d)"
+_LATEX_START = _START + rb"(?:%.*\n\s*)*+\\documentclass\b"
+_MAIL_START = (
+    rb"From \S+ .*\d\d:\d\d.*\n[\w-]+: "
+    rb"|(?:[\w-]+:.*+\n(?:[ \t].*+\n)*+)*?(?i:message-id: <|mime-version: 1)"
+)
+# The XML parser also reads UTF-16, in which a NUL stands between each two of these letters.
+_WIKI_DUMP_START = rb"\W{0,9}(?:<\0?\?[^>]*>[\s\0]*)?" + "\0?".join("<mediawiki").encode()
+_OPEN_DOCUMENT = "application/vnd.oasis.opendocument"
+_XML_SUFFIXES = ".xml .nxml .dbk .docbook .tei .dita .xlf .xliff .sdlxliff .tmx .rss .atom .ttml"
+_WORKBOOK_MARKS = ("xl/workbook.xml", f"{_OPEN_DOCUMENT}.spreadsheet")
+_json_prose = partial(field_prose, json_records.array_records)
+_workbook_prose = partial(field_prose, table_records.workbook_records)
+_parquet_prose = partial(field_prose, table_records.parquet_records)
+_json_lines_prose = partial(field_prose, json_records.line_records)
+
+ZIP = Format(signature=rb"PK\x03\x04|PK\x05\x06", overrides="*", must_seek=True)
+TAR = Format(signature=rb"(?s)[^\0]{1,100}\0.*?(?<=^.{257})ustar", overrides="*")
+# Text in UTF-16 is not taken for a binary file, so that its reader can name the cause.
+PLAIN_TEXT = Format(plain_text.prose, ".txt .text .rst .adoc .org", rb"\xff\xfe|\xfe\xff")
+_TABLE = Format(partial(field_prose, table_records.delimited_records), ".csv .tsv")
+_NO_DOCUMENT = Format(
+    signature=rb"#! ?/|%!PS",
+    note="Files that are not prose, such as pictures, source code and logs, left out",
+)
+_VECTORS = Format(
+    note="Files that hold word vectors and no prose (use `polyseme import` for these), left out"
+)
+
+FORMATS = (
+    ZIP,
+    TAR,
+    Format(pdf.prose, ".pdf", rb"\s*%PDF-\d\.\d\s*[%\d]", "*", must_seek=True),
+    Format(ooxml.word_prose, ".docx .docm .dotx", zip_marks=("word/document.xml",)),
+    Format(ooxml.slides_prose, ".pptx .pptm .ppsx", zip_marks=("ppt/presentation.xml",)),
+    Format(open_document.text_prose, ".odt .ott", zip_marks=(f"{_OPEN_DOCUMENT}.text",)),
+    Format(open_document.prose, ".odp", zip_marks=(f"{_OPEN_DOCUMENT}.presentation",)),
+    Format(epub.prose, ".epub", zip_marks=("META-INF/container.xml",)),
+    Format(wiki.dump_articles, "", _WIKI_DUMP_START, "*"),
+    Format(wiki.extractor_prose, "", _START + rb"<doc [^>]*\b(?:url|title)=", ".txt .xml"),
+    Format(wiki.extractor_prose, "", _START + rb"<doc [^>]*=", ".txt"),
+    Format(markdown.prose, ".md .markdown"),
+    Format(partial(markdown.prose, is_mdx=True), ".mdx"),
+    Format(html.prose, ".html .htm .xhtml .xht .shtml", _HTML_START, ".xml"),
+    Format(xml.prose, _XML_SUFFIXES, _START + rb"<\?xml\s"),
+    Format(mail.prose, ".eml .mbox .mbx .mht .mhtml", _MAIL_START),
+    Format(subtitles.prose, ".srt .vtt .sbv .ass .ssa", _SUBTITLES_START),
+    _TABLE,
+    Format(_workbook_prose, ".xlsx .ods", zip_marks=_WORKBOOK_MARKS),
+    Format(_parquet_prose, ".parquet", rb"PAR1\x15", "*", must_seek=True),
+    Format(
+        _json_lines_prose, ".jsonl .ndjson", _START + rb"\{.*\},?[ \t\r]*\n\s*+\{", ".txt .json"
+    ),
+    Format(_json_prose, ".json", _START + rb"\[\s*\{" + _JSON_KEY, ".txt .jsonl .ndjson"),
+    # An object is spread over lines, or else fills the file's only line or a very long first one.
+    Format(_json_prose, "", _START + rb"\{(?=%b)(?:\s*\n|.*\}\s*$|.{9999})" % _JSON_KEY, ".txt"),
+    Format(partial(_refuse, _LATEX), ".tex .ltx .latex", _LATEX_START),
+    Format(partial(_refuse, _RICH_TEXT), "", rb"\{\\rtf1", "*"),
+    Format(partial(_refuse, _OLD_OFFICE), "", rb"\xd0\xcf\x11\xe0|!BDN", "*"),
+    Format(partial(_refuse, _OTHER_ARCHIVE), "", rb"7z\xbc\xaf|Rar!\x1a", "*"),
+    _NO_DOCUMENT,
+    PLAIN_TEXT,
+)
+"""Of the formats whose signatures a file matches, the first is taken."""
+
+_VECTOR_HEAD_BYTES = 1 << 18
+"""This much of a file holds several rows of even the widest word vectors."""
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
-_SIGNATURES = {
-    TAR: rb"(?s)[^\0]{1,100}\0.*?(?<=^.{257})ustar",
-    ".parquet": rb"PAR1\x15",
-    NO_DOCUMENT: rb"#! ?/|%!PS",
-}
-_WIKI_DUMP = re.compile(rb"\W{0,9}(<\?xml[^>]*>\s*)?<mediawiki\b")
-_ZIP_SIGNATURES = (b"PK\3\4", b"PK\5\6")
-_TELLING_MEMBERS = {
-    "word/document.xml": ".docx",
-    "ppt/presentation.xml": ".pptx",
-    "xl/workbook.xml": ".xlsx",
-    "META-INF/container.xml": ".epub",
-}
-_MEDIA_TYPES = {b".text": ".odt", b".presentation": ".odp", b".spreadsheet": ".xlsx"}
 _NO_DOCUMENT_NAME = re.compile(
-    r"""(gnu)?makefile | dockerfile | gemfile | cmakelists\.txt | go\.(mod|sum) | robots\.txt
-    | (requirements|constraints)[\w-]*\.txt | (package|composer|.*-lock|npm-shrinkwrap)\.json
-    | pom\.xml | sitemap\.xml | .*sums? (?<=\dsum|sums)
-    | .*\.( c | cc | cpp | cxx | h | hpp | java | kt | scala | swift | go | py | pyi | rb | php
-        | r | jl | lua | dart | js | jsx | mjs | cjs | tsx | vue | svelte | sql | bash | zsh | bat
-        | cmd | ps1 | proto | cmake | mk | gradle | ipynb | diff | patch
-        | css | scss | sass | less | map | xsl | xslt | xsd | dtd | sty | cls | bib | bst | aux
-        | lock | toml | yaml | yml | ini | cfg | conf | properties | plist | desktop | pem | log
-        | csproj | vcxproj | iml | ui | index | idx | inv | jar | whl | apk | npz
-        | svg | eps | png | jpe?g | gif | webp | ico | ttf | otf | woff2? | mp[34] )""",
+    r"""makefile | dockerfile | (cmakelists|requirements)\.txt | package(-lock)?\.json
+    | .*\.( c | cc | cpp | h | hpp | java | kt | swift | go | py | pyi | ipynb | rb | php | lua
+        | js | jsx | mjs | tsx | vue | sql | bat | ps1 | proto | css | scss | xsl | sty | bib | pem
+        | lock | toml | yaml | yml | ini | cfg | conf | log | index | jar | whl | svg | png | jpe?g
+    )""",
     re.VERBOSE,
 )
-# The halves of a parallel corpus are named for their language, as in "news.pl" and "news.cs".
-_CODE_OR_LANGUAGE = (".cs", ".ml", ".pl", ".pm", ".rs", ".sh", ".ts")
+_MAYBE_CODE = (".cs", ".jl", ".map", ".ml", ".pl", ".pm", ".r", ".rs", ".sh", ".ts")
+"""Suffixes of source code that texts have too, as "news.pl" and "news.cs" for their languages."""
 _CODE_SIGN = re.compile(rb"[{}=$]")
 _BYTES_FOR_A_CODE_SIGN = 300
 """Source code has a brace, an equals sign or a dollar sign more often than this."""
 
 
-def suffix_of(source: Source) -> str:
-    """Return the suffix of a file's name in lower case, passing over that of a compression."""
-    return PurePath(_plain_name(source)).suffix
+def format_of(source: Source, holds_vectors: Callable[[bytes], bool], is_alone: bool) -> Format:
+    """Tell a file's format from its name and its first bytes. It is plain text if no other.
 
-
-def kind_of(source: Source, head: bytes) -> str:
-    """Return the suffix that a file ought to have, or else `WIKI_DUMP` or `NO_DOCUMENT`.
-
-    `head` is the start of its decompressed bytes. Source code, settings, logs and pictures are no
-    documents. A file that nothing here tells apart keeps its own suffix.
+    Args:
+        source: The file, which may be compressed.
+        holds_vectors: Tells from a file's first bytes whether it is a file of word vectors.
+        is_alone: Whether the user gave no other file. Its name then never makes it source code.
 
     Raises:
         BadFileError: It is a zip file that is damaged, encrypted, or past a limit.
     """
-    suffix = suffix_of(source)
-    if _NO_DOCUMENT_NAME.fullmatch(_plain_name(source)):
-        return NO_DOCUMENT
-    if suffix in _CODE_OR_LANGUAGE:
-        is_code = len(_CODE_SIGN.findall(head)) * _BYTES_FOR_A_CODE_SIGN > len(head)
-        return NO_DOCUMENT if is_code else ".txt"
-    if head.startswith(_ZIP_SIGNATURES):
-        return ZIP if source.is_compressed() else _kind_of_zip(source)
-    if _WIKI_DUMP.match(head.replace(b"\0", b"")):  # The XML parser also reads UTF-16.
-        return WIKI_DUMP
-    return next((kind for kind, start in _SIGNATURES.items() if re.match(start, head)), suffix)
+    name = _COMPRESSED.sub("", PurePath(source.name).name.lower())
+    if _NO_DOCUMENT_NAME.fullmatch(name) and not is_alone:
+        return _NO_DOCUMENT
+    with source.open() as stream:
+        start = stream.read(_VECTOR_HEAD_BYTES)
+    head, suffix = start[:HEAD_BYTES], PurePath(name).suffix
+    named = next((one for one in FORMATS if suffix in one.suffixes.split()), None)
+    possible = (one for one in FORMATS if not named or {"*", suffix} & {*one.overrides.split()})
+    found = next((one for one in possible if re.match(one.signature, head)), named)
+    if found is ZIP and not source.is_compressed():
+        return _format_of_zip(source, named)
+    if found in (None, PLAIN_TEXT, _TABLE) and holds_vectors(start):
+        return _VECTORS
+    if found:
+        return found
+    is_code = len(_CODE_SIGN.findall(head)) * _BYTES_FOR_A_CODE_SIGN > len(head)
+    is_binary = b"\0" in head and is_undecodable(head)
+    if is_binary or (is_code and suffix in _MAYBE_CODE and not is_alone):
+        return _NO_DOCUMENT
+    return PLAIN_TEXT
 
 
-def _plain_name(source: Source) -> str:
-    """Return the last part of a file's name in lower case, without the suffix of a compression."""
-    return _COMPRESSED.sub("", PurePath(source.name).name.lower())
-
-
-def _kind_of_zip(source: Source) -> str:
-    """Tell an office file or an EPUB from an archive, by the members that each must have."""
+def _format_of_zip(source: Source, named: Format | None) -> Format:
+    """Tell an office file or an EPUB from an archive, given the format that its suffix names."""
     with open_zip(source) as archive:
         names = set(archive.namelist())
-        media_type = archive.read("mimetype") if "mimetype" in names else b""
-    by_member = (kind for name, kind in _TELLING_MEMBERS.items() if name in names)
-    by_type = (kind for part, kind in _MEDIA_TYPES.items() if part in media_type)
-    is_office_file = bool(media_type) or "[Content_Types].xml" in names
-    return next(by_member, None) or next(by_type, suffix_of(source) if is_office_file else ZIP)
+        media_type = archive.read("mimetype").decode("latin-1") if "mimetype" in names else ""
+    for one in FORMATS:
+        if media_type.startswith(one.zip_marks) or not names.isdisjoint(one.zip_marks):
+            return one
+    if named and named.zip_marks:
+        return named
+    # Such members show a drawing, or some other office file that has no reader.
+    return _NO_DOCUMENT if media_type or "[Content_Types].xml" in names else ZIP

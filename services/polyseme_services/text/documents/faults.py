@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 
 from polyseme.errors import BadFileError, PolysemeError, printable
 
-UNDECODED = "Lines that are not UTF-8 (save them in UTF-8), whose damaged words were left out"
-
 _PLACES_SHOWN = 5
 _CAUSES_SHOWN = 50
 _LONGEST_CAUSE = 200
@@ -24,7 +22,7 @@ class PartlyReadError(BadFileError):
 class FaultTally:
     """Counts what readers had to leave out, by kind, and remembers the first places of each.
 
-    A kind is the text that describes it to the user, such as `UNDECODED`.
+    A kind is the text that describes it to the user, such as "Broken records, left out".
     """
 
     counts: Counter[str] = field(default_factory=Counter)
@@ -45,6 +43,15 @@ class FaultTally:
             self.unreadable += 1
             self.causes = [*self.causes, cause][:_CAUSES_SHOWN]
 
+    @contextmanager
+    def failing_alone(self, name: str) -> Iterator[None]:
+        """Count the file `name` as unreadable if the `with` block fails, and go on after it."""
+        try:
+            with as_damage(name):
+                yield
+        except BadFileError as error:
+            self.refuse(error)
+
     def include(self, other: "FaultTally") -> None:
         """Add another tally's counts and places to this one."""
         self.counts += other.counts
@@ -62,28 +69,30 @@ class FaultTally:
 
     def notes(self) -> list[str]:
         """Return a note for each unreadable file, and one for each other kind with its count."""
-        more = self.unreadable - len(self.causes)
-        return [
-            *(f"Left out: {cause}" for cause in self.causes),
-            *([f"More files that could not be read, left out: {more:,}."] if more else []),
-            *(
-                f"{kind}: {self.counts[kind]:,} ({'; '.join(places)}"
-                f"{'; …' if self.counts[kind] > len(places) else ''})."
-                for kind, places in self.places.items()
-            ),
-        ]
+        notes = [f"Left out: {cause}" for cause in self.causes]
+        if more := self.unreadable - len(self.causes):
+            notes.append(f"More files that could not be read, left out: {more:,}.")
+        for kind, places in self.places.items():
+            shown = "; ".join(places) + "; …" * (self.counts[kind] > len(places))
+            notes.append(f"{kind}: {self.counts[kind]:,} ({shown}).")
+        return notes
 
 
 @contextmanager
 def as_damage(name: str) -> Iterator[None]:
     """Turn whatever a library raises about the file `name` in the `with` block into `BadFileError`.
 
-    Cancellation and the system's own errors, such as a full disk, are no fault of the file.
+    Cancellation, a library that is not installed, and the system's own errors, such as a full disk,
+    are no fault of the file, and pass through.
     """
     try:
         yield
+    except (PolysemeError, ImportError):
+        raise
+    except MemoryError:
+        raise BadFileError(f"{name}: too little memory to read it. Give it in parts.") from None
     except Exception as error:
-        if isinstance(error, PolysemeError) or getattr(error, "errno", 0) in _SYSTEM_ERRORS:
+        if getattr(error, "errno", 0) in _SYSTEM_ERRORS:
             raise
         cause = str(error)[:_LONGEST_CAUSE] or type(error).__name__
         raise BadFileError(f"{name}: truncated or damaged ({cause}).") from None

@@ -1,16 +1,15 @@
-"""Reading plain text without the page numbers and running headers that it kept from a PDF."""
+"""Reading plain text, without the page numbers and running headers that it kept from a PDF."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.decoding import LONGEST_PASSAGE, read_lines
-from polyseme_services.text.documents.faults import FaultTally
-from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.wrapping import unwrapped
+from polyseme_services.text.documents.decoding import LONGEST_PASSAGE, lines_in, text_of
+from polyseme_services.text.documents.passages import OpenFile, Passage
+from polyseme_services.text.documents.wrapping import ends_sentence, unwrapped
 
+_MARGINS = "Page numbers and running headers in plain text, left out"
 _HEAD_BYTES = 1 << 15
 """A text with no page break in this much of its start is taken to have no pages."""
 _PAGE_NUMBER = re.compile(
@@ -20,57 +19,64 @@ _PAGE_NUMBER = re.compile(
 )
 _NUMBER = re.compile(r"\d+|\b[ivx]+\b")
 _LONGEST_MARGIN = 200
+"""The most characters in a line of a header or of a footer."""
 _MARGIN_LINES = 3
 """The most lines of a header, or of a footer."""
 _FEWEST_PAGES = 3
 """A line is a running header if it stands at the edge of this many pages."""
-_MOST_PAGE_LINES = 10_000
+_PAGES_COMPARED = 100
+_MOST_PAGE_LINES = 1_000
 
 
-def plain_text(source: Source, stream: io.BufferedReader, faults: FaultTally) -> Iterator[Passage]:
-    """Yield the lines of a text file that is open as `stream`, without its pages' margins.
-
-    A page ends at a form feed, or at a line such as "Page 2". Its margins are the empty lines at
-    its edges, and those that stand at the edge of several pages but for their numbers.
-    """
-    head = stream.peek()[:_HEAD_BYTES].decode(errors="replace")
-    lines = read_lines(stream, source.name, faults, LONGEST_PASSAGE)
-    if "\f" not in head and not _PAGE_NUMBER.search(head):
-        return unwrapped(lines)
-    edges, everywhere = Counter[str](), Counter[str]()
-    with source.open() as again:
-        for page in _pages(read_lines(again, source.name, FaultTally(), LONGEST_PASSAGE)):
-            filled = [_pattern(line) for line in page if line.text.strip()]
-            edges.update({*filled[:_MARGIN_LINES], *filled[-_MARGIN_LINES:]})
-            everywhere.update(pattern for pattern in filled if pattern in edges)
-    # A heading such as "Example" is at a page's edge by chance, and more often elsewhere.
-    margins = {one for one, n in edges.items() if n >= _FEWEST_PAGES and 2 * n > everywhere[one]}
-    return unwrapped(line for page in _pages(lines) for line in _body(page, margins))
+def prose(file: OpenFile) -> Iterator[Passage]:
+    """Yield the lines of a text file, marked where a sentence runs on."""
+    head = file.stream.peek()[:_HEAD_BYTES].decode(errors="replace")
+    lines = lines_in(text_of(file), LONGEST_PASSAGE)
+    has_pages = "\f" in head or _PAGE_NUMBER.search(head)
+    return unwrapped(_without_margins(_pages(lines), file) if has_pages else lines)
 
 
 def _pages(lines: Iterable[Passage]) -> Iterator[list[Passage]]:
-    """Group lines into pages, leaving out those that only give a page's number."""
+    """Group lines into pages. One starts at a form feed, or at a line such as "Page 2"."""
     page: list[Passage] = []
     for line in lines:
-        is_number = len(line.text) < _LONGEST_MARGIN and _PAGE_NUMBER.match(line.text)
-        if is_number or "\f" in line.text or len(page) == _MOST_PAGE_LINES:
+        if "\f" in line.text or _is_page_number(line) or len(page) == _MOST_PAGE_LINES:
             yield page
             page = []
-        if not is_number:
-            page.append(line)
+        page.append(line)
     yield page
 
 
+def _without_margins(pages: Iterator[list[Passage]], file: OpenFile) -> Iterator[Passage]:
+    """Yield each page's body, and count its number and its running lines in the file's faults.
+
+    A running line stands at the edge of several pages, with any numbers, and ends no sentence.
+    """
+    at_edges, anywhere = Counter[str](), Counter[str]()
+    while some := list(islice(pages, _PAGES_COMPARED)):
+        for page in some:
+            patterns = [_pattern(line) for line in page if line.text.strip()]
+            at_edges.update({*patterns[:_MARGIN_LINES], *patterns[-_MARGIN_LINES:]} - {""})
+            anywhere.update(filter(at_edges.__contains__, patterns))
+        for page in some:
+            filled = [number for number, line in enumerate(page) if line.text.strip()]
+            for edge in (0, -1) * _MARGIN_LINES:
+                if filled:
+                    pattern = _pattern(line := page[filled[edge]])
+                    # A heading such as "Example" is at an edge by chance, and more often elsewhere.
+                    is_running = at_edges[pattern] >= max(_FEWEST_PAGES, anywhere[pattern] // 2 + 1)
+                    if is_running or _is_page_number(line):
+                        file.faults.add(_MARGINS, file.source.name, line.line)
+                        filled.pop(edge)
+            yield from page[filled[0] : filled[-1] + 1] if filled else ()
+
+
+def _is_page_number(line: Passage) -> bool:
+    """Tell whether a line only gives the number of a page, as "Page 2 of 9" does."""
+    return len(line.text) < _LONGEST_MARGIN and bool(_PAGE_NUMBER.match(line.text))
+
+
 def _pattern(line: Passage) -> str:
-    """Return a line's start, with single spaces and with "0" for each number."""
-    return " ".join(_NUMBER.sub("0", line.text[:_LONGEST_MARGIN]).split())
-
-
-def _body(page: list[Passage], margins: set[str]) -> list[Passage]:
-    """Return a page without the empty lines at its edges, and the `margins` among them."""
-    filled = [number for number, line in enumerate(page) if line.text.strip()]
-    for edge in (0, -1):
-        for _ in range(min(_MARGIN_LINES, len(filled))):
-            if _pattern(page[filled[edge]]) in margins:
-                filled.pop(edge)
-    return page[filled[0] : filled[-1] + 1] if filled else []
+    """Return a line with single spaces and "0" for each number, or "" if it can be no header."""
+    text = " ".join(line.text.split())
+    return "" if len(text) > _LONGEST_MARGIN or ends_sentence(text) else _NUMBER.sub("0", text)

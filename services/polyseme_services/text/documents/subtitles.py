@@ -3,10 +3,11 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.decoding import text_of
+from polyseme_services.text.documents.passages import OpenFile, Passage
 
 _TIME = r"(?:(\d{1,3}):)?(\d\d?):(\d\d?)(?:[.,]\d{1,3})?"
 _CUE_TIMES = re.compile(rf"\s*{_TIME}(?: *--> *|,){_TIME}")
@@ -16,10 +17,11 @@ _NOT_SAID = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)|[♪♫]|^[A-Z][A-Z .]{1,30}:|
 _NEW_SPEAKER = re.compile(r"[-–—]|>>")
 _LONGEST_PAUSE = 3
 """A silence of more seconds than this ends a sentence, even where there is no punctuation."""
-_MOST_LINES_IN_A_SENTENCE = 12
+_MOST_LINES = 12
+"""A sentence without punctuation ends after this many lines."""
 
 
-class _Line(NamedTuple):
+class _CueLine(NamedTuple):
     """A line of a cue, with the seconds at which the cue appears and disappears."""
 
     number: int
@@ -28,27 +30,25 @@ class _Line(NamedTuple):
     text: str
 
 
-def prose(document: str) -> Iterator[Passage]:
+def prose(file: OpenFile) -> Iterator[Passage]:
     """Yield each line of speech with its number. A sentence runs on from one cue to the next.
 
     Times, styling, speakers' names and descriptions of sounds are left out.
     """
-    length = 0
-    for line, following in pairwise(chain(_speech(document), [None])):
-        assert line is not None
+    length, lines = 0, list(_speech(text_of(file).read()))
+    for line, following in zip_longest(lines, lines[1:]):
         length = 0 if line.text.endswith((".", "!", "?", "。")) else length + 1
-        runs_on = (
-            following is not None
-            and following.start - line.end <= _LONGEST_PAUSE
-            and not _NEW_SPEAKER.match(following.text)
-            and length < _MOST_LINES_IN_A_SENTENCE
-        )
+        is_soon = following is not None and following.start - line.end <= _LONGEST_PAUSE
+        runs_on = is_soon and not _NEW_SPEAKER.match(following.text) and length < _MOST_LINES
         yield Passage(line.number, line.text.lstrip("-–—> "), runs_on)
         length *= runs_on
 
 
-def _speech(document: str) -> Iterator[_Line]:
-    """Yield the lines of the cues without markup. Rolling captions repeat each, to no effect."""
+def _speech(document: str) -> Iterator[_CueLine]:
+    """Yield the lines of the cues without their markup.
+
+    A line that repeats the one before is left out, since rolling captions show each line twice.
+    """
     previous = None
     for line in _cue_lines(document):
         text = _NOT_SAID.sub(" ", html.unescape(_STYLING.sub("", line.text)).strip()).strip()
@@ -56,21 +56,19 @@ def _speech(document: str) -> Iterator[_Line]:
             yield line._replace(text=(previous := text))
 
 
-def _cue_lines(document: str) -> Iterator[_Line]:
+def _cue_lines(document: str) -> Iterator[_CueLine]:
     """Yield the lines that follow a cue's times up to an empty line, and those of dialogue."""
     times = None
     for number, (line, following) in enumerate(pairwise([*document.split("\n"), ""]), 1):
         if dialogue := _DIALOGUE.match(line):
-            yield from (
-                _Line(number, *_seconds(dialogue), text)
-                for text in re.split(r"\\[Nn]", dialogue[7])
-            )
+            for text in re.split(r"\\[Nn]", dialogue[7]):
+                yield _CueLine(number, *_seconds(dialogue), text)
         elif found := _CUE_TIMES.match(line):
             times = _seconds(found)
         elif not line or (line.strip().isdigit() and _CUE_TIMES.match(following)):
             times = None
         elif times:
-            yield _Line(number, *times, line)
+            yield _CueLine(number, *times, line)
 
 
 def _seconds(times: re.Match[str]) -> tuple[int, int]:

@@ -3,31 +3,27 @@
 import io
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
 from polyseme.errors import BadFileError
 from polyseme.settings import MAX_DOCUMENT_LENGTH
-from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
-from polyseme_services.text.documents.archives.unpacking import documents_in
-from polyseme_services.text.documents.faults import FaultTally
-from polyseme_services.text.documents.markup import wiki
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents import plain_text
+from polyseme_services.text.documents.archives.unpacking import Unpacker
+from polyseme_services.text.documents.decoding import text_of
+from polyseme_services.text.documents.markup.wiki import article_prose
+from polyseme_services.text.documents.passages import OpenFile, Passage, WikiArticle
 from polyseme_services.text.documents.reading import read_passages
 from polyseme_services.text.prose import Prose
 
-_AS_WRITTEN = -1
-"""The line of a passage that is all of a plain text file."""
-_LINE_START = re.compile(r"^|\r\n?|\n")
 _SURE_END = re.compile(r"\n\r?\n|\.\r?\n(?=[A-Z])")
 """A line break over which no sentence runs on."""
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-@dataclass
-class WholeText:
+class WholeText(NamedTuple):
     """The text of a document, or of all those in an archive.
 
     Attributes:
@@ -37,10 +33,10 @@ class WholeText:
         notes: What was left out.
     """
 
-    text: str = ""
-    starts: list[int] = field(default_factory=list)
-    places: list[tuple[str, int, int]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    text: str
+    starts: list[int]
+    places: list[tuple[str, int, int]]
+    notes: list[str]
 
     def place_of(self, offset: int) -> dict[str, str | int | None]:
         """Return the `line` and `page` of a character, or None, and its `file` in an archive."""
@@ -56,73 +52,61 @@ class WholeText:
             yield start, self.text[start:end]
             start = end
 
-    def add(self, passages: list[Passage], file: str, language: str) -> None:
-        """Append one document's passages, with an empty line wherever a sentence must end."""
-        self.text += "\n\n" * bool(self.text)
-        if passages[0].line == _AS_WRITTEN:
-            text = passages[0].text
-            starts = [start.end() for start in _LINE_START.finditer(text)]
-            self.places += [(file, number + 1, 0) for number in range(len(starts))]
-        else:
-            spaced = [one for passage in passages for one in _with_end(passage)]
-            prose = Prose([one.text for one in spaced], [one.runs_on for one in spaced], language)
-            text, starts = prose.text.rstrip(), prose.line_starts[:-1]
-            self.places += [(file, one.line, one.page) for one in spaced]
-        self.starts += [len(self.text) + start for start in starts]
-        self.text += text
 
-
-def read_whole(
-    source: Source,
-    text_field: str,
-    language: str,
-    scratch: Path,
-    holds_vectors: Callable[[bytes], bool],
-) -> WholeText:
+def read_whole(file: Unpacker, text_field: str, language: str) -> WholeText:
     """Read a document, or an archive of them, as one text in the given language.
 
-    `scratch` is a folder to unpack into. `text_field` and `holds_vectors` are those of
-    `read_passages`.
+    `text_field` names the field to read of any records.
 
     Raises:
         BadFileError: Nothing can be read, or the text is longer than `MAX_DOCUMENT_LENGTH`.
     """
-    whole, faults = WholeText(), FaultTally()
-    for document in documents_in(source, scratch, faults, silent):
-        passages, room = list[Passage](), MAX_DOCUMENT_LENGTH - len(whole.text)
-        try:
-            for one in read_passages(
-                document, text_field, faults, silent, holds_vectors, _as_written
-            ):
-                passages += wiki.page_prose(one) if isinstance(one, wiki.Page) else [one]
+    whole, starts, places, name = io.StringIO(newline=""), list[int](), [], file.source.name
+    for document in file.documents(silent):
+        room = MAX_DOCUMENT_LENGTH - whole.tell()
+        if is_plain := document.read is plain_text.prose:
+            document = document._replace(read=_exact_lines)
+        with file.faults.failing_alone(document.source.name):
+            passages = list[Passage]()
+            for one in read_passages(document, text_field, file.faults):
+                passages += article_prose(one) if isinstance(one, WikiArticle) else [one]
                 if (room := room - max(len(one.text), 1)) < 0:
                     break
-        except BadFileError as error:
-            faults.refuse(error)
-            continue
+            else:
+                text, offsets = _as_written(passages) if is_plain else _as_prose(passages, language)
+                whole.write("\n\n" * bool(text and whole.tell()))
+                member = "" if document.source.name == name else document.source.name
+                places += [(member, one.line, one.page) for one in passages]
+                starts += [whole.tell() + min(offset, len(text)) for offset in offsets]
+                whole.write(text)
         if room < 0:
             limit = f"{MAX_DOCUMENT_LENGTH:,} characters"
-            raise BadFileError(f"{source.name} has over {limit} of text. Give it in parts.")
-        if passages:
-            whole.add(passages, "" if document.name == source.name else document.name, language)
-    whole.notes = faults.notes()
-    if not whole.text.strip():
-        raise faults.nothing_read([source.name], whole.notes)
-    return whole
+            raise BadFileError(f"{name} has over {limit} of text. Give it in parts.")
+    if not whole.getvalue().strip():
+        raise file.faults.nothing_read([name], file.faults.notes())
+    return WholeText(whole.getvalue(), starts, places, file.faults.notes())
 
 
-def _as_written(source: Source, stream: io.BufferedReader, _: FaultTally) -> Iterator[Passage]:
-    """Yield a plain text as one passage, in which no character has moved. It must be UTF-8."""
-    decoder = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
-    text = decoder.read(MAX_DOCUMENT_LENGTH + 1)
-    if bad := _UNDECODED.search(text):
-        line = len(_LINE_START.findall(text, 0, bad.start()))
-        raise source.error(f"line {line}", "not UTF-8. Save it as UTF-8.")
-    yield Passage(_AS_WRITTEN, text)
+def _exact_lines(file: OpenFile) -> Iterator[Passage]:
+    """Yield the lines of a plain text just as they are in its file, which must be all UTF-8."""
+    text = text_of(file, exactly=True).read(MAX_DOCUMENT_LENGTH + 1)
+    for number, line in enumerate(io.StringIO(text, newline=""), 1):
+        if _UNDECODED.search(line):
+            raise file.source.error(f"line {number}", "not UTF-8. Save it as UTF-8.")
+        yield Passage(number, line)
 
 
-def _with_end(passage: Passage) -> list[Passage]:
-    """Return a passage and, unless it runs on or is empty, an empty one after it."""
-    if passage.runs_on or not passage.text.strip():
-        return [passage]
-    return [passage, passage._replace(text="")]
+def _as_written(lines: list[Passage]) -> tuple[str, list[int]]:
+    """Join lines without changing them, and return the text with the offset of each."""
+    texts = [line.text for line in lines]
+    return "".join(texts), list(accumulate(map(len, texts), initial=0))[:-1]
+
+
+def _as_prose(passages: list[Passage], language: str) -> tuple[str, list[int]]:
+    """Join passages, with an empty line where a sentence must end, and give each one's offset."""
+    lines, firsts = list[Passage](), []
+    for passage in passages:
+        firsts.append(len(lines))
+        lines += [passage] + [Passage(0, "")] * bool(not passage.runs_on and passage.text.strip())
+    prose = Prose([line.text for line in lines], [line.runs_on for line in lines], language)
+    return prose.text.rstrip(), [prose.line_starts[first] for first in firsts]

@@ -12,17 +12,20 @@ _HYPHENS = frozenset("-‐\xad")
 # The marks that end a sentence in some script, and the colons that end the words before a list.
 _END_MARKS = frozenset(regex.findall(r"[\p{STerm}…།:：]", "".join(map(chr, range(1 << 16)))))
 _END_WITHIN = re.compile(r"""[.!?](?:(?<=\w{3}.)|(?<=["”)\]}].))["'”’»)\]]* +[A-ZÀ-ÞΑ-ΩА-Яא-ي]""")
-_OTHER_END_WITHIN = regex.compile(r"[^\P{STerm}.!?]")
+"""Matches where one sentence ends and another starts within a line."""
 _OPEN_ENDS = _HYPHENS | frozenset(".:,，、،")
 """A line that ends in one of these is running text, unlike an item in a list."""
 _WIDE = regex.compile(r"[\p{East_Asian_Width=Wide}\p{East_Asian_Width=Fullwidth}]+")
 _NEW_ITEM = re.compile(r"[-*+•・|]\s|[-=~*+#_^]{3}|\(?\d{1,2}[.)]\s")
 _NARROWEST_WRAP = 30
+"""Prose is taken to be wrapped at between this many columns and `_WIDEST_WRAP`."""
 _WIDEST_WRAP = 120
 _HEADING_SHARE = 0.6
 """A line under this share of the next one's width was not broken for want of room."""
 _NARROWEST_FILL = 50
+"""Lines without punctuation are a paragraph only if they have at least this many columns."""
 _FILLED_SHARE = 0.75
+"""Each of them also has at least this share of the width of the widest."""
 _MOST_LINES = 20
 """The most lines that one wrapped sentence is taken to have."""
 
@@ -39,10 +42,8 @@ def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
     for line in lines:
         text = line.text.strip()
         width = len(text) if text.isascii() or len(text) > _WIDEST_WRAP else _width(text)
-        if held and not (
-            (text[:1].islower() and last_width >= _NARROWEST_WRAP)
-            or _may_follow(last, last_width, text, width)
-        ):
+        goes_on = text[:1].islower() and last_width >= _NARROWEST_WRAP
+        if held and not (goes_on or _may_follow(last, last_width, text, width)):
             is_filled = len(held) > 1 and (not text or _NEW_ITEM.match(text)) and _are_filled(held)
             yield from [*_running_on(held[:-1]), held[-1]] if is_filled else held
             held = []
@@ -53,10 +54,8 @@ def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
         elif end in _OPEN_ENDS and (end not in _HYPHENS or text[-2:-1].isalpha()):
             is_prose, is_held = True, end in _HYPHENS or width <= _WIDEST_WRAP
         else:
-            is_held = 0 < width <= _WIDEST_WRAP
-            is_prose = is_held and bool(
-                _END_WITHIN.search(text) or (not text.isascii() and _OTHER_END_WITHIN.search(text))
-            )
+            is_held = 0 < width <= _WIDEST_WRAP and end != "|"  # That ends a row of a table.
+            is_prose = is_held and bool(_END_WITHIN.search(text))
         if held and (is_prose or last_is_prose):
             yield from _running_on(held)
             held = []
@@ -71,6 +70,11 @@ def unwrapped(lines: Iterable[Passage]) -> Iterator[Passage]:
     yield from held
 
 
+def ends_sentence(text: str) -> bool:
+    """Tell whether a text without trailing blanks ends as a sentence does, or with a colon."""
+    return text.rstrip(_CLOSING_MARKS)[-1:] in _END_MARKS
+
+
 def _running_on(lines: list[Passage]) -> list[Passage]:
     """Return copies of the passages, each marked as continuing in the next."""
     return [Passage(number, text, True, page) for number, text, _, page in lines]
@@ -78,9 +82,8 @@ def _running_on(lines: list[Passage]) -> list[Passage]:
 
 def _may_follow(last: str, last_width: int, text: str, width: int) -> bool:
     """Tell whether a line `text` may continue the sentence of the line `last` above it."""
-    if not text or (last_width < _NARROWEST_WRAP and last[-1] not in _HYPHENS):
-        return False
-    if _NEW_ITEM.match(text):
+    is_short = last_width < _NARROWEST_WRAP and last[-1] not in _HYPHENS
+    if not text or is_short or _NEW_ITEM.match(text):
         return False
     if last.rstrip(_CLOSING_MARKS).endswith((".", ":")):
         return text[0].isdigit()

@@ -22,13 +22,25 @@ def message(body, **options):
     [
         (f"On 3 May, Bo <bo@example.org>\nwrote:\n> Where?\n>\n{TEXT}\n-- \nAnn", "plain"),
         (f"{TEXT}\n\n-----Original Message-----\nWhere?", "plain"),
+        (f"----- Forwarded message -----\nFrom: Bo\nTo: Ann\n\n{TEXT}", "plain"),
         (f"<p>{TEXT}</p><p>From: Bo<br>Sent: Monday</p><p>Where?</p>", "html"),
         (f"<div>Bo wrote:</div><blockquote><p>Where?</p></blockquote>{TEXT}", "html"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_only_the_senders_own_words_are_read(tmp_path, body, subtype):
     assert paragraphs_of(tmp_path, "a.eml", bytes(message(body, subtype=subtype))) == [TEXT]
+
+
+def test_prose_that_resembles_a_header_or_an_attribution_is_kept(tmp_path):
+    lines = ["To: be honest, it flew.", "As Darwin wrote:", TEXT]
+    assert paragraphs_of(tmp_path, "a.eml", bytes(message("\n\n".join(lines)))) == lines
+
+
+@pytest.mark.parametrize("charset", ["x-user-defined", "unknown-8bit", "hex"])
+def test_no_charset_costs_a_message(tmp_path, charset):
+    content = f"Content-Type: text/plain; charset={charset}\n\nIt flew."
+    assert paragraphs_of(tmp_path, "a.eml", content) == ["It flew."]
 
 
 def test_a_sentence_knows_its_line(tmp_path):

@@ -14,10 +14,7 @@ from polyseme import BadFileError
 from polyseme.files import files_under
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.runtime.work import silent
-from polyseme_services.text.documents.faults import FaultTally
-from polyseme_services.text.documents.reading import read_passages
-from polyseme_services.vectors.files.reading import holds_vectors
+from tests.documents import passages_of
 from tests.made import corpus_of, damaged_copies, sentences_of, source_of
 
 FIRST, SECOND = 'The bank was closed. We sat by the "river", then.', "A café stood on the bank."
@@ -82,6 +79,11 @@ ROWS = [["id", "Text", "stars"], [1, FIRST.replace(" We", "\nWe"), 5], [2, SECON
         ("a.txt", TEXT.replace("by the", "by\nthe")),
         *(("a", module.compress(TEXT.encode(), 1)) for module in (bz2, lzma)),
         ("a", f'<doc id="1">\n{TEXT.replace("é", "&eacute;<br>")} |a = 1 }}}}\n</doc>\n'),
+        ("a.txt", f'<doc url="x" id="1">\n{TEXT}</doc>\n'),
+        ("a.txt", DUMP),
+        ("a.xml", DUMP.encode("utf-16")),
+        ("a.txt", json_lines()),
+        ("a.jl", json_lines()),
         ("a.md", MARKDOWN),
         ("a.MD", "\ufeff" + MARKDOWN.replace("\n", "\r\n")),
         ("a.xml", DUMP),
@@ -175,7 +177,7 @@ def test_broken_records_are_counted_and_spoil_no_other(tmp_path, name, content):
 
 
 def test_bytes_that_are_not_utf8_are_counted_and_leave_no_half_words(tmp_path):
-    corpus = corpus_of(tmp_path, TEXT.encode("latin-1") + "A real \ufffd.".encode())
+    corpus = corpus_of(tmp_path, TEXT.encode("latin-1"))
     assert sentences_of(corpus)[2] == "a stood on the bank"
     [note] = corpus.manifest["notes"]
     assert "not UTF-8" in note
@@ -200,11 +202,25 @@ def test_other_files_among_documents_are_left_out_by_name(tmp_path, name, conten
         ("a.txt", "PAR1 is a receptor", "par1 is a receptor"),
         ("a.txt", '{"a": 1} is an object', "a one is an object"),
         ("a.md", "---\nNote: this\n\nis prose\n\n---\n", "note this"),
+        ("a.txt", '{"a": 1}\n\nThat is JSON', "a one"),
+        ("a.txt", "<html> is the root", "html is the root"),
+        ("a.txt", "Subject: birds.\nMIME-Version: 1.0\n\nText", "subject birds"),
+        ("a.txt", "#! / starts a script", "starts a script"),
         ("a.csv", "text\nCount 1, 2", "count one two"),
     ],
 )
 def test_prose_that_looks_like_something_else_is_prose(tmp_path, name, text, first):
     assert sentences_of(corpus_of(tmp_path, source_of(tmp_path, text, name)))[0] == first
+
+
+@pytest.mark.parametrize("name", ["requirements-spec.txt", "possums", "corpus.map", "wiki.r"])
+def test_a_name_that_prose_may_have_costs_no_file(tmp_path, name):
+    corpus = corpus_of(tmp_path, source_of(tmp_path, FIRST, name), SECOND)
+    assert sentences_of(corpus) == SENTENCES
+
+
+def test_the_only_file_is_read_whatever_its_name(tmp_path):
+    assert sentences_of(corpus_of(tmp_path, source_of(tmp_path, TEXT, "chat.log"))) == SENTENCES
 
 
 def test_a_folder_includes_what_it_links_to_once(tmp_path):
@@ -224,6 +240,8 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
     [
         ("a.txt", TEXT.encode("utf-16"), "not UTF-8"),
         ("a.md", "Това е на български.".encode("cp1251"), "not UTF-8"),
+        ("a.md", TEXT.encode("utf-16"), "not UTF-8"),
+        ("a", "बैंक-बंद-था".encode("utf-16"), "not UTF-8"),
         ("a.txt", "Това е на български.".encode("cp1251"), "not UTF-8"),
         ("a.png", PICTURE, "found no text.*not prose"),
         ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-20], r"byte \d+: truncated"),
@@ -232,7 +250,7 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
         ("a.parquet", parquet_bytes(text=[TEXT])[:-9], "truncated or damaged"),
         ("a.parquet", parquet_bytes(text=[[1]]), "no records with text"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_an_unusable_file_is_refused_with_the_cause(tmp_path, name, content, message):
     with pytest.raises(BadFileError, match=message):
@@ -285,7 +303,7 @@ def test_a_file_that_decompresses_to_far_more_is_refused(tmp_path, name):
     gzipped = gzip.compress(line.encode() * 100) * 1_000
     bomb = gzipped if name.endswith("gz") else parquet_of([line] * 2_000, compression="zstd")
     with pytest.raises(BadFileError, match="decompress it first"):
-        all(read_passages(source_of(tmp_path, bomb, name), "", FaultTally(), silent, holds_vectors))
+        all(passages_of(tmp_path, name, bomb))
 
 
 def test_wrapped_sentences_stay_whole_when_no_line_ends_with_one(tmp_path):

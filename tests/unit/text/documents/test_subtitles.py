@@ -18,7 +18,7 @@ TEXT = "The heron stood, in the shallows."
             4,
         ),
         (
-            "a.txt",
+            "captions",
             "WEBVTT\n\nNOTE left\nout\n\nfirst\n00:01.000 --> 00:02.000 align:start\n"
             "<v Ann>The heron<00:01.500> stood,\n\n00:02.000 --> 00:03.000\nThe heron stood,\n"
             "in the shallows.\n",
@@ -48,4 +48,4 @@ def test_a_pause_ends_any_sentence(tmp_path, seed):
         for minute, sentence in enumerate(sentences)
         for second, cue in enumerate(textwrap.wrap(sentence, 40))
     )
-    assert paragraphs_of(tmp_path, "a.srt", content.encode("utf-16")) == sentences
+    assert paragraphs_of(tmp_path, "a.srt", content.encode("utf-8-sig")) == sentences

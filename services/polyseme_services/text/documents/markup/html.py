@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.decoding import decoded
+import regex
+
+from polyseme_services.text.documents.decoding import HEAD_BYTES, text_of
 from polyseme_services.text.documents.faults import PartlyReadError
 from polyseme_services.text.documents.markup.html_elements import BLOCKS, Element
 from polyseme_services.text.documents.markup.paragraphs import Paragraphs
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.passages import OpenFile, Passage
 
 _UP_TO_A_TAG_END = re.compile(r"[^>]*>")
 _RAW_TEXT = ("title", "textarea", "iframe", "xmp", "noembed", "noframes", "plaintext")
@@ -17,24 +18,41 @@ _LAST_TAG = "end-of-page"
 _NOTE_LINK = re.compile(r"\[\d+\]|[¶§#↩*†‡]\ufe0e?|(\d+)")
 _MOST_OPEN_ELEMENTS = 500
 """The parser starts afresh at this depth, since each stray end tag costs it a step a level."""
+_PREFORMATTED = re.compile(r"<pre\b([^<>]*>.*?)(?:</pre\s*>|\Z)", re.I | re.S)
+_EMPTY_LINE = re.compile(r"\n[ \t]*(?=\n)")
+_TAG = re.compile(r"<[^<>]*>")
+_WORD = regex.compile(r"[(\"“]?\p{L}[\p{Ll}\p{Lo}\p{Lm}\p{M}'’。、，-]*[)\"”]?[.,:!?]?")
+_LEAST_WORD_SHARE = 0.7
+"""In prose, unlike code, at least this share of what stands between spaces is words."""
 
 
-def page_prose(source: Source) -> Iterator[Passage]:
-    """Yield the prose of an HTML file, as `encoded_prose` does."""
-    with source.open() as stream:
-        return encoded_prose(stream.read(), source.name)
+def prose(file: OpenFile) -> Iterator[Passage]:
+    """Yield the prose of an HTML file, as `page_prose` does."""
+    text = text_of(file, declared_charset(file.stream.peek()[:HEAD_BYTES])).read()
+    return page_prose(text, file.source.name)
 
 
-def encoded_prose(page: bytes, name: str) -> Iterator[Passage]:
-    """Decode a page by its declared charset, and yield its prose with the number of each line.
+def declared_charset(page: bytes) -> str | None:
+    """Return the charset that a page declares in either of HTML's two ways, if it does."""
+    from w3lib.encoding import html_body_declared_encoding, read_bom
+
+    return read_bom(page)[0] or html_body_declared_encoding(page)
+
+
+def page_prose(page: str, name: str) -> Iterator[Passage]:
+    """Yield the prose of a web page, with the number of each line.
+
+    A <pre> is taken to hold code, unless those hold most of the page's text and that is words, as
+    in an RFC or the archive of a mailing list.
 
     Raises:
         PartlyReadError: A script, a style or a tag is never closed. The message names `name`.
     """
-    from w3lib.encoding import html_body_declared_encoding
-
-    reader, text = _PageReader(1), decoded(page, html_body_declared_encoding(page))
-    yield from reader.read(_without_unclosed(text, _RAW_TEXT))
+    page = _without_unclosed(page.removeprefix("\ufeff"), _RAW_TEXT)
+    passages = list((reader := _PageReader(1)).read(page))
+    if _is_mostly_preformatted_prose(page, sum(len(passage.text) for passage in passages)):
+        passages = list(_PageReader(1).read(_PREFORMATTED.sub(_as_paragraphs, page)))
+    yield from passages
     if reader.unclosed_line:
         raise PartlyReadError(
             f"{name}, line {reader.unclosed_line}: a script, a style or a tag is never closed, so "
@@ -45,6 +63,18 @@ def encoded_prose(page: bytes, name: str) -> Iterator[Passage]:
 def visible(fragment: str, first_line: int = 1) -> Iterator[Passage]:
     """Yield the prose of a piece of HTML, numbering its lines from `first_line`."""
     return _PageReader(first_line).read(_without_unclosed(fragment, _RAW_TEXT + _CODE))
+
+
+def _is_mostly_preformatted_prose(page: str, other_length: int) -> bool:
+    """Tell whether a page's <pre> elements hold words, and more than `other_length` characters."""
+    pieces = _TAG.sub("", " ".join(block[0] for block in _PREFORMATTED.finditer(page))).split()
+    words = sum(1 for piece in pieces if _WORD.fullmatch(piece))
+    return sum(map(len, pieces)) > other_length and words >= _LEAST_WORD_SHARE * len(pieces)
+
+
+def _as_paragraphs(preformatted: re.Match[str]) -> str:
+    """Turn a <pre> into an ordinary block, in which each empty line ends a paragraph."""
+    return "<div" + _EMPTY_LINE.sub("\n<br>", preformatted[1]) + "</div>"
 
 
 def _without_unclosed(page: str, tags: tuple[str, ...]) -> str:
@@ -76,7 +106,7 @@ class _PageReader:
         for piece in _UP_TO_A_TAG_END.finditer(f"<html>{page}<{_LAST_TAG}>"):
             self._fed = piece[0]
             self._fed_line += self._fed.count("\n")
-            parser.feed(self._fed.encode(errors="replace").decode())
+            parser.feed(self._fed.replace("\0", "").encode(errors="replace").decode())
             if len(self._open) > _MOST_OPEN_ELEMENTS and self._open[-1].tag not in _CODE:
                 parser.close()
                 parser.feed("<html>")
@@ -121,11 +151,10 @@ class _PageReader:
         self._line = self._fed_line
 
     def close(self) -> None:
-        """End the last paragraph."""
-        self._end_paragraph()
+        """End the text since the last block's tag, or take it back if it is a row of links.
 
-    def _end_paragraph(self) -> None:
-        """End the text since the last block's tag, or take it back if it is a row of links."""
+        The parser also calls this at the end of the page.
+        """
         if self._run.is_row_of_links():
             self._prose.rewind(self._run.start)
         self._prose.end_paragraph()
@@ -134,6 +163,6 @@ class _PageReader:
     def _separate(self, tag: str) -> None:
         """End the paragraph at a block's tag, and the word at a picture or a formula."""
         if tag in BLOCKS:
-            self._end_paragraph()
+            self.close()
         elif tag in ("img", "svg", "math", "input"):
             self._prose.add(" ", self._line)

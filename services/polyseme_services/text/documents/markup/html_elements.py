@@ -27,15 +27,21 @@ _NO_PROSE_ROLES = {
     *("toc", "landmarks", "page-list", "pagebreak", "noteref"),  # These are EPUB's types.
 }
 _WHOLE_PAGE = {"html", "body", "main"}
-_END_TAG_OPTIONAL = {"p", "li", "dt", "dd", "tr", "td", "th"}
+_END_TAG_OPTIONAL = {"p", "li", "dt", "dd", "tr", "td", "th", "rp", "rt"}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _NAVIGATION_NAME = re.compile(
     r"nav(?!y|al)|menu|crumb|sidebar|banner|footer|pag(er|ination)|(\b|_)(toc|skip)(\b|_)", re.I
 )
 _TO_ANOTHER_PAGE = {"prev", "previous", "next", "up"}
-_FULL_STOP = regex.compile(r"(^|[\p{Ll}\p{Lo}\p{M}]{2}|[)”])\.\s|(^|\D)\.$|[。।]")
+# A full stop within a text counts only after a word, since titles have such as "Part II. Types".
+_SENTENCE_END = regex.compile(
+    r"""[^\P{STerm}.]|(^|[\p{Ll}\p{Lo}\p{M}]{2}|[)”"])\.["”’)]*\s"""
+    r"""|(\D|\p{L} [\d,]+)\.["”’)]*\s*$|^\.$"""
+)
 _LONGEST_LABEL = 200
 """The most characters in a link of a menu, and in all of a menu's text between its links."""
+_LONGEST_CAPTION = 20
+"""The most characters in a paragraph that only names a menu, as "Table of Contents" does."""
 _LEAST_LINK_SHARE = 0.8
 """The share of a block's characters that must be in links to make it a list of links."""
 
@@ -56,11 +62,12 @@ class Element:
     turns_page: bool = False
     """Whether it has a link that is marked as leading to the next page, or the like."""
     has_sentence: bool = False
+    """Whether a sentence ends in it outside its links, or it holds a paragraph or the title."""
 
     def count(self, text: str) -> None:
         """Add a piece of the element's own text to the summary."""
         self.plain += len(text.strip(" \t\n|·•»›>/"))
-        self.has_sentence = self.has_sentence or bool(_FULL_STOP.search(text))
+        self.has_sentence = self.has_sentence or bool(_SENTENCE_END.search(text))
 
     def count_as_link(self, link: "Element") -> None:
         """Move the text of a closed link, which `count` has been given, to that in links."""
@@ -78,43 +85,48 @@ class Element:
         self.linked += child.linked
         self.links += child.links
         self.turns_page |= child.turns_page and child.tag not in ("p", "div", "table", "ul")
-        self.has_sentence |= child.has_sentence or child.tag == "h1"
+        # Some scripts, such as Thai, have no mark for the end of a sentence.
+        is_paragraph = child.tag == "p" and child.plain > max(child.linked, _LONGEST_CAPTION)
+        self.has_sentence |= child.has_sentence or is_paragraph or child.tag == "h1"
 
     def close(self, by_end_tag: bool) -> bool:
         """Complete the summary, and tell whether the element's text is prose.
 
-        An element whose end tag is missing has swallowed what follows it, so it is kept if it has a
-        sentence, whatever it is.
+        An element that lacks its end tag has swallowed the text that follows it, as in "Use the
+        <select> element", so neither its tag nor its attributes count against it.
         """
         attributes = self.attributes
         if self.tag == "a" and "href" in attributes and self.plain <= _LONGEST_LABEL:
             self.plain, self.linked, self.links, self.has_sentence = 0, self.plain, 1, False
             self.turns_page = attributes.get("rel") in _TO_ANOTHER_PAGE or "accesskey" in attributes
         is_closed = by_end_tag or self.tag in _END_TAG_OPTIONAL
-        if self.tag in _WHOLE_PAGE or (self.has_sentence and not is_closed):
-            return True
-        return not (self._is_marked() or self._is_navigation())
+        is_marked = is_closed and (self.tag in _NO_PROSE or (attributes and self._is_marked()))
+        return self.tag in _WHOLE_PAGE or not (is_marked or self._is_navigation())
 
     def _is_marked(self) -> bool:
-        """Tell whether the element's tag or attributes say that it is no prose, or is hidden."""
-        if self.tag in _NO_PROSE or not (attributes := self.attributes):
-            return self.tag in _NO_PROSE
+        """Tell whether the element's attributes say that it is no prose, or is hidden."""
+        attributes = self.attributes
         roles = f"{attributes.get('role', '')} {attributes.get('epub:type', '')}".split()
         return (
             not _NO_PROSE_ROLES.isdisjoint(roles)
             or attributes.get("hidden", "until-found") != "until-found"
-            or attributes.get("aria-hidden") == "true"
+            # This marks icons, but also all of a page that was saved behind an open dialog.
+            or (attributes.get("aria-hidden") == "true" and self._is_label())
             or bool(_HIDING_STYLE.search(attributes.get("style", "")))
         )
+
+    def _is_label(self) -> bool:
+        """Tell whether the element's text outside links is short, and holds no sentence."""
+        return not self.has_sentence and self.plain <= max(_LONGEST_LABEL, self.linked)
 
     def _is_navigation(self) -> bool:
         """Tell whether the element has links and no sentence, and is named or built like a menu.
 
         A name alone does not decide, since themes give names such as "nav-content" to whole pages.
         """
-        if not self.links or self.has_sentence or self.plain > max(_LONGEST_LABEL, self.linked):
+        if not (self.links and self._is_label()):
             return False
-        name = " ".join(self.attributes.get(key, "") for key in ("class", "id", "summary"))
+        names = [self.tag, *(self.attributes.get(key, "") for key in ("class", "id", "summary"))]
         is_link_list = self.linked >= _LEAST_LINK_SHARE * (self.linked + self.plain)
         is_menu = self.turns_page or (self.links > 1 and is_link_list)
-        return (is_menu and self.tag in BLOCKS) or bool(_NAVIGATION_NAME.search(name))
+        return (is_menu and self.tag in BLOCKS) or any(map(_NAVIGATION_NAME.search, names))

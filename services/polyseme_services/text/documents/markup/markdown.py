@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from polyseme_services.text.documents.decoding import text_of
 from polyseme_services.text.documents.markup.html import visible
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.passages import OpenFile, Passage
 
 _NOT_COMMONMARK = re.compile(
     r"\A(---|\+\+\+)\n(?:(?:\w[\w-]* ?[:=]|[ \t#\[\]-]).*\n|\n)*?\1\n"  # Front matter.
-    r"|^(?:import (?:.* from )?['\"][^'\"\n]*['\"];?|export (?:const|default) .*)$"  # MDX.
-    r"|^(?::::.*|\$\$[^$`]+\$\$)$"
-    r"|\[\^[\w-]+\]:?|\[![A-Z]+\]|\{[#:.%][^{}\n]*\}|\{\{[<%][^{}\n]*\}\}"
-    r"|\$[^$\n\\]*\\[a-z][^$\n]*\$",  # A formula, which prices are not.
+    r"|^\$\$(?:[^$`\n]|\n(?!\n))++\$\$$"  # A formula that is a paragraph of its own.
+    r"|\[\^[\w-]+\]:?|\[![A-Z]+\]|\{[#:.%][^{}\n]*\}|\{\{[<%][^{}\n]*\}\}",
     re.M,
 )
+_MDX_CODE = re.compile(
+    r"""(?m)^(import (.* from )?['"][^'"\n]*['"];?|export (const|default) .*)$"""
+)
+_CONTAINER_MARK = re.compile(r"^( *):::+ ?[\w-]*", re.M)
 _ADMONITION = re.compile(r'^( *)(?:!!!|\?\?\?\+?|===(?= "))(?: [\w -]*(?:"(.*)")?)?$', re.M)
 _CODE_BLOCK = re.compile(r'<pre( data-sourcepos="(\d+):\d+-(\d+):\d+")><code[^<>]*>([^<]*)</code>')
 _SENTENCES = re.compile(r"\s*[\w*\[][^={}]*[\w)*`][.!?。।]\s*|\s*[-*] [^:={}]*")
@@ -21,16 +24,19 @@ _POSITION = re.compile(r' data-sourcepos="(\d+)[\d:-]*"')
 _LEADING_TAG = re.compile(r"^ {0,3}<[a-zA-Z]\w*(?=[ >])")
 
 
-def prose(document: str) -> Iterator[Passage]:
+def prose(file: OpenFile, is_mdx: bool = False) -> Iterator[Passage]:
     """Yield the prose of a Markdown document line by line, with each line's number.
 
     Front matter, code, pictures and the marks of common extensions are left out, and so is whatever
-    is no prose in a web page.
+    is no prose in a web page. With `is_mdx`, so are the lines of JavaScript that MDX allows.
     """
     from cmarkgfm import Options, markdown_to_html_with_extensions
 
-    tidy = "\n".join(map(str.rstrip, document.split("\n")))
+    tidy = "\n".join(map(str.rstrip, text_of(file).read().replace("\0", "").split("\n")))
+    tidy = _MDX_CODE.sub("", tidy) if is_mdx else tidy
     body = _NOT_COMMONMARK.sub(lambda mark: "\n" * mark[0].count("\n"), tidy)
+    # The text after a mark such as ":::note" is read as a heading.
+    body = _CONTAINER_MARK.sub(r"\1# ", body)
     # The indented body of a MkDocs note is read as that of a list's item.
     lines = _ADMONITION.sub(r"\1-   <br>\2", body).split("\n")
     placed = (

@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree.ElementTree import ParseError, XMLPullParser
 
-from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.decoding import lines_in, text_of
+from polyseme_services.text.documents.passages import OpenFile, Passage, WikiArticle
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
@@ -34,15 +34,8 @@ _ENCLOSURES = (
 )
 
 
-class Page(NamedTuple):
-    """An article in wiki markup, with the line of the dump on which it starts."""
-
-    line: int
-    text: str
-
-
-def dump_pages(source: Source, lines: Iterable[bytes]) -> Iterator[Page]:
-    """Stream the last revision of each article from the `lines` of a MediaWiki XML dump.
+def dump_articles(file: OpenFile) -> Iterator[WikiArticle]:
+    """Stream the last revision of each article of a MediaWiki XML dump.
 
     Redirects and pages of other namespaces are left out.
 
@@ -52,35 +45,39 @@ def dump_pages(source: Source, lines: Iterable[bytes]) -> Iterator[Page]:
     parser: Any = XMLPullParser(["start", "end"])
     root, number, start, category = None, 1, 1, "Category"
     try:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(file.stream, 1):
             parser.feed(line)
             for event, element in parser.read_events():
                 root = element if root is None else root
                 tag = element.tag.rpartition("}")[2]
                 if (tag, event, element.get("key")) == ("namespace", "end", _CATEGORIES):
                     category = f"Category|{re.escape(element.text or 'Category')}"
-                if tag != "page":
-                    continue
-                if event == "start":
+                elif (tag, event) == ("page", "start"):
                     start = number
-                    continue
-                texts = element.findall("{*}revision/{*}text")
-                is_article = element.findtext("{*}ns", "0") == "0"
-                if texts and is_article and element.find("{*}redirect") is None:
-                    spaced = rf"(?i)(\[\[ *(?:{category})) *: +"
-                    yield Page(start, re.sub(spaced, r"\1:", texts[-1].text or ""))
-                root.clear()
+                elif tag == "page":
+                    texts = element.findall("{*}revision/{*}text")
+                    is_article = element.findtext("{*}ns", "0") == "0"
+                    if texts and is_article and element.find("{*}redirect") is None:
+                        spaced = rf"(?i)(\[\[ *(?:{category})) *: +"
+                        yield WikiArticle(start, re.sub(spaced, r"\1:", texts[-1].text or ""))
+                    root.clear()
         parser.close()
     except ParseError as error:
-        raise source.error(f"line {number}", f"truncated or damaged XML ({error}).") from None
+        problem = f"truncated or damaged XML ({error})."
+        raise file.source.error(f"line {number}", problem) from None
 
 
-def page_prose(page: Page) -> Iterator[Passage]:
-    """Strip an article's wiki markup, and yield its lines, all with the page's line number."""
-    text = _EXTERNAL_LINK.sub(r"\1", reduce(_without_enclosed, _ENCLOSURES, page.text))
+def article_prose(article: WikiArticle) -> Iterator[Passage]:
+    """Strip an article's wiki markup, and yield its lines, all with the article's line number."""
+    text = _EXTERNAL_LINK.sub(r"\1", reduce(_without_enclosed, _ENCLOSURES, article.text))
     text = _LINK.sub(_link_text, _LINK.sub(_link_text, text))  # A picture's caption has links too.
     text = _STYLING.sub("", text)
-    return extracted(Passage(page.line, line) for line in text.split("\n"))
+    return extracted(Passage(article.line, line) for line in text.split("\n"))
+
+
+def extractor_prose(file: OpenFile) -> Iterator[Passage]:
+    """Yield the prose of a file that WikiExtractor wrote, which has each article in a <doc>."""
+    return extracted(lines_in(text_of(file)))
 
 
 def extracted(lines: Iterable[Passage]) -> Iterator[Passage]:

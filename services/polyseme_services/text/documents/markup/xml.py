@@ -3,94 +3,83 @@
 import re
 from collections.abc import Iterator
 
-from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.markup.html import visible
 from polyseme_services.text.documents.markup.paragraphs import Paragraphs
-from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader, roles
+from polyseme_services.text.documents.passages import OpenFile, Passage
 
 _PARAGRAPHS = {
-    *("p", "para", "simpara", "title", "article-title", "subtitle", "l", "li", "td", "th"),
-    *("dt", "dd", "shortdesc", "cmd", "seg", "source", "s", "h1", "h2", "h3", "h4"),
-}
-_BLOCKS = {
-    *("abstract", "caption", "cell", "div", "entry", "item", "label", "list", "listitem"),
-    *("list-item", "member", "row", "sec", "section", "table", "head", "br"),
+    **roles(Role.BLOCK, "p para simpara title article-title subtitle h1 h2 h3 h4"),
+    **roles(Role.BLOCK, "l li td th dt dd shortdesc cmd seg source s"),
 }
 _ROLES = {
-    **dict.fromkeys(_PARAGRAPHS | _BLOCKS, Role.BLOCK),
-    **dict.fromkeys(
-        ("b", "i", "u", "em", "strong", "bold", "italic", "emphasis", "hi"), Role.INLINE
-    ),
-    **dict.fromkeys(("sup", "superscript"), Role.RAISED),
-    **dict.fromkeys(("fn", "footnote", "note"), Role.NOTE),
-    **dict.fromkeys(
-        (
-            *("programlisting", "screen", "synopsis", "cmdsynopsis", "funcsynopsis", "codeblock"),
-            *(
-                "pre",
-                "preformat",
-                "script",
-                "style",
-                "svg",
-                "binary",
-                "math",
-                "tex-math",
-                "formula",
-            ),
-            *("teiHeader", "prolog", "journal-meta", "contrib-group", "aff", "author-notes"),
-            *("pub-date", "history", "permissions", "ref-list", "bibliography", "listBibl"),
-            *("toc", "nav", "related-links", "lb", "pb", "cb", "break"),
-        ),
-        Role.GAP,
-    ),
-    **dict.fromkeys(("indexterm", "del", "fw", "rt", "remark", "draft-comment"), Role.OMITTED),
+    **_PARAGRAPHS,
+    **roles(Role.BLOCK, "abstract caption cell div entry item label list listitem list-item"),
+    **roles(Role.BLOCK, "member row sec section table head br"),
+    **roles(Role.INLINE, "b i u em strong bold italic emphasis hi"),
+    **roles(Role.RAISED, "sup superscript"),
+    **roles(Role.NOTE, "fn footnote note"),
+    **roles(Role.GAP, "programlisting codeblock tex-math svg"),
 }
+"""The roles that hold in every vocabulary."""
+_JATS = "journal-meta contrib-group aff author-notes pub-date history permissions ref-list"
+_DOCBOOK = "screen synopsis cmdsynopsis funcsynopsis bibliography toc math indexterm remark"
+_DITA = "prolog related-links pre screen math indexterm draft-comment"
+_NO_PROSE_BY_ROOTS = {
+    "article book pmc-articleset book-part-wrapper": f"{_JATS} preformat code break {_DOCBOOK}",
+    "set part preface chapter appendix section sect1 sect2 refentry": _DOCBOOK,
+    "TEI TEI.2 teiCorpus": "teiHeader listBibl formula code lb pb cb del fw",
+    "dita topic concept task": _DITA,
+    "reference": f"{_DOCBOOK} {_DITA}",
+    "html feed": "pre script style nav math code del rt",
+    "FictionBook": "binary stylesheet",
+}
+"""The elements that hold no prose in each vocabulary, by the names that its root may have."""
+_WITHIN_WORDS = ("indexterm", "remark", "draft-comment", "del", "fw", "rt")
+"""Those of them that may stand in the middle of a word."""
+_FIELDS_OF_A_RECORD = ("synopsis", "history")
+"""Directly in the root, these show that a <book> or an <article> is neither DocBook nor JATS."""
 _ALSO_INLINE = ("seg", "source", "title", "label")
 _TRANSLATION_FILES = ("tmx", "xliff")
-_NOT_SOURCE_TEXT = {
-    "header",
-    "target",
-    "seg-source",
-    "alt-trans",
-    "note",
-    "prop",
-    "originalData",
-    "context-group",
-}
+_NOT_SOURCE_TEXT = re.compile("header|target|seg-source|alt-trans|note|prop|originalData|context.*")
 _FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
 _NOTE_MARKS = ("bibr", "fn", "table-fn", "aff")
 _ESCAPED_HTML = re.compile(r"</(p|a|b|i|em|strong|div|span|li)>|<(br|p) ?/?>|<img ")
 
 
-def prose(source: Source) -> Iterator[Passage]:
+def prose(file: OpenFile) -> Iterator[Passage]:
     """Yield the prose of an XML file, with the number of each line."""
-    with source.open() as stream:
-        yield from _AnyXml().read(stream, source.name)
+    return _AnyXml(file.source.name).read(file.stream)
 
 
 class _AnyXml(XmlReader):
-    """Knows the common elements of the vocabularies for documents, and infers the others' roles."""
+    """Knows a vocabulary for documents by its root, and infers the roles of other elements."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._source_language = ""
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self._source_language, self._no_prose = "", list[str]()
 
     def role(self, name: str, attributes: dict[str, str]) -> Role:
         """Return an element's role by its name, or else by whether it stands beside text."""
         parent = self.open[-1]
         beside_text = parent.has_text or parent.name in _PARAGRAPHS
         in_text = beside_text or parent.role in (Role.INLINE, Role.RAISED)
-        if parent.name and self.open[1].name in _TRANSLATION_FILES:
+        root = self.open[1].name if parent.name else name
+        if not parent.name:
+            found = (names for roots, names in _NO_PROSE_BY_ROOTS.items() if root in roots.split())
+            self._no_prose = next(found, "").split()
+        elif root in _TRANSLATION_FILES:
             return self._role_in_translation(name, attributes, in_text)
         is_original = parent.name == "choice" and name in ("sic", "abbr", "orig")
         if is_original or attributes.get("break") == "no":
             return Role.OMITTED
-        is_listing = name == "code" and (not in_text or "language" in attributes)
-        if is_listing or attributes.get("ref-type") in _NOTE_MARKS:
+        if attributes.get("ref-type") in _NOTE_MARKS:
             return Role.GAP
-        if beside_text and name in _ALSO_INLINE:
+        is_inline_code = name == "code" and in_text and "language" not in attributes
+        if is_inline_code or (beside_text and name in _ALSO_INLINE):
             return Role.INLINE
+        if name in self._no_prose and not (parent.name == root and name in _FIELDS_OF_A_RECORD):
+            return Role.OMITTED if name in _WITHIN_WORDS else Role.GAP
         return _ROLES.get(name, Role.INLINE if in_text else Role.FIELD)
 
     def add_text(self, prose: Paragraphs, text: str, line: int) -> None:
@@ -108,6 +97,8 @@ class _AnyXml(XmlReader):
         language = attributes.get("srclang", attributes.get("lang", "")).lower().split("-")[0]
         if name in ("header", "tuv") and self._source_language in ("", "*all*"):
             self._source_language = language
-        if name in _NOT_SOURCE_TEXT or (name == "tuv" and language != self._source_language):
+        if _NOT_SOURCE_TEXT.fullmatch(name) or (
+            name == "tuv" and language != self._source_language
+        ):
             return Role.OMITTED
         return Role.GAP if name in _FORMATTING_CODES else Role.INLINE if in_text else Role.BLOCK

@@ -39,6 +39,11 @@ class Role(Enum):
     """It has no prose, and may be in the middle of a word."""
 
 
+def roles(role: Role, names: str) -> dict[str, Role]:
+    """Give one role to each of some elements' names, which have spaces between."""
+    return dict.fromkeys(names.split(), role)
+
+
 @dataclass(slots=True)
 class OpenElement:
     """An element whose end has not been reached. `name` has no prefix."""
@@ -56,7 +61,11 @@ class XmlReader:
     Nothing outside the document is ever loaded, and Expat bounds the expansion of entities.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, file: str, page: int = 0) -> None:
+        """Prepare to read the document that messages call `file`."""
+        self._file = file
+        self.page = page
+        """The number of the slide being read, if any. Passages then have that, and no line."""
         self._body, self._notes = Paragraphs(), Paragraphs()
         self.open = [OpenElement("", Role.BLOCK, self._body)]
         self._ready: list[Passage] = []
@@ -84,44 +93,58 @@ class XmlReader:
             if element.name == name:
                 return
 
-    def read(self, stream: IO[bytes], file: str) -> Iterator[Passage]:
+    def read(self, stream: IO[bytes]) -> Iterator[Passage]:
         """Yield the prose of the XML in `stream`.
 
         Raises:
-            BadFileError: The XML is not well formed, or is past a limit. The message names `file`.
+            BadFileError: The XML is not well formed, or is past a limit.
         """
-        size, problem = 0, f"a tag or a comment of over {_LONGEST_TAG_BYTES >> 20} MiB. Shorten it"
-        try:
-            while size - self._parser.CurrentByteIndex <= _LONGEST_TAG_BYTES:
-                chunk = stream.read(_CHUNK_BYTES)
-                self._parser.Parse(chunk, not chunk)
-                size += len(chunk)
-                if not chunk:
-                    self.end_paragraph(self._body)
-                yield from (*self._ready, *self._body.take())
-                self._ready.clear()
-                if not chunk:
-                    return
-        except expat.ExpatError as error:
-            problem = f"truncated or damaged XML ({expat.ErrorString(error.code)}). Mend it there"
-            if error.code == _ENTITY_BOMB:
-                problem = "entities that expand to over 100 times the file's size. Remove them"
-        except RecursionError:
-            problem = f"elements nested over {_MOST_OPEN_ELEMENTS:,} deep. Add the missing end tags"
-        except (LookupError, ValueError):
-            problem = "XML in an encoding that cannot be read. Save it in UTF-8"
-        raise BadFileError(f"{file}, line {self._parser.CurrentLineNumber}: {problem}.")
+        size = 0
+        while chunk := stream.read(_CHUNK_BYTES):
+            self._parse(chunk)
+            if (size := size + len(chunk)) - self._parser.CurrentByteIndex > _LONGEST_TAG_BYTES:
+                limit = f"{_LONGEST_TAG_BYTES >> 20} MiB"
+                raise self._error(f"a tag or a comment of over {limit}. Shorten it")
+            self._collect(self._body)
+            yield from self._ready
+            self._ready.clear()
+        self._parse(b"")
+        self.end_paragraph(self._body)
+        yield from self._ready
 
     def end_paragraph(self, prose: Paragraphs) -> None:
         """End the paragraph of the body or of a note. The body's is followed by its notes."""
         prose.end_paragraph()
         if prose is self._body:
-            self._ready += (*prose.take(), *self._notes.take())
+            self._collect(prose)
+            self._collect(self._notes)
+
+    def _collect(self, prose: Paragraphs) -> None:
+        """Move the passages that can no longer change to those that are ready to be yielded."""
+        for passage in prose.take():
+            self._ready.append(passage._replace(line=0, page=self.page) if self.page else passage)
+
+    def _parse(self, chunk: bytes) -> None:
+        """Parse the next bytes of the document. An empty chunk is its end."""
+        try:
+            self._parser.Parse(chunk, not chunk)
+        except expat.ExpatError as error:
+            problem = f"truncated or damaged XML ({expat.ErrorString(error.code)}). Mend it there"
+            if error.code == _ENTITY_BOMB:
+                problem = "entities that expand to over 100 times the file's size. Remove them"
+            raise self._error(problem) from None
+        except (LookupError, ValueError):
+            raise self._error("XML in an encoding that cannot be read. Save it in UTF-8") from None
+
+    def _error(self, problem: str) -> BadFileError:
+        """Make the error for a problem on the line that the parser has reached."""
+        return BadFileError(f"{self._file}, line {self._parser.CurrentLineNumber}: {problem}.")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         """Open an element."""
         if len(self.open) > _MOST_OPEN_ELEMENTS:
-            raise RecursionError
+            depth = f"{_MOST_OPEN_ELEMENTS:,} deep"
+            raise self._error(f"elements nested over {depth}. Add the missing end tags")
         self._add_held_text(at_end=False)
         name, parent = name.rpartition(":")[2], self.open[-1]
         role = self.role(name, {key.rpartition(":")[2]: attributes[key] for key in attributes})
@@ -134,9 +157,8 @@ class XmlReader:
             prose.add(" ", self._line)
         elif role is Role.INLINE and parent.role is Role.RAISED:
             role = Role.RAISED
-        self.open.append(
-            OpenElement(name, role, None if role in (Role.GAP, Role.OMITTED) else prose)
-        )
+        has_prose = role not in (Role.GAP, Role.OMITTED)
+        self.open.append(OpenElement(name, role, prose if has_prose else None))
 
     def _end(self, _: str) -> None:
         """Close the innermost element."""

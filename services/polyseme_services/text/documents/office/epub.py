@@ -1,30 +1,27 @@
 """Extracting the prose of an e-book in EPUB."""
 
+import io
 from collections.abc import Iterator
 from zipfile import ZipFile
 
 from polyseme.errors import BadFileError
-from polyseme_services.runtime.store.sources import Source
+from polyseme_services.text.documents.decoding import decoded
 from polyseme_services.text.documents.faults import PartlyReadError
-from polyseme_services.text.documents.markup.html import encoded_prose
+from polyseme_services.text.documents.markup.html import declared_charset, page_prose
 from polyseme_services.text.documents.markup.paragraphs import numbered
 from polyseme_services.text.documents.office.zip_parts import elements, open_package, resolve
-from polyseme_services.text.documents.passages import Passage
-
-_ENCRYPTION = "META-INF/encryption.xml"
+from polyseme_services.text.documents.passages import OpenFile, Passage
 
 
-def prose(source: Source) -> Iterator[Passage]:
+def prose(file: OpenFile) -> Iterator[Passage]:
     """Yield a book's prose in reading order, with each paragraph's number as its line.
 
     Raises:
         BadFileError: The book is damaged, or is encrypted by DRM.
     """
-    with open_package(source) as book:
+    with open_package(source := file.source) as book:
         chapters = _chapters(book)
-        locked = (
-            elements(book, _ENCRYPTION, "CipherReference") if _ENCRYPTION in book.NameToInfo else []
-        )
+        locked = elements(book, "META-INF/encryption.xml", "CipherReference")
         # A book without DRM may list its fonts there.
         if not {resolve("", part.get("URI", "")) for part in locked}.isdisjoint(chapters):
             raise BadFileError(f"{source.name} is encrypted by DRM. Use a copy without it.")
@@ -48,7 +45,9 @@ def _prose_of(book: ZipFile, chapters: list[str], file: str) -> Iterator[Passage
     faults = []
     for chapter in chapters:
         try:
-            yield from encoded_prose(book.read(chapter), f"{file}/{chapter}")
+            page = book.read(chapter)
+            text = decoded(io.BytesIO(page), declared_charset(page)).read()
+            yield from page_prose(text, f"{file}/{chapter}")
         except KeyError:
             faults.append(f"{file} is damaged: {chapter} is missing. Get a new copy.")
         except PartlyReadError as fault:

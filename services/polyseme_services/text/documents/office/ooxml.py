@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import chain
 from zipfile import ZipFile
 
-from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.markup.paragraphs import Paragraphs, numbered
-from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader
+from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader, roles
 from polyseme_services.text.documents.office.zip_parts import elements, open_package, resolve
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.passages import OpenFile, Passage
 
 NO_PROSE_STYLE = re.compile(
     r"(?<![a-z])code(?! of)|preformatted|verbatim|^(toc|contents|index) ?\d|table of figures", re.I
@@ -19,16 +19,16 @@ NO_PROSE_STYLE = re.compile(
 _ROLES = {
     "p": Role.BLOCK,
     "txbxContent": Role.NOTE,
-    **dict.fromkeys(("br", "cr", "tab", "ptab", "sym", "oMath", "fld"), Role.GAP),
+    **roles(Role.GAP, "br cr tab ptab sym oMath fld"),
     # A fallback repeats a text box for older programs, and a change holds the former formatting.
-    **dict.fromkeys(("del", "moveFrom", "rt", "Fallback", "pPrChange", "rPrChange"), Role.OMITTED),
+    **roles(Role.OMITTED, "del moveFrom rt Fallback pPrChange rPrChange"),
 }
 _MARGINAL_PLACEHOLDERS = ("hdr", "ftr", "dt", "sldNum")
 
 
-def word_prose(source: Source) -> Iterator[Passage]:
+def word_prose(file: OpenFile) -> Iterator[Passage]:
     """Yield the paragraphs of a Word file and then its notes, each with its number as its line."""
-    with open_package(source) as package:
+    with open_package(source := file.source) as package:
         main = _related(package, "", "officeDocument")[0]
         styles = {
             _attribute(style.attrib, "styleId")
@@ -38,16 +38,13 @@ def word_prose(source: Source) -> Iterator[Passage]:
             if NO_PROSE_STYLE.search(_attribute(name.attrib, "val"))
         }
         parts = [main, *_related(package, main, "footnotes", "endnotes", "diagramData")]
-        yield from numbered(
-            passage
-            for part in parts
-            for passage in _OfficeXml(styles).read(package.open(part), f"{source.name}/{part}")
-        )
+        read = (_OfficeXml(f"{source.name}/{one}", styles).read(package.open(one)) for one in parts)
+        yield from numbered(chain.from_iterable(read))
 
 
-def slides_prose(source: Source) -> Iterator[Passage]:
+def slides_prose(file: OpenFile) -> Iterator[Passage]:
     """Yield the text of each slide of a PowerPoint file and its notes, with the slide as page."""
-    with open_package(source) as package:
+    with open_package(source := file.source) as package:
         main = _related(package, "", "officeDocument")[0]
         slides = _relationships(package, main, "slide")
         listed = (_attribute(slide.attrib, "id") for slide in elements(package, main, "sldId"))
@@ -56,15 +53,14 @@ def slides_prose(source: Source) -> Iterator[Passage]:
             for part in (slide, *_related(package, slide, "diagramData", "notesSlide")):
                 if part not in seen:
                     seen.add(part)
-                    passages = _OfficeXml(set()).read(package.open(part), f"{source.name}/{part}")
-                    yield from (passage._replace(line=0, page=page) for passage in passages)
+                    reader = _OfficeXml(f"{source.name}/{part}", set(), page)
+                    yield from reader.read(package.open(part))
 
 
 def _relationships(package: ZipFile, part: str, *kinds: str) -> dict[str, str]:
     """Return the parts of these kinds to which a part refers, by the ids that it uses for them."""
     folder, name = posixpath.split(part)
-    if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) not in package.NameToInfo:
-        return {}
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
     return {
         link.attrib["Id"]: resolve(part, link.attrib["Target"])
         for link in elements(package, listing, "Relationship")
@@ -85,8 +81,8 @@ def _attribute(attributes: dict[str, str], name: str) -> str:
 class _OfficeXml(XmlReader):
     """Reads a part of a Word or PowerPoint file, without the paragraphs in `omitted_styles`."""
 
-    def __init__(self, omitted_styles: set[str]) -> None:
-        super().__init__()
+    def __init__(self, file: str, omitted_styles: set[str], page: int = 0) -> None:
+        super().__init__(file, page)
         self._omitted_styles = omitted_styles
 
     def role(self, name: str, attributes: dict[str, str]) -> Role:

@@ -4,60 +4,52 @@ import re
 from collections.abc import Iterator
 
 from polyseme.errors import BadFileError
-from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.documents.markup.paragraphs import Paragraphs, numbered
-from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader
+from polyseme_services.text.documents.markup.xml_reader import Role, XmlReader, roles
 from polyseme_services.text.documents.office.ooxml import NO_PROSE_STYLE
 from polyseme_services.text.documents.office.zip_parts import elements, open_package
-from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.documents.passages import OpenFile, Passage
 
-_MANIFEST = "META-INF/manifest.xml"
 _ROLES = {
-    **dict.fromkeys(("p", "h", "page"), Role.BLOCK),
-    **dict.fromkeys(("note", "frame", "custom-shape"), Role.NOTE),
-    **dict.fromkeys(("s", "tab", "line-break", "page-number", "object"), Role.GAP),
-    **dict.fromkeys(
-        (
-            *("tracked-changes", "annotation", "note-citation", "ruby-text", "binary-data"),
-            *("table-of-content", "alphabetical-index", "illustration-index", "table-index"),
-            *("title", "desc", "script", "number", "header-decl", "footer-decl", "date-time-decl"),
-            *("number-style", "date-style", "time-style", "currency-style", "percentage-style"),
-        ),
-        Role.OMITTED,
-    ),
+    **roles(Role.BLOCK, "p h page"),
+    **roles(Role.NOTE, "note frame custom-shape"),
+    **roles(Role.GAP, "s tab line-break page-number object"),
+    **roles(Role.OMITTED, "tracked-changes annotation note-citation ruby-text binary-data"),
+    **roles(Role.OMITTED, "table-of-content alphabetical-index illustration-index table-index"),
+    **roles(Role.OMITTED, "title desc script number header-decl footer-decl date-time-decl"),
+    **roles(Role.OMITTED, "number-style date-style time-style currency-style percentage-style"),
 }
 _MARGINAL_FRAMES = ("header", "footer", "date-time", "page-number")
 
 
-def text_prose(source: Source) -> Iterator[Passage]:
+def text_prose(file: OpenFile) -> Iterator[Passage]:
     """Yield the paragraphs of a text document, each with its number as its line."""
-    return numbered(passage._replace(page=0) for passage in slides_prose(source))
+    return numbered(prose(file))
 
 
-def slides_prose(source: Source) -> Iterator[Passage]:
-    """Yield the text of each slide of a presentation and its notes, with the slide as page.
+def prose(file: OpenFile) -> Iterator[Passage]:
+    """Yield the text of a document. That of a presentation and its notes has the slide as page.
 
     Raises:
         BadFileError: The file is damaged or encrypted.
     """
-    with open_package(source) as package:
-        if _MANIFEST in package.NameToInfo and elements(package, _MANIFEST, "encryption-data"):
+    with open_package(source := file.source) as package:
+        if elements(package, "META-INF/manifest.xml", "encryption-data"):
             raise BadFileError(f"{source.name} is encrypted. Save a copy without a password.")
-        for passage in _Content().read(package.open("content.xml"), f"{source.name}/content.xml"):
-            yield passage._replace(line=0, page=passage.line)
+        yield from _Content(f"{source.name}/content.xml").read(package.open("content.xml"))
 
 
 class _Content(XmlReader):
-    """Reads a document's content, and gives each passage the number of its slide as its line."""
+    """Reads the part of a document that holds its text, and counts any slides as pages."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._slide, self._style = 0, ""
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self._style = ""
         self._role_by_style: dict[str, Role] = {}
 
     def role(self, name: str, attributes: dict[str, str]) -> Role:
         """Return an element's role by its style or name. Styles are defined before their use."""
-        self._slide += name == "page"
+        self.page += name == "page"
         if name == "style":
             self._style = attributes.get("name", "")
         if name == "style" and _is_for_no_prose(attributes.get("parent-style-name", "")):
@@ -78,7 +70,7 @@ class _Content(XmlReader):
 
     def add_text(self, prose: Paragraphs, text: str, line: int) -> None:
         """Add text, in which a line break is only a space."""
-        super().add_text(prose, text.replace("\n", " "), self._slide)
+        super().add_text(prose, text.replace("\n", " "), line)
 
 
 def _is_for_no_prose(style: str) -> bool:

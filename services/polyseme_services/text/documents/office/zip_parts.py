@@ -11,23 +11,14 @@ from polyseme.errors import BadFileError
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-
 
 @contextmanager
 def open_package(source: Source) -> Iterator[ZipFile]:
     """Open a document's zip file, within the limits on archives.
 
     Raises:
-        BadFileError: The document is protected by a password, or a part that the `with` block reads
-            is missing or damaged.
+        BadFileError: A part that the `with` block reads is missing or damaged.
     """
-    with source.open() as stream:
-        if stream.peek().startswith(_COMPOUND_FILE):
-            raise BadFileError(
-                f"{source.name} is encrypted with a password, or is in Office's format of before "
-                "2007. Save a copy in today's format, without a password."
-            )
     with open_zip(source) as package:
         try:
             yield package
@@ -36,7 +27,12 @@ def open_package(source: Source) -> Iterator[ZipFile]:
 
 
 def elements(package: ZipFile, part: str, name: str) -> list[ElementTree.Element]:
-    """Return the elements of a part that have this name, in any namespace, in their order."""
+    """Return the elements of a part that have this name, in any namespace, in their order.
+
+    A part that is not there has none.
+    """
+    if part not in package.NameToInfo:
+        return []
     return ElementTree.fromstring(package.read(part)).findall(f".//{{*}}{name}")
 
 

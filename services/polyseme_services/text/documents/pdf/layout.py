@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from itertools import islice, pairwise
 
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.pdf.lines import Line, Page
+from polyseme_services.text.documents.pdf.lines import PdfLine, PdfPage
 
 _PAGES_AHEAD = 50
 """So many pages are surveyed at a time, before any of them is read."""
@@ -38,7 +38,7 @@ _USUAL_SPACING = 1.3
 _LONGEST_ENTRY_END = 80
 """The most characters from the end of a dot leader to the end of its line."""
 
-_Lines = list[Line | None]
+_Lines = list[PdfLine | None]
 _NUMBER = re.compile(r"\d{1,9}")
 _NUMERAL = re.compile(r"\d+|\b[ivxlc]+\b")
 _PAGE_NUMBER = re.compile(r"[\W_]*(\d+|[ivxlc]+)[\W_]*")
@@ -49,7 +49,7 @@ _NOTE_NUMBER = re.compile(r"^\d{1,3}(?=[A-Z][a-z])")
 _WORD_END = re.compile(r"[ \u2e80-\uffff]")  # Chinese and Japanese lines may break anywhere.
 
 
-class Layout:
+class PdfLayout:
     """Reads the pages of one document, and learns from them how its body and margins are set."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class Layout:
         self._spacings: Counter[float] = Counter()
         self._sentence_ends: Counter[bool] = Counter()
 
-    def passages(self, pages: Iterator[Page]) -> Iterator[Passage]:
+    def passages(self, pages: Iterator[PdfPage]) -> Iterator[Passage]:
         """Yield the lines of prose. Footnotes wait for the end of the sentence that they break."""
         held: list[Passage] = []
         before = last = None
@@ -89,7 +89,7 @@ class Layout:
             yield Passage(0, last.text, page=last_page)
         yield from held
 
-    def _divided(self, pages: Iterator[Page]) -> Iterator[tuple[int, _Lines, _Lines]]:
+    def _divided(self, pages: Iterator[PdfPage]) -> Iterator[tuple[int, _Lines, _Lines]]:
         """Yield each page's number, body and footnotes, without running headers and footers."""
         while ahead := list(enumerate(islice(pages, _PAGES_AHEAD), self._surveyed + 1)):
             for number, page in ahead:
@@ -98,23 +98,18 @@ class Layout:
             self._column = _NARROWEST_COLUMN_SHARE * (_commonest(self._widths) or _USUAL_COLUMN)
             self._spacing = _commonest(self._spacings) or _USUAL_SPACING
             for number, page in ahead:
-                running = {
-                    line for line in _marginal_lines(page) if self._is_running(line, number, page)
-                }
+                running = {x for x in _marginal_lines(page) if self._is_running(x, number, page)}
                 lines = [line for line in page.lines if line not in running]
                 if page.is_picture and not lines:
                     self.scanned.append(number)
                 if page.is_unmapped:
                     self.unmapped.append(number)
-                ends = (
-                    end
-                    for end, line in enumerate(lines, 1)
-                    if line.size >= _LEAST_BODY_SIZE * self._size
-                )
+                least = _LEAST_BODY_SIZE * self._size
+                ends = (end for end, line in enumerate(lines, 1) if line.size >= least)
                 end, prose = max(ends, default=len(lines)), list(self._prose(lines))
                 yield number, prose[:end], prose[end:]
 
-    def _prose(self, lines: list[Line]) -> Iterator[Line | None]:
+    def _prose(self, lines: list[PdfLine]) -> Iterator[PdfLine | None]:
         """Yield a page's lines, with None for each of code, of a table of contents or an index."""
         has_code = self._sentence_ends[True] <= _MOST_CODE_SHARE * self._sentence_ends.total()
         entries = {line for line in lines if _LEADER.search(line.text[-_LONGEST_ENTRY_END:])}
@@ -129,18 +124,14 @@ class Layout:
                 and not above.text.endswith((":", "."))
                 and self._runs_on(None, above, line)
             )
-            yield (
-                None
-                if is_entry or (has_code and line.is_monospaced and not ends_sentence)
-                else line
-            )
+            is_code = has_code and line.is_monospaced and not ends_sentence
+            yield None if is_entry or is_code else line
 
-    def _survey(self, number: int, page: Page) -> None:
+    def _survey(self, number: int, page: PdfPage) -> None:
         """Count the sizes, spacings, widths and marginal lines of the page with this number."""
         self._surveyed = number
-        self._marginal.update(
-            {key for line in _marginal_lines(page) for key in _keys(line, number)}
-        )
+        keys = (key for line in _marginal_lines(page) for key in _keys(line, number))
+        self._marginal.update(set(keys))
         for line in page.lines:
             self._sizes[line.size] += 0 if line.is_monospaced else len(line.text)
             self._sentence_ends[line.is_monospaced] += bool(_SENTENCE_END.search(line.text))
@@ -149,7 +140,7 @@ class Layout:
                 self._spacings[round((above.y - below.y) / above.size, 1)] += 1
                 self._widths[round(above.width / above.size)] += len(above.text)
 
-    def _is_running(self, line: Line, number: int, page: Page) -> bool:
+    def _is_running(self, line: PdfLine, number: int, page: PdfPage) -> bool:
         """Tell whether a line in the margin of the page with this number is a header or footer."""
         by_words, *by_number = _keys(line, number)
         # The numbers of headings may keep step with those of the pages, by chance.
@@ -159,7 +150,7 @@ class Layout:
         least = _LEAST_REPEATS - (self._surveyed < 2 * _LEAST_REPEATS)
         return repeats >= least or bool(_PAGE_NUMBER.fullmatch(line.text))
 
-    def _runs_on(self, before: Line | None, line: Line, after: Line) -> bool:
+    def _runs_on(self, before: PdfLine | None, line: PdfLine, after: PdfLine) -> bool:
         """Tell whether a paragraph goes on from a line to the next, given the line before it."""
         word = len(_WORD_END.split(after.text, 1)[0])
         column = max(after.width, before.width if before else 0, self._column * line.size)
@@ -179,7 +170,7 @@ def _commonest(counts: Counter[float]) -> float:
     return max(counts, key=counts.__getitem__, default=0)
 
 
-def _keys(line: Line, number: int) -> list[Hashable]:
+def _keys(line: PdfLine, number: int) -> list[Hashable]:
     """Return what recurs from page to page if this line of page `number` is a running header.
 
     That is its height with its words, or with the difference of a number in it from the page's.
@@ -188,7 +179,7 @@ def _keys(line: Line, number: int) -> list[Hashable]:
     return [(round(line.y), key) for key in (_NUMERAL.sub("", line.text), *offsets)]
 
 
-def _marginal_lines(page: Page) -> Iterator[Line]:
+def _marginal_lines(page: PdfPage) -> Iterator[PdfLine]:
     """Yield the lines at the top and bottom of a page that may be running headers or footers.
 
     Such lines are in the margin, or are near it with a gap between them and the body. One that ends

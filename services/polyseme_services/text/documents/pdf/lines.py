@@ -2,8 +2,8 @@
 
 It runs in a process of its own, since a damaged file can crash or hang PDFium, which is not safe in
 threads either. It imports nothing of Polyseme, so that it starts quickly. Its argument is the file.
-For each page it prints a line of JSON with the fields of a `Page`. Its exit status is `ENCRYPTED`
-if the file needs a password.
+For each page it prints a line of JSON with the fields of a `PdfPage`. Its exit status is
+`ENCRYPTED` if the file needs a password.
 """
 
 import ctypes
@@ -49,35 +49,36 @@ _LEAST_SCANNED_SHARE = 0.5
 """The share of a page with some text that pictures must cover, for it to count as scanned."""
 
 
-class Line(NamedTuple):
+class PdfLine(NamedTuple):
     """A line of a page. Lengths are in points, and `y` is the height of its baseline."""
 
     text: str
     y: float
     width: float
-    """It is 0 for a row of a table, which no sentence has filled."""
+    """A row of a table is given the width 0, so that it never passes for a full line of prose."""
     size: float
     is_bold: bool
     is_monospaced: bool
 
 
-class Page(NamedTuple):
-    """A page's lines in the order in which they are drawn, and why it may have no others."""
+class PdfPage(NamedTuple):
+    """A page's lines, in the order in which they are drawn, with signs that text is missing."""
 
-    lines: list[Line]
+    lines: list[PdfLine]
     bottom: float
+    """The height of its lower edge in points, on the scale of each line's `y`."""
     top: float
     is_picture: bool
+    """Whether it has pictures and hardly any text, as a scanned page has."""
     is_unmapped: bool
     """Whether much of its text is in fonts that do not say which characters they show."""
 
 
 class _Word(NamedTuple):
-    """A word, with the indices of its first and last character, and its baseline's height."""
+    """A word, with the indices of its characters, and its baseline's height."""
 
     text: str
-    first: int
-    last: int
+    indices: range
     y: float
     size: float
     font: bytes
@@ -96,7 +97,7 @@ class _TextPage:
         self._text = "".join(map(chr, codes))
         self.unmapped = 0
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[PdfLine]:
         """Yield the lines. A word starts one if it is not level with the words before it."""
         words: list[_Word] = []
         level = None
@@ -113,15 +114,12 @@ class _TextPage:
         """Describe a word, without its footnote marks. An unreadable or slanting one gives None."""
         pdfium, handle, kept = self._pdfium, self._handle, range(*found.span())
         text, middle = found[0], kept[len(kept) // 2]
-        if any(
-            pdfium.FPDFText_HasUnicodeMapError(handle, index) for index in kept
-        ) or _UNREADABLE.search(text):
+        lacks_unicode = any(pdfium.FPDFText_HasUnicodeMapError(handle, index) for index in kept)
+        if lacks_unicode or _UNREADABLE.search(text):
             self.unmapped += len(text)
             return None
         if _DIGITS.search(text) and not text.isdigit():
-            middle = max(
-                kept, key=lambda i: (round(self._place(i)[1]), not self._text[i].isdigit())
-            )
+            middle = max(kept, key=self._prominence)
             text = self._without_marks(kept, middle)
         y, size = self._place(middle)
         if not size:
@@ -129,23 +127,19 @@ class _TextPage:
         font = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
         pdfium.FPDFText_GetFontInfo(handle, middle, font, len(font), None)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return _Word(
-            text.replace("\x02", "-"), kept[0], kept[-1], y, size, font.value.split(b"+")[-1]
-        )
+        return _Word(text.replace("\x02", "-"), kept, y, size, font.value.split(b"+")[-1])
+
+    def _prominence(self, index: int) -> tuple[int, bool]:
+        """Rank a word's characters by how surely each is on its baseline: large, and no digit."""
+        return round(self._place(index)[1]), not self._text[index].isdigit()
 
     def _without_marks(self, word: range, reference: int) -> str:
         """Return the word at these indices, without digits raised above the `reference` one."""
         y, size = self._place(reference)
-        raised = (
-            i
-            for i in word
-            if self._text[i].isdigit() and self._place(i)[0] > y + _LEAST_RAISE * size
-        )
-        marks = set(raised)
-        return _MARKS.sub(
-            lambda mark: " " if mark[1] else "",
-            "".join("\0" if i in marks else self._text[i] for i in word),
-        ).strip()
+        digits = (i for i in word if self._text[i].isdigit())
+        marks = {i for i in digits if self._place(i)[0] > y + _LEAST_RAISE * size}
+        marked = "".join("\0" if i in marks else self._text[i] for i in word)
+        return _MARKS.sub(lambda mark: " " if mark[1] else "", marked).strip()
 
     def _place(self, index: int) -> tuple[float, float]:
         """Return the height of a character's baseline, across its line, and its size.
@@ -175,34 +169,28 @@ class _TextPage:
         self._pdfium.FPDFText_GetCharOrigin(self._handle, index, x, y)
         return x.value, y.value
 
-    def _line(self, words: list[_Word]) -> Line:
+    def _line(self, words: list[_Word]) -> PdfLine:
         """Join words into a line, which has the height and size of most of its characters."""
         sizes: Counter[float] = Counter()
         for word in words:
             sizes[word.size] += len(word.text)
         usual = max(words, key=lambda word: sizes[word.size])
         fonts = {word.font for word in words if any(map(str.isalnum, word.text))} or {usual.font}
-        said = (
-            word
-            for word in words
-            if not (
-                word.y > usual.y + _LEAST_RAISE * usual.size
-                and word.text.replace(",", "").isdigit()
-            )
-        )
-        gaps = (self._distance(one.last, other.first) for one, other in pairwise(words))
+        raised = usual.y + _LEAST_RAISE * usual.size
+        said = (one for one in words if one.y <= raised or not one.text.replace(",", "").isdigit())
+        gaps = (self._distance(one.indices[-1], other.indices[0]) for one, other in pairwise(words))
         is_row = max(gaps, default=0) > _WIDEST_SPACE * usual.size
-        return Line(
+        return PdfLine(
             _LETTER_SPACE.sub("", " ".join(word.text for word in said)),
             usual.y,
-            0 if is_row else self._distance(words[0].first, words[-1].last),
+            0 if is_row else self._distance(words[0].indices[0], words[-1].indices[-1]),
             round(usual.size, 1) or usual.size,
             all(map(_BOLD.search, fonts)),
             all(map(_MONOSPACED.search, fonts)),
         )
 
 
-def _read_page(page: Any) -> Page:
+def _read_page(page: Any) -> PdfPage:
     """Return the lines of a page of pypdfium2."""
     from pypdfium2 import raw
 
@@ -214,13 +202,8 @@ def _read_page(page: Any) -> Page:
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
     is_picture = covered > _LEAST_SCANNED_SHARE * math.prod(page.get_size()) * bool(lines)
     _, bottom, _, top = page.get_bbox()
-    return Page(
-        lines,
-        bottom,
-        top,
-        is_picture,
-        text.unmapped > _MOST_UNMAPPED_SHARE * (text.unmapped + readable),
-    )
+    is_unmapped = text.unmapped > _MOST_UNMAPPED_SHARE * (text.unmapped + readable)
+    return PdfPage(lines, bottom, top, is_picture, is_unmapped)
 
 
 def main(path: str) -> None:

@@ -2,40 +2,45 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, TextIO
 
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.records.prose_fields import Record, is_document
+from polyseme_services.text.documents.decoding import text_of
+from polyseme_services.text.documents.passages import OpenFile
+from polyseme_services.text.documents.records.prose_fields import Record, has_own_text, is_document
 
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,:]*")
 _CHUNK_CHARACTERS = 1 << 20
 _MOST_FIELDS = 100
+"""An object with more keys than this holds records by their ids."""
 _LONGEST_RECORD = 1 << 27
 
 
-def line_records(lines: Iterable[Passage]) -> Iterator[Record]:
+def line_records(file: OpenFile) -> Iterator[Record]:
     """Yield the object on each line of JSON Lines. A line without one gives no fields."""
-    for number, line, *_ in (line for line in lines if line.text.strip()):
+    for number, line in enumerate(text_of(file), 1):
         try:
-            yield number, _fields(_DECODER.decode(line.rstrip(", \n")))
+            if line.strip():
+                yield number, _fields(_DECODER.decode(line.rstrip(", \n")))
         except (ValueError, RecursionError):
             yield number, {}
 
 
-def array_records(source: Source, text: TextIO) -> Iterator[Record]:
+def array_records(file: OpenFile) -> Iterator[Record]:
     """Yield the items of a JSON array, or those of the arrays of objects that an object holds.
+
+    An object whose arrays only accompany its own text, as comments do a post's, is one record.
 
     Raises:
         BadFileError: The file is not JSON. The message gives the line.
     """
-    values = _Values(source, text)
+    values = _Values(file.source, text_of(file))
     while start := values.peek():
         if start == "[":
             yield from values.items()
-        elif start == "{":
+        elif start == "{" and not has_own_text(values.object_ahead()):
             yield from _object_records(values)
         else:
             yield values.line, _fields(values.take())
@@ -84,6 +89,13 @@ class _Values:
     def ahead(self) -> str:
         """Return enough of the text that comes next to show an array's first item."""
         return self._buffer[self._at : self._at + 200]
+
+    def object_ahead(self) -> dict[str, Any]:
+        """Return the object that comes next without taking it, or {} if it is not all at hand."""
+        try:
+            return dict(_DECODER.raw_decode(self._buffer, self._at)[0])
+        except json.JSONDecodeError:
+            return {}
 
     def until(self, closing: str) -> Iterator[None]:
         """Enter an array or an object, and yield before each of its entries up to `closing`."""

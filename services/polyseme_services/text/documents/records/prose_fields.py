@@ -19,6 +19,8 @@ _DOMINANCE = 4
 """Of several columns of prose, one is obvious if it has this many times the words of any other."""
 _CHARACTERS_SAMPLED = 1_000
 _FIELDS_SHOWN = 20
+_LONGEST_PATH = 500
+"""A field's name keeps this much of the keys above it, which each key below would copy."""
 # A run of letters before a space or a stop, or two letters of a script that has no spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{2}|[^\s\d!-@\[-`{-~](?=[.,;:!?)\"']*(?:\s|$))")
 
@@ -38,11 +40,12 @@ def strings_in(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
         yield path, value.decode(errors="replace")
     elif isinstance(value, dict):
         for key, item in value.items():
-            is_index = path and key.isdigit()
-            yield from strings_in(item, path if is_index else f"{path}.{key}" if path else key)
+            above = path[-_LONGEST_PATH:]
+            name = above if key.isdigit() else f"{above}.{key}"
+            yield from strings_in(item, name if path else key)
     elif isinstance(value, list):
         for item in value:
-            yield from strings_in(item, path)
+            yield from strings_in(item, path[-_LONGEST_PATH:])
 
 
 def named_field(names: Collection[str], wanted: str) -> str:
@@ -62,6 +65,15 @@ def is_document(fields: dict[str, Any]) -> bool:
     prose = (text for _, text in strings_in(fields) if is_prose([text]))
     words = list(map(_count_words, islice(prose, 2)))
     return bool(named_field(fields, "")) or len(words) > 1 or sum(words) >= _DOCUMENT_WORDS
+
+
+def has_own_text(fields: dict[str, Any]) -> bool:
+    """Tell whether a JSON object has arrays of objects, and beside them a text that matters too."""
+    lists = {key: value for key, value in fields.items() if isinstance(value, list)}
+    arrays = {key for key, items in lists.items() if items and isinstance(items[0], dict)}
+    own = {key: value for key, value in fields.items() if key not in arrays}
+    matters = named_field(own, "") or _DOMINANCE * _prose_length(own) > _prose_length(fields)
+    return bool(arrays and matters)
 
 
 def choose_field(records: Iterable[Record], wanted: str, file: str) -> str:
@@ -90,6 +102,11 @@ def choose_field(records: Iterable[Record], wanted: str, file: str) -> str:
         problem, names = "several fields of prose:", rivals
     listed = ", ".join(map(quoted, names[:_FIELDS_SHOWN]))
     raise BadFileError(f"{file} has {problem} {listed}. Name one with `text_field`.")
+
+
+def _prose_length(value: Any) -> int:
+    """Count the characters of those strings within a value that are as long as sentences."""
+    return sum(len(text) for _, text in strings_in(value) if is_prose([text]))
 
 
 def _count_words(text: str) -> int:

@@ -4,6 +4,7 @@ import lzma
 import stat
 import tarfile
 import zipfile
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from polyseme import BadFileError
 from polyseme_services.corpus import batches
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.runtime.store import sources, zips
-from polyseme_services.text.documents import formats
+from polyseme_services.text.documents.markup import wiki
 from tests.made import corpus_of, damaged_copies, invented_words, sentences_of, source_of
 
 PUMP, VALVE = "The pump hums.", "A valve leaks."
@@ -122,10 +123,23 @@ def test_a_document_that_fails_late_leaves_none_of_its_words(tmp_path, monkeypat
     assert place_of(corpus, "valve") == ("a.zip/c", 1)
 
 
-def test_a_readers_own_exception_becomes_a_note(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "FORMATS", [formats.Format(lambda _: {}["oops"], (".odd",))])
-    corpus = read(tmp_path, zipped({"a.odd": VALVE, "b": PUMP}), "a.zip")
-    assert corpus.manifest["notes"] == ["Left out: a.zip/a.odd: truncated or damaged ('oops')."]
+def failing_with(error, folder, monkeypatch):
+    monkeypatch.setattr(wiki, "lines_in", Mock(side_effect=error))
+    return read(folder, zipped({"a": '<doc id="1">', "b": PUMP}), "a.zip")
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [(KeyError("oops"), "truncated or damaged ('oops')."), (MemoryError(), "too little memory")],
+)
+def test_a_readers_own_exception_becomes_a_note(tmp_path, monkeypatch, error, cause):
+    [note] = failing_with(error, tmp_path, monkeypatch).manifest["notes"]
+    assert note.startswith(f"Left out: a.zip/a: {cause}")
+
+
+def test_a_missing_library_is_not_blamed_on_the_file(tmp_path, monkeypatch):
+    with pytest.raises(ImportError):
+        failing_with(ImportError(), tmp_path, monkeypatch)
 
 
 def encrypted(content):

@@ -3,6 +3,7 @@ import html
 import numpy as np
 import pytest
 
+from polyseme import BadFileError
 from polyseme_services.text.documents.faults import PartlyReadError
 from polyseme_services.text.documents.markup.html import visible
 from tests.documents import paragraphs_of, passages_of, placed, random_sentences
@@ -24,7 +25,7 @@ LINKS = "<li><a href=a>Birds</a><li><a href=b>Fish</a>"
         "<div class=navheader><table><tr><th>4.2. Herons<tr><td><a href=a>Prev</a></table></div>",
         "<p>Following page: <a rel=next href=b>Egrets</a></p>",
         "<pre>print('Done.')</pre><math><mi>x</mi></math><svg><text>A label.</text></svg>",
-        "<p hidden>Unseen.<p style='DISPLAY: none'>Unseen.<div aria-hidden=true>Unseen.</div>",
+        "<p hidden>Unseen.<p style='DISPLAY: none'>Unseen.<i aria-hidden=true>search</i>",
         "<body hidden><div class=has-sidebar><a href=#top></a>",
         "<a href=a>Back</a> | <a href=b><b>Onward</b></a><br>",
         "<sup>",
@@ -62,6 +63,35 @@ def test_a_sentence_reads_as_it_is_shown(markup, text):
 )
 def test_a_page_is_decoded_as_it_declares(tmp_path, start, encoding):
     assert paragraphs_of(tmp_path, "a.htm", f"{start}<p>Цапля".encode(encoding)) == ["Цапля"]
+
+
+def test_a_page_in_an_undeclared_encoding_is_refused(tmp_path):
+    with pytest.raises(BadFileError, match="not UTF-8"):
+        paragraphs_of(tmp_path, "a.htm", "<p>Цапля стояла в воде.".encode("cp1251"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Where is the heron? Ask {} now!",
+        "It was seen by {} in 2020.",
+        "Tell {} of the RSPB.",
+        'Then {} said "go."',
+        "<p>นกกระสายืนอยู่ในน้ำ {} เห็นมัน</p>",
+    ],
+)
+@pytest.mark.parametrize("attribute", ["class='content with-sidebar'", "aria-hidden=true"])
+def test_no_guess_removes_a_sentence(text, attribute):
+    page = f"<div {attribute}>{text.format('<a href=a>Bo</a>')}</div>"
+    assert placed(visible(page)) == [(1, text.format("Bo").strip("</p>"))]
+
+
+def test_a_page_that_is_preformatted_is_read_unless_it_is_code(tmp_path):
+    page = "<h1>Birds</h1>\n<pre class=a>Waders\n\n{}\n</pre>"
+    found = placed(passages_of(tmp_path, "a.html", page.format(TEXT.replace(" in", "\n in"))))
+    assert found == [(1, "Birds"), (2, "Waders"), (4, TEXT)]
+    code = "for (n = 0; n != 9; n++)\n    wade(birds[n]); /* Or fly. */"
+    assert paragraphs_of(tmp_path, "a.html", page.format(code)) == ["Birds"]
 
 
 def test_a_stray_byte_spoils_no_other_word(tmp_path):

@@ -16,7 +16,7 @@ TEXT = "The heron stood in the shallows."
         f"<div>\n\n    {TEXT}\n\n</div>",
         f"!!! tip\n\n    ```\n    wade\n    ```\n\n    {TEXT}",
         f"- [Birds](#birds)\n- [Fish](#fish)\n\n{TEXT}",
-        f"import Tabs from './tabs'\n\n:::note\n{TEXT}\n:::\n\n$$\n\\alpha\n$$",
+        f":::note\n{TEXT}\n:::\n\n$$\n\\alpha\n$$",
         f"> [!TIP]\n> {TEXT}[^first] {{: .wide }}",
         f"<!--\n\n{TEXT}",
         TEXT.replace("heron", "<script>heron"),
@@ -25,6 +25,30 @@ TEXT = "The heron stood in the shallows."
 )
 def test_only_prose_is_read_and_none_is_lost(tmp_path, document):
     assert paragraphs_of(tmp_path, "a.md", document) == [TEXT]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        f"$$ is cheap\n\n{TEXT}\n\nvery costly $$",
+        "It is $5 for C:\\dir and $6 otherwise.",
+        "export default values are used when nothing is set.",
+    ],
+)
+def test_prose_that_resembles_a_formula_or_code_is_kept(tmp_path, document):
+    assert paragraphs_of(tmp_path, "a.md", document) == document.split("\n\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "document", "expected"),
+    [
+        ("a.mdx", f"import Tabs from './tabs'\n\nexport const a = 1\n\n{TEXT}", [TEXT]),
+        ("a.md", f":::note Mind the mud\n{TEXT}\n:::", ["Mind the mud", TEXT]),
+        ("a.md", "Use the <select> element for lists", ["Use the element for lists"]),
+    ],
+)
+def test_only_the_marks_of_extensions_and_tags_go(tmp_path, name, document, expected):
+    assert paragraphs_of(tmp_path, name, document) == expected
 
 
 def test_padding_and_an_indented_list_change_nothing(tmp_path):

@@ -4,23 +4,24 @@ import numpy as np
 import pytest
 
 from polyseme_services.text.documents.markup import wiki
-from tests.documents import random_sentences
-from tests.made import source_of
+from polyseme_services.text.documents.passages import WikiArticle
+from tests.documents import passages_of, random_sentences
 
 
 def lines_of(markup):
-    return [" ".join(passage.text.split()) for passage in wiki.page_prose(wiki.Page(1, markup))]
+    return [
+        " ".join(passage.text.split()) for passage in wiki.article_prose(WikiArticle(1, markup))
+    ]
 
 
 def test_a_category_is_no_prose_in_any_language(tmp_path):
     markup = "[[Dune: Part Two]] won.\n[[category : Long films]] [[Kategorie: Lange Filme]]"
-    source = source_of(
+    [page] = passages_of(
         tmp_path,
+        "a.xml",
         '<mediawiki><namespace key="14">Kategorie</namespace>'
         f"<page><revision><text>{markup}</text></revision></page></mediawiki>",
     )
-    with source.open() as stream:
-        [page] = wiki.dump_pages(source, stream)
     assert lines_of(page.text) == ["Dune: Part Two won."]
 
 

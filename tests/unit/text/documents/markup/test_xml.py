@@ -39,6 +39,20 @@ def test_each_vocabulary_gives_its_prose(tmp_path, document):
     assert paragraphs_of(tmp_path, "a.xml", document) == [TEXT, NOTE]
 
 
+@pytest.mark.parametrize(
+    ("root", "one", "other"),
+    [
+        ("films", "synopsis", "script"),
+        ("beers", "style", "remark"),
+        ("laws", "code", "permissions"),
+        ("book", "synopsis", "history"),
+    ],
+)
+def test_one_vocabularys_names_do_not_hold_in_another(tmp_path, root, one, other):
+    document = f"<{root}><{one}>{TEXT}</{one}><{other}>{NOTE}</{other}></{root}>"
+    assert paragraphs_of(tmp_path, "a.xml", document) == [TEXT, NOTE]
+
+
 def test_no_other_file_is_read(tmp_path):
     (secret := tmp_path / "secret.txt").write_text("secret")
     document = f'<!DOCTYPE p [<!ENTITY a SYSTEM "{secret.as_uri()}">]><p>{TEXT}&a;</p>'

@@ -134,7 +134,7 @@ def test_a_book_is_read_in_the_order_of_its_spine(tmp_path):
         ("a.docx", zipped({"other": ""}), "damaged"),
         ("a.pptx", zipped({"_rels/.rels": "<a"}), "damaged"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(500), r"Save it as \.docx"),
-        ("a.txt", b"% A draft\n\\documentclass{book}", "LaTeX.*pandoc"),
+        ("a", b"% A draft\n\\documentclass{book}", "LaTeX.*pandoc"),
     ],
     ids=range(7),
 )

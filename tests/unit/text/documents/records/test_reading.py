@@ -11,7 +11,7 @@ from pyarrow import parquet
 from polyseme import BadFileError
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.text.documents.passages import Passage
-from polyseme_services.text.documents.records import json_records, table_records
+from polyseme_services.text.documents.records import json_records, prose_fields, table_records
 from tests.made import corpus_of, invented_words, sentences_of, source_of
 
 TEXTS = ["The kettle boils fast, and is quiet.", "Its lid came off after a month."]
@@ -58,6 +58,7 @@ FORMS = [
     ("a.json", json.dumps({"total": 2, "tags": ["new"], "data": RECORDS}, indent=1), "comment"),
     ("a.json", json.dumps({"version": 1, "reviews": TEXTS}), "reviews"),
     ("a.json", json.dumps([{"turns": [{"says": text} for text in TEXTS]}]), "turns.says"),
+    ("a.json", json.dumps({"replies": [{"text": "Thanks"}], "body": " ".join(TEXTS)}), "body"),
     ("a.json", json.dumps({"comment": dict(enumerate(TEXTS))}), "comment"),
 ]
 
@@ -74,6 +75,20 @@ def test_an_object_of_many_records_by_their_ids_is_read(tmp_path):
     words = invented_words(150)
     content = json.dumps({f"id-{word}": {"text": word} for word in words})
     assert sentences_of(read(tmp_path, content, "a.json")) == words
+
+
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_the_annotations_of_a_text_are_no_broken_records(tmp_path, sort_keys):
+    record = {"text": " ".join(TEXTS), "entities": [{"label": "THING"}]}
+    corpus = read(tmp_path, json.dumps(record, sort_keys=sort_keys), "a.json")
+    assert (sentences_of(corpus), corpus.manifest["notes"]) == (SENTENCES, [])
+
+
+def test_a_long_key_is_not_copied_into_each_name_below_it():
+    record = {"a" * 100_000: {f"b{number}": "c" for number in range(100)}}
+    names = {name for name, _ in prose_fields.strings_in(record)}
+    assert len(names) == 100
+    assert sum(map(len, names)) < 100_000
 
 
 def test_prose_without_spaces_is_prose(tmp_path):
