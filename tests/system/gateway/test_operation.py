@@ -76,6 +76,7 @@ def test_a_read_only_key_starts_no_job_and_changes_no_file(secured):
         "DeleteFile",
         "DeleteModel",
         "DeleteCorpus",
+        "DeleteClustering",
     }
     assert [secured.web.get(path).status_code for path in ("/healthz", "/metrics")] == [200, 401]
     assert {status(method, "secret-metrics") for method in METHODS} == {403}

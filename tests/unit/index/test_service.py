@@ -35,10 +35,12 @@ def test_an_unknown_estimator_lists_the_known_ones(client):
 
 def test_duplicates_of_a_word_are_its_neighbours_but_give_no_direction(client, twins):
     assert [near.word for near in client.neighbours("j", 9, model=twins)] == list("abcdefghi")
-    assert client.tps("j", 5, model=twins).tps > 1
-    twin, other = client.tps_batch(["j", "k"], 6, model=twins)
-    assert isinstance(twin.error, MissingDataError)
+    twin, other = client.tps_batch(["j", "k"], 5, model=twins)
+    assert twin.tps > 1
     assert np.isfinite(other.tps)
+    # The ten copies count once, so neither word has a sixth neighbour.
+    for failure in client.tps_batch(["j", "k"], 6, model=twins):
+        assert isinstance(failure.error, MissingDataError)
 
 
 def test_vectors_are_scored_with_their_coverage(client, tmp_path, home):
