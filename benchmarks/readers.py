@@ -28,8 +28,8 @@ from polyseme_services.text.documents.faults import FaultTally
 from polyseme_services.text.documents.markup.wiki import article_prose
 from polyseme_services.text.documents.passages import WikiArticle
 from polyseme_services.text.documents.reading import read_passages
+from polyseme_services.vectors.files.matrices.word_files import read_word_file
 from polyseme_services.vectors.files.reading import read_vectors
-from polyseme_services.vectors.files.vocabularies import read_word_file
 
 _SENTENCE = "The pump moves water from the river to the mill."
 _REPEATS = 5_000

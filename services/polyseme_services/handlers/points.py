@@ -11,7 +11,7 @@ from polyseme_services.geometry.files.reading import Cloud, read_cloud
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress
-from polyseme_services.vectors.files.vocabularies import read_word_file
+from polyseme_services.vectors.files.matrices.word_files import read_word_file
 
 MAX_LABEL_LENGTH = 1_000
 """A longer label is cut to this many characters."""

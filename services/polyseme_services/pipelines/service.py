@@ -17,8 +17,8 @@ from polyseme_services.research.requests import feature_cache_opener
 from polyseme_services.runtime.work import Progress, return_free_memory
 from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
+from polyseme_services.vectors.files.matrices.word_files import read_word_file
 from polyseme_services.vectors.files.reading import read_vectors
-from polyseme_services.vectors.files.vocabularies import read_word_file
 from polyseme_services.vectors.marked_keys import unmarked_words
 from polyseme_services.vectors.model import CORPUS, Model, why_model_is_unusable, write_model
 

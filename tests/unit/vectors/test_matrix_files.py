@@ -16,8 +16,8 @@ from gensim.models import KeyedVectors
 from safetensors.numpy import save as safetensors
 
 from polyseme import BadFileError
+from polyseme_services.vectors.files.matrices.word_files import read_word_file
 from polyseme_services.vectors.files.reading import read_vectors
-from polyseme_services.vectors.files.vocabularies import read_word_file
 from tests.made import damaged_copies, random_matrix, source_of, zipped
 
 WORDS = [

@@ -12,7 +12,7 @@ from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.files import tensors
-from polyseme_services.vectors.files.word_files import Words
+from polyseme_services.vectors.files.matrices.matching import Words
 from polyseme_services.vectors.files.zipped import members_of, open_member
 
 _MOST_ARRAYS = 100

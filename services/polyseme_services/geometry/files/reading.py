@@ -22,7 +22,7 @@ from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
 from polyseme_services.text.tables import table_bytes
-from polyseme_services.vectors.files.matrices import is_matrix_file
+from polyseme_services.vectors.files.matrices.reading import is_matrix_file
 
 _LARGEST = 1e30  # Distances must fit single precision.
 _POSITIONS_FIRST = (".xyz", ".xyzn", ".xyzrgb", ".pts")

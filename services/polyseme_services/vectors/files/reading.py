@@ -6,13 +6,14 @@ from io import BufferedReader
 
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
-from polyseme_services.vectors.files import fasttext, other_formats
-from polyseme_services.vectors.files.binary import read_binary_rows
-from polyseme_services.vectors.files.layouts import count_numbers
-from polyseme_services.vectors.files.matrices import is_matrix_file, read_matrix_file
+from polyseme_services.vectors.files import unread_formats
+from polyseme_services.vectors.files.matrices.matching import WordFile, with_words
+from polyseme_services.vectors.files.matrices.reading import is_matrix_file, read_matrix_file
 from polyseme_services.vectors.files.rows import MOST_DIMENSIONS, VectorRows, embedding_of
-from polyseme_services.vectors.files.text import read_text_rows
-from polyseme_services.vectors.files.word_files import WordFile, with_words
+from polyseme_services.vectors.files.word2vec import fasttext
+from polyseme_services.vectors.files.word2vec.binary import read_binary_rows
+from polyseme_services.vectors.files.word2vec.layouts import count_numbers
+from polyseme_services.vectors.files.word2vec.text import read_text_rows
 from polyseme_services.vectors.files.zipped import open_unzipped
 from polyseme_services.vectors.model import Embedding
 
@@ -52,7 +53,7 @@ def _read_word2vec(source: Source, stream: BufferedReader, words_given: bool) ->
     if stream.peek().startswith(codecs.BOM_UTF8):
         stream.read(len(codecs.BOM_UTF8))
     if not (header := _HEADER.match(stream.peek())):
-        other_formats.refuse_unless_text(source, stream.peek(), _is_binary(stream.peek()[:1000]))
+        unread_formats.refuse_unless_text(source, stream.peek(), _is_binary(stream.peek()[:1000]))
         return read_text_rows(source, stream, 0, words_given)
     promised, width = map(int, header.groups())
     if not 2 <= width <= MOST_DIMENSIONS:
@@ -60,7 +61,7 @@ def _read_word2vec(source: Source, stream: BufferedReader, words_given: bool) ->
         raise source.error("line 1", problem)
     stream.read(header.end())
     if _is_binary(stream.peek()[: 64 * width + 1000]):
-        other_formats.refuse_other_precision(source, stream.peek(), promised, width)
+        unread_formats.refuse_other_precision(source, stream.peek(), promised, width)
         rows = read_binary_rows(source, stream, width)
     else:
         rows = read_text_rows(source, stream, width, words_given)

@@ -17,8 +17,8 @@ from polyseme.errors import BadFileError, quoted
 from polyseme.garbage import collection_paused
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
-from polyseme_services.vectors.files.other_formats import PICKLED_ARRAY
 from polyseme_services.vectors.files.rows import MOST_DIMENSIONS
+from polyseme_services.vectors.files.unread_formats import PICKLED_ARRAY
 
 NPY_MAGIC = np.lib.format.MAGIC_PREFIX
 _MOST_HEADER_BYTES = 16 << 20  # Those of the largest language models take under 1 MiB.

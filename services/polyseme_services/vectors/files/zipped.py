@@ -12,7 +12,7 @@ from polyseme.tables.workbooks import ZIP_SIGNATURE
 from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
 from polyseme_services.runtime.store.zips import open_zip
 from polyseme_services.runtime.work import Progress
-from polyseme_services.vectors.files.other_formats import refuse_zipped_format
+from polyseme_services.vectors.files.unread_formats import refuse_zipped_format
 
 _MOST_LISTED_MEMBERS = 8
 _PAPERWORK = ("readme", "license", "licence", "copying", "notice")

@@ -11,10 +11,10 @@ from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.files import tensors
-from polyseme_services.vectors.files.other_formats import PICKLED_ARRAY
+from polyseme_services.vectors.files.matrices.matching import WordFile, Words, with_words
 from polyseme_services.vectors.files.rows import VectorRows
 from polyseme_services.vectors.files.tensors import NPY_MAGIC, Tensor, is_safetensors
-from polyseme_services.vectors.files.word_files import WordFile, Words, with_words
+from polyseme_services.vectors.files.unread_formats import PICKLED_ARRAY
 from polyseme_services.vectors.files.zipped import members_of, open_member
 
 _WORD_VECTORS = re.compile(

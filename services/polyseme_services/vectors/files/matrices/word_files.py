@@ -31,9 +31,9 @@ from polyseme.tables.workbooks import ZIP_SIGNATURE, workbook_as_tsv
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent, tracked
 from polyseme_services.vectors.files import tensors
-from polyseme_services.vectors.files.other_formats import refuse_pickle
-from polyseme_services.vectors.files.quoting import unquoted
-from polyseme_services.vectors.files.word_files import WordFile, Words
+from polyseme_services.vectors.files.matrices.matching import WordFile, Words
+from polyseme_services.vectors.files.matrices.quoting import unquoted
+from polyseme_services.vectors.files.unread_formats import refuse_pickle
 
 _MAX_LINES = 10_000_000
 _STAGE = "reading the words"

@@ -12,8 +12,8 @@ import numpy as np
 
 from polyseme.errors import quoted
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.vectors.files.layouts import NUMBER, Layout, find_layout
 from polyseme_services.vectors.files.rows import VectorRows
+from polyseme_services.vectors.files.word2vec.layouts import NUMBER, Layout, find_layout
 
 _LONGEST_LINE = 1 << 20
 _IF_PROSE = "If the file is prose, make a model of it with `polyseme train`."

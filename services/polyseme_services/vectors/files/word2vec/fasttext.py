@@ -8,8 +8,8 @@ import numpy as np
 
 from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
 from polyseme_services.runtime.work import Progress, tracked
-from polyseme_services.vectors.files.binary import read_token
 from polyseme_services.vectors.files.rows import MOST_DIMENSIONS, VectorRows
+from polyseme_services.vectors.files.word2vec.binary import read_token
 
 MAGIC = struct.pack("<i", 793712314)
 _END_OF_SENTENCE = b"</s>"

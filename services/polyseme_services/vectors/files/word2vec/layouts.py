@@ -18,7 +18,7 @@ from polyseme.tables.delimited import MOST_HEADING_LINES, sample_of
 from polyseme.tables.headings import COUNT_HEADINGS, ID_HEADINGS, WORD_HEADINGS
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.vectors.files.quoting import unquoted
+from polyseme_services.vectors.files.matrices.quoting import unquoted
 
 Line = tuple[int, bytes]
 """A line's number, and its bytes."""

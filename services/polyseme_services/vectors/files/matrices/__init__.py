@@ -1,0 +1,1 @@
+"""Reading a bare matrix of vectors, and the list of words that belongs to its rows."""
