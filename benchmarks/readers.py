@@ -20,7 +20,7 @@ from polyseme.files import files_under
 from polyseme.settings import TextSettings
 from polyseme.tables.word_lists import WordTable
 from polyseme_services.corpus.shards import Corpus
-from polyseme_services.geometry.files.reading import read_cloud
+from polyseme_services.geometry.points.reading import read_cloud
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import silent
 from polyseme_services.text.documents.archives.unpacking import Unpacker

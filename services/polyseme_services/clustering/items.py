@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from polyseme_services.geometry.files.reading import Cloud
+from polyseme_services.geometry.points.reading import Cloud
 from polyseme_services.geometry.sphere import on_unit_sphere
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.vectors.model import Model

@@ -23,8 +23,8 @@ from polyseme_services.clustering.stored import (
     open_clustering,
     write_clustering,
 )
-from polyseme_services.geometry.cloud import needs_coordinates
-from polyseme_services.geometry.files.reading import Cloud
+from polyseme_services.geometry.points.cloud import needs_coordinates
+from polyseme_services.geometry.points.reading import Cloud
 from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.points import MAX_LABEL_LENGTH, UploadedPoints
 from polyseme_services.handlers.requests import Fields, for_each_word, open_model

@@ -12,8 +12,8 @@ from polyseme.v1 import dimension_pb2 as pb
 from polyseme.v1.job_pb2 import Job
 from polyseme_services.dimension import library
 from polyseme_services.dimension.estimators import LOCAL_ESTIMATORS
-from polyseme_services.geometry.cloud import DistanceMatrix, needs_coordinates
 from polyseme_services.geometry.neighbourhood import Neighbourhood
+from polyseme_services.geometry.points.cloud import DistanceMatrix, needs_coordinates
 from polyseme_services.geometry.sizes import checked_sizes
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs

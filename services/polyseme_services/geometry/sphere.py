@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polyseme_services.geometry.rounding import rounding_errors
+from polyseme_services.geometry.duplicates.rounding import rounding_errors
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.vectors.matrix import Vectors
 

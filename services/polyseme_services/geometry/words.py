@@ -7,7 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.progress import check_abandoned
-from polyseme_services.geometry import duplicates
+from polyseme_services.geometry.duplicates.finding import (
+    MOST_SHARE_IF_ROUNDED,
+    MOST_SHARE_OF_EXTENT,
+    SPACING_RANK,
+    first_copies,
+)
 from polyseme_services.geometry.neighbourhood import Neighbourhood, neighbourhood_of
 from polyseme_services.geometry.sphere import on_unit_sphere
 from polyseme_services.runtime.arrays import Floats, Ints
@@ -80,7 +85,7 @@ class WordSpace:
         Where there are copies, the search is doubled until it has enough, or has every word.
         """
         vectors, search, others = self.model.vectors, self.model.search(self.exact), len(self) - 1
-        searched = neighbours(vectors, search, rows, min(size + duplicates.SPACING_RANK, others))
+        searched = neighbours(vectors, search, rows, min(size + SPACING_RANK, others))
         for row, near in zip(rows, searched, strict=True):
             check_abandoned()
             found = neighbourhood_of(vectors, row, near)
@@ -121,7 +126,7 @@ class WordSpace:
     def _first_copies(self, rows: Ints) -> Ints:
         """Return, for each word in `rows`, the place in `rows` of the first with its vector."""
         points, errors = on_unit_sphere(self.model.vectors.matrix[rows])
-        return duplicates.first_copies(points, errors, extent=_SPHERE_WIDTH)
+        return first_copies(points, errors, extent=_SPHERE_WIDTH)
 
 
 def _count_distinct(space: WordSpace) -> int:
@@ -137,7 +142,7 @@ def _may_have_copies(near: Neighbourhood) -> bool:
     return bool(
         distances.min(initial=np.inf)
         <= max(
-            duplicates.MOST_SHARE_IF_ROUNDED * widest_spacing,
-            duplicates.MOST_SHARE_OF_EXTENT * _SPHERE_WIDTH,
+            MOST_SHARE_IF_ROUNDED * widest_spacing,
+            MOST_SHARE_OF_EXTENT * _SPHERE_WIDTH,
         )
     )

@@ -6,8 +6,8 @@ from typing import Any, Self
 from polyseme.errors import BadFileError, InvalidArgumentError, check_choice
 from polyseme.settings import POINT_READINGS
 from polyseme.v1.points_pb2 import PointOptions
-from polyseme_services.geometry.cloud import needs_coordinates
-from polyseme_services.geometry.files.reading import Cloud, read_cloud
+from polyseme_services.geometry.points.cloud import needs_coordinates
+from polyseme_services.geometry.points.reading import Cloud, read_cloud
 from polyseme_services.runtime.store.files import Files
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress

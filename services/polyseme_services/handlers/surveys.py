@@ -9,7 +9,7 @@ import numpy as np
 from polyseme.errors import PolysemeError, check_range
 from polyseme.v1.geometry_pb2 import Geometry, Subject
 from polyseme.v1.job_pb2 import Job
-from polyseme_services.geometry.cloud import DistanceMatrix, PointCloud, forget_clouds
+from polyseme_services.geometry.points.cloud import DistanceMatrix, PointCloud, forget_clouds
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.geometry.words import WordSpace

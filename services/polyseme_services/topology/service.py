@@ -11,8 +11,8 @@ from polyseme import settings
 from polyseme.errors import InvalidArgumentError, PolysemeError, check_range
 from polyseme.v1 import topology_pb2 as pb
 from polyseme.v1.job_pb2 import Job
-from polyseme_services.geometry.cloud import DistanceMatrix, needs_coordinates
 from polyseme_services.geometry.neighbourhood import Neighbourhood
+from polyseme_services.geometry.points.cloud import DistanceMatrix, needs_coordinates
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey, bytes_for_pairs
 from polyseme_services.geometry.words import WordSpace

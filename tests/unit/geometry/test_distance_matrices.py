@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from polyseme import BadFileError, InvalidArgumentError
-from polyseme_services.geometry.files.reading import read_cloud
+from polyseme_services.geometry.points.reading import read_cloud
 from tests.made import random_matrix, source_of
 
 POINTS = random_matrix(60, 3).astype(float)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from polyseme_services.geometry.cloud import DistanceMatrix, PointCloud
+from polyseme_services.geometry.points.cloud import DistanceMatrix, PointCloud
 
 ROWS = np.arange(9) * 20
 

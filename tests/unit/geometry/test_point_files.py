@@ -9,7 +9,7 @@ import pytest
 from safetensors import numpy as safetensors
 
 from polyseme import BadFileError
-from polyseme_services.geometry.files.reading import read_cloud
+from polyseme_services.geometry.points.reading import read_cloud
 from tests.made import damaged_copies, source_of
 
 POINTS = [[1.5, -2.0, 3.0], [0.25, 5.0, 1e-3]]

@@ -12,7 +12,7 @@ import xlsxwriter
 from polyseme import BadFileError
 from polyseme.tables import delimited
 from polyseme.tables.word_lists import WordTable
-from polyseme_services.geometry.files.reading import read_cloud
+from polyseme_services.geometry.points.reading import read_cloud
 from polyseme_services.index.evaluation.questions import read_questions
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from tests.made import source_of

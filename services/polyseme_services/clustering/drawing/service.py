@@ -21,7 +21,7 @@ from polyseme_services.clustering.selection import (
     unknown_words,
 )
 from polyseme_services.clustering.stored import StoredClustering, clustering_shelf, open_clustering
-from polyseme_services.geometry.files.reading import Cloud
+from polyseme_services.geometry.points.reading import Cloud
 from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.points import MAX_LABEL_LENGTH, UploadedPoints

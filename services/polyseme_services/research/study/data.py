@@ -9,7 +9,7 @@ from polyseme.errors import BadFileError
 from polyseme.settings import STUDY_FILES, STUDY_GROUPS
 from polyseme.tables.cells import as_number
 from polyseme.tables.word_lists import WordTable
-from polyseme_services.geometry.files.reading import read_cloud
+from polyseme_services.geometry.points.reading import read_cloud
 from polyseme_services.research.study.report import MissingInput
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source

@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polyseme.settings import MANIFOLD_DIMENSION, TPS_SIZE
-from polyseme_services.geometry.cloud import PointCloud
+from polyseme_services.geometry.points.cloud import PointCloud
 from polyseme_services.geometry.space import Space
 from polyseme_services.geometry.survey import Survey
 from polyseme_services.polysemy.counts.scores import auc

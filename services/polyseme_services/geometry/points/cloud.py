@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from polyseme.errors import InvalidArgumentError
-from polyseme_services.geometry.duplicates import first_copies, first_copies_by_distances
+from polyseme_services.geometry.duplicates.finding import first_copies, first_copies_by_distances
+from polyseme_services.geometry.duplicates.rounding import rounding_errors
 from polyseme_services.geometry.neighbourhood import Neighbourhood
-from polyseme_services.geometry.rounding import rounding_errors
 from polyseme_services.geometry.sphere import on_unit_sphere
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress, silent

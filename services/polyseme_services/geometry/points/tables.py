@@ -5,7 +5,7 @@ import numpy as np
 from polyseme.errors import BadFileError, quoted
 from polyseme.tables.cells import as_number
 from polyseme.tables.reader import UserTable
-from polyseme_services.geometry.files.columns import counting
+from polyseme_services.geometry.points.columns import counting
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.work import Progress
 

@@ -13,11 +13,11 @@ from polyseme.settings import MAX_POINTS, check_cloud_shape
 from polyseme.tables.delimited import MAX_TABLE_BYTES
 from polyseme.tables.reader import TableKind, UserTable, read_table
 from polyseme.tables.workbooks import ZIP_SIGNATURE
-from polyseme_services.geometry.files.arrays import read_array, read_npz
-from polyseme_services.geometry.files.columns import choose_columns, counting
-from polyseme_services.geometry.files.distances import Labelled, as_distances, square_in_table
-from polyseme_services.geometry.files.scans import read_scan
-from polyseme_services.geometry.files.tables import read_coordinates
+from polyseme_services.geometry.points.arrays import read_array, read_npz
+from polyseme_services.geometry.points.columns import choose_columns, counting
+from polyseme_services.geometry.points.distances import Labelled, as_distances, square_in_table
+from polyseme_services.geometry.points.scans import read_scan
+from polyseme_services.geometry.points.tables import read_coordinates
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent

@@ -6,7 +6,7 @@ import numpy as np
 
 from polyseme.errors import BadFileError
 from polyseme.settings import check_cloud_shape
-from polyseme_services.geometry.files.distances import Labelled
+from polyseme_services.geometry.points.distances import Labelled
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip

@@ -1,0 +1,1 @@
+"""Telling which points are copies of one another, exactly or but for rounding."""

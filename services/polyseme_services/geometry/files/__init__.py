@@ -1,1 +1,0 @@
-"""Reading a user's points, with their labels, from arrays, tables, meshes and scans."""
