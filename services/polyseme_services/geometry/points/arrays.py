@@ -11,7 +11,7 @@ from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip
 from polyseme_services.runtime.work import Progress
-from polyseme_services.vectors.files import tensors
+from polyseme_services.runtime.store import array_files
 from polyseme_services.vectors.files.matrices.matching import Words
 from polyseme_services.vectors.files.zipped import members_of, open_member
 
@@ -21,11 +21,11 @@ _IF_CONDENSED = " If those are condensed distances, give them to SciPy's squaref
 
 def read_array(source: Source, stream: BufferedReader) -> Floats:
     """Read the one matrix of the .npy or safetensors file that `stream` opens, as doubles."""
-    if tensors.is_safetensors(stream.peek()):
-        found = tensors.read_safetensors_header(source, stream)
+    if array_files.is_safetensors(stream.peek()):
+        found = array_files.read_safetensors_header(source, stream)
     else:
-        found = [tensors.read_npy_header(source, stream)]
-    return tensors.read_numbers(source, stream, _only_matrix(source, found), np.float64)
+        found = [array_files.read_npy_header(source, stream)]
+    return array_files.read_numbers(source, stream, _only_matrix(source, found), np.float64)
 
 
 def read_npz(source: Source, progress: Progress) -> Labelled | None:
@@ -43,17 +43,17 @@ def read_npz(source: Source, progress: Progress) -> Labelled | None:
                 "save the points as .npy. A PyTorch file is a pickle, which is never loaded."
             )
         streams = {name: open_member(archive, member, progress) for name, member in members.items()}
-        found = [tensors.read_npy_header(source, one, name) for name, one in streams.items()]
+        found = [array_files.read_npy_header(source, one, name) for name, one in streams.items()]
         matrix = _only_matrix(source, found)
-        values = tensors.read_numbers(source, streams[matrix.name], matrix, np.float64)
+        values = array_files.read_numbers(source, streams[matrix.name], matrix, np.float64)
         lists = [one for one in found if one.shape == matrix.shape[:1] and one.kind in "USiu"]
         if len(lists) != 1:
             return values, []
-        labels = tensors.read_items(source, streams[lists[0].name], lists[0])
+        labels = array_files.read_items(source, streams[lists[0].name], lists[0])
         return values, [token.decode(errors="replace") for token in Words.of(labels).tokens]
 
 
-def _only_matrix(source: Source, found: list[tensors.Tensor]) -> tensors.Tensor:
+def _only_matrix(source: Source, found: list[array_files.Tensor]) -> array_files.Tensor:
     """Return a file's one matrix of real numbers, if its size is allowed."""
     matrices = [one for one in found if len(one.shape) == 2 and one.kind in ("b", "i", "u", "f")]
     if len(matrices) != 1:

@@ -10,10 +10,10 @@ from polyseme.tables.workbooks import ZIP_SIGNATURE
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip
 from polyseme_services.runtime.work import Progress
-from polyseme_services.vectors.files import tensors
+from polyseme_services.runtime.store import array_files
 from polyseme_services.vectors.files.matrices.matching import WordFile, Words, with_words
 from polyseme_services.vectors.files.rows import VectorRows
-from polyseme_services.vectors.files.tensors import NPY_MAGIC, Tensor, is_safetensors
+from polyseme_services.runtime.store.array_files import NPY_MAGIC, Tensor, is_safetensors
 from polyseme_services.vectors.files.unread_formats import PICKLED_ARRAY
 from polyseme_services.vectors.files.zipped import members_of, open_member
 
@@ -45,10 +45,10 @@ def read_matrix_file(
     if stream.peek().startswith(ZIP_SIGNATURE):
         return _read_npz(source, words, name, progress)
     if is_safetensors(stream.peek()):
-        found = tensors.read_safetensors_header(source, stream)
+        found = array_files.read_safetensors_header(source, stream)
     else:
-        found = [tensors.read_npy_header(source, stream)]
-    return VectorRows([], tensors.read_matrix(source, stream, _choose(source, found, words, name)))
+        found = [array_files.read_npy_header(source, stream)]
+    return VectorRows([], array_files.read_matrix(source, stream, _choose(source, found, words, name)))
 
 
 def _read_npz(source: Source, words: WordFile | None, name: str, progress: Progress) -> VectorRows:
@@ -61,17 +61,17 @@ def _read_npz(source: Source, words: WordFile | None, name: str, progress: Progr
         def read(key: str, reader: Any = None) -> Any:
             """Return what `reader` makes of the array called `key`, or else its header."""
             with open_member(archive, members[key], progress) as stream:
-                header = tensors.read_npy_header(source, stream, key)
+                header = array_files.read_npy_header(source, stream, key)
                 return reader(source, stream, header) if reader else header
 
         found = list(map(read, members))
         chosen = _choose(source, found, words, name)
-        rows = VectorRows([], read(chosen.name, tensors.read_matrix))
+        rows = VectorRows([], read(chosen.name, array_files.read_matrix))
         if words or not (own := _words_among(source, found)):
             return rows
         counted = [one for one in found if one.name.lower() in COUNT_HEADINGS and one.kind in "iu"]
-        counts = read(counted[0].name, tensors.read_items) if counted else None
-        listed = Words.of(read(own.name, tensors.read_items), counts)
+        counts = read(counted[0].name, array_files.read_items) if counted else None
+        listed = Words.of(read(own.name, array_files.read_items), counts)
     return with_words(source, rows, WordFile(f"Its array {quoted(own.name)}", [listed]))
 
 

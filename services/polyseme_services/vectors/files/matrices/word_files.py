@@ -30,7 +30,7 @@ from polyseme.tables.word_lists import WordTable
 from polyseme.tables.workbooks import ZIP_SIGNATURE, workbook_as_tsv
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent, tracked
-from polyseme_services.vectors.files import tensors
+from polyseme_services.runtime.store import array_files
 from polyseme_services.vectors.files.matrices.matching import WordFile, Words
 from polyseme_services.vectors.files.matrices.quoting import unquoted
 from polyseme_services.vectors.files.unread_formats import refuse_pickle
@@ -55,8 +55,8 @@ def read_word_file(source: Source, column: str = "", progress: Progress = silent
         BadFileError: The file cannot be read, or the column of its words or their order is unclear.
     """
     with source.open(progress) as stream:
-        if stream.peek().startswith(tensors.NPY_MAGIC):
-            items = tensors.read_items(source, stream, tensors.read_npy_header(source, stream))
+        if stream.peek().startswith(array_files.NPY_MAGIC):
+            items = array_files.read_items(source, stream, array_files.read_npy_header(source, stream))
             return WordFile(source.name, [Words.of(items)])
         data = stream.read(MAX_TABLE_BYTES + 1)
     refuse_pickle(source, data)

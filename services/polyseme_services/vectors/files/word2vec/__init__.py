@@ -1,1 +1,1 @@
-"""Reading the files in which each vector comes with its word: word2vec's, GloVe's and fastText's."""
+"""Reading the files in which each vector follows its word, as in word2vec, GloVe and fastText."""
