@@ -67,6 +67,17 @@ def test_real_points_are_kept(tmp_path, points):
     assert len(distinct(PointCloud.saved(tmp_path / "p.npy", points))) == len(points)
 
 
+def test_on_a_curve_chance_pairs_are_kept_and_copies_are_merged(tmp_path):
+    def count(seed, copies):
+        angles = np.random.default_rng(seed).uniform(0, 2 * np.pi, 300)
+        circle = np.c_[np.cos(angles), np.sin(angles)].astype(np.float32)
+        points = np.r_[circle, np.nextafter(circle[:copies], np.float32(2))].astype(float)
+        return len(distinct(PointCloud.saved(tmp_path / f"{seed}-{copies}.npy", points)))
+
+    assert sum(count(seed, 0) < 300 for seed in range(100)) <= 2
+    assert count(0, 7) == 300
+
+
 def test_copies_are_merged_in_a_rounded_distance_matrix(tmp_path):
     points = with_copies(sheet(), 3e-5, np.r_[ROWS, [3] * 30])
     matrix = DistanceMatrix.saved(tmp_path / "d.npy", cdist(points, points).round(4))

@@ -27,6 +27,8 @@ _MOST_SHARE_OTHERWISE = 1e-4
 _GAP_IF_ROUNDED = 4
 _GAP_OTHERWISE = 30
 """Few other pairs may lie within these many times the distance of copies."""
+_MOST_NEAREST_SHARE_ON_CURVE = 0.12
+"""The median nearest neighbour is at 0.06 of the spacing on a curve, and at 0.24 on a surface."""
 _SEARCHED_DIMENSIONS = 6
 """Copies stay neighbours in a projection, and in so few dimensions a tree finds them quickly."""
 _NUMBERS_AT_ONCE = 1 << 22
@@ -113,7 +115,8 @@ def _are_copies(near: Ints, radii: Floats, errors: Floats) -> Mask:
     """Mark which of each point's neighbours `near` (m, k), at distances `radii`, are its copies.
 
     Of the pairs that are close enough, those below the clearest gap are copies. A gap counts if
-    the pairs below it are over twice as many as the pairs in it.
+    the pairs below it are over twice as many as the pairs in it. On a curve, where chance alone
+    often sets a pair apart, few pairs need a wider gap: for a single one, the usual gap squared.
     """
     spacing = radii.max(axis=1, keepdims=True)
     is_pair = (near != np.arange(len(near))[:, None]) & (spacing > 0)
@@ -121,8 +124,10 @@ def _are_copies(near: Ints, radii: Floats, errors: Floats) -> Mask:
     is_rounded = (radii <= errors[:, None]) & (shares <= MOST_SHARE_IF_ROUNDED)
     is_close = is_pair & (is_rounded | (shares <= _MOST_SHARE_OTHERWISE))
     cuts, everyone = shares[is_close], np.sort(shares[is_pair])
-    ends = cuts * np.where(is_rounded[is_close], _GAP_IF_ROUNDED, _GAP_OTHERWISE)
     below = np.searchsorted(np.sort(cuts), cuts, "right")
+    gaps = np.where(is_rounded[is_close], _GAP_IF_ROUNDED, _GAP_OTHERWISE)
+    is_curve = np.median(np.sort(shares)[:, 1]) < _MOST_NEAREST_SHARE_ON_CURVE
+    ends = cuts * gaps ** (1 + is_curve * 2 / below.clip(2))  # Both points of a pair count it.
     merits = below - 2 * (np.searchsorted(everyone, ends, "right") - below)
     return is_close & (shares <= (cuts[merits.argmax()] if (merits > 0).any() else -1))
 
