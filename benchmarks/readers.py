@@ -156,9 +156,10 @@ def _npz(n: int) -> bytes:
 
 
 def _safetensors(n: int) -> bytes:
-    entry = {"dtype": "F32", "shape": [1, 2], "data_offsets": [0, 8]}
-    header = json.dumps(dict.fromkeys(range(n), entry)).encode()
-    return len(header).to_bytes(8, "little") + header
+    spans = {row: [8 * row, 8 * row + 8] for row in range(n)}
+    entries = {k: {"dtype": "F32", "shape": [1, 2], "data_offsets": at} for k, at in spans.items()}
+    header = json.dumps(entries).encode()
+    return len(header).to_bytes(8, "little") + header + bytes(8 * n)
 
 
 _ROW = " 0.125" * 50 + "\n"
@@ -212,8 +213,6 @@ def _distances(cells: Callable[[int, int], int]) -> Maker:
     return make
 
 
-_PLY = "ply\nformat ascii 1.0\nelement vertex {n}\n" + "property float %s\n" * 3 % tuple("xyz")
-_PCD = "FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nPOINTS {n}\nDATA ascii\n"
 _POINTS = {
     "a.csv": [
         _points("name,x,y\n", "a,0.125,-2.5\n"),
@@ -222,13 +221,7 @@ _POINTS = {
     ],
     "a.npy": [_npy, lambda n: _npy(n)[:-9]],
     "a.off": [_points("OFF\n{n} 0 0\n"), _text("#\n", start="OFF\n"), _text("1 ", start="OFF\n")],
-    "a.obj": [
-        _points(line="v 0.125 -2.5 3e-2\n"),
-        _text("o a\n"),
-        _text("f 1\n", start="v 1 2 3\n"),
-    ],
-    "a.ply": [_points(f"{_PLY}end_header\n"), _text("property float x\n", start=_PLY)],
-    "a.pcd": [_points(_PCD), _text("x ", start="FIELDS ")],
+    "a.obj": [_text("v 0.125 -2.5 3e-2\n"), _text("o a\n"), _text("o a\n\n ")],
     "distances.csv": [_distances(lambda _, count: count)],
     "triangle.csv": [_distances(lambda row, _: row)],
 }

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polyseme import BadFileError, Client
+from polyseme import BadFileError, Client, InvalidArgumentError
 from polyseme.cli.main import main
 from tests.made import invented_words, random_matrix
 
@@ -39,6 +39,11 @@ def test_the_command_takes_a_file_with_a_label_for_each_point(tmp_path, capsys):
     assert [(row["index"], row["word"]) for row in rows] == list(enumerate(NAMES))
     with pytest.raises(BadFileError, match="has 5 labels, and there are 4 points"):
         Client().tps_points(POINTS[:4], labels=labels)
+
+
+def test_a_frames_numbers_with_a_unit_are_no_labels(client):
+    with pytest.raises(InvalidArgumentError, match="real numbers"):
+        client.tps_points(FRAME.assign(z=[f"{n} mm" for n in range(5)]))
 
 
 def test_a_point_at_the_origin_has_no_unit_length(client):

@@ -1,7 +1,6 @@
 import gzip
 import io
 import pickle
-import struct
 from contextlib import suppress
 
 import numpy as np
@@ -10,7 +9,7 @@ from safetensors import numpy as safetensors
 
 from polyseme import BadFileError
 from polyseme_services.geometry.points.reading import read_cloud
-from tests.made import damaged_copies, source_of
+from tests.made import damaged_copies, source_of, zipped
 
 POINTS = [[1.5, -2.0, 3.0], [0.25, 5.0, 1e-3]]
 
@@ -74,6 +73,8 @@ def test_any_cloud_comes_back_whatever_its_separators(tmp_path, seed):
         pytest.param("1,2\n" * 100_010, "over 100,000 rows", id="long"),
         ("1,2,3\n4,,6\n", 'line 2, column 2: ""'),
         ("x,y,z\n1,2,0.5 m\n3,4,1.5 m\n", 'line 2, column 3: "0.5 m"'),
+        ("x,y,z\n1,2,12 mm\n3,4,7 mm\n", 'line 2, column 3: "12 mm" is not a number'),
+        ("x,y,z\n1,2,$12\n3,4,$7\n", 'line 2, column 3: ".12" is not a number'),
         ("0,1\n0.5,0.5\n2.0,1.5\n", "columns' numbers"),
         ("x,y\n1,5,2,5\n3,25,4,0\n", "both values and decimals"),
         ("1,234;2\n0.5;3\n", "one decimal mark"),
@@ -83,7 +84,7 @@ def test_any_cloud_comes_back_whatever_its_separators(tmp_path, seed):
         (npy(np.zeros(5)), r"shape \(5,\)"),
         (npy(np.zeros((100_001, 2), np.int8)), "100,001 points"),
         (npy(np.zeros((5, 2)))[:-9], "truncated"),
-        (npy(np.array([[{}, {}]])), "it holds object"),
+        (npy(np.array([[{}, {}]] * 2)), "a pickle, which is never loaded"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
@@ -101,18 +102,6 @@ def npz(**arrays):
     return file.getvalue()
 
 
-def ply(encoding, body, count=2):
-    fields = "property uchar red\nproperty double x\nproperty double y\nproperty double z\n"
-    faces = "element face 1\nproperty list uchar int vertex_indices\n"
-    header = f"ply\nformat {encoding} 1.0\ncomment a\nelement vertex {count}\n{fields}{faces}"
-    return f"{header}end_header\n".encode() + body
-
-
-def pcd(encoding, body):
-    fields = "FIELDS n x y z\nSIZE 1 8 8 8\nTYPE U F F F\nCOUNT 2 1 1 1"
-    return f"# .PCD\nVERSION .7\n{fields}\nPOINTS 2\nDATA {encoding}\n".encode() + body
-
-
 LINES = "1.5 -2 3\n0.25 5 0.001\n"
 OTHER_FORMATS = {
     "a.npy.gz": gzip.compress(npy(POINTS), mtime=0),
@@ -122,11 +111,6 @@ OTHER_FORMATS = {
     "modelnet.off": f"OFF2 0 0\r\n{LINES}",
     "coloured.off": "COFF\n2 0 0\n1.5 -2 3 9 9 9 1\n0.25 5 0.001 9 9 9 1\n",
     "gudhi.off": f"nOFF\n3 2 0 0\n{LINES}",
-    "a.obj": "mtllib a.mtl\no a\nv 1.5 -2 3\nvn 0 0 1\nv 0.25 5 0.001\nf 1 2 1\n",
-    "text.ply": ply("ascii", b"7 1.5 -2 3\n7 0.25 5 0.001\n3 0 1 0\n"),
-    "big.ply": ply("binary_big_endian", b"".join(struct.pack(">B3d", 10, *p) for p in POINTS)),
-    "text.pcd": pcd("ascii", b"7 7 1.5 -2 3\n7 7 0.25 5 0.001\n"),
-    "binary.pcd": pcd("binary", b"".join(struct.pack("<2B3d", 7, 7, *p) for p in POINTS)),
     "molecule.xyz": "2\nenergy -1.5 at 3 K\nC 1.5 -2.0 3.0\nCl 0.25 5.0 0.001\n",
     "a.xyzrgb": "1.5 -2 3 255 0 0\n0.25 5 0.001 0 0 9\n",
     "a.pts": "2\n1.5 -2 3 -700 255 0 0\n0.25 5 0.001 -650 0 0 9\n",
@@ -137,6 +121,22 @@ OTHER_FORMATS = {
 @pytest.mark.parametrize("name", OTHER_FORMATS)
 def test_arrays_meshes_and_scans_give_their_positions_alone(tmp_path, name):
     assert read_points(source_of(tmp_path, OTHER_FORMATS[name], name)).tolist() == POINTS
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "width"),
+    [
+        ("a.pts", "", 10),
+        ("a.pts", "", 4),
+        ("a.pts", "9\n", 10),
+        ("a.xyz", "", 5),
+        ("a.xyzn", "", 9),
+    ],
+)
+def test_a_table_keeps_its_columns_unless_it_is_laid_out_as_a_scan(tmp_path, name, start, width):
+    points = np.random.default_rng(0).normal(size=(9, width)).tolist()
+    text = start + "".join(" ".join(map(repr, row)) + "\n" for row in points)
+    assert read_points(source_of(tmp_path, text, name)).tolist() == points
 
 
 @pytest.mark.parametrize("name", OTHER_FORMATS)
@@ -150,10 +150,13 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, name):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (pcd("binary_compressed", b"\0"), "PCD: its data is binary_compressed.*Save the points"),
-        (ply("ascii", b"7 1 2 3\n"), "PLY: it has 1 of the 2 points"),
-        (ply("binary_little_endian", b"", 10**12), "A cloud has 2 to 100,000"),
-        (b"LASF\0\0", "a LAS or LAZ scan. Save the points as .npy"),
+        ("# .PCD\nVERSION .7\nFIELDS x y z\nDATA ascii\n" + LINES, "a PCD point cloud. Save the"),
+        ("ply\nformat ascii 1.0\nend_header\n" + LINES, "a PLY mesh. Save the points as .npy"),
+        ("# Blender\no a\nv 1 2 3\nv 4 5 6\n\nv 7 8 0\nf 1 2 3\n", "an OBJ mesh. Save the points"),
+        (f"OFF\n3 0 0\n{LINES}", "OFF: it has 2 of the 3 points"),
+        (f"OFF\n{10**12} 0 0\n{LINES}", "A cloud has 2 to 100,000"),
+        (b"LASF\0\0", "a LAS, LAZ or E57 scan. Save the points as .npy"),
+        (zipped({"a.csv": LINES}), "a zip file, but no .xlsx workbook or .npz"),
         (pickle.dumps(POINTS), "a pickle, which is never loaded"),
         (npz(a=POINTS, b=POINTS), "must hold one matrix"),
     ],
@@ -174,6 +177,8 @@ def test_what_is_not_read_is_named(tmp_path, content, message):
         (",x,y,z\n0,1.5,-2,3\n1,0.25,5,0.001\n", "", []),
         ('"x" "y" "z"\n"4" 1.5 -2 3\n"9" 0.25 5 0.001\n', "", ["4", "9"]),
         ("who,x,y,z,year\nann,1.5,-2,3,1990\nbob,0.25,5,0.001,2001\n", "Year", ["1990", "2001"]),
+        ("x,y,z,name\n1.5,-2,3,3M\n0.25,5,0.001,4D\n", "", ["3M", "4D"]),
+        ("x,y,z,size\n1.5,-2,3,12 mm\n0.25,5,0.001,7 mm\n", "size", ["12 mm", "7 mm"]),
         ("1.5,-2,3,7\n0.25,5,0.001,8\n", "4", ["7", "8"]),
         (npz(points=POINTS, names=["rose", "水"]), "", ["rose", "水"]),
     ],

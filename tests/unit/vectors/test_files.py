@@ -52,6 +52,8 @@ SAME = {
     "pandas, no headings": FRAME.to_csv(header=False),
     "pandas, named columns": FRAME.add_prefix("dim").to_csv(sep="\t", index_label="Token"),
     "pandas, numbered rows": FRAME.reset_index(names="word").to_csv(),
+    "pandas, some rows": FRAME.reset_index(names="word").set_axis([3, 9, 4, 70, 8, 21]).to_csv(),
+    "spaces in headings": FRAME.add_prefix("Dim ").to_csv(index_label="word"),
     "pandas, all quoted": FRAME.to_csv(quoting=csv.QUOTE_ALL),
     "semicolons": FRAME.to_csv(sep=";", decimal=",", lineterminator="\r\n") + ";;;\r\n",
     "titles": "sep=,\nMy vectors\n" + FRAME.reset_index(names="word").to_csv(),
@@ -100,6 +102,19 @@ REFUSED = {
         FRAME.assign(count=7).to_csv(sep="\t"),
         'line 1: the column "count" is no coordinate',
     ),
+    "column of classes": (
+        "word,cluster,x,y\na,1,0.5,1.5\nb,2,2.5,1.5\n",
+        'line 1: the column "cluster" is no coordinate',
+    ),
+    "column of text": (
+        "word,kind,x,y\na,noun,0.5,1.5\nb,verb,2.5,1.5\n",
+        'line 2: "noun" stands where a number',
+    ),
+    "column of years": (
+        "word,year,d1,d2,d3\na,1990,0.5,1.5,1\nb,2001,2.5,1.5,1\n",
+        'line 1: the column "year" is no coordinate',
+    ),
+    "classes after numbered columns": (FRAME.assign(label=1).to_csv(), '"label" is no coordinate'),
     "no words": (FRAME.to_csv(sep="\t", index=False, header=False), "6 rows of 10 .* no words"),
     "no words, headings": (FRAME.to_csv(index=False), "6 rows of 10 numbers, and no words"),
     "no words, numbered": (FRAME.reset_index(drop=True).to_csv(), "10 numbers, and no words"),
@@ -108,7 +123,7 @@ REFUSED = {
         "6 rows of 10 numbers, and no words",
     ),
     "no words, whole numbers": ("1 0 3\n1 2 0\n0 5 5\n", "3 rows of 3 numbers, and no words"),
-    "UTF-16": (TEXT.encode("utf-16"), "neither UTF-8"),
+    "UTF-16": (TEXT.encode("utf-16"), "not UTF-8 text, but UTF-16"),
     "absurd header": ("5 99999999999\n", "line 1: vectors must have"),
 }
 

@@ -103,6 +103,7 @@ WORD_FILES = {
     "metadata.tsv": LINES.rstrip(),
     "headed.tsv": "Label\n" + LINES,
     "classes.tsv": "Wort\tKlasse\n" + LINES.replace("\n", "\tN\n"),
+    "unknown-headings.tsv": "Pokémon\tType\n" + LINES.replace("\n", "\tN\n"),
     "headless.tsv": LINES.replace("\n", "\tN\n"),
     "numbered.txt": "".join(f"{row}\t{word}\n" for row, word in enumerate(WORDS)),
     "ids.txt": "".join(f"{word} {row}\n" for row, word in enumerate(WORDS)),
@@ -168,7 +169,14 @@ def test_blank_and_repeated_words_never_shift_the_rows(read, seed):
     words = ["first", *random.choice([*WORDS, "", "", "b c", "sep=;", "```"], 10).tolist(), "last"]
     table = pd.DataFrame({"word": words, "kind": "x"})
     rows = {word.replace(" ", "_"): words.index(word) for word in words if word}
-    for name, text in (("w.txt", "\n".join(words)), ("w.csv", table.to_csv(index=False))):
+    files = {
+        "w.txt": "\n".join(words),
+        "w.csv": table.to_csv(index=False),
+        "column.csv": table.word.to_csv(index=False),
+        "vocab.txt": "".join(f"{word} {90 - row}\n" for row, word in enumerate(words)),
+        "w.tsv": "word\tkind\n" + "".join(f"{word}\t{'x' * bool(word)}\n" for word in words),
+    }
+    for name, text in files.items():
         found = read(npy(MATRIX), text, name)
         assert found.words == list(rows)
         np.testing.assert_array_equal(found.matrix, MATRIX[list(rows.values())])
@@ -179,6 +187,11 @@ def test_phrases_and_ids_are_not_taken_for_columns(read, pattern):
     words = [pattern.format(7 * row, row) for row in range(12)]
     expected = [f"{row}x" for row in range(12)] if pattern == "{}, {}x" else words
     assert read(npy(MATRIX), "\n".join(words)).words == [w.replace(" ", "_") for w in expected]
+
+
+def test_a_lone_quotation_mark_may_be_the_first_word(read):
+    words = [*WORDS[1:], WORDS[0]]
+    assert read(npy(MATRIX), "\n".join(words)).words == words
 
 
 def test_keras_leaves_row_0_to_padding(read):
@@ -197,6 +210,7 @@ def test_a_column_and_a_tensor_can_be_chosen(read):
     found = read(safetensors(BERT), table, "w.csv", "en", "head.decoder.weight")
     assert found.words == WORDS
     np.testing.assert_array_equal(found.matrix, -MATRIX)
+    assert read(npy(MATRIX), "Animal\n" + LINES, column="animal").words == WORDS
 
 
 @pytest.mark.parametrize(
@@ -264,8 +278,8 @@ def database():
 REFUSED = {
     "npy alone": (npy(MATRIX), "12 rows of 6 numbers, and no words. Give them with `words`"),
     "one row": (npy(MATRIX[0]), r"the shape \(6,\)"),
-    "complex": (npy(MATRIX.astype(complex)), "complex128"),
-    "two matrices": (npz(a=MATRIX, b=MATRIX), r'"a" \(12 x 6\), "b" \(12 x 6\). Choose one with'),
+    "complex": (npy(MATRIX.astype(complex)), "not read as real numbers"),
+    "two matrices": (npz(a=MATRIX, b=MATRIX), r'"a" of the shape \(12, 6\), "b" .*Choose one'),
     "no matrix": (npz(a=MATRIX[0], b=MATRIX[1]), "has no matrix"),
     "short words": (npz(m=MATRIX, words=WORDS[1:]), "11 words, and m has 12 rows"),
     "cut npy": (npy(MATRIX)[:-1], "truncated"),
@@ -284,6 +298,7 @@ REFUSED = {
     "double precision": (word2vec_binary("f8"), "double-precision"),
     "Parquet": (TABLE.to_parquet(), "Parquet.*read_parquet"),
     "Feather": (written(TABLE.to_feather), "Feather"),
+    "PLY": ("ply\nformat ascii 1.0\nend_header\n1 2 3\n", "a PLY mesh. It has no words"),
     "HDF5": (b"\x89HDF\r\n\x1a\n" + bytes(99), "HDF5"),
     "Magnitude": (database(), "magnitude"),
     "JSON": (json.dumps(dict(zip(WORDS, MATRIX.tolist(), strict=True))), "JSON.*mapping"),
@@ -302,7 +317,7 @@ def test_arguments_that_do_not_fit_the_file_are_refused(read):
         read("a 1.5 2\nb 3 4.5\n", "a\nb\n")
     with pytest.raises(BadFileError, match="Drop `tensor`"):
         read("a 1.5 2\nb 3 4.5\n", tensor="m")
-    with pytest.raises(BadFileError, match=r'no tensor "x".*"head.decoder.weight" \(12 x 6\)'):
+    with pytest.raises(BadFileError, match=r'no tensor "x".*"head.decoder.weight" of the shape'):
         read(safetensors(BERT), LINES, tensor="x")
 
 
@@ -310,12 +325,14 @@ def test_arguments_that_do_not_fit_the_file_are_refused(read):
     "content",
     [
         npy(MATRIX).replace(b"(12, 6), }" + b" " * 8, b"(1200000000, 6), }"),
+        zipped({"m.npy": npy(MATRIX).replace(b"(12, 6), }" + b" " * 8, b"(1200000000, 6), }")}),
+        gzip.compress(npy(MATRIX).replace(b"(12, 6), }" + b" " * 8, b"(1200000000, 6), }")),
         b"\x93NUMPY\x02\x00\xff\xff\xff\xff{",
         with_header({"dtype": "F32", "shape": [10**9, 6], "data_offsets": [0, 24 * 10**9]}, b"1"),
         with_header({"dtype": "F32", "shape": [10**9, 6], "data_offsets": [0, 1]}, b"1"),
         (1 << 40).to_bytes(8, "little") + b'{"m": ',
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_header_that_lies_takes_no_memory(read, content):
     tracemalloc.start()

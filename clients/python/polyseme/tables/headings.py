@@ -41,7 +41,7 @@ ID_HEADINGS = {"id", "ids", "idx", "index", "rank"}
 ROW_HEADINGS = {"", "id", "index", "no", "nr", "row", "unnamed: 0", "unnamed: 0.1", "unnamed: 0.2"}
 """The headings of the first columns of a table of points, if they name or number its rows."""
 CLASS_HEADINGS = {"label", "labels", "name", "word", "class", "cluster", "target"}
-"""The headings of a column of whole numbers that labels points, and is no coordinate."""
+"""The headings of a column of whole numbers that labels points or vectors, and is no coordinate."""
 
 
 def titles_a_list(first: str, others: list[str]) -> bool:

@@ -60,14 +60,19 @@ def declares_table(data: bytes, name: str) -> bool:
 def read_table(data: bytes, name: str, kind: TableKind) -> UserTable:
     """Read the bytes of a UTF-8 text file, or of an .xlsx workbook, as a table.
 
-    A last row of totals is left out.
-
     Raises:
         BadFileError: The file is unreadable, or past a limit. The message calls it `name`.
     """
-    rows = _read_rows(data, name, kind)
+    return table_of(_read_rows(data, name, kind), name, kind)
+
+
+def table_of(rows: list[TableRow], name: str, kind: TableKind) -> UserTable:
+    """Divide the rows of the file `name`, none of them empty, into titles, headings and data.
+
+    A last row of totals is left out.
+    """
     if len(rows) > 3 and _is_total(rows[-1], rows[:-1]):
-        rows.pop()
+        rows = rows[:-1]
     width = mode([len(row.cells) for row in reversed(rows) if len(row.cells) > 1] or [1])
     start = _count_to_headings(rows, width, kind)
     headings = [cell.lower() for cell in rows[start - 1].cells] if start else []

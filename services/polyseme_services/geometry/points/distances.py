@@ -4,10 +4,9 @@ import numpy as np
 
 from polyseme.errors import BadFileError
 from polyseme.settings import check_cloud_shape
-from polyseme.tables.cells import as_number, is_missing
+from polyseme.tables.cells import as_number, counting, is_missing
 from polyseme.tables.delimited import MOST_HEADING_LINES, TableRow
 from polyseme.tables.reader import UserTable
-from polyseme_services.geometry.points.columns import counting
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.work import Progress, tracked
 

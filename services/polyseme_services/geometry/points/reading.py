@@ -1,32 +1,31 @@
 """Reading a cloud of points, or the matrix of their distances, from any file that may hold one."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from pathlib import PurePath
+from dataclasses import dataclass
 
 import numpy as np
 
 from polyseme.errors import BadFileError
-from polyseme.settings import MAX_POINTS, check_cloud_shape
-from polyseme.tables.delimited import MAX_TABLE_BYTES
-from polyseme.tables.reader import TableKind, UserTable, read_table
+from polyseme.settings import check_cloud_shape
+from polyseme.tables.cells import counting
 from polyseme.tables.workbooks import ZIP_SIGNATURE
-from polyseme_services.geometry.points.arrays import read_array, read_npz
-from polyseme_services.geometry.points.columns import choose_columns, counting
-from polyseme_services.geometry.points.distances import Labelled, as_distances, square_in_table
-from polyseme_services.geometry.points.scans import read_scan
-from polyseme_services.geometry.points.tables import read_coordinates
+from polyseme_services.geometry.points.distances import Labelled, as_distances
+from polyseme_services.geometry.points.meshes import read_mesh
+from polyseme_services.geometry.points.tables import read_point_table
 from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.store.array_files import (
+    StoredArray,
+    is_array_file,
+    listed,
+    open_arrays,
+)
 from polyseme_services.runtime.store.sources import Source
+from polyseme_services.runtime.store.zips import open_zip
 from polyseme_services.runtime.work import Progress, silent
-from polyseme_services.text.tables import table_bytes
-from polyseme_services.vectors.files.matrices.reading import is_matrix_file
+from polyseme_services.vectors.files.unread_formats import refuse_known_format
 
 _LARGEST = 1e30  # Distances must fit single precision.
-_POSITIONS_FIRST = (".xyz", ".xyzn", ".xyzrgb", ".pts")
-"""In files with these endings, normals or colours follow the three coordinates."""
+_WAY_OUT = "Save the points as .npy, or as a UTF-8 table with one point a row."
+_IF_CONDENSED = " If those are condensed distances, give them to SciPy's squareform first."
 
 
 @dataclass(frozen=True)
@@ -43,16 +42,16 @@ class Cloud:
 def read_cloud(
     source: Source, read_as: str = "", label_column: str = "", progress: Progress = silent
 ) -> Cloud:
-    """Read points from an array, a table, a mesh or a scan.
+    """Read points from an array, a table, an OFF mesh or a molecule's XYZ file.
 
     Args:
         source: The file, which may be compressed.
         read_as: "coordinates" or "distances". By default, what looks like distances is.
-        label_column: The heading or number of a table's column of labels, if it is not plain.
+        label_column: The heading or number of a table's column of labels, or "" to find one.
         progress: Receives the share that has been read.
     """
     if not (found := _read_other(source, progress)):
-        found = _read_table(source, read_as, label_column, progress)
+        found = read_point_table(source, read_as, label_column, progress)
     elif label_column:
         raise BadFileError(f"{source.name} is no table. Give `labels`, and drop `label_column`.")
     values, labels = found
@@ -74,54 +73,50 @@ def read_cloud(
 
 
 def _read_other(source: Source, progress: Progress) -> Labelled | None:
-    """Read a file that its first bytes show to be no table, or else return None."""
+    """Read or refuse a file that is no table, or else return None."""
     with source.open(progress) as stream:
-        if stream.peek().startswith(ZIP_SIGNATURE):
-            return read_npz(source, progress)
-        values = (read_array if is_matrix_file(stream.peek()) else read_scan)(source, stream)
-    return None if values is None else (values, [])
+        if stream.peek().startswith(ZIP_SIGNATURE) and _is_workbook(source):
+            return None
+        if is_array_file(stream.peek()):
+            with open_arrays(source, stream, progress) as arrays:
+                return _from_arrays(source, arrays)
+        if (values := read_mesh(source, stream)) is not None:
+            return values, []
+        refuse_known_format(source, stream.peek(), _WAY_OUT)
+    if (
+        source.name.lower().removesuffix(".gz").endswith((".obj", ".stl"))
+    ):  # They have no signature.
+        raise BadFileError(f"{source.name} is an OBJ or STL mesh. {_WAY_OUT}")
+    return None
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Pause the garbage collector, which would pass over a table's rows again and again."""
-    resume = gc.enable if gc.isenabled() else lambda: None
-    gc.disable()
-    try:
-        yield
-    finally:
-        resume()
+def _is_workbook(source: Source) -> bool:
+    """Tell whether a zip file is an .xlsx workbook or a .npz file, and refuse any other."""
+    with open_zip(source) as archive:
+        names = archive.namelist()
+    if not any(name.endswith((".npy", "xl/workbook.xml")) for name in names):
+        raise BadFileError(
+            f"{source.name} is a zip file, but no .xlsx workbook or .npz file. Unpack it, or "
+            "save the points as .npy. A PyTorch file is a pickle, which is never loaded."
+        )
+    return "xl/workbook.xml" in names
 
 
-@_without_collections()
-def _read_table(source: Source, read_as: str, label_column: str, progress: Progress) -> Labelled:
-    """Read a table's numbers, and its rows' labels if it has any."""
-    if len(data := table_bytes(source)) > MAX_TABLE_BYTES:
-        problem = f"is over the limit of {MAX_TABLE_BYTES:,} bytes for a table"
-        raise BadFileError(f"{source.name} {problem}. Save the points as .npy.")
-    table = read_table(data, source.name, TableKind(comment="# ", most_rows=MAX_POINTS))
-    if not any(character.isdigit() for row in table.rows for character in row.text):
-        raise BadFileError(f"{source.name} has no numbers. Put one point on each line.")
-    square = None if read_as == "coordinates" else square_in_table(table, progress)
-    if square and as_distances(square[0], source.name) is not None:
-        return square
-    table = _without_count(table)
-    columns, labels = choose_columns(table, label_column)
-    if PurePath(source.name.lower().removesuffix(".gz")).suffix in _POSITIONS_FIRST:
-        del columns[3:]
-    check_cloud_shape(source.name, len(table.rows), len(columns))
-    values, names = read_coordinates(table, columns, progress), list(map(str.lower, labels))
-    headings = {table.headings[c]: n for n, c in enumerate(columns) if c < len(table.headings)}
-    if len(names) == len(columns) == len(headings) and headings.keys() == set(names):
-        values = values[:, [headings[name] for name in names]]  # Distances, in another order.
-    return values, labels
+def _from_arrays(source: Source, arrays: list[StoredArray]) -> Labelled:
+    """Read the one matrix among a file's `arrays`.
 
-
-def _without_count(table: UserTable) -> UserTable:
-    """Drop a first line that gives the number of points below it, and perhaps their dimension."""
-    count, (top, *rows) = str(len(table.rows) - 1), table.rows
-    shapes = [count], [count, str(table.width)], [count, str(table.width - 1)]
-    is_plain = len(top.cells) != table.width or (
-        top.text.split() == [count, "2"] and all("." in row.text for row in rows)
-    )
-    return replace(table, rows=rows) if top.cells in shapes and is_plain and rows else table
+    If just one other array has a string or a whole number for each row, those are the labels.
+    """
+    matrices = [one for one in arrays if len(one.shape) == 2 and one.kind not in "US"]
+    if len(matrices) != 1:
+        is_flat = [len(one.shape) for one in arrays] == [1]
+        raise BadFileError(
+            f"{source.name} must hold one matrix of real numbers, with one point a row; it holds "
+            f"{listed(arrays)}.{_IF_CONDENSED * is_flat}"
+        )
+    [matrix] = matrices
+    check_cloud_shape(source.name, *matrix.shape)
+    lists = [one for one in arrays if one.shape == matrix.shape[:1] and one.kind in "USiu"]
+    items = lists[0].items() if len(lists) == 1 else []
+    labels = [one.decode(errors="replace") if type(one) is bytes else str(one) for one in items]
+    return matrix.numbers(np.float64), labels

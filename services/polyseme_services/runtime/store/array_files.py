@@ -1,169 +1,186 @@
-"""The headers and the numbers of the arrays in NumPy's .npy files and in safetensors files.
+"""Opening a user's file of arrays: NumPy's .npy or .npz, or safetensors.
 
-The libraries' own loaders allocate what a header promises, and cannot read a compressed stream.
-Here memory grows only with the bytes that are there.
+An array's shape is known before its items are read, so a caller can choose one and check its size.
+No pickle is loaded, and a header that promises more than the file holds takes no memory.
 """
 
-import json
 import math
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from io import BufferedReader, BytesIO
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
+from zipfile import ZipFile, ZipInfo
 
 import numpy as np
+from numpy.lib import format as npy
 
-from polyseme.errors import BadFileError, quoted
-from polyseme.garbage import collection_paused
+from polyseme.errors import BadFileError, printable, quoted
+from polyseme.tables.workbooks import ZIP_SIGNATURE
 from polyseme_services.runtime.arrays import Floats
-from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
-from polyseme_services.vectors.files.rows import MOST_DIMENSIONS
-from polyseme_services.vectors.files.unread_formats import PICKLED_ARRAY
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.runtime.store.zips import open_member, open_zip
+from polyseme_services.runtime.work import Progress
 
-NPY_MAGIC = np.lib.format.MAGIC_PREFIX
-_MOST_HEADER_BYTES = 16 << 20  # Those of the largest language models take under 1 MiB.
-_BFLOAT16 = np.dtype([("upper_half_of_float32", "<u2")])
-_SAFETENSORS_TYPES = {"BF16": _BFLOAT16} | {
-    f"{kind}{8 * size}": np.dtype(f"<{kind.lower()}{size}")
-    for kind, sizes in (("F", (2, 4, 8)), ("I", (1, 2, 4, 8)), ("U", (1, 2, 4, 8)))
-    for size in sizes
-}
+PICKLED_ARRAY = (
+    "an array of Python objects. That is a pickle, which is never loaded, since that could run any "
+    "program. If you trust it, load it with numpy.load(FILE, allow_pickle=True), and save it again "
+    "with dtype=str for words, or dtype=float for numbers."
+)
+"""The end of a message, which says what NumPy's array of objects is, and how to convert it."""
+
+_MOST_LISTED_ARRAYS = 8
+_HEADER_BYTES = 1 << 14  # NumPy refuses a header of over 10,000.
+_REAL_TYPES = {"BF16", "F16", "F32", "F64", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64"}
+"""The names in safetensors of the types that are read."""
 
 
 @dataclass(frozen=True)
-class Tensor:
-    """An array in a file, as its header describes it.
+class StoredArray:
+    """An array in an open file, whose items have not been read yet.
 
     Attributes:
-        name: Its name, or "" if it is all that the file holds.
+        source: The file.
+        name: The array's name, or "" in a .npy file.
         shape: Its size along each axis.
-        dtype: The type of its items, or None for one that is not read.
-        is_by_column: Whether it is in Fortran order.
-        offset: How many bytes lie between the header and its items.
+        kind: NumPy's letter for the kind of its items, such as "f", "U" or "O".
+        load: Reads it, or maps it into memory.
     """
 
+    source: Source
     name: str
     shape: tuple[int, ...]
-    dtype: np.dtype[Any] | None
-    is_by_column: bool = False
-    offset: int = 0
+    kind: str
+    load: Callable[[], Any]
 
-    def __str__(self) -> str:
-        return f"{quoted(self.name)} ({' x '.join(f'{size:,}' for size in self.shape[:4]) or 1})"
-
-    @property
-    def kind(self) -> str:
-        """NumPy's letter for the kind of its items, such as "f", "U" or "O", or "" if unknown."""
-        return "" if self.dtype is None else "f" if self.dtype == _BFLOAT16 else self.dtype.kind
-
-
-def is_safetensors(start: bytes) -> bool:
-    """Tell whether a file starts as safetensors does: with a length of 8 bytes, and then JSON."""
-    return (
-        start[8:10] in (b'{"', b"{ ", b"{\n", b"{}")
-        and not start[:8].decode("latin-1").isprintable()
-    )
-
-
-def read_npy_header(source: Source, stream: BufferedReader, name: str = "") -> Tensor:
-    """Read the header of a .npy file, which leaves the stream at its items."""
-    start = BytesIO(stream.peek())
-    try:
-        is_first = np.lib.format.read_magic(start) == (1, 0)
-        read = (
-            np.lib.format.read_array_header_1_0 if is_first else np.lib.format.read_array_header_2_0
-        )
-        shape, is_by_column, dtype = read(start)
-    except Exception:  # The header is Python source, whose parser has many kinds of error.
-        raise source.error("in its header", "this .npy array is truncated or damaged.") from None
-    stream.read(start.tell())
-    return Tensor(name, shape, dtype, is_by_column)
-
-
-@collection_paused()
-def read_safetensors_header(source: Source, stream: BufferedReader) -> list[Tensor]:
-    """Read the header of a safetensors file, and list its tensors."""
-    length, tensors = int.from_bytes(stream.read(8), "little"), []
-    try:
-        header = json.loads(stream.read(length if length <= _MOST_HEADER_BYTES else 0))
-        header.pop("__metadata__", None)
-        for name, entry in header.items():
-            shape, (start, end) = tuple(entry["shape"]), entry["data_offsets"]
-            dtype = _SAFETENSORS_TYPES.get(entry["dtype"])
-            if not all(type(size) is int and size >= 0 for size in (start, end, *shape[:64])):
-                raise ValueError
-            if dtype is not None and end - start != math.prod(shape[:64]) * dtype.itemsize:
-                raise ValueError
-            tensors.append(Tensor(name, shape[:64], dtype, offset=start))
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        raise source.error("in its header", "this safetensors file is damaged.") from None
-    return tensors
-
-
-def read_matrix(source: Source, stream: BufferedReader, tensor: Tensor) -> Floats:
-    """Read a tensor as float32 vectors, shape (rows, d). The stream is just past its header.
-
-    Raises:
-        BadFileError: It is no matrix of real numbers, or the file ends within it.
-    """
-    if tensor.kind == "O":
-        raise BadFileError(f"{source.name} holds {PICKLED_ARRAY}")
-    if len(tensor.shape) != 2 or not 2 <= tensor.shape[1] <= MOST_DIMENSIONS:
-        raise BadFileError(
-            f"{source.name} must hold a row of 2 to {MOST_DIMENSIONS:,} numbers for each word; "
-            f"its array has the shape {tensor.shape}."
-        )
-    if tensor.kind not in ("f", "i", "u", "b"):
-        raise BadFileError(
-            f"{source.name} holds items of a type that is not read ({tensor.dtype or 'unusual'}). "
-            "Save the matrix as float32."
-        )
-    return read_numbers(source, stream, tensor, np.float32)
-
-
-def read_numbers(source: Source, stream: BufferedReader, tensor: Tensor, dtype: type) -> Floats:
-    """Read a tensor of real numbers as an array of `dtype`. The stream is just past its header."""
-    numbers = bytearray()
-    for items in _blocks(source, stream, tensor):
-        if items.dtype == _BFLOAT16:
-            items = (items.view("<u2").astype(np.uint32) << 16).view(np.float32)
+    def numbers(self, dtype: type) -> Floats:
+        """Read real numbers into a new array of `dtype`, or raise `BadFileError` for others."""
+        array = self._read("biuf", "real numbers. Save the matrix as float32")
         with np.errstate(over="ignore", invalid="ignore"):
-            numbers += items.astype(dtype, copy=False).tobytes()
-    flat: Floats = np.frombuffer(numbers, dtype)
-    return np.ascontiguousarray(
-        flat.reshape(tensor.shape, order="F" if tensor.is_by_column else "C")
+            return np.array(array, dtype, order="C")
+
+    def items(self) -> list[Any]:
+        """Read a list of strings or of whole numbers, or raise `BadFileError` for anything else."""
+        if self.shape[1:] not in ((), (1,)):
+            raise BadFileError(f"{self.source.name} holds no list. Put one word on each line.")
+        array = self._read("USiu", "words. Put one word on each line").ravel()
+        if self.kind == "U" and array.view(f"{array.dtype.str[0]}u4").max(initial=0) > 0x10FFFF:
+            raise self.source.error("in its words", "the file is damaged.")  # Past Unicode's end.
+        return array.tolist()
+
+    def _read(self, kinds: str, expected: str) -> Any:
+        """Load the array if its items are of one of these `kinds`, which `expected` describes."""
+        if self.kind == "O":
+            raise BadFileError(f"{self.source.name} holds {PICKLED_ARRAY}")
+        if self.kind not in kinds:
+            raise BadFileError(f"{self.source.name} holds items that are not read as {expected}.")
+        try:
+            return self.load()
+        except (ValueError, OverflowError, TypeError) as error:
+            raise _damaged(self.source, error) from None
+
+
+def is_array_file(start: bytes) -> bool:
+    """Tell from its first bytes whether a file is .npy, safetensors, or a zip file as .npz is."""
+    # A safetensors file starts with its header's length in 8 bytes, and then that header in JSON.
+    has_json = start[8:10] in (b'{"', b"{ ", b"{\n", b"{}") and b"\0" in start[:8]
+    return has_json or start.startswith((npy.MAGIC_PREFIX, ZIP_SIGNATURE))
+
+
+def listed(arrays: list[StoredArray]) -> str:
+    """List the names and shapes of the arrays that have the most rows, for a message."""
+    longest = sorted(arrays, key=lambda one: one.shape[:1], reverse=True)[:_MOST_LISTED_ARRAYS]
+    shown = ", ".join(
+        f"{quoted(one.name) if one.name else 'one'} of the shape {one.shape[:4]}" for one in longest
     )
+    return (shown or "nothing") + ", and more" * (len(arrays) > len(longest))
 
 
-def read_items(source: Source, stream: BufferedReader, tensor: Tensor) -> list[Any]:
-    """Read a list of strings or of whole numbers. The stream is just past the tensor's header.
+@contextmanager
+def open_arrays(
+    source: Source, stream: BufferedReader, progress: Progress
+) -> Iterator[list[StoredArray]]:
+    """List the arrays of a file for which `is_array_file` holds. Read them in the `with` block.
+
+    `stream` gives the file's bytes from the start, decompressed. A zip file has an array for each
+    member that ends in .npy, but for the hidden copies that macOS adds.
 
     Raises:
-        BadFileError: It is no such list, or the file ends within it.
+        BadFileError: The file is truncated or damaged.
     """
-    if tensor.kind == "O":
-        raise BadFileError(f"{source.name} has its words in {PICKLED_ARRAY}")
-    if tensor.kind not in ("U", "S", "i", "u") or tensor.shape[1:] not in ((), (1,)):
-        raise BadFileError(f"{source.name} holds no list of words. Put one word on each line.")
-    items = []
-    for block in _blocks(source, stream, tensor):
-        if tensor.kind == "U" and block.view(f"{block.dtype.str[0]}u4").max() > 0x10FFFF:
-            raise source.error("in its words", "the file is damaged.")
-        items += block.tolist()
-    return items
+    start = stream.peek()[:_HEADER_BYTES]
+    with ExitStack() as opened:
+        if start.startswith(ZIP_SIGNATURE):
+            archive = opened.enter_context(open_zip(source))
+            members = [one for one in archive.infolist() if Path(one.filename).match("[!.]*.npy")]
+            yield [_npz_array(source, archive, member, progress) for member in members]
+            return
+        with source.path.open("rb") as stored:
+            path, is_packed = source.path, stored.read(len(start)) != start
+        if is_packed:  # Only a plain file can be mapped into memory.
+            shutil.copyfileobj(stream, copy := opened.enter_context(NamedTemporaryFile()))
+            copy.flush()
+            path = Path(copy.name)
+        if start.startswith(npy.MAGIC_PREFIX):
+            load = partial(np.load, path, mmap_mode="r", allow_pickle=False)
+            yield [_npy_array(source, "", start, path.stat().st_size, load)]
+        else:
+            yield _tensors(source, path)
 
 
-def _blocks(source: Source, stream: BufferedReader, tensor: Tensor) -> Iterator[Any]:
-    """Yield a tensor's items as flat arrays of about 1 MiB, from just past its header."""
-    size = 0 if tensor.dtype is None else tensor.dtype.itemsize
-    if not 0 < size <= BUFFER_BYTES or min(tensor.shape, default=0) < 0:
-        raise source.error("in its header", "the file is damaged.")
-    for wanted, is_skipped in ((tensor.offset, True), (size * math.prod(tensor.shape), False)):
-        while wanted:
-            step = min(wanted, BUFFER_BYTES // size * size)
-            if len(data := stream.read(step)) < step:
-                problem = f"the file is truncated. Its header promises the shape {tensor.shape}."
-                raise source.error("in its array", problem)
-            wanted -= step
-            if not is_skipped:
-                yield np.frombuffer(data, tensor.dtype)
+def _npy_array(
+    source: Source, name: str, start: bytes, size: int, load: Callable[[], Any]
+) -> StoredArray:
+    """Describe the array in a .npy file or member of `size` bytes, from its `start`."""
+    try:
+        is_first = npy.read_magic(header := BytesIO(start)) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+        shape, _, dtype = read_header(header)
+    except Exception:  # The header is Python source, whose parser has many kinds of error.
+        raise _damaged(source, "its header cannot be read") from None
+    if math.prod(shape) * max(dtype.itemsize, 1) > size and not dtype.hasobject:
+        raise _damaged(source, f"its header promises the shape {shape}")
+    return StoredArray(source, name, shape, dtype.kind, load)
+
+
+def _npz_array(
+    source: Source, archive: ZipFile, member: ZipInfo, progress: Progress
+) -> StoredArray:
+    """Describe the array in a `member` of a .npz file, which cannot be mapped into memory."""
+
+    def load() -> Any:
+        """Read the array in pieces."""
+        with open_member(source, archive, member, progress) as stream:
+            return npy.read_array(stream, allow_pickle=False)
+
+    progress("reading", 0)
+    with archive.open(member) as file:
+        name, start = member.filename.removesuffix(".npy"), file.read(_HEADER_BYTES)
+    return _npy_array(source, name, start, member.file_size, load)
+
+
+def _tensors(source: Source, path: Path) -> list[StoredArray]:
+    """Describe the tensors of the safetensors file at `path`. All real types have the kind "f"."""
+    import ml_dtypes  # noqa: F401 - it adds bfloat16 to NumPy's types.
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        file: Any = safe_open(path, "numpy")
+    except SafetensorError as error:
+        raise _damaged(source, error) from None
+    arrays = []
+    for name in file.keys():  # noqa: SIM118 - it is no dict.
+        header = file.get_slice(name)
+        kind = "f" if header.get_dtype() in _REAL_TYPES else "V"
+        load = partial(file.get_tensor, name)
+        arrays.append(StoredArray(source, name, tuple(header.get_shape()), kind, load))
+    return arrays
+
+
+def _damaged(source: Source, cause: object) -> BadFileError:
+    """Create the error for a file of arrays that cannot be read."""
+    return BadFileError(f"{source.name} is truncated or damaged ({printable(str(cause)[:200])}).")

@@ -35,7 +35,7 @@ class Source:
         `BUFFER_BYTES`.
         """
         with self.path.open("rb") as stored, xopen(stored, "rb", threads=0) as plain:
-            yield io.BufferedReader(_CheckedReader(self, stored, plain, progress), BUFFER_BYTES)
+            yield io.BufferedReader(CheckedReader(self, stored, plain, progress), BUFFER_BYTES)
 
     def is_compressed(self) -> bool:
         """Tell whether `open` gives other bytes than those on disk."""
@@ -58,7 +58,7 @@ class Source:
         return BadFileError(f"{self.name}, {place}: {problem}")
 
 
-class _CheckedReader(io.RawIOBase):
+class CheckedReader(io.RawIOBase):
     """A stream of a file's decompressed bytes, which reports progress and names the file in errors.
 
     `stored` is the file as it is on disk, and `plain` is the decompressor that reads from it.

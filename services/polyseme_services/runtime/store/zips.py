@@ -3,10 +3,13 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from polyseme.errors import BadFileError
-from polyseme_services.runtime.store.sources import Source
+from polyseme_services.runtime.store.sources import BUFFER_BYTES, CheckedReader, Source
+from polyseme_services.runtime.work import Progress
 
 MAX_MEMBERS = 100_000
 """The most files and folders that an archive may hold."""
@@ -40,6 +43,16 @@ def open_zip(source: Source) -> Iterator[ZipFile]:
             yield archive
     except (BadZipFile, EOFError, NotImplementedError, OSError, zlib.error) as error:
         raise BadFileError(f"{source.name}: truncated or damaged ({error}).") from None
+
+
+def open_member(
+    source: Source, archive: ZipFile, member: ZipInfo, progress: Progress
+) -> BufferedReader:
+    """Open a member of the zip file `source` as `Source.open` opens a file, with its progress."""
+    stored: Any = archive.fp
+    return BufferedReader(
+        CheckedReader(source, stored, archive.open(member), progress), BUFFER_BYTES
+    )
 
 
 def check_member_count(source: Source, count: int) -> None:

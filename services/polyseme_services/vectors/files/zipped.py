@@ -4,13 +4,12 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import Any
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZipInfo
 
 from polyseme.errors import BadFileError, quoted
 from polyseme.tables.workbooks import ZIP_SIGNATURE
-from polyseme_services.runtime.store.sources import BUFFER_BYTES, Source
-from polyseme_services.runtime.store.zips import open_zip
+from polyseme_services.runtime.store.sources import Source
+from polyseme_services.runtime.store.zips import open_member, open_zip
 from polyseme_services.runtime.work import Progress
 from polyseme_services.vectors.files.unread_formats import refuse_zipped_format
 
@@ -36,30 +35,20 @@ def open_unzipped(source: Source, progress: Progress) -> Iterator[io.BufferedRea
             if file.read(len(ZIP_SIGNATURE)) != ZIP_SIGNATURE:
                 raise BadFileError(f"{source.name} is a compressed zip file. Decompress it first.")
         with open_zip(source) as archive:
-            members = members_of(archive)
+            members = list(filter(_holds_data, archive.infolist()))
             if members and all(member.filename.endswith(".npy") for member in members):
                 yield stream
                 return
-            with open_member(archive, _only_member(source, members), progress) as member:
+            with open_member(source, archive, _only_member(source, members), progress) as member:
                 if member.peek().startswith(ZIP_SIGNATURE):
                     raise BadFileError(f"{source.name} holds another zip file. Unpack it first.")
                 yield member
 
 
-def members_of(archive: ZipFile) -> list[ZipInfo]:
-    """List a zip file's members, without folders, hidden files, licences and READMEs."""
-
-    def holds_data(member: ZipInfo) -> bool:
-        """Tell whether a member may hold vectors. macOS adds hidden ones to every zip file."""
-        path = PurePosixPath(member.filename.lower())
-        return not (member.is_dir() or path.name.startswith(".") or path.stem in _PAPERWORK)
-
-    return list(filter(holds_data, archive.infolist()))
-
-
-def open_member(archive: ZipFile, member: ZipInfo, progress: Progress) -> io.BufferedReader:
-    """Open a member to read and to `peek` at, and report the share that has been read."""
-    return io.BufferedReader(_Member(archive, member, progress), BUFFER_BYTES)
+def _holds_data(member: ZipInfo) -> bool:
+    """Tell whether a member is no folder, licence, README, or hidden file such as macOS adds."""
+    path = PurePosixPath(member.filename.lower())
+    return not (member.is_dir() or path.name.startswith(".") or path.stem in _PAPERWORK)
 
 
 def _only_member(source: Source, members: list[ZipInfo]) -> ZipInfo:
@@ -74,24 +63,3 @@ def _only_member(source: Source, members: list[ZipInfo]) -> ZipInfo:
         f"{source.name} holds {len(names):,} files: {listed or 'none with data'}{more}. "
         "Unpack it, and import the one that has the vectors you want."
     )
-
-
-class _Member(io.RawIOBase):
-    """The bytes of a zip file's member, which reports progress as they are read."""
-
-    def __init__(self, archive: ZipFile, member: ZipInfo, progress: Progress) -> None:
-        self._file: Any = archive.open(member)
-        self._size, self._progress = max(member.file_size, 1), progress
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        """Fill `buffer` with unpacked bytes, and return how many there were."""
-        self._progress("reading", self._file.tell() / self._size)
-        return int(self._file.readinto(buffer))
-
-    def close(self) -> None:
-        """Close the member, and leave its zip file open."""
-        self._file.close()
-        super().close()

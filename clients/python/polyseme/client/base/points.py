@@ -17,7 +17,7 @@ from polyseme.errors import BadFileError, InvalidArgumentError, quoted
 from polyseme.files import Content, PathLike, as_bad_file, uploader
 from polyseme.messages import to_message
 from polyseme.settings import MAX_COORDINATES, check_cloud_shape
-from polyseme.tables.cells import looks_like_number
+from polyseme.tables.cells import looks_like_amount, looks_like_number
 from polyseme.tables.headings import CLASS_HEADINGS, ROW_HEADINGS
 from polyseme.v1.geometry_pb2 import Subject
 from polyseme.v1.points_pb2 import PointOptions as OptionsMessage
@@ -117,6 +117,7 @@ def _split_frame(frame: Any, column: str) -> tuple[Any, list[Any]]:
     firsts = [next(iter(one.dropna() if hasattr(one, "dropna") else one), None) for one in columns]
     index = list(getattr(frame, "index", ()))
     others = [n for n, cell in enumerate(firsts) if _is_text(cell)]
+    others = [n for n in others if headings[n] in CLASS_HEADINGS or not _has_amounts(columns[n])]
     named = [place for place, heading in enumerate(headings) if heading in CLASS_HEADINGS]
     named += takewhile(lambda place: headings[place] in ROW_HEADINGS, range(len(headings)))
     others += [place for place in named if isinstance(firsts[place], Integral)]
@@ -140,6 +141,11 @@ def _split_frame(frame: Any, column: str) -> tuple[Any, list[Any]]:
 def _is_text(cell: object) -> bool:
     """Tell whether a cell is a string that is no number."""
     return isinstance(cell, str) and not looks_like_number(cell)
+
+
+def _has_amounts(column: Any) -> bool:
+    """Tell whether a column has numbers with a unit, such as "12 mm", which are no labels."""
+    return all(looks_like_amount(cell) for cell in column if isinstance(cell, str))
 
 
 def _as_upload(rows: Any) -> Content:

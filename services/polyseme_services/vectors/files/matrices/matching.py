@@ -1,4 +1,4 @@
-"""The words that belong to the rows of a bare matrix, and how they are matched with those rows.
+"""Matching a list of words with the rows of a matrix that has no words of its own.
 
 One word too many or too few would give every later word another's vector. So nothing is skipped
 unless the count then equals the matrix's, and a count that differs is refused.

@@ -1,21 +1,24 @@
 """Telling how a text file of vectors is laid out, from its first lines.
 
 Besides a word and its numbers with blanks between, it may be a table as pandas, R or a spreadsheet
-saves it, with headings, quotes and the rows' numbers, or a bare matrix such as Projector's.
+saves it, with headings, quotes and the rows' numbers, or a bare matrix such as Projector's. Such a
+file may take gigabytes, so only its first lines go to `polyseme.tables`, which finds the headings.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, islice, takewhile
 from statistics import mode
 
 import numpy as np
 
 from polyseme.errors import quoted
-from polyseme.tables.delimited import MOST_HEADING_LINES, sample_of
-from polyseme.tables.headings import COUNT_HEADINGS, ID_HEADINGS, WORD_HEADINGS
+from polyseme.tables.cells import as_number
+from polyseme.tables.delimited import MOST_HEADING_LINES, TableRow, sample_of
+from polyseme.tables.headings import CLASS_HEADINGS, COUNT_HEADINGS, ID_HEADINGS, WORD_HEADINGS
+from polyseme.tables.reader import TableKind, table_of
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.vectors.files.matrices.quoting import unquoted
@@ -25,6 +28,8 @@ Line = tuple[int, bytes]
 
 NUMBER = re.compile(rb"[-+]?((\d++\.?\d*+|\.\d++)(e[-+]?\d++)?|nan|inf(inity)?)", re.I)
 _FIRST_LINES = 500
+_LINES_FOR_HEADINGS = 20
+_OTHER_HEADINGS = CLASS_HEADINGS | COUNT_HEADINGS | ID_HEADINGS
 _NEARLY_ALL = 0.8
 _FEWEST_NUMBERED_COLUMNS = 5  # A shorter vector may be 0, 1, 2 by chance.
 _ROW_NUMBER = re.compile(rb'\A"?(\d*)"?[\t,; ]')
@@ -60,7 +65,8 @@ class Layout:
             return b"", line.split()
         if self.has_tabs:
             token, _, rest = line.partition(b"\t")
-            if (fields := rest.split()) and NUMBER.fullmatch(fields[0]):
+            fields = rest.split()
+            if self.is_table or (fields and NUMBER.fullmatch(fields[0])):
                 return token.strip(), fields
         token, *fields = line.rsplit(None, self.width)
         if len(fields) == self.width - 1 and line[:1].isspace():
@@ -79,7 +85,8 @@ class Layout:
         is_total = self.is_table and len(words) > 3 and words[-1].lower() == b"total"
         if is_total and np.allclose(matrix[:-1].sum(axis=0), matrix[-1], atol=1e-3):
             return words[:-1], matrix[:-1]
-        return [] if self.may_be_numbered and _count_up(words, 1) else words, matrix
+        are_numbers = self.may_be_numbered and all(map(NUMBER.fullmatch, words))
+        return [] if are_numbers and _count_up(list(map(float, words))) else words, matrix
 
 
 def find_layout(
@@ -99,10 +106,8 @@ def find_layout(
     rewrites = _rewrites_for([line for _, line in head])
     for rewrite in rewrites:
         head, lines = list(_rewritten(head, rewrite)), _rewritten(lines, rewrite)
-    headings = b""
-    if not stated_width and (start := _count_to_headings([line for _, line in head])):
-        _check_headings(source, *head[start - 1])
-        headings, head = head[start - 1][1], head[start:]
+    start = 0 if stated_width else _count_to_headings(head)
+    headings, head = head[start - 1] if start else (0, b""), head[start:]
     sample = [line for _, line in sample_of(head)] or [b""]
     keys = [line.partition(b"\t")[0] for line in sample]
     # Some programs write a space after the word, and tabs between the numbers.
@@ -113,9 +118,13 @@ def find_layout(
     rows = [b"word " + line.partition(b"\t")[2] for line in sample] if has_tabs else sample
     if is_bare := _start_with_coordinates([line for _, line in head], stated_width, words_given):
         rows = [b"word " + line for line in sample]
-    width = stated_width or mode(map(count_numbers, rows))
-    may_be_numbered = words_given or len(headings.replace(b'"', b"").split()) == width
-    layout = Layout(width, not is_bare, has_tabs, bool(headings or rewrites), may_be_numbered)
+    is_table = bool(start or rewrites)
+    # All of a table's cells count, so that a column of text is refused, and not joined to the word.
+    widths = (len(row.split()) - 1 if is_table and has_tabs else count_numbers(row) for row in rows)
+    width = stated_width or mode(widths)
+    _check_headings(source, headings, width)
+    may_be_numbered = words_given or len(headings[1].replace(b'"', b"").split()) == width
+    layout = Layout(width, not is_bare, has_tabs, is_table, may_be_numbered)
     return layout, chain(head, lines)
 
 
@@ -125,7 +134,10 @@ def _most(truths: Iterable[object]) -> bool:
 
 
 def _ends_in_coordinate(token: bytes, line: bytes) -> bool:
-    """Tell "king 0.25", which has one of its `line`'s numbers, from the word "windows 7"."""
+    """Tell whether `token`, which was split off a `line` as its word, ends in one of its numbers.
+
+    "king 0.25" does. "windows 7" does not, if the line's other numbers have fractions.
+    """
     last = parts[-1] if len(parts := token.split()) > 1 else b""
     is_number = NUMBER.fullmatch(last) and not last.isalpha()
     return bool(is_number) and not (last.isdigit() and b"." in line)
@@ -137,11 +149,14 @@ def _rewritten(lines: Iterable[Line], rewrite: Callable[[bytes], bytes]) -> Iter
 
 
 def _rewrites_for(head: list[bytes]) -> list[Callable[[bytes], bytes]]:
-    """List the changes that make rows of a table's lines: no rows' numbers, and no separators."""
+    """List the changes that turn a table's lines, such as "7,cat,0.5,1.5", into "cat 0.5 1.5".
+
+    The first takes off the rows' numbers, and the second replaces the separators. `head` has the
+    file's first lines, which show whether each is needed.
+    """
     rewrites: list[Callable[[bytes], bytes]] = []
     rows = head[min(MOST_HEADING_LINES, len(head) // 2) :]  # Below any titles and headings.
-    starts = [found[1] if (found := _ROW_NUMBER.match(line)) else b"" for line in rows]
-    if starts and _count_up(starts, MOST_HEADING_LINES + 1):
+    if rows and all((found := _ROW_NUMBER.match(line)) and found[1] for line in rows):
         seconds = (re.split(rb"[\t,; ]", line, maxsplit=2)[1] for line in rows)
         if not _most(NUMBER.fullmatch(second.strip(b'"')) for second in seconds):
             rewrites.append(partial(_ROW_NUMBER.sub, b""))
@@ -152,9 +167,10 @@ def _rewrites_for(head: list[bytes]) -> list[Callable[[bytes], bytes]]:
 
 
 def _ends_in_cells(line: bytes, separator: bytes) -> bool:
-    """Tell whether a line ends in two cells of numbers that cannot be read as they stand.
+    """Tell whether a line ends in two numbers with this `separator` between, as in "cat;0.5;1.5".
 
-    A cell's number may be in quotes or in a list, or have a decimal comma.
+    They may be in quotes or in a list, or have decimal commas. Plain numbers between tabs do not
+    count, since such a line needs no rewriting.
     """
     cells = line.rstrip(b"\r\n " + separator).rsplit(separator, 2)[-2:]
     if len(cells) < 2 or (separator.isspace() and all(map(NUMBER.fullmatch, cells))):
@@ -170,52 +186,56 @@ def _without_separators(separator: bytes, line: bytes) -> bytes:
     return first.replace(b"\t", b" ") + b"\t" + others.translate(None, b'"[]')
 
 
-def _count_to_headings(lines: list[bytes]) -> int:
+def _count_to_headings(head: list[Line]) -> int:
     """Count a table's first lines up to and including its headings, or return 0 if it has none."""
-    for place, (line, below) in enumerate(pairwise(lines[: MOST_HEADING_LINES + 1])):
-        width = count_numbers(below)
-        if width > 1 and _is_heading(line, width, b"." in below):
-            is_below_data = any(count_numbers(above) >= width for above in lines[:place])
-            return 0 if is_below_data else place + 1
-    return 0
+    texts = (line.decode(errors="replace") for _, line in head[:_LINES_FOR_HEADINGS])
+    rows = [TableRow(0, text, text.replace('"', "").split() or ['"']) for text in texts]
+    has_fractions = any(b"." in line for _, line in head)
+    table = table_of(rows, "", TableKind(partial(_numbers_the_columns, has_fractions)))
+    is_below_data = any(count_numbers(row.text.encode()) > 1 for row in table.preamble[:-1])
+    return len(table.preamble) if table.headings and table.rows and not is_below_data else 0
 
 
-def _is_heading(line: bytes, width: int, above_fractions: bool) -> bool:
-    """Tell whether a line names or numbers the columns of rows that have `width` numbers."""
-    cells = line.replace(b'"', b"").split() or [b""]
-    is_named = cells[0].decode(errors="replace").lower() in WORD_HEADINGS | ID_HEADINGS | {"text"}
-    if is_named and len(cells) == 2:  # One cell holds the whole vector.
-        return cells[1].isalpha()
-    names = cells[-width:]
-    numbered = [name for name in names if not name[:1].isalpha()]
-    if is_named and all(map(NUMBER.fullmatch, numbered)):
-        numbered = [b"%g" % float(name) for name in numbered]
-    if len(set(names)) < width or len(cells) > width + 2 or not _count_up(numbered):
+def _numbers_the_columns(has_fractions: bool, cells: list[str]) -> bool:
+    """Tell headings such as "word 0 1 2", which pandas writes, from a vector such as "cat 0 1 2".
+
+    After a known heading, numbers that count up are headings. In a file that `has_fractions`, so
+    are whole ones that stand alone, as in "0 1 2", or that are many, as in "Tier 0 1 2 3 4".
+    """
+    numbers = [number for cell in cells if (number := as_number(cell)) is not None]
+    if len(numbers) < 2 or not _count_up(numbers):
         return False
-    is_no_vector = len(cells) == width or len(numbered) >= _FEWEST_NUMBERED_COLUMNS
-    return is_named or not numbered or (above_fractions and is_no_vector)
+    is_no_vector = len(numbers) == len(cells) or len(numbers) >= _FEWEST_NUMBERED_COLUMNS
+    is_named = cells[0] in WORD_HEADINGS | ID_HEADINGS | {"text"}
+    return is_named or (has_fractions and is_no_vector and "." not in "".join(cells[1:]))
 
 
-def _count_up(cells: list[bytes], most_left_out: int = 2) -> bool:
-    """Tell whether cells are consecutive numbers from 0, of which the first may be left out."""
-    firsts = (first for first in range(most_left_out + 1) if cells[:1] in ([], [b"%d" % first]))
-    return any(cells == [b"%d" % (n + first) for n in range(len(cells))] for first in firsts)
+def _count_up(numbers: list[float]) -> bool:
+    """Tell whether numbers are 0, 1, 2 and so on, or 1, 2, 3 and so on."""
+    return any(numbers == list(range(first, first + len(numbers))) for first in (0, 1))
 
 
-def _check_headings(source: Source, number: int, line: bytes) -> None:
-    """Refuse a table whose headings show counts or ids, which would pass for a coordinate."""
+def _check_headings(source: Source, heading: Line, width: int) -> None:
+    """Refuse a table if one of the `width` columns of its vectors is headed as something else.
+
+    Examples are "count" in "word count x y", and "year" in "word year d1 d2 d3".
+    """
+    number, line = heading
     cells = line.decode(errors="replace").replace('"', "").lower().split()
-    for cell in cells[0 if line.startswith((b"\t", b'""')) else 1 :]:
-        if cell in COUNT_HEADINGS | ID_HEADINGS:
-            problem = f"the column {quoted(cell)} is no coordinate. Delete it."
+    names = cells[-width:] if len(cells) >= width else []
+    are_numbered = len(cells) <= width + 1 and _most(name[-1].isdigit() for name in names)
+    for name in names:
+        if name in _OTHER_HEADINGS or (are_numbered and not name[-1].isdigit()):
+            problem = f"the column {quoted(name)} is no coordinate. Delete it."
             raise source.error(f"line {number}", problem)
 
 
 def _start_with_coordinates(lines: list[bytes], stated_width: int, words_given: bool) -> bool:
-    """Tell whether nearly all lines start with a number that is no id, as node2vec's would be.
+    """Tell whether the lines are a bare matrix, as "0.25 0.5" is, and have no word in front.
 
-    Ids are digits, and differ. Among whole numbers, they count only if there are no other words.
-    Under a header, which gives `stated_width`, the count of a line's fields decides.
+    A line such as "17 0.25 0.5" may start with an id as its word, as in node2vec's files. It does
+    if the first fields are digits and differ, unless the whole file is whole numbers and the user
+    gave words. Under a header, which gives `stated_width`, the count of a line's fields decides.
     """
     firsts = [field for line in lines for field in line.split(None, 1)[:1]]
     if sum(bool(NUMBER.fullmatch(first)) for first in firsts) <= _NEARLY_ALL * len(firsts):

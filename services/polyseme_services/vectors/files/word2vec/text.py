@@ -16,6 +16,7 @@ from polyseme_services.vectors.files.rows import VectorRows
 from polyseme_services.vectors.files.word2vec.layouts import NUMBER, Layout, find_layout
 
 _LONGEST_LINE = 1 << 20
+_IF_TABLE = "A table must have the words first, and then only numbers."
 _IF_PROSE = "If the file is prose, make a model of it with `polyseme train`."
 
 
@@ -35,7 +36,7 @@ def read_text_rows(source: Source, stream: BinaryIO, width: int, words_given: bo
     for number, line in lines:
         if layout.width < 2:
             problem = f"expected a word and its numbers; got {_quoted_bytes(line.strip())}."
-            raise source.error(f"line {number}", f"{problem} {_IF_PROSE}")
+            raise source.error(f"line {number}", f"{problem} {_IF_TABLE} {_IF_PROSE}")
         token, fields = layout.split(line)
         if problem := _shape_problem(line, fields, layout, expected):
             raise source.error(f"line {number}", problem)
