@@ -106,6 +106,7 @@ _ORDINARY = {
     "a.md": _text(f"- *A* [b](c) {_SENTENCE}\n\n"),
     "wiki.xml": _dump(f"{{{{a|b}}}} [[c|d]] {_SENTENCE}<ref>e</ref>\n"),
     "a.xml": _text(_PARAGRAPH, start="<d>", end="</d>"),
+    **dict.fromkeys(("a.rst", "a.adoc", "a.org"), _text(f"{_SENTENCE}\n\n")),
     "a.pdf": _pdf,
     "a.docx": _zip("a.xml", _RUNS, **_PACKAGE),
     "a.pptx": _zip("b.xml", _RUNS, **_PACKAGE, **_SLIDES),
@@ -134,6 +135,9 @@ _BROKEN = {
         _dump("[[a|", "]]"),
     ],
     "a.xml": [_text("<p>a "), _text("<!-- a "), _text("<a>b ", "</a>"), _text('<a b="')],
+    "a.rst": [_text("a::\n\n"), _text(" ", end="a"), _text(":a")],
+    "a.adoc": [_text("\n----\n....a\n"), _text("[")],
+    "a.org": [_text("#+begin_src\n")],
     "a.pdf": [_text("1 0 obj <<", start="%PDF-1.4\n")],
     "a.docx": [_zip("a.xml", _text("<p><r><t>a "), **_PACKAGE)],
     "a.mbox": [

@@ -8,6 +8,7 @@ import pytest
 from polyseme import BadFileError
 from polyseme.client.base import documents
 from polyseme_services.senses import service
+from tests.made import zipped
 
 FISH, BAND = "He caught a bass in the lake.", "She plays bass in a jazz band."
 
@@ -19,8 +20,8 @@ def basses(results):
 def test_offsets_in_plain_text_are_those_of_the_file(client, tmp_path, monkeypatch):
     monkeypatch.setattr(service, "MAX_TEXT_LENGTH", 3)  # In this process, it is read in parts.
     text = f"Notes\r\n\r\n  {FISH}\r\nPage 2\r\n{BAND}"
-    (tmp_path / "a.rst").write_bytes(text.encode("utf-8-sig"))
-    found = basses(client.disambiguate_document(tmp_path / "a.rst"))
+    (tmp_path / "a.log").write_bytes(text.encode("utf-8-sig"))
+    found = basses(client.disambiguate_document(tmp_path / "a.log"))
     assert [(text[one.start : one.end], one.line) for one in found] == [("bass", 3), ("bass", 5)]
 
 
@@ -46,3 +47,9 @@ def test_an_unreadable_document_is_refused_with_its_cause(client, tmp_path):
     (tmp_path / "a.txt").write_bytes(f"{FISH}\nA café.".encode("latin-1"))
     with pytest.raises(BadFileError, match=r"a\.txt, line 2: not UTF-8"):
         client.disambiguate_document(tmp_path / "a.txt")
+
+
+def test_finding_nothing_does_not_hide_what_was_unreadable(client, tmp_path):
+    (tmp_path / "a.zip").write_bytes(zipped({"a.txt": "Zorb.", "b.tex": FISH}))
+    with pytest.raises(BadFileError, match=r"no ambiguous word.*b\.tex is LaTeX"):
+        client.disambiguate_document(tmp_path / "a.zip")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from polyseme.errors import (
+    BadFileError,
     InvalidArgumentError,
     MissingDataError,
     PolysemeError,
@@ -178,6 +179,10 @@ class SenseHandlers(Service):
             for found in _disambiguator(inventory).of_text(text):
                 start, end = offset + found["start"], offset + found["end"]
                 response.results.add(**found | {"start": start, "end": end} | whole.place_of(start))
+        if whole.has_unreadable and not response.results:  # No result is there to carry the note.
+            raise BadFileError(
+                " ".join(["What could be read has no ambiguous word.", *whole.notes])
+            )
         for first in response.results[:1]:
             first.note = " ".join([*whole.notes, first.note]).strip()
         return response

@@ -44,7 +44,7 @@ def train(
     """Make a model from text, with its senses and its predictor.
 
     Args:
-        paths: Train on these text files, or folders of them.
+        paths: Train on these documents, tables or archives, or on folders of them.
         from_data: Find the paths under the folder POLYSEME_DATA, and upload nothing.
         language: Take the text to be in this language, such as en. By default it is detected.
         normalisation: Give "thesis" to split words at all punctuation.

@@ -11,7 +11,7 @@ from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.store.zips import open_zip
 from polyseme_services.text.documents import mail, plain_text, subtitles
 from polyseme_services.text.documents.decoding import HEAD_BYTES, is_undecodable
-from polyseme_services.text.documents.markup import html, markdown, wiki, xml
+from polyseme_services.text.documents.markup import html, light_markup, markdown, wiki, xml
 from polyseme_services.text.documents.office import epub, ooxml, open_document
 from polyseme_services.text.documents.passages import DocumentReader, OpenFile
 from polyseme_services.text.documents.pdf import reading as pdf
@@ -44,6 +44,8 @@ def _refuse(cause: str, file: OpenFile) -> NoReturn:
 
 
 _LATEX = "LaTeX, which cannot be read. Give the PDF that it makes, or convert it with pandoc"
+_TYPESET = "a man page or Texinfo, which cannot be read. Give the HTML or the PDF that it makes"
+_GETTEXT = "a catalogue of gettext, which cannot be read. Convert it to XLIFF, as with po2xliff"
 _RICH_TEXT = "in Rich Text Format, which cannot be read. Save it as .docx"
 _OLD_OFFICE = (
     "encrypted with a password, or in an old format of Office or Outlook. Save it as .docx, .pptx, "
@@ -73,7 +75,7 @@ _json_lines_prose = partial(field_prose, json_records.line_records)
 ZIP = Format(signature=rb"PK\x03\x04|PK\x05\x06", overrides="*", must_seek=True)
 TAR = Format(signature=rb"(?s)[^\0]{1,100}\0.*?(?<=^.{257})ustar", overrides="*")
 # Text in UTF-16 is not taken for a binary file, so that its reader can name the cause.
-PLAIN_TEXT = Format(plain_text.prose, ".txt .text .rst .adoc .org", rb"\xff\xfe|\xfe\xff")
+PLAIN_TEXT = Format(plain_text.prose, ".txt .text", rb"\xff\xfe|\xfe\xff")
 _TABLE = Format(partial(field_prose, table_records.delimited_records), ".csv .tsv")
 _NO_DOCUMENT = Format(
     signature=rb"#! ?/|%!PS",
@@ -91,13 +93,17 @@ FORMATS = (
     Format(ooxml.slides_prose, ".pptx .pptm .ppsx", zip_marks=("ppt/presentation.xml",)),
     Format(open_document.text_prose, ".odt .ott", zip_marks=(f"{_OPEN_DOCUMENT}.text",)),
     Format(open_document.prose, ".odp", zip_marks=(f"{_OPEN_DOCUMENT}.presentation",)),
+    Format(open_document.flat_prose, ".fodt .fodp"),
     Format(epub.prose, ".epub", zip_marks=("META-INF/container.xml",)),
     Format(wiki.dump_articles, "", _WIKI_DUMP_START, "*"),
     Format(wiki.extractor_prose, "", _START + rb"<doc [^>]*\b(?:url|title)=", ".txt .xml"),
     Format(wiki.extractor_prose, "", _START + rb"<doc [^>]*=", ".txt"),
-    Format(markdown.prose, ".md .markdown"),
+    Format(markdown.prose, ".md .markdown .rmd .qmd"),
     Format(partial(markdown.prose, is_mdx=True), ".mdx"),
-    Format(html.prose, ".html .htm .xhtml .xht .shtml", _HTML_START, ".xml"),
+    Format(partial(light_markup.prose, light_markup.RST), ".rst"),
+    Format(partial(light_markup.prose, light_markup.ASCIIDOC), ".adoc .asciidoc"),
+    Format(partial(light_markup.prose, light_markup.ORG), ".org"),
+    Format(html.prose, ".html .htm .xhtml .xht .shtml .sgml .sgm", _HTML_START, ".xml"),
     Format(xml.prose, _XML_SUFFIXES, _START + rb"<\?xml\s"),
     Format(mail.prose, ".eml .mbox .mbx .mht .mhtml", _MAIL_START),
     Format(subtitles.prose, ".srt .vtt .sbv .ass .ssa", _SUBTITLES_START),
@@ -111,6 +117,8 @@ FORMATS = (
     # An object is spread over lines, or else fills the file's only line or a very long first one.
     Format(_json_prose, "", _START + rb"\{(?=%b)(?:\s*\n|.*\}\s*$|.{9999})" % _JSON_KEY, ".txt"),
     Format(partial(_refuse, _LATEX), ".tex .ltx .latex", _LATEX_START),
+    Format(partial(_refuse, _TYPESET), ".texi .texinfo", rb"""[.']\\"|\.(?:TH|Dd) """),
+    Format(partial(_refuse, _GETTEXT), ".po .pot"),
     Format(partial(_refuse, _RICH_TEXT), "", rb"\{\\rtf1", "*"),
     Format(partial(_refuse, _OLD_OFFICE), "", rb"\xd0\xcf\x11\xe0|!BDN", "*"),
     Format(partial(_refuse, _OTHER_ARCHIVE), "", rb"7z\xbc\xaf|Rar!\x1a", "*"),
@@ -124,10 +132,11 @@ _VECTOR_HEAD_BYTES = 1 << 18
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
 _NO_DOCUMENT_NAME = re.compile(
     r"""makefile | dockerfile | (cmakelists|requirements)\.txt | package(-lock)?\.json
+    | (md5|sha\d+)sums | thumbs\.db | ~\$.*  # The last is the lock on an open Office file.
     | .*\.( c | cc | cpp | h | hpp | java | kt | swift | go | py | pyi | ipynb | rb | php | lua
         | js | jsx | mjs | tsx | vue | sql | bat | ps1 | proto | css | scss | xsl | sty | bib | pem
         | lock | toml | yaml | yml | ini | cfg | conf | log | index | jar | whl | svg | png | jpe?g
-    )""",
+        | url | desktop )""",
     re.VERBOSE,
 )
 _MAYBE_CODE = (".cs", ".jl", ".map", ".ml", ".pl", ".pm", ".r", ".rs", ".sh", ".ts")

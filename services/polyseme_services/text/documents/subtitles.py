@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, tee, zip_longest
 from typing import NamedTuple
 
 from polyseme_services.text.documents.decoding import text_of
@@ -35,8 +35,8 @@ def prose(file: OpenFile) -> Iterator[Passage]:
 
     Times, styling, speakers' names and descriptions of sounds are left out.
     """
-    length, lines = 0, list(_speech(text_of(file).read()))
-    for line, following in zip_longest(lines, lines[1:]):
+    length, (lines, ahead) = 0, tee(_speech(text_of(file).read()))
+    for line, following in zip_longest(lines, islice(ahead, 1, None)):
         length = 0 if line.text.endswith((".", "!", "?", "。")) else length + 1
         is_soon = following is not None and following.start - line.end <= _LONGEST_PAUSE
         runs_on = is_soon and not _NEW_SPEAKER.match(following.text) and length < _MOST_LINES

@@ -31,12 +31,14 @@ class WholeText(NamedTuple):
         starts: The offset in `text` at which each line or passage starts.
         places: The file, line and page of each, as `place_of` gives them.
         notes: What was left out.
+        has_unreadable: Whether that includes a file, or a part of one, that could not be read.
     """
 
     text: str
     starts: list[int]
     places: list[tuple[str, int, int]]
     notes: list[str]
+    has_unreadable: bool
 
     def place_of(self, offset: int) -> dict[str, str | int | None]:
         """Return the `line` and `page` of a character, or None, and its `file` in an archive."""
@@ -82,9 +84,10 @@ def read_whole(file: Unpacker, text_field: str, language: str) -> WholeText:
         if room < 0:
             limit = f"{MAX_DOCUMENT_LENGTH:,} characters"
             raise BadFileError(f"{name} has over {limit} of text. Give it in parts.")
+    notes = file.faults.notes()
     if not whole.getvalue().strip():
-        raise file.faults.nothing_read([name], file.faults.notes())
-    return WholeText(whole.getvalue(), starts, places, file.faults.notes())
+        raise file.faults.nothing_read([name], notes)
+    return WholeText(whole.getvalue(), starts, places, notes, file.faults.unreadable > 0)
 
 
 def _exact_lines(file: OpenFile) -> Iterator[Passage]:

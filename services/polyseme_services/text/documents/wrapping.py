@@ -8,7 +8,7 @@ import regex
 from polyseme_services.text.documents.passages import Passage
 
 _CLOSING_MARKS = "\"'”“’»«)]）」』】》"
-_HYPHENS = frozenset("-‐\xad")
+_HYPHENS = frozenset("-‐\xad¬")  # OCR writes the last for a hyphen at the end of a line.
 # The marks that end a sentence in some script, and the colons that end the words before a list.
 _END_MARKS = frozenset(regex.findall(r"[\p{STerm}…།:：]", "".join(map(chr, range(1 << 16)))))
 _END_WITHIN = re.compile(r"""[.!?](?:(?<=\w{3}.)|(?<=["”)\]}].))["'”’»)\]]* +[A-ZÀ-ÞΑ-ΩА-Яא-ي]""")

@@ -83,6 +83,11 @@ ROWS = [["id", "Text", "stars"], [1, FIRST.replace(" We", "\nWe"), 5], [2, SECON
         ("a.txt", DUMP),
         ("a.xml", DUMP.encode("utf-16")),
         ("a.txt", json_lines()),
+        ("a.sgml", f"<sect1><para>{FIRST}<para>{SECOND}<programlisting>x</programlisting>"),
+        (
+            "a.fodt",
+            f"<document><meta>Me</meta><body><p>{FIRST}</p><p>{SECOND}</p></body></document>",
+        ),
         ("a.jl", json_lines()),
         ("a.md", MARKDOWN),
         ("a.MD", "\ufeff" + MARKDOWN.replace("\n", "\r\n")),
@@ -186,8 +191,13 @@ def test_bytes_that_are_not_utf8_are_counted_and_leave_no_half_words(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.png", PICTURE), ("a.py", "import os"), ("a.index", "bank\tBx3\tKq\n")],
-    ids=["png", "code", "index"],
+    [
+        ("a.png", PICTURE),
+        ("a.py", "import os"),
+        ("a.index", "bank\tBx3\tKq\n"),
+        ("~$a.docx", "Ann"),
+    ],
+    ids=["png", "code", "index", "lock"],
 )
 def test_other_files_among_documents_are_left_out_by_name(tmp_path, name, content):
     corpus = corpus_of(tmp_path, source_of(tmp_path, content, name), TEXT)
@@ -243,6 +253,8 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
         ("a.md", TEXT.encode("utf-16"), "not UTF-8"),
         ("a", "बैंक-बंद-था".encode("utf-16"), "not UTF-8"),
         ("a.txt", "Това е на български.".encode("cp1251"), "not UTF-8"),
+        ("a.1", ".TH BANK 1", "man page"),
+        ("a.po", 'msgid "Bank"', "gettext"),
         ("a.png", PICTURE, "found no text.*not prose"),
         ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-20], r"byte \d+: truncated"),
         ("a.xml", DUMP[:-50], r"line \d+: truncated or damaged XML"),
@@ -250,7 +262,7 @@ def test_a_folder_includes_what_it_links_to_once(tmp_path):
         ("a.parquet", parquet_bytes(text=[TEXT])[:-9], "truncated or damaged"),
         ("a.parquet", parquet_bytes(text=[[1]]), "no records with text"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_an_unusable_file_is_refused_with_the_cause(tmp_path, name, content, message):
     with pytest.raises(BadFileError, match=message):

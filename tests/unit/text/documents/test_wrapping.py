@@ -27,8 +27,9 @@ def runs_on(*lines):
         ([LONG, f"{LONG} e.g.", "a pump."], [1, 1, 0]),
         ([LONG, "short", LONG, LONG, "short"], [0] * 5),
         ([f"| {LONG} |"] * 3 + [""], [0] * 4),
+        (["a con¬", "denser"], [1, 0]),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_line_runs_on_where_wrapping_broke_it(lines, expected):
     assert runs_on(*lines) == expected

@@ -21,8 +21,9 @@ _MOST_OPEN_ELEMENTS = 500
 _PREFORMATTED = re.compile(r"<pre\b([^<>]*>.*?)(?:</pre\s*>|\Z)", re.I | re.S)
 _EMPTY_LINE = re.compile(r"\n[ \t]*(?=\n)")
 _TAG = re.compile(r"<[^<>]*>")
-_WORD = regex.compile(r"[(\"“]?\p{L}[\p{Ll}\p{Lo}\p{Lm}\p{M}'’。、，-]*[)\"”]?[.,:!?]?")
-_LEAST_WORD_SHARE = 0.7
+_WORD = regex.compile(r"[(\"“]?\p{L}[\p{Ll}\p{Lo}\p{Lm}\p{M}'’。、，-]*[)\"”]?[.,:;!?]?")
+_LAST_WORD = re.compile(r"\w\w[.!?。]")
+_LEAST_WORD_SHARE = 0.8
 """In prose, unlike code, at least this share of what stands between spaces is words."""
 
 
@@ -42,17 +43,11 @@ def declared_charset(page: bytes) -> str | None:
 def page_prose(page: str, name: str) -> Iterator[Passage]:
     """Yield the prose of a web page, with the number of each line.
 
-    A <pre> is taken to hold code, unless those hold most of the page's text and that is words, as
-    in an RFC or the archive of a mailing list.
-
     Raises:
         PartlyReadError: A script, a style or a tag is never closed. The message names `name`.
     """
-    page = _without_unclosed(page.removeprefix("\ufeff"), _RAW_TEXT)
-    passages = list((reader := _PageReader(1)).read(page))
-    if _is_mostly_preformatted_prose(page, sum(len(passage.text) for passage in passages)):
-        passages = list(_PageReader(1).read(_PREFORMATTED.sub(_as_paragraphs, page)))
-    yield from passages
+    reader = _PageReader(1)
+    yield from reader.read(_without_unclosed(page.removeprefix("\ufeff"), _RAW_TEXT))
     if reader.unclosed_line:
         raise PartlyReadError(
             f"{name}, line {reader.unclosed_line}: a script, a style or a tag is never closed, so "
@@ -65,16 +60,12 @@ def visible(fragment: str, first_line: int = 1) -> Iterator[Passage]:
     return _PageReader(first_line).read(_without_unclosed(fragment, _RAW_TEXT + _CODE))
 
 
-def _is_mostly_preformatted_prose(page: str, other_length: int) -> bool:
-    """Tell whether a page's <pre> elements hold words, and more than `other_length` characters."""
-    pieces = _TAG.sub("", " ".join(block[0] for block in _PREFORMATTED.finditer(page))).split()
-    words = sum(1 for piece in pieces if _WORD.fullmatch(piece))
-    return sum(map(len, pieces)) > other_length and words >= _LEAST_WORD_SHARE * len(pieces)
-
-
-def _as_paragraphs(preformatted: re.Match[str]) -> str:
-    """Turn a <pre> into an ordinary block, in which each empty line ends a paragraph."""
-    return "<div" + _EMPTY_LINE.sub("\n<br>", preformatted[1]) + "</div>"
+def _as_paragraphs(pre: re.Match[str]) -> str:
+    """Turn a <pre> that holds sentences, as in an RFC, into paragraphs. Leave one of code alone."""
+    pieces = _TAG.sub("", pre[0]).split()
+    words = [piece for piece in pieces if _WORD.fullmatch(piece)]
+    is_prose = len(words) >= _LEAST_WORD_SHARE * len(pieces) and any(map(_LAST_WORD.search, words))
+    return "<div" + _EMPTY_LINE.sub("\n<br>", pre[1]) + "</div>" if is_prose else pre[0]
 
 
 def _without_unclosed(page: str, tags: tuple[str, ...]) -> str:
@@ -101,6 +92,7 @@ class _PageReader:
         """Parse the page, and yield its prose. `unclosed_line` is then 0 if its end was reached."""
         from lxml.etree import HTMLParser
 
+        page = _PREFORMATTED.sub(_as_paragraphs, page)
         parser = HTMLParser(target=self, huge_tree=True)
         # The parser reports neither lines nor missing end tags, so it gets one tag at a time.
         for piece in _UP_TO_A_TAG_END.finditer(f"<html>{page}<{_LAST_TAG}>"):

@@ -13,13 +13,14 @@ BLOCKS = {
     *("dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer"),
     *("form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "label", "legend", "li", "main"),
     *("menu", "nav", "ol", "option", "p", "pre", "section", "summary", "table", "td", "th", "tr"),
-    "ul",
+    *("ul", "para", "entry", "term", "listitem"),  # All but the first are those of SGML's DocBook.
 }
 """The elements that end a sentence where they start and where they end."""
 
 _NO_PROSE = {
     *("title", "script", "style", "noscript", "template", "iframe", "svg", "math", "rp", "rt"),
     *("nav", "footer", "select", "textarea", "pre", "xmp", "listing", "audio", "video"),
+    *("programlisting", "indexterm"),
 }
 _NO_PROSE_ROLES = {
     *("navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"),
@@ -40,6 +41,8 @@ _SENTENCE_END = regex.compile(
 )
 _LONGEST_LABEL = 200
 """The most characters in a link of a menu, and in all of a menu's text between its links."""
+_LONGEST_OUTWARD_LABEL = 40
+"""A link to a full URL with more characters than this cites a work, and is part of the text."""
 _LONGEST_CAPTION = 20
 """The most characters in a paragraph that only names a menu, as "Table of Contents" does."""
 _LEAST_LINK_SHARE = 0.8
@@ -96,7 +99,9 @@ class Element:
         <select> element", so neither its tag nor its attributes count against it.
         """
         attributes = self.attributes
-        if self.tag == "a" and "href" in attributes and self.plain <= _LONGEST_LABEL:
+        href = attributes.get("href") if self.tag == "a" else None
+        longest = _LONGEST_OUTWARD_LABEL if href and "://" in href else _LONGEST_LABEL
+        if href is not None and self.plain <= longest:
             self.plain, self.linked, self.links, self.has_sentence = 0, self.plain, 1, False
             self.turns_page = attributes.get("rel") in _TO_ANOTHER_PAGE or "accesskey" in attributes
         is_closed = by_end_tag or self.tag in _END_TAG_OPTIONAL

@@ -14,13 +14,16 @@ _NOT_COMMONMARK = re.compile(
     re.M,
 )
 _MDX_CODE = re.compile(
-    r"""(?m)^(import (.* from )?['"][^'"\n]*['"];?|export (const|default) .*)$"""
+    r"""(?m)^(import (.* from )?['"][^'"\n]*['"];?|export (const|default) .*"""
+    r"| *</?[A-Z][^<\n]*>| *\{/\*.*\*/\})$"  # A component's tag, or a comment.
 )
 _CONTAINER_MARK = re.compile(r"^( *):::+ ?[\w-]*", re.M)
 _ADMONITION = re.compile(r'^( *)(?:!!!|\?\?\?\+?|===(?= "))(?: [\w -]*(?:"(.*)")?)?$', re.M)
 _CODE_BLOCK = re.compile(r'<pre( data-sourcepos="(\d+):\d+-(\d+):\d+")><code[^<>]*>([^<]*)</code>')
 _SENTENCES = re.compile(r"\s*[\w*\[][^={}]*[\w)*`][.!?。।]\s*|\s*[-*] [^:={}]*")
 _POSITION = re.compile(r' data-sourcepos="(\d+)[\d:-]*"')
+_ESCAPED_POSITION = re.compile(r" data-sourcepos=&quot;\d+&quot;")
+"""Matches the position that was put into what began like a tag, but proved to be text."""
 _LEADING_TAG = re.compile(r"^ {0,3}<[a-zA-Z]\w*(?=[ >])")
 
 
@@ -45,6 +48,7 @@ def prose(file: OpenFile, is_mdx: bool = False) -> Iterator[Passage]:
     )
     options = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE  # The second keeps raw HTML.
     page = markdown_to_html_with_extensions("\n".join(placed), options, ["table", "strikethrough"])
+    page = _ESCAPED_POSITION.sub("", page)
     return visible(_on_source_lines(_CODE_BLOCK.sub(lambda code: _prose_in(code, lines), page)))
 
 

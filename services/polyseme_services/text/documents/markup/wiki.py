@@ -11,6 +11,7 @@ from polyseme_services.text.documents.decoding import lines_in, text_of
 from polyseme_services.text.documents.passages import OpenFile, Passage, WikiArticle
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_UNCLOSED_TEMPLATE = re.compile(r"\{\{.*")
 _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
 _CATEGORIES = "14"  # The number of their namespace in every wiki.
 _INLINE_TAG = r"</?(?:su[bp]|span|small|nowiki|code|[biu])\b[^<>]*>"
@@ -71,7 +72,7 @@ def article_prose(article: WikiArticle) -> Iterator[Passage]:
     """Strip an article's wiki markup, and yield its lines, all with the article's line number."""
     text = _EXTERNAL_LINK.sub(r"\1", reduce(_without_enclosed, _ENCLOSURES, article.text))
     text = _LINK.sub(_link_text, _LINK.sub(_link_text, text))  # A picture's caption has links too.
-    text = _STYLING.sub("", text)
+    text = _UNCLOSED_TEMPLATE.sub("", _STYLING.sub("", text))
     return extracted(Passage(article.line, line) for line in text.split("\n"))
 
 

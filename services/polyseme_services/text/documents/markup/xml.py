@@ -70,6 +70,8 @@ class _AnyXml(XmlReader):
             self._no_prose = next(found, "").split()
         elif root in _TRANSLATION_FILES:
             return self._role_in_translation(name, attributes, in_text)
+        if name == "w" and root.lower().startswith("tei") and parent.prose:
+            parent.prose.add(" ", 0)  # TEI's words need no spaces between them.
         is_original = parent.name == "choice" and name in ("sic", "abbr", "orig")
         if is_original or attributes.get("break") == "no":
             return Role.OMITTED

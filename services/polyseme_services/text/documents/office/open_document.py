@@ -39,6 +39,11 @@ def prose(file: OpenFile) -> Iterator[Passage]:
         yield from _Content(f"{source.name}/content.xml").read(package.open("content.xml"))
 
 
+def flat_prose(file: OpenFile) -> Iterator[Passage]:
+    """Yield the text of a document that is saved as one XML file, with its lines or slides."""
+    return _Content(file.source.name).read(file.stream)
+
+
 class _Content(XmlReader):
     """Reads the part of a document that holds its text, and counts any slides as pages."""
 
@@ -63,6 +68,8 @@ class _Content(XmlReader):
         if name == "p" and (styled is Role.GAP or _is_for_no_prose(style)):
             return Role.GAP
         if name == "frame" and attributes.get("class") in _MARGINAL_FRAMES:
+            return Role.OMITTED
+        if self.open[-1].name == "document" and name != "body":
             return Role.OMITTED
         if name == "span" and styled in (Role.RAISED, Role.OMITTED):
             return styled

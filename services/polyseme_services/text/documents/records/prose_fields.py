@@ -9,7 +9,7 @@ from typing import Any
 from polyseme.errors import BadFileError, quoted
 from polyseme.tables.cells import is_missing
 
-USUAL_FIELD = "text"
+_USUAL_FIELD = "text"
 
 _FEWEST_WORDS = 4
 """The cells of a column of prose have at least this many words on average."""
@@ -50,7 +50,7 @@ def strings_in(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
 
 def named_field(names: Collection[str], wanted: str) -> str:
     """Find the field `wanted`, or "text", among `names`: as written, in any case, or else ""."""
-    wanted = wanted or USUAL_FIELD
+    wanted = wanted or _USUAL_FIELD
     alike = (name for name in names if name.lower() == wanted.lower())
     return wanted if wanted in names else next(alike, "")
 
@@ -76,8 +76,13 @@ def has_own_text(fields: dict[str, Any]) -> bool:
     return bool(arrays and matters)
 
 
-def choose_field(records: Iterable[Record], wanted: str, file: str) -> str:
-    """Return the field `wanted` of a file's first records, or "text", or their obvious prose.
+def choose_fields(records: Iterable[Record], wanted: str, file: str) -> tuple[list[str], bool]:
+    """Choose the fields to read from a file's first records: `wanted`, "text", or their prose.
+
+    `wanted` is a field's name, or several with commas between, or empty.
+
+    Returns:
+        The fields' names, and whether the user should be told of the choice.
 
     Raises:
         BadFileError: They lack the field `wanted`, or have no field of prose, or several.
@@ -86,13 +91,15 @@ def choose_field(records: Iterable[Record], wanted: str, file: str) -> str:
     for _, fields in records:
         for name, text in strings_in(fields):
             columns[name] += [text] * bool(text)
-    if field := named_field(columns, wanted):
-        return field
     sizes = {name: sum(map(len, cells)) for name, cells in columns.items() if is_prose(cells)}
+    for names in ([wanted], [name.strip() for name in wanted.split(",")]):
+        if all(found := [named_field(columns, name) for name in names]):
+            # A field "text" may hold only labels, while another has the prose.
+            return list(dict.fromkeys(found)), bool(sizes and not wanted and found[0] not in sizes)
     largest = max(sizes.values(), default=0)
     rivals = [name for name in sizes if _DOMINANCE * sizes[name] > largest]
     if len(rivals) == 1 and not wanted:
-        return rivals[0]
+        return rivals, True
     if not columns:
         raise BadFileError(f"{file} holds no records with text.")
     if wanted or not rivals:
@@ -101,7 +108,8 @@ def choose_field(records: Iterable[Record], wanted: str, file: str) -> str:
     else:
         problem, names = "several fields of prose:", rivals
     listed = ", ".join(map(quoted, names[:_FIELDS_SHOWN]))
-    raise BadFileError(f"{file} has {problem} {listed}. Name one with `text_field`.")
+    remedy = "Name one with `text_field`, or several with commas between"
+    raise BadFileError(f"{file} has {problem} {listed}. {remedy}.")
 
 
 def _prose_length(value: Any) -> int:

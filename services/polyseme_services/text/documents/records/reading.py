@@ -25,14 +25,15 @@ _TAG = (
     r"|span|strong|style|su[bp]|t[dhr]|table|tbody|thead|tt)(?:\s+[\w-]+\s*=[^<>]*|\s*/?)>"
 )
 _MARKUP = re.compile(f"<{_TAG}")
+_ESCAPED_END_TAG = re.compile(r"&lt;(/\w+|br ?/?)&gt;")
 _STRAY_BRACKET = re.compile(rf"<(?!{_TAG}|!|/\w+>|[\w:-]+\s+[\w:-]+=)")
 
 
 def field_prose(records_in: RecordReader, file: OpenFile) -> Iterator[Passage]:
-    """Yield the passages in one field of each record that `records_in` finds in a file.
+    """Yield the passages in the chosen fields of each record that `records_in` finds in a file.
 
-    The field is the file's `text_field`, or else "text", or else the obvious field of prose, which
-    a note then names. A record without that field is counted among the file's faults. Each passage
+    Those are the file's `text_field`, or else "text", or else the obvious field of prose, which a
+    note then names. A record without any of them is counted among the file's faults. Each passage
     has the line on which its record starts.
 
     Raises:
@@ -40,25 +41,26 @@ def field_prose(records_in: RecordReader, file: OpenFile) -> Iterator[Passage]:
     """
     records = records_in(file)
     sample = list(islice(records, _RECORDS_SAMPLED))
-    field = prose_fields.choose_field(sample, file.text_field, file.source.name)
-    if not file.text_field and field.lower() != prose_fields.USUAL_FIELD:
-        chosen = f"Files of which the field {quoted(field)} was read (`text_field` names another)"
-        file.faults.add(chosen, file.source.name)
+    chosen, is_guess = prose_fields.choose_fields(sample, file.text_field, file.source.name)
+    if is_guess:
+        note = f"Files of which the field {quoted(chosen[0])} was read (`text_field` names another)"
+        file.faults.add(note, file.source.name)
     for number, fields in chain(sample, records):
-        if (
-            key := prose_fields.named_field(fields, field) or field.partition(".")[0]
-        ) not in fields:
+        keys = {one: prose_fields.named_field(fields, one) or one.split(".")[0] for one in chosen}
+        if fields.keys().isdisjoint(keys.values()):
             file.faults.add(_BROKEN, file.source.name, number)
-            continue
-        for name, text in prose_fields.strings_in(fields[key], key):
-            if name == field or name.lower() == field.lower():
-                paragraphs = _paragraphs(number, text)
-                # A "revid" shows that WikiExtractor wrote the record, and has left markup in it.
-                yield from wiki.extracted(paragraphs) if "revid" in fields else paragraphs
+        for field, key in keys.items():
+            for name, text in prose_fields.strings_in(fields.get(key), key):
+                if name == field or name.lower() == field.lower():
+                    paragraphs = _paragraphs(number, text)
+                    # A "revid" shows that WikiExtractor wrote the record, and left markup in it.
+                    yield from wiki.extracted(paragraphs) if "revid" in fields else paragraphs
 
 
 def _paragraphs(number: int, text: str) -> Iterator[Passage]:
     """Split a record's text or HTML into passages, which all get the record's line `number`."""
+    if "<" not in text and _ESCAPED_END_TAG.search(text):
+        text = html.unescape(text)
     if "<" in text and _MARKUP.search(text):
         page = _STRAY_BRACKET.sub("&lt;", text).replace("\n\n", "<br>")
         return (passage._replace(line=number) for passage in visible(page))

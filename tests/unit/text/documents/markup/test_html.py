@@ -86,7 +86,13 @@ def test_no_guess_removes_a_sentence(text, attribute):
     assert placed(visible(page)) == [(1, text.format("Bo").strip("</p>"))]
 
 
-def test_a_page_that_is_preformatted_is_read_unless_it_is_code(tmp_path):
+def test_a_list_of_cited_works_is_no_menu():
+    title = "How the grey heron came back to the rivers of the north"
+    page = f"<ul><li><a href=https://example.org>{title}</a> (talk){LINKS}</ul>"
+    assert placed(visible(page))[0] == (1, f"{title} (talk)")
+
+
+def test_preformatted_text_is_read_unless_it_is_code(tmp_path):
     page = "<h1>Birds</h1>\n<pre class=a>Waders\n\n{}\n</pre>"
     found = placed(passages_of(tmp_path, "a.html", page.format(TEXT.replace(" in", "\n in"))))
     assert found == [(1, "Birds"), (2, "Waders"), (4, TEXT)]

@@ -43,6 +43,9 @@ def test_prose_that_resembles_a_formula_or_code_is_kept(tmp_path, document):
     ("name", "document", "expected"),
     [
         ("a.mdx", f"import Tabs from './tabs'\n\nexport const a = 1\n\n{TEXT}", [TEXT]),
+        ("a.mdx", f"<Tabs of={{[1, 2]}}>\n\n{TEXT}\n\n</Tabs>\n\n{{/* Hm. */}}", [TEXT]),
+        ("a.md", "<b means less, as in a<b", ["<b means less, as in a<b"]),
+        ("a.Rmd", f"```{{r}}\nwade()\n```\n{TEXT}", [TEXT]),
         ("a.md", f":::note Mind the mud\n{TEXT}\n:::", ["Mind the mud", TEXT]),
         ("a.md", "Use the <select> element for lists", ["Use the element for lists"]),
     ],

@@ -30,6 +30,10 @@ def test_markup_that_is_never_closed_costs_no_later_line(opener):
     assert lines_of(opener * 20_000 + "\nIt [[win|won]].{{b}}<ref>c</ref>")[-1] == "It won."
 
 
+def test_a_template_that_is_never_closed_costs_no_earlier_word():
+    assert lines_of("It won.{{cite|title=a}") == ["It won."]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_any_sentences_come_through_their_markup(seed):
     random, sentences = np.random.default_rng(seed), random_sentences(seed)

@@ -19,7 +19,7 @@ TEXT, NOTE = "The heron stood in the shallows.", "It was grey."
         "<indexterm>birds</indexterm> stood in the shallows.</para><screen>ls -l</screen>"
         f"<note><para>{NOTE}</para></note></book>",
         "<t:TEI><t:teiHeader>An edition.</t:teiHeader>"
-        '<t:p>The he<t:lb break="no"/>ron<t:lb/>stood in '
+        '<t:p>The he<t:lb break="no"/>ron<t:lb/><w>stood</w><w>in</w> '
         "the <choice><sic>shalows</sic><corr>shallows</corr></choice>."
         f"<note>{NOTE}</note></t:p></t:TEI>",
         "<task><cmd><ph>The</ph> <ph>heron</ph> stood in the shallows.</cmd>"

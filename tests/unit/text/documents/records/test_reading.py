@@ -101,6 +101,12 @@ def test_rival_fields_are_listed_and_one_can_be_named(tmp_path):
     with pytest.raises(BadFileError, match=r'prose: "pros", "cons"\. Name one with `text_field`'):
         read(tmp_path, content, "a.csv")
     assert sentences_of(read(tmp_path, content, "a.csv", text_field="CONS")) == SENTENCES[1:]
+    assert sentences_of(read(tmp_path, content, "a.csv", text_field="pros, cons")) == SENTENCES
+
+
+def test_a_field_text_of_labels_beside_prose_is_named(tmp_path):
+    [note] = read(tmp_path, table([["text", "body"], ["ok", TEXTS[0]]]), "a.csv").manifest["notes"]
+    assert 'the field "text" was read' in note
 
 
 @pytest.mark.parametrize(
@@ -122,6 +128,7 @@ def test_records_without_prose_cost_only_themselves(tmp_path, name, content):
     [
         ("Hot<br/>Loud &amp; <i>sl</i>ow, O&#39;Neil", ["hot", "loud slow o'neil"]),
         ("<p class='x'>Type <name> if a < b</p><script>x()</script>", ["type name if a b"]),
+        ("&lt;p class=&quot;x&quot;&gt;Hot&lt;/p&gt;", ["hot"]),
         ("Type <name> if a<b and c>d", ["type name if a b and c d"]),
         ("Salt&nbsp;&amp; caf&eacute; at B&copy", ["salt café at b copy"]),
     ],
