@@ -28,7 +28,7 @@ ORG = re.compile(
 
 def prose(markup: re.Pattern[str], file: OpenFile) -> Iterator[Passage]:
     """Yield a file's lines without what `markup` matches, but for any group named "prose"."""
-    text = markup.sub(_without_markup, text_of(file).read())
+    text = markup.sub(_without_markup, "\n".join(map(str.rstrip, text_of(file))))
     return unwrapped(Passage(number, line) for number, line in enumerate(text.split("\n"), 1))
 
 

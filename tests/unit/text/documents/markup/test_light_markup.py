@@ -20,5 +20,5 @@ def test_any_sentences_come_through_between_code_and_directives(tmp_path, name):
 
 
 def test_a_note_and_the_words_before_code_are_prose(tmp_path):
-    document = "Call it so::\n\n  wade()\n\n.. note::\n\n   It flew.\n"
+    document = "Call it so:: \n \n  wade()\n\n.. note::\n\n   It flew.\n"
     assert placed(passages_of(tmp_path, "a.rst", document)) == [(1, "Call it so"), (7, "It flew.")]
