@@ -112,7 +112,7 @@ def _split_frame(frame: Any, column: str) -> tuple[Any, Any, Any]:
             "coordinates. Drop such a column, or convert it to float."
         )
     return (
-        frame.index if chosen is None else frame[chosen],
+        frame.index if chosen is None else list(frame[chosen]),
         list(frame[lists[0]]) if lists else frame[others],
         frame[counted[0]].to_list() if counted else None,
     )
@@ -162,12 +162,14 @@ def _listed(names: list[Any]) -> str:
 def _words_file(words: Any, counts: list[Any] | None = None) -> Any:
     """Return a file's path or None as it is, and words in memory as JSON, with their `counts`.
 
-    A mapping gives each word the number of its row.
+    A mapping gives each word the number of its row, and so does a Series of numbers by words.
     """
     if words is None or _is_path(words):
         return words
     if not is_several(words) or isinstance(words, set | frozenset):
         raise wrong_type("words", "a path, or a list in the order of the rows", words)
+    if hasattr(words, "iloc") and words.index.inferred_type == "string" and words.ndim == 1:
+        words = words.to_dict() if words.dtype.kind in "iuf" else words
     value: Any = [_as_word(index, word) for index, word in enumerate(words)]
     if isinstance(words, Mapping):
         value = dict(zip(value, words.values(), strict=True))

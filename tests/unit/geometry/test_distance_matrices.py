@@ -48,6 +48,7 @@ def layouts(matrix, names):
     yield pd.DataFrame(matrix).to_csv(index=False), []
     yield pd.DataFrame(matrix).where(below).to_csv(), []
     yield pd.DataFrame(matrix, ids, ids).to_csv(), ids
+    yield pd.DataFrame(matrix, ids, ids).to_csv(index=False), ids
 
 
 @pytest.mark.parametrize("count", [4, 5, 9, 60])

@@ -39,11 +39,14 @@ COPIES = {
     "float32, then huge and far out": one_bit_off(sheet()).astype(float) * 7e8 + 1e13,
     "four decimals": with_copies(sheet(), 3e-5).round(4),
     "five digits": significant(with_copies(sheet() + 2, 2e-5)),
+    "only the copies at three decimals": np.r_[sheet(), sheet()[ROWS].round(3)],
+    "only the copies in float16": np.r_[sheet(), sheet()[ROWS].astype(np.float16)],
+    "one copy at four decimals": np.r_[sheet(), sheet()[:1].round(4)],
     "each twice": with_copies(sheet(), 1e-9, np.arange(250)),
     "a heap": with_copies(sheet(), 5e-8, np.full(90, 7)).astype(np.float32),
 }
 REAL = {
-    "close pairs": with_copies(sheet(), 1e-4),
+    "close pairs": with_copies(sheet(), 5e-3),
     "a tight cluster": with_copies(sheet(), 1e-8, np.full(40, 7)),
     "far from the origin": sheet() + 1e9,
     "coarsely rounded": np.unique(sheet().round(1), axis=0),

@@ -41,6 +41,11 @@ def test_the_command_takes_a_file_with_a_label_for_each_point(tmp_path, capsys):
         Client().tps_points(POINTS[:4], labels=labels)
 
 
+def test_a_frames_classes_may_be_floats(client):
+    found = client.tps_points(FRAME.assign(target=[0.0, 1.0, 1.0, 0.0, 2.0]))
+    assert [result.tps for result in found] == [result.tps for result in client.tps_points(FRAME)]
+
+
 def test_a_frames_numbers_with_a_unit_are_no_labels(client):
     with pytest.raises(InvalidArgumentError, match="real numbers"):
         client.tps_points(FRAME.assign(z=[f"{n} mm" for n in range(5)]))

@@ -20,6 +20,7 @@ FORMS = {
     "pair of arrays": (np.array(WORDS), np.asfortranarray(MATRIX, np.float64)),
     "pair of lists": [iter(WORDS), MATRIX.tolist()],
     "pair with a vocabulary": (dict(zip(WORDS[::-1], np.arange(5)[::-1], strict=True)), MATRIX),
+    "pair with a Series of rows": (pd.Series(range(5), WORDS)[::-1], MATRIX),
     "mapping": dict(zip(WORDS, MATRIX, strict=True)),
     "Series": pd.Series(list(MATRIX), WORDS),
     "index": FRAME,

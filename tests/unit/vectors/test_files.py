@@ -107,7 +107,7 @@ REFUSED = {
         'line 1: the column "cluster" is no coordinate',
     ),
     "column of text": (
-        "word,kind,x,y\na,noun,0.5,1.5\nb,verb,2.5,1.5\n",
+        "word,pos,x,y\na,noun,0.5,1.5\nb,verb,2.5,1.5\n",
         'line 2: "noun" stands where a number',
     ),
     "column of years": (

@@ -1,5 +1,7 @@
 """The headings, in lower case, by which the columns of a table of words are known."""
 
+import re
+
 USUAL_WORD_HEADINGS = {
     "word",
     "words",
@@ -40,8 +42,15 @@ ID_HEADINGS = {"id", "ids", "idx", "index", "rank"}
 """The headings of a column that numbers the words."""
 ROW_HEADINGS = {"", "id", "index", "no", "nr", "row", "unnamed: 0", "unnamed: 0.1", "unnamed: 0.2"}
 """The headings of the first columns of a table of points, if they name or number its rows."""
-CLASS_HEADINGS = {"label", "labels", "name", "word", "class", "cluster", "target"}
-"""The headings of a column of whole numbers that labels points or vectors, and is no coordinate."""
+_CLASS_HEADING = re.compile(
+    r"(.*[ _.-])?(id|label|name|word|class|cluster|target|group|type|kind)(e?s)?"
+    r"|species|category|y_(true|pred)"
+)
+
+
+def heads_labels(heading: str) -> bool:
+    """Tell whether whole numbers under a heading, such as "class" or "sample_id", are labels."""
+    return bool(_CLASS_HEADING.fullmatch(heading))
 
 
 def titles_a_list(first: str, others: list[str]) -> bool:

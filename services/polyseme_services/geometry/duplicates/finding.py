@@ -22,13 +22,16 @@ MOST_SHARE_IF_ROUNDED = 0.05
 MOST_SHARE_OF_EXTENT = 1e-3
 """A heap of over `SPACING_RANK` copies is at most this share of the whole cloud's width."""
 
-_MOST_SHARE_OTHERWISE = 1e-4
-"""Any points may be copies up to this share of the spacing, since scaling hides their rounding."""
+_MOST_SHARE_OTHERWISE = 0.02
+"""Any points may be copies up to this share of the spacing, since rounding need not show."""
+_FEWEST_POINTS_FOR_CHANCE = 30
+"""Fewer points are often placed by hand, and say too little about what chance allows."""
+_MOST_SHARE_IF_FEW = 1e-4
 _GAP_IF_ROUNDED = 4
 _GAP_OTHERWISE = 30
-"""Few other pairs may lie within these many times the distance of copies."""
-_MOST_NEAREST_SHARE_ON_CURVE = 0.12
-"""The median nearest neighbour is at 0.06 of the spacing on a curve, and at 0.24 on a surface."""
+"""No other pair may lie within these many times the distance of a single pair of copies."""
+_MOST_MIDDLE_SHARE_ON_CURVE = 0.6
+"""A point's sixth neighbour is at about half the spacing on a curve, and at 0.7 on a surface."""
 _SEARCHED_DIMENSIONS = 6
 """Copies stay neighbours in a projection, and in so few dimensions a tree finds them quickly."""
 _NUMBERS_AT_ONCE = 1 << 22
@@ -115,19 +118,21 @@ def _are_copies(near: Ints, radii: Floats, errors: Floats) -> Mask:
     """Mark which of each point's neighbours `near` (m, k), at distances `radii`, are its copies.
 
     Of the pairs that are close enough, those below the clearest gap are copies. A gap counts if
-    the pairs below it are over twice as many as the pairs in it. On a curve, where chance alone
-    often sets a pair apart, few pairs need a wider gap: for a single one, the usual gap squared.
+    the pairs below it are over twice as many as the pairs in it. In d dimensions, chance leaves a
+    gap of g above k pairs once in g^(dk) clouds. So few pairs need a wide gap, most so on a curve.
     """
     spacing = radii.max(axis=1, keepdims=True)
     is_pair = (near != np.arange(len(near))[:, None]) & (spacing > 0)
     shares = radii / np.where(spacing > 0, spacing.clip(max=np.median(spacing) or None), 1)
     is_rounded = (radii <= errors[:, None]) & (shares <= MOST_SHARE_IF_ROUNDED)
-    is_close = is_pair & (is_rounded | (shares <= _MOST_SHARE_OTHERWISE))
+    most = _MOST_SHARE_OTHERWISE if len(near) >= _FEWEST_POINTS_FOR_CHANCE else _MOST_SHARE_IF_FEW
+    is_close = is_pair & (is_rounded | (shares <= most))
     cuts, everyone = shares[is_close], np.sort(shares[is_pair])
     below = np.searchsorted(np.sort(cuts), cuts, "right")
     gaps = np.where(is_rounded[is_close], _GAP_IF_ROUNDED, _GAP_OTHERWISE)
-    is_curve = np.median(np.sort(shares)[:, 1]) < _MOST_NEAREST_SHARE_ON_CURVE
-    ends = cuts * gaps ** (1 + is_curve * 2 / below.clip(2))  # Both points of a pair count it.
+    is_curve = np.median(radii) < _MOST_MIDDLE_SHARE_ON_CURVE * np.median(spacing)
+    pairs = (below / 2).clip(1)  # Each is counted from both its ends.
+    ends = cuts * (gaps ** (1 / pairs)).clip(_GAP_IF_ROUNDED) ** (2 if is_curve else 1)
     merits = below - 2 * (np.searchsorted(everyone, ends, "right") - below)
     return is_close & (shares <= (cuts[merits.argmax()] if (merits > 0).any() else -1))
 

@@ -89,7 +89,7 @@ def _square(table: UserTable, named: int, progress: Progress) -> Labelled | None
     count, every = table.width - named, table.preamble + table.rows
     rows, above = every[-count:], every[-count - 1].cells if len(every) > count else []
     has_corner = named and above and as_number(above[0]) is None
-    has_heading = has_corner or above in (counting(0, count), counting(1, count))
+    has_heading = has_corner or len(set(filter(str.isdigit, above))) == len(above) == count
     if not _FEWEST_POINTS <= count <= len(table.rows) <= count + bool(has_heading):
         return None
     if any(len(row.cells) > table.width for row in rows):

@@ -10,7 +10,7 @@ from polyseme.garbage import collection_paused
 from polyseme.settings import MAX_POINTS, check_cloud_shape
 from polyseme.tables.cells import as_number, counting, is_missing, looks_like_amount
 from polyseme.tables.delimited import MAX_TABLE_BYTES, sample_of
-from polyseme.tables.headings import CLASS_HEADINGS, ROW_HEADINGS
+from polyseme.tables.headings import ROW_HEADINGS, heads_labels
 from polyseme.tables.reader import TableKind, UserTable, read_table
 from polyseme_services.geometry.points.distances import Labelled, as_distances, square_in_table
 from polyseme_services.runtime.arrays import Floats
@@ -90,13 +90,12 @@ def _choose_columns(table: UserTable, label_column: str) -> tuple[list[int], lis
 
     def has_no_fraction(place: int) -> bool:
         """Tell whether the column has only text and whole numbers."""
-        cells = (row.cell(place) for row in table.rows)
-        return all(cell.lstrip("-").isdigit() or as_number(cell) is None for cell in cells)
+        return all((as_number(row.cell(place)) or 0.0).is_integer() for row in table.rows)
 
     first = takewhile(
         lambda n: headings[n] in ROW_HEADINGS, range(len(headings))[:_MOST_NAMING_COLUMNS]
     )
-    headed = sorted(map(headings.index, CLASS_HEADINGS.intersection(headings)))
+    headed = [n for n, name in enumerate(headings) if heads_labels(name)][:_MOST_NAMING_COLUMNS]
     names = [*takewhile(has_no_fraction, first), *filter(has_no_fraction, headed)]
     sample = sample_of(table.rows)
     others = [n for n in places if _is_text([row.cell(n) for row in sample])] + names[::-1]

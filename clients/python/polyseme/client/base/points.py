@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from itertools import pairwise, takewhile
-from numbers import Integral
+from numbers import Real
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
@@ -18,7 +18,7 @@ from polyseme.files import Content, PathLike, as_bad_file, uploader
 from polyseme.messages import to_message
 from polyseme.settings import MAX_COORDINATES, check_cloud_shape
 from polyseme.tables.cells import looks_like_amount, looks_like_number
-from polyseme.tables.headings import CLASS_HEADINGS, ROW_HEADINGS
+from polyseme.tables.headings import ROW_HEADINGS, heads_labels
 from polyseme.v1.geometry_pb2 import Subject
 from polyseme.v1.points_pb2 import PointOptions as OptionsMessage
 
@@ -117,10 +117,10 @@ def _split_frame(frame: Any, column: str) -> tuple[Any, list[Any]]:
     firsts = [next(iter(one.dropna() if hasattr(one, "dropna") else one), None) for one in columns]
     index = list(getattr(frame, "index", ()))
     others = [n for n, cell in enumerate(firsts) if _is_text(cell)]
-    others = [n for n in others if headings[n] in CLASS_HEADINGS or not _has_amounts(columns[n])]
-    named = [place for place, heading in enumerate(headings) if heading in CLASS_HEADINGS]
+    others = [n for n in others if heads_labels(headings[n]) or not _has_amounts(columns[n])]
+    named = [place for place, heading in enumerate(headings) if heads_labels(heading)]
     named += takewhile(lambda place: headings[place] in ROW_HEADINGS, range(len(headings)))
-    others += [place for place in named if isinstance(firsts[place], Integral)]
+    others += [place for place in named if _has_whole_numbers(columns[place])]
     if column:
         places = {str(n + 1): n for n in range(len(columns))}
         places |= {heading: n for n, heading in enumerate(headings)}
@@ -141,6 +141,12 @@ def _split_frame(frame: Any, column: str) -> tuple[Any, list[Any]]:
 def _is_text(cell: object) -> bool:
     """Tell whether a cell is a string that is no number."""
     return isinstance(cell, str) and not looks_like_number(cell)
+
+
+def _has_whole_numbers(column: Any) -> bool:
+    """Tell whether a column has only whole numbers, which may be floats, and missing values."""
+    cells = column.dropna() if hasattr(column, "dropna") else column.drop_nulls()
+    return all(isinstance(cell, Real) and cell % 1 == 0 for cell in cells)
 
 
 def _has_amounts(column: Any) -> bool:

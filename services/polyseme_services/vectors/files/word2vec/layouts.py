@@ -17,7 +17,7 @@ import numpy as np
 from polyseme.errors import quoted
 from polyseme.tables.cells import as_number
 from polyseme.tables.delimited import MOST_HEADING_LINES, TableRow, sample_of
-from polyseme.tables.headings import CLASS_HEADINGS, COUNT_HEADINGS, ID_HEADINGS, WORD_HEADINGS
+from polyseme.tables.headings import COUNT_HEADINGS, ID_HEADINGS, WORD_HEADINGS, heads_labels
 from polyseme.tables.reader import TableKind, table_of
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
@@ -29,7 +29,6 @@ Line = tuple[int, bytes]
 NUMBER = re.compile(rb"[-+]?((\d++\.?\d*+|\.\d++)(e[-+]?\d++)?|nan|inf(inity)?)", re.I)
 _FIRST_LINES = 500
 _LINES_FOR_HEADINGS = 20
-_OTHER_HEADINGS = CLASS_HEADINGS | COUNT_HEADINGS | ID_HEADINGS
 _NEARLY_ALL = 0.8
 _FEWEST_NUMBERED_COLUMNS = 5  # A shorter vector may be 0, 1, 2 by chance.
 _ROW_NUMBER = re.compile(rb'\A"?(\d*)"?[\t,; ]')
@@ -225,7 +224,8 @@ def _check_headings(source: Source, heading: Line, width: int) -> None:
     names = cells[-width:] if len(cells) >= width else []
     are_numbered = len(cells) <= width + 1 and _most(name[-1].isdigit() for name in names)
     for name in names:
-        if name in _OTHER_HEADINGS or (are_numbered and not name[-1].isdigit()):
+        is_known = name in COUNT_HEADINGS | ID_HEADINGS or heads_labels(name)
+        if is_known or (are_numbered and not name[-1].isdigit()):
             problem = f"the column {quoted(name)} is no coordinate. Delete it."
             raise source.error(f"line {number}", problem)
 
