@@ -107,7 +107,7 @@ class _Checked:
 
 @dataclass(frozen=True)
 class TextSettings(_Checked):
-    """How text files become tokens. `train` and `create_corpus` take these fields as keywords.
+    """How documents become tokens. `train` and `create_corpus` take these fields as keywords.
 
     Attributes:
         language: A code such as "en", which sets abbreviations, ordinals and number words. By

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
+from polyseme.errors import quoted
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.batches import SavedBatch
 from polyseme_services.corpus.boilerplate import remove_boilerplate
@@ -21,7 +22,8 @@ from polyseme_services.runtime.store.manifest import write_manifest
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, silent
 from polyseme_services.text.documents.reading import can_read_in_process
-from polyseme_services.text.normalisation import RULES
+from polyseme_services.text.language import other_languages
+from polyseme_services.text.normalisation import RULES, Normaliser
 
 _SAMPLE_CHARACTERS = 1_500_000
 _MOST_SAMPLED_GROUPS = 100
@@ -52,6 +54,7 @@ def build_corpus(
         notes += remove_boilerplate(saved.batches, saved.files, tasks, progress)
         progress("sampling the text", 0)
         normaliser = normaliser_for(saved.sample, settings.normalisation, settings.language)
+        notes += [] if settings.language else _notes_on_languages(saved.sample, normaliser)
         settings = replace(settings, language=normaliser.language)
 
         shards = [Shard(folder, number) for number in range(len(saved.batches))]
@@ -91,6 +94,17 @@ def build_corpus(
         notes=notes,
     )
     return Corpus(folder)
+
+
+def _notes_on_languages(sample: str, normaliser: Normaliser) -> list[str]:
+    """Return a note if much of a sample of the text is not in the normaliser's language."""
+    language = normaliser.language
+    if not language or not (others := other_languages(normaliser.words(sample), language)):
+        return []
+    return [
+        f"The text was read as {quoted(language)}, but much of it is in "
+        f"{', '.join(map(quoted, others))}. A model has one language, so train one for each."
+    ]
 
 
 def _read_files(

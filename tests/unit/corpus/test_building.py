@@ -1,4 +1,5 @@
 import pytest
+import wordfreq
 
 from polyseme import BadFileError
 from polyseme_services.corpus import reading
@@ -47,6 +48,13 @@ def test_the_language_is_learned_from_the_text(tmp_path):
 )
 def test_the_language_drives_sentences_and_numbers(tmp_path, language, text, sentences):
     assert sentences_of(corpus_of(tmp_path, text, language=language)) == sentences
+
+
+def test_other_languages_in_a_corpus_are_named(tmp_path):
+    english, italian = (" ".join(wordfreq.top_n_list(code, 900)) for code in ("en", "it"))
+    [note] = corpus_of(tmp_path, f"{english}\n{italian[:2500]}", language="").manifest["notes"]
+    assert note.startswith('The text was read as "en", but much of it is in "it".')
+    assert corpus_of(tmp_path, english, language="").manifest["notes"] == []
 
 
 def test_short_sentences_are_counted_where_they_are_dropped(tmp_path):
