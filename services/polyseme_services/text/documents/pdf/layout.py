@@ -37,6 +37,8 @@ _USUAL_SPACING = 1.3
 """The distance between a paragraph's lines in ems, unless the document shows another."""
 _LONGEST_ENTRY_END = 80
 """The most characters from the end of a dot leader to the end of its line."""
+_LEAST_SPACED_SHARE = 0.15
+"""If this share of the Korean lines end in a space, the file keeps the spaces at lines' ends."""
 
 _Lines = list[PdfLine | None]
 _NUMBER = re.compile(r"\d{1,9}")
@@ -46,6 +48,7 @@ _LEADER = re.compile(r"(?:[.·…] ?){4}[\s\d,ivxlc–-]*[\divxlc]$")
 _SENTENCE_END = re.compile(r"""[^\W\d][.!?。।]["'”’)]?$""")
 _BULLET = re.compile(r"[•◦▪■●‣∙·*–—-] |[•◦▪■●‣]|\(?(\d{1,2}|[a-z])[.)] |\d+(\.\d+)+\.? [A-Z]")
 _NOTE_NUMBER = re.compile(r"^\d{1,3}(?=[A-Z][a-z])")
+_HANGUL = re.compile("[가-힣]")
 _WORD_END = re.compile(r"[ \u2e80-\uffff]")  # Chinese and Japanese lines may break anywhere.
 
 
@@ -64,6 +67,9 @@ class PdfLayout:
         self._sizes: Counter[float] = Counter()
         self._spacings: Counter[float] = Counter()
         self._sentence_ends: Counter[bool] = Counter()
+        self._korean_ends: Counter[bool] = Counter()
+        self._pictures = 0
+        self._stamps: Counter[str] = Counter()
 
     def passages(self, pages: Iterator[PdfPage]) -> Iterator[Passage]:
         """Yield the lines of prose. Footnotes wait for the end of the sentence that they break."""
@@ -76,7 +82,8 @@ class PdfLayout:
                     runs_on = bool(line and self._runs_on(before, last, line))
                     if held and _SENTENCE_END.search(last.text):
                         runs_on = False
-                    yield Passage(0, last.text, runs_on, last_page)
+                    text = self._continued(last, line) if line and runs_on else last.text
+                    yield Passage(0, text, runs_on, last_page)
                     if not runs_on:
                         yield from held
                         held = []
@@ -89,6 +96,12 @@ class PdfLayout:
             yield Passage(0, last.text, page=last_page)
         yield from held
 
+    def _continued(self, line: PdfLine, after: PdfLine) -> str:
+        """Return a line's text, with a soft hyphen if it ends inside a Korean word."""
+        shows_spaces = self._korean_ends[True] >= _LEAST_SPACED_SHARE * self._korean_ends.total()
+        is_korean = _HANGUL.match(line.text[-1:]) and _HANGUL.match(after.text)
+        return line.text + ("\xad" if is_korean and shows_spaces and not line.ends_in_space else "")
+
     def _divided(self, pages: Iterator[PdfPage]) -> Iterator[tuple[int, _Lines, _Lines]]:
         """Yield each page's number, body and footnotes, without running headers and footers."""
         while ahead := list(enumerate(islice(pages, _PAGES_AHEAD), self._surveyed + 1)):
@@ -100,8 +113,9 @@ class PdfLayout:
             for number, page in ahead:
                 running = {x for x in _marginal_lines(page) if self._is_running(x, number, page)}
                 lines = [line for line in page.lines if line not in running]
-                if page.is_picture and not lines:
+                if page.is_picture and all(self._is_stamp(line, page) for line in lines):
                     self.scanned.append(number)
+                    lines = []
                 if page.is_unmapped:
                     self.unmapped.append(number)
                 least = _LEAST_BODY_SIZE * self._size
@@ -132,13 +146,27 @@ class PdfLayout:
         self._surveyed = number
         keys = (key for line in _marginal_lines(page) for key in _keys(line, number))
         self._marginal.update(set(keys))
+        if page.is_picture:
+            self._pictures += 1
+            self._stamps.update({_NUMERAL.sub("", line.text) for line in page.lines})
         for line in page.lines:
+            if _HANGUL.match(line.text[-1:]):
+                self._korean_ends[line.ends_in_space] += 1
             self._sizes[line.size] += 0 if line.is_monospaced else len(line.text)
             self._sentence_ends[line.is_monospaced] += bool(_SENTENCE_END.search(line.text))
         for above, below in pairwise(page.lines):
-            if below.text[:1].islower() and above.y > below.y and not above.is_monospaced:
-                self._spacings[round((above.y - below.y) / above.size, 1)] += 1
-                self._widths[round(above.width / above.size)] += len(above.text)
+            first = below.text[:1]
+            if above.y > below.y and not above.is_monospaced:
+                if first.isalpha() and not first.isupper():  # Many scripts have no capitals.
+                    self._spacings[round((above.y - below.y) / above.size, 1)] += 1
+                if first.islower():
+                    self._widths[round(above.width / above.size)] += len(above.text)
+
+    def _is_stamp(self, line: PdfLine, page: PdfPage) -> bool:
+        """Tell whether a line on a page of pictures is in its margin, or on most such pages."""
+        depth = min(page.top - line.y, line.y - page.bottom)
+        recurs = self._stamps[_NUMERAL.sub("", line.text)] > max(1, self._pictures / 2)
+        return recurs or 0 <= depth < _MARGIN * (page.top - page.bottom)
 
     def _is_running(self, line: PdfLine, number: int, page: PdfPage) -> bool:
         """Tell whether a line in the margin of the page with this number is a header or footer."""

@@ -1,9 +1,9 @@
 """A program that prints the lines of text of a PDF file, as PDFium finds them.
 
 It runs in a process of its own, since a damaged file can crash or hang PDFium, which is not safe in
-threads either. It imports nothing of Polyseme, so that it starts quickly. Its argument is the file.
-For each page it prints a line of JSON with the fields of a `PdfPage`. Its exit status is
-`ENCRYPTED` if the file needs a password.
+threads either. It imports no other part of Polyseme than this folder, so that it starts quickly.
+Its argument is the file. For each page it prints a line of JSON with the fields of a `PdfPage`. Its
+exit status is `ENCRYPTED` if the file needs a password.
 """
 
 import ctypes
@@ -18,6 +18,9 @@ from contextlib import closing, suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from polyseme_services.text.documents.pdf.characters import LINE_HEIGHT, page_text
+from polyseme_services.text.documents.pdf.right_to_left import RIGHT_TO_LEFT
+
 ENCRYPTED = 3
 MOST_SECONDS_A_PAGE = 30
 MOST_BYTES = 2 << 30
@@ -25,6 +28,11 @@ MOST_BYTES = 2 << 30
 _WORD = re.compile(r"[^ \r\n\x02]+\x02?")
 """PDFium puts U+0002 in the place of a hyphen and the line break after it."""
 _UNREADABLE = re.compile("[\0\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd-\uffff]")
+_GARBLED = re.compile(
+    r"(?<!\S)(?:[ةךםןףץ]\w\w|ا[أإآ]ل|[\u093f\u09bf\u0a3f\u0abf\u0bc6\u0d46])|[ء-ي][A-Za-z]+[ء-ي]"
+)
+"""What no word has: a final letter, a reversed lam-alef or an Indic vowel sign at its start, or
+Latin letters between Arabic ones."""
 _MONOSPACED = re.compile(
     rb"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|(?<!uni)code|nimbusmon"
     rb"|(cm|sf|ec|tx|t1x)\w{,2}tt"
@@ -33,6 +41,8 @@ _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|(cm|sf)\w{,2}bx")
 _LETTER_SPACE = re.compile(r"(?<=[\u3001-\u9fff]) (?=[\u3001-\u9fff])")
 """PDFium takes the wide spacing of a justified Chinese or Japanese line for spaces."""
 _DIGITS = re.compile(r"\d")
+_TALL_DIGITS = "0123456789⁰¹²³⁴⁵⁶⁷⁸⁹"
+"""These fill a line's height unless they are raised. The Arabic zero, a dot, does not."""
 _MARKS = re.compile(r"\0+(?:,\0+)*(?=(\w)?)")
 _LEAST_RAISE = 0.2
 """The share of the font's size by which a digit must be raised to be a footnote mark."""
@@ -43,7 +53,11 @@ _STEEPEST_SLANT = 0.15
 """The sine of the angle by which a line may slant, as in a skewed scan with recognised text."""
 _MOST_UNMAPPED_SHARE = 0.2
 """The share of a page's characters that may be unreadable, as symbols are, without a note."""
-_MOST_STAMPED = 200
+_MOST_GARBLED_SHARE = 0.01
+"""The share of a page's words that may be impossible ones, as slips of typing are."""
+_MOST_GARBLED = 2
+"""So many are allowed on any page, however short."""
+_MOST_STAMPED = 500
 """The most characters that a scanner or a library stamps on a scanned page."""
 _LEAST_SCANNED_SHARE = 0.5
 """The share of a page with some text that pictures must cover, for it to count as scanned."""
@@ -59,6 +73,7 @@ class PdfLine(NamedTuple):
     size: float
     is_bold: bool
     is_monospaced: bool
+    ends_in_space: bool
 
 
 class PdfPage(NamedTuple):
@@ -71,11 +86,11 @@ class PdfPage(NamedTuple):
     is_picture: bool
     """Whether it has pictures and hardly any text, as a scanned page has."""
     is_unmapped: bool
-    """Whether much of its text is in fonts that do not say which characters they show."""
+    """Whether much of its text is in fonts that do not say rightly which characters they show."""
 
 
 class _Word(NamedTuple):
-    """A word, with the indices of its characters, and its baseline's height."""
+    """A word, with the indices of its characters in the page's text, and its baseline's height."""
 
     text: str
     indices: range
@@ -85,16 +100,15 @@ class _Word(NamedTuple):
 
 
 class _TextPage:
-    """The characters of a page, as PDFium has ordered and spaced them."""
+    """The text of a page, with the place and font of each character."""
 
     def __init__(self, page: Any) -> None:
         from pypdfium2 import raw
 
         self._pdfium, self._owner = raw, page.get_textpage()
-        self._handle = handle = self._owner.raw
-        indices = range(raw.FPDFText_CountChars(handle))
-        codes = (min(raw.FPDFText_GetUnicode(handle, index), sys.maxunicode) for index in indices)
-        self._text = "".join(map(chr, codes))
+        self._handle = self._owner.raw
+        self._text, self._sources = page_text(self._owner)
+        self._is_one_way = not RIGHT_TO_LEFT.search(self._text)
         self.unmapped = 0
 
     def lines(self) -> Iterator[PdfLine]:
@@ -102,7 +116,7 @@ class _TextPage:
         words: list[_Word] = []
         level = None
         for word in filter(None, map(self._word, _WORD.finditer(self._text))):
-            if level and abs(word.y - level.y) > 0.7 * max(word.size, level.size):
+            if level and abs(word.y - level.y) > LINE_HEIGHT * max(word.size, level.size):
                 yield self._line(words)
                 words, level = [], None
             words.append(word)
@@ -114,7 +128,8 @@ class _TextPage:
         """Describe a word, without its footnote marks. An unreadable or slanting one gives None."""
         pdfium, handle, kept = self._pdfium, self._handle, range(*found.span())
         text, middle = found[0], kept[len(kept) // 2]
-        lacks_unicode = any(pdfium.FPDFText_HasUnicodeMapError(handle, index) for index in kept)
+        sources = self._sources[found.start() : found.end()]
+        lacks_unicode = any(pdfium.FPDFText_HasUnicodeMapError(handle, index) for index in sources)
         if lacks_unicode or _UNREADABLE.search(text):
             self.unmapped += len(text)
             return None
@@ -125,7 +140,7 @@ class _TextPage:
         if not size:
             return None
         font = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
-        pdfium.FPDFText_GetFontInfo(handle, middle, font, len(font), None)
+        pdfium.FPDFText_GetFontInfo(handle, self._sources[middle], font, len(font), None)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         return _Word(text.replace("\x02", "-"), kept, y, size, font.value.split(b"+")[-1])
 
@@ -146,27 +161,40 @@ class _TextPage:
 
         The size is 0 if the line is neither level nor upright, as that of a watermark.
         """
-        pdfium, matrix = self._pdfium, self._pdfium.FS_MATRIX()
+        pdfium, matrix, source = self._pdfium, self._matrix(index), self._sources[index]
         x, y = self._origin(index)
-        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
         angle = math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
-        size = pdfium.FPDFText_GetFontSize(self._handle, index) * math.hypot(matrix.c, matrix.d)
-        if self._text[index].isdigit() and not angle:  # A font's superior digits keep its baseline.
+        size = pdfium.FPDFText_GetFontSize(self._handle, source) * math.hypot(matrix.c, matrix.d)
+        if self._text[index] in _TALL_DIGITS and not angle:  # Superior digits keep the baseline.
             left, right, bottom, top = (ctypes.c_double() for _ in range(4))
-            pdfium.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
+            pdfium.FPDFText_GetCharBox(self._handle, source, left, right, bottom, top)
             y = max(y, bottom.value)
         is_square = abs(sin * cos) < _STEEPEST_SLANT
         return y * cos - x * sin, abs(size) * is_square
 
-    def _distance(self, first: int, second: int) -> float:
-        """Return the distance between the origins of two characters."""
-        return math.dist(self._origin(first), self._origin(second))
+    def _matrix(self, index: int) -> Any:
+        """Return the matrix that scales and turns a character."""
+        matrix = self._pdfium.FS_MATRIX()
+        self._pdfium.FPDFText_GetMatrix(self._handle, self._sources[index], matrix)
+        return matrix
+
+    def _spans(self, words: list[_Word]) -> list[tuple[float, float]]:
+        """Return where along their line the outer letters of words start, from left to right."""
+        matrix = self._matrix(words[0].indices[0])
+        angle = math.atan2(matrix.b, matrix.a)
+        cos, sin = math.cos(angle), math.sin(angle)
+        spans = []
+        for word in words:
+            outer = (word.indices[0], word.indices[-1]) if self._is_one_way else word.indices
+            starts = [x * cos + y * sin for x, y in map(self._origin, outer)]
+            spans.append((min(starts), max(starts)))
+        return sorted(spans)
 
     def _origin(self, index: int) -> tuple[float, float]:
         """Return the point of the baseline at which a character starts."""
         x, y = ctypes.c_double(), ctypes.c_double()
-        self._pdfium.FPDFText_GetCharOrigin(self._handle, index, x, y)
+        self._pdfium.FPDFText_GetCharOrigin(self._handle, self._sources[index], x, y)
         return x.value, y.value
 
     def _line(self, words: list[_Word]) -> PdfLine:
@@ -178,15 +206,17 @@ class _TextPage:
         fonts = {word.font for word in words if any(map(str.isalnum, word.text))} or {usual.font}
         raised = usual.y + _LEAST_RAISE * usual.size
         said = (one for one in words if one.y <= raised or not one.text.replace(",", "").isdigit())
-        gaps = (self._distance(one.indices[-1], other.indices[0]) for one, other in pairwise(words))
+        spans = self._spans(words)
+        gaps = (start - end for (_, end), (start, _) in pairwise(spans))
         is_row = max(gaps, default=0) > _WIDEST_SPACE * usual.size
         return PdfLine(
             _LETTER_SPACE.sub("", " ".join(word.text for word in said)),
             usual.y,
-            0 if is_row else self._distance(words[0].indices[0], words[-1].indices[-1]),
+            0 if is_row else spans[-1][1] - spans[0][0],
             round(usual.size, 1) or usual.size,
             all(map(_BOLD.search, fonts)),
             all(map(_MONOSPACED.search, fonts)),
+            self._text.startswith(" ", words[-1].indices.stop),
         )
 
 
@@ -203,6 +233,9 @@ def _read_page(page: Any) -> PdfPage:
     is_picture = covered > _LEAST_SCANNED_SHARE * math.prod(page.get_size()) * bool(lines)
     _, bottom, _, top = page.get_bbox()
     is_unmapped = text.unmapped > _MOST_UNMAPPED_SHARE * (text.unmapped + readable)
+    said = " ".join(line.text for line in lines)
+    if len(_GARBLED.findall(said)) > max(_MOST_GARBLED, _MOST_GARBLED_SHARE * said.count(" ")):
+        return PdfPage([], bottom, top, is_picture=False, is_unmapped=True)
     return PdfPage(lines, bottom, top, is_picture, is_unmapped)
 
 

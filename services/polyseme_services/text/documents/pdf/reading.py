@@ -16,7 +16,9 @@ from polyseme_services.text.documents.pdf.lines import PdfLine, PdfPage
 
 _PAGES_SHOWN = 5
 _SCANNED = "scanned, with no text in the picture. Run OCR on it, as with ocrmypdf"
-_UNMAPPED = "set in fonts without a Unicode mapping. Export it again, or run OCR on it"
+_UNMAPPED = (
+    "set in fonts without a Unicode mapping, or with a wrong one. Export it again, or run OCR on it"
+)
 
 
 def prose(file: OpenFile) -> Iterator[Passage]:

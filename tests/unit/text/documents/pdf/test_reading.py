@@ -134,6 +134,19 @@ def test_a_scanned_page_costs_only_itself(tmp_path):
     assert "a.pdf, page 1: scanned" in note
 
 
+@pytest.mark.parametrize(("pages", "height"), [(1, 20), (4, 20), (4, 400)])
+def test_a_scan_with_only_a_stamp_is_a_scan(tmp_path, pages, height):
+    stamp = set_in("Helvetica", 8, "Lent by the mill's library. Do not copy.", at=height)
+    with pytest.raises(PartlyReadError, match="scanned"):
+        next(passages_of(tmp_path, "a.pdf", pdf(*[[picture, stamp]] * pages)))
+
+
+def test_slides_on_a_picture_are_read(tmp_path):
+    texts = [TEXT, "Then it flew off.", "The egret stayed."]
+    content = pdf(*([picture, text] for text in texts))
+    assert [passage.text for passage in passages_of(tmp_path, "a.pdf", content)] == texts
+
+
 def without_unicode():
     """A font whose glyphs have names of their own, as some programs' subsets do."""
     names = " ".join(f"/g{code}" for code in range(32, 127))
