@@ -34,4 +34,4 @@ def memory_of_tree(pid: int) -> int:
 
 
 def report(what: str, figure: str) -> None:
-    print(f"{what:<46}{figure}", flush=True)
+    print(f"{what:<45} {figure}", flush=True)

@@ -225,7 +225,6 @@ _POINTS = {
     ],
     "a.npy": [_npy, lambda n: _npy(n)[:-9]],
     "a.off": [_points("OFF\n{n} 0 0\n"), _text("#\n", start="OFF\n"), _text("1 ", start="OFF\n")],
-    "a.obj": [_text("v 0.125 -2.5 3e-2\n"), _text("o a\n"), _text("o a\n\n ")],
     "distances.csv": [_distances(lambda _, count: count)],
     "triangle.csv": [_distances(lambda row, _: row)],
 }

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from polyseme.garbage import collection_paused
 from polyseme_services.corpus.batches import TextBatch
 from polyseme_services.corpus.shards import END, Shard
 from polyseme_services.runtime.arrays import Ints
@@ -58,6 +59,7 @@ def _always(_: str) -> bool:
     return True
 
 
+@collection_paused()
 def tokenise(work: tuple[Path, Shard], normaliser: Normaliser) -> ShardSummary:
     """Split a saved batch into sentences and normalised words, and write them as a shard.
 

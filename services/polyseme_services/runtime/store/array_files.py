@@ -20,6 +20,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from polyseme.errors import BadFileError, printable, quoted
+from polyseme.garbage import collection_paused
 from polyseme.tables.workbooks import ZIP_SIGNATURE
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.runtime.store.sources import Source
@@ -163,6 +164,7 @@ def _npz_array(
     return _npy_array(source, name, start, member.file_size, load)
 
 
+@collection_paused()
 def _tensors(source: Source, path: Path) -> list[StoredArray]:
     """Describe the tensors of the safetensors file at `path`. All real types have the kind "f"."""
     import ml_dtypes  # noqa: F401 - it adds bfloat16 to NumPy's types.

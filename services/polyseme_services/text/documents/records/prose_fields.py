@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from polyseme.errors import BadFileError, quoted
+from polyseme.garbage import collection_paused
 from polyseme.tables.cells import is_missing
 
 _USUAL_FIELD = "text"
@@ -76,6 +77,7 @@ def has_own_text(fields: dict[str, Any]) -> bool:
     return bool(arrays and matters)
 
 
+@collection_paused()
 def choose_fields(records: Iterable[Record], wanted: str, file: str) -> tuple[list[str], bool]:
     """Choose the fields to read from a file's first records: `wanted`, "text", or their prose.
 
