@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import safetensors.numpy
 
 from benchmarks.measuring import report
 from benchmarks.preprocessing import corpus_of
@@ -159,7 +160,11 @@ def _npz(n: int) -> bytes:
     return file.getvalue()
 
 
-def _safetensors(n: int) -> bytes:
+def _tensor(n: int) -> bytes:
+    return safetensors.numpy.save({"vectors": np.ones((n, 50), np.float32)})
+
+
+def _many_tensors(n: int) -> bytes:
     spans = {row: [8 * row, 8 * row + 8] for row in range(n)}
     entries = {k: {"dtype": "F32", "shape": [1, 2], "data_offsets": at} for k, at in spans.items()}
     header = json.dumps(entries).encode()
@@ -183,7 +188,7 @@ _VECTORS = {
     "a.bin": [_numbered("w{} " + "\0\0\0?" * 50, "{} 50\n"), _text("\0 ", start="9 2\n")],
     "a.zip": [_zip("a.txt", _numbered("w{}" + _ROW))],
     "a.npz": [_npz, lambda n: _npz(n)[:-9]],
-    "a.safetensors": [_safetensors, _text("[", start='\0\0\1\0\0\0\0\0{"a":')],
+    "a.safetensors": [_tensor, _many_tensors, _text("[", start='\0\0\1\0\0\0\0\0{"a":')],
 }
 _WORDS = {
     "a.txt": [_numbered("w{}\n"), _numbered("w{},"), _text('"a\n'), _text("\n", end="a")],

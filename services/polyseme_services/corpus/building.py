@@ -25,7 +25,7 @@ from polyseme_services.text.documents.reading import can_read_in_process
 from polyseme_services.text.language import other_languages
 from polyseme_services.text.normalisation import RULES, Normaliser
 
-_SAMPLE_CHARACTERS = 1_500_000
+_SAMPLE_CHARACTERS = 300_000
 _MOST_SAMPLED_GROUPS = 100
 
 

@@ -11,7 +11,7 @@ import regex
 from polyseme_services.text.spelling import standard_spelling
 from polyseme_services.text.words import UNSPACED
 
-_NEARBY_LINES = 5_000
+_NEARBY_LINES = 2_000
 """The size of the blocks of lines in which a broken word's usual spelling is looked for."""
 _LONGEST_HALF = 50
 _BROKEN_END = regex.compile(r"(?r)(\w[\w-]*)[-‐\xad¬]$")
@@ -82,8 +82,12 @@ class Prose:
         """
         left, right = (standard_spelling(half, self._language) for half in (first, second))
         nearby = self._nearby_words(number)
-        if nearby[left + right] or nearby[f"{left}-{right}"]:
-            return nearby[left + right] >= nearby[f"{left}-{right}"]
+        joined, hyphenated = (
+            sum(nearby[word + mark] for mark in ("", *".,;:)"))
+            for word in (left + right, f"{left}-{right}")
+        )
+        if joined or hyphenated:
+            return joined >= hyphenated
         if any(map(str.isdigit, first[-1] + second[0])) or first.isupper() != second[0].isupper():
             return False
         from polyseme_services.text.language import general_frequencies
@@ -93,8 +97,8 @@ class Prose:
         return share(left + right, 0) >= share(left, 0) * share(right, 0)
 
     def _nearby_words(self, number: int) -> Counter[str]:
-        """Count the words, in lower case, of the block of lines that line `number` is in."""
+        """Count the lower-case words, with their punctuation, in line `number`'s block."""
         if (first := number - number % _NEARBY_LINES) not in self._counts:
             block = " ".join(self._lines[first : first + _NEARBY_LINES])
-            self._counts = {first: Counter(_WORD.findall(block.lower()))}
+            self._counts = {first: Counter(block.lower().split())}
         return self._counts[first]

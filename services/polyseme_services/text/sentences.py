@@ -24,8 +24,9 @@ _STOP = regex.compile(
     r"(?P<closers>(?:[\p{Pe}\p{Pf}\"'\p{dt=Super}\p{Cf}]|(?:\p{Pi}| »)(?!\w)|\[\d++\]"
     r"|(?<=\p{Ll}{3}\.)\d\d?(?= \p{Lu}))*+)"
     r"(?P<spaces>\s*+)"
-    # Most ends need no closer look: a line break, or a long word's full stop before a capital.
-    r"(?P<sure>(?<=\n)|(?<=\p{Ll}{5}\. )(?=\p{Lu}))?"
+    # Most ends need no closer look: a line break, or a full stop between a capital and
+    # a long word, a long number or a closing mark.
+    r"(?P<sure>(?<=\n)|(?<=(?:\p{Ll}{5}|\d{3}|[)\"”])\. )(?=\p{Lu}))?"
 )
 _OPENERS = "([\"'“‘„«»"
 _PIECE = regex.compile(r"\S+")
