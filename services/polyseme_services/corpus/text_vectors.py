@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from polyseme_services.runtime.arrays import Floats
+from polyseme_services.text.spelling import untied
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
@@ -15,9 +16,11 @@ class TextVectors:
     """Embeds texts with a model's vectors, weighting each word by smooth inverse frequency."""
 
     def __init__(self, model: Model) -> None:
-        """Compute the smooth inverse frequency of each of the model's words."""
+        """Compute each word's smooth inverse frequency, and the pairs that start a phrase."""
         self._model = model
         self._weights = Frequencies(model).sif_weights()
+        phrases = (word for word in map(untied, model.words) if "_" in word)
+        self._phrase_starts = {"_".join(phrase.lower().split("_")[:2]) for phrase in phrases}
 
     def rows(self, text: str) -> tuple[list[int], list[str]]:
         """Look up a text's words and phrases in the model, preferring the longest phrase.
@@ -46,7 +49,9 @@ class TextVectors:
         """
         start, vocabulary = 0, self._model.vocabulary
         while start < len(words):
-            for size in range(min(_LONGEST_PHRASE, len(words) - start), 0, -1):
+            pair = "_".join(words[start : start + 2])
+            longest = 1 if pair.isascii() and pair not in self._phrase_starts else _LONGEST_PHRASE
+            for size in range(min(longest, len(words) - start), 0, -1):
                 run = words[start : start + size]
                 row = vocabulary.phrase_row(run) if size > 1 else vocabulary.word_row(run[0])
                 if row is not None:

@@ -4,6 +4,7 @@ Text repeats itself. So Arrow splits it at spaces into numbered pieces, each dis
 normalised once, and the rest is arithmetic on arrays.
 """
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -18,7 +19,7 @@ from polyseme_services.corpus.batches import TextBatch
 from polyseme_services.corpus.shards import END, Shard
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.text.language import detect_language
-from polyseme_services.text.normalisation import OUTER_PUNCTUATION, RULES, Normaliser
+from polyseme_services.text.normalisation import COLOUR_CODE, OUTER_PUNCTUATION, RULES, Normaliser
 from polyseme_services.text.prose import Prose
 from polyseme_services.text.sentences import sentence_starts
 from polyseme_services.text.words import is_already_split
@@ -95,7 +96,8 @@ def _sentences(batch: TextBatch, language: str) -> tuple[pa.StringArray, Ints]:
 
     A passage that does not run on also ends a sentence.
     """
-    table, utf8 = batch.table, batch.utf8.translate(_CONTROLS_TO_SPACES)
+    uncoloured = re.sub(COLOUR_CODE.encode(), lambda code: b" " * len(code[0]), batch.utf8)
+    table, utf8 = batch.table, uncoloured.translate(_CONTROLS_TO_SPACES)
     passages = [utf8[start:end].decode() for start, end in pairwise([0, *table[:, 0].tolist()])]
     prose = Prose(passages, table[:, 3].tolist(), language)
     starts = sentence_starts(prose.text, language)

@@ -20,6 +20,9 @@ from polyseme_services.text.words import (
 OUTER_PUNCTUATION = ".,;:!?\"'()[]“”„‘’«»"
 """Characters that can be stripped from the ends of a piece of text without changing its words."""
 
+COLOUR_CODE = r"\x1b\[[0-9;]{0,30}m"
+"""The pattern of a terminal's colour code, which text that was copied from a program may hold."""
+
 _ADDRESS = (
     rf"(?:https?://|ftp://|www\.)[^{UNSPACED}\s<>\"，。、（）]++"
     r"|[A-Za-z0-9][A-Za-z0-9_.+\-]{0,63}+@[A-Za-z0-9\-]++\.[A-Za-z0-9.\-]++"
@@ -67,9 +70,11 @@ class TokenRules:
 
     @cached_property
     def token(self) -> regex.Pattern[str]:
-        """The pattern that matches a `word`, a `run` of words without spaces, or an address."""
+        """The pattern that matches a `word`, a `run` of words without spaces, or what is none."""
         word = f"{LETTERS}(?:(?:{self.joiner}){LETTERS}){{0,50}}{self.ending}"
-        return regex.compile(f"{_ADDRESS}|(?P<word>{word})|(?P<run>{UNSPACED_RUN})", regex.V1)
+        return regex.compile(
+            f"{COLOUR_CODE}|{_ADDRESS}|(?P<word>{word})|(?P<run>{UNSPACED_RUN})", regex.V1
+        )
 
 
 RULES = {

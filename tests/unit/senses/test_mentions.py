@@ -106,7 +106,8 @@ def test_offsets_are_exact_on_random_unicode(tmp_path, language, normalisation):
 def test_a_text_is_split_as_it_is_for_training(tmp_path):
     text = (
         "Pike and carp\n\nThe carp came in May. See Fig. 2 for a carp that is longer than the\n"
-        "pike which was put into the aqua-\nrium. It swam.\nA line without a stop\nAnother"
+        "pike which was put into the aqua-\nrium. It \x1b[32mswam\x1b[0m.\n"
+        "A line without a stop\nAnother"
     )
     trained = sentences_of(corpus_of(tmp_path, text))
     passage = Reader(model_of(tmp_path / "m", ["a"])).read(text, by_sentence=True)
@@ -114,6 +115,7 @@ def test_a_text_is_split_as_it_is_for_training(tmp_path):
     served = [" ".join(part) for part in np.split([word.text for word in passage.words], ends)]
     assert served == trained
     assert len(served) == 6
+    assert "it swam" in served
 
 
 @pytest.mark.parametrize(

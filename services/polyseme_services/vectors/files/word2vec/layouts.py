@@ -226,7 +226,8 @@ def _check_headings(source: Source, heading: Line, width: int) -> None:
     for name in names:
         is_known = name in COUNT_HEADINGS | ID_HEADINGS or heads_labels(name)
         if is_known or (are_numbered and not name[-1].isdigit()):
-            problem = f"the column {quoted(name)} is no coordinate. Delete it."
+            remedy = "Make it the first column" if name in WORD_HEADINGS else "Delete it"
+            problem = f"the column {quoted(name)} is no coordinate. {remedy}."
             raise source.error(f"line {number}", problem)
 
 
