@@ -124,9 +124,11 @@ def _read_files(
         sample_size=_SAMPLE_CHARACTERS // len(groups[::step]),
         progress=progress if len(groups) == 1 else silent,
     )
-    parts: Iterable[SavedBatches] = tasks.map(read, groups, "reading text", progress)
+    parts: Iterable[SavedBatches]
     if len(groups) == 1 and progress is not silent and not all(map(can_read_in_process, sources)):
         parts = [tasks.call(read, groups[0], progress)]
+    else:
+        parts = tasks.map(read, groups, "reading text", progress)
     merged = SavedBatches()
     for number, part in enumerate(parts):
         merged.batches += [SavedBatch(path, len(merged.files)) for path, _ in part.batches]

@@ -35,7 +35,7 @@ def mark_repeats(
     by_shard = np.split(is_repeat, np.cumsum([len(part) for part in hashes])[:-1])
     for shard, marks in zip(shards, by_shard, strict=True):
         progress("", 0)
-        tokens, bounds = shard.tokens(), _sentence_bounds(shard.tokens())
+        bounds = _sentence_bounds(tokens := shard.tokens())
         repeated = tokens[marks.repeat(np.diff(bounds))]
         np.add.at(counts, repeated[repeated != END], 1)
         np.save(shard.path(REPEATS), np.column_stack([bounds[:-1], bounds[1:]])[marks])

@@ -44,9 +44,10 @@ class ShardSummary:
 
 
 def normaliser_for(sample: str, normalisation: str, language: str) -> Normaliser:
-    """Make the normaliser for a corpus from a sample of its text, which shows an empty `language`.
+    """Make the normaliser for a corpus, given a sample of its text.
 
-    Chinese, Japanese or Thai that has already been split into words is not split any further.
+    If `language` is empty, it is detected from the sample. Chinese, Japanese or Thai that has
+    already been split into words is not split any further.
     """
     normaliser = Normaliser(normalisation, "", _always if is_already_split(sample) else None)
     if not language:

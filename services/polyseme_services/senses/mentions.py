@@ -164,10 +164,11 @@ class Reader:
         and "bank_NOUN" may be a key for "bank".
         """
         row = self._vocabulary.folded_rows.get(folded(word))
-        typed = [word if row is None else self._vocabulary.unmarked.words[row]]
+        bare = word if row is None else self._vocabulary.unmarked.words[row]
+        typed = [word, bare]
         if row is None or not self._vocabulary.is_identifier(row):
-            typed += [untied(one).replace("_", " ") for one in typed]
-        runs = (self.read(one).words for one in dict.fromkeys([word, *typed]))
+            typed.append(untied(bare).replace("_", " "))
+        runs = (self.read(one).words for one in dict.fromkeys(typed))
         return [run for run in runs if 0 < len(run) <= _LONGEST_PHRASE]
 
     def _is_form_of(self, found: Word, wanted: Word) -> bool:

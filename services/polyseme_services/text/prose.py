@@ -9,12 +9,12 @@ from itertools import accumulate
 import regex
 
 from polyseme_services.text.spelling import standard_spelling
-from polyseme_services.text.words import UNSPACED
+from polyseme_services.text.words import LINE_END_HYPHENS, UNSPACED
 
 _NEARBY_LINES = 2_000
 """The size of the blocks of lines in which a broken word's usual spelling is looked for."""
 _LONGEST_HALF = 50
-_BROKEN_END = regex.compile(r"(?r)(\w[\w-]*)[-‐\xad¬]$")
+_BROKEN_END = regex.compile(rf"(?r)(\w[\w-]*)[{''.join(LINE_END_HYPHENS)}]$")
 _WORD = regex.compile(r"\w[\w-]*")
 _NO_SPACE = regex.compile(rf"[{UNSPACED}\p{{Mn}}\u3001-\u303f\uff01-\uff1f]{{2}}", regex.V1)
 # After these, a hyphen stands for the rest of its word, as in "pre- and post-war".
@@ -63,7 +63,7 @@ class Prose:
     def _continued(self, number: int) -> str:
         """Return the line with this number, ending in what should stand before the next line."""
         line, following = self._lines[number].strip(), self._lines[number + 1].lstrip()
-        if not line.endswith(("-", "‐", "\xad", "¬")):
+        if not line.endswith(LINE_END_HYPHENS):
             edge = line[-1:] + following[:1]
             return line if not edge.isascii() and _NO_SPACE.match(edge) else f"{line} "
         first = _BROKEN_END.search(line[-_LONGEST_HALF:])

@@ -16,7 +16,7 @@ from polyseme_services.text.words import UNSPACED
 LONGEST_SENTENCE = 1_000
 """The most runs of characters between spaces that a sentence has. A longer one is cut."""
 
-_WORDS_AROUND_STOP = 30
+_CHARACTERS_AROUND = 30
 """The number of characters on each side of a full stop in which its neighbours are sought."""
 # A stop, any closing quotes, brackets and footnote marks, and the spaces after them.
 _STOP = regex.compile(
@@ -46,6 +46,7 @@ _SHORT_FORM = regex.compile(
 )
 """Abbreviations outside English, where sentencex knows fewer: "t.ex. Anna" and "tzw. dom"."""
 _ENGLISH_END = regex.compile(r"\L<words>\. \p{Lu}\p{Ll}", words=_ALSO_WORDS.split())
+"""Such a word at the end of a sentence, as in "art. The"."""
 # Languages that write "the 3rd" as "3.".
 _ORDINALS_HAVE_STOPS = {
     *("bs", "cs", "da", "de", "et", "fi", "hr", "hu", "is", "lv"),
@@ -90,8 +91,8 @@ def _ends_sentence(stop: regex.Match[str], start: int, language: str) -> bool:
     is_cased = not text[start].islower()
     if marks != "." or closers:
         return not (is_cased and text[end].islower())
-    before = text[max(start, stop.start() - _WORDS_AROUND_STOP) : stop.end("stop")].split()
-    after = _WORD.search(text, end, end + _WORDS_AROUND_STOP)
+    before = text[max(start, stop.start() - _CHARACTERS_AROUND) : stop.end("stop")].split()
+    after = _WORD.search(text, end, end + _CHARACTERS_AROUND)
     if stop.start() - start < 3 and text[start].isdigit():  # The number of an item in a list.
         return False
     last_words = " ".join([piece.lstrip(_OPENERS) for piece in before[-2:]])

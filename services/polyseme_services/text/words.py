@@ -16,6 +16,8 @@ Like the other patterns here, it needs the flag `regex.V1`.
 """
 APOSTROPHE = "['’ʼ´＇]"
 HYPHEN = "[-‐‑－]"
+LINE_END_HYPHENS = ("-", "‐", "\xad", "¬")
+"""What may break a word at the end of a line. OCR writes the last for such a hyphen."""
 
 # Soft hyphens, joiners, marks of direction, the selectors of emoji, and Arabic's tatweel.
 _INVISIBLE = r"[\p{DI}\N{ARABIC TATWEEL}]"

@@ -136,7 +136,8 @@ class Vocabulary:
     def _loose_row(self, word: str) -> int | None:
         """Return the row of a word that has the same `loose_spelling` as this one, or None."""
         loose = loose_spelling(word)
-        return self.folded_rows.get(loose, self._loose_rows.get(loose))
+        row = self.folded_rows.get(loose)
+        return self._loose_rows.get(loose) if row is None else row
 
     @cached_property
     def _loose_rows(self) -> dict[str, int]:

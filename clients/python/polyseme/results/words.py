@@ -144,7 +144,7 @@ class Example(Result):
         text: The sentence, as it was written.
         file: The name of the file that holds it.
         line: The line on which it starts, counted from 1, or None if the file has no lines, as a
-            PDF or a Word file has none.
+            PDF has none. In a Word file or an e-book, it is the paragraph's number.
         page: The page or slide on which it starts, counted from 1, or None if the file has no fixed
             pages.
     """

@@ -13,6 +13,7 @@ from polyseme.errors import InvalidArgumentError
 from polyseme_services.geometry.duplicates.finding import first_copies, first_copies_by_distances
 from polyseme_services.geometry.duplicates.rounding import rounding_errors
 from polyseme_services.geometry.neighbourhood import Neighbourhood
+from polyseme_services.geometry.points.distances import AS_COORDINATES
 from polyseme_services.geometry.sphere import on_unit_sphere
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import Progress, silent
@@ -170,8 +171,8 @@ class DistanceMatrix(_SavedPoints):
 def needs_coordinates(what: str, remedy: str = "Give the points' coordinates") -> Exception:
     """Build the error for `what` was asked of a distance matrix, and cannot work on one."""
     return InvalidArgumentError(
-        f"{what} needs coordinates, and `points` holds a distance matrix. {remedy}. If its rows "
-        'are meant as coordinates, pass `read_as="coordinates"`.'
+        f"{what} needs coordinates, and `points` holds a distance matrix. {remedy}. "
+        f"{AS_COORDINATES}"
     )
 
 

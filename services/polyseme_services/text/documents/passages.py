@@ -13,7 +13,7 @@ class Passage(NamedTuple):
     """A line or a paragraph of a document, with the line or the page on which it starts."""
 
     line: int
-    """The line's number from 1, or 0 in a document without lines, such as a PDF or Word file."""
+    """The line's number from 1, or 0 in a document without lines, such as a PDF or slides."""
     text: str
     runs_on: bool = False
     """Whether its last sentence goes on in the next passage."""

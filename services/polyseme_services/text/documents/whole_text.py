@@ -84,10 +84,10 @@ def read_whole(file: Unpacker, text_field: str, language: str) -> WholeText:
         if room < 0:
             limit = f"{MAX_DOCUMENT_LENGTH:,} characters"
             raise BadFileError(f"{name} has over {limit} of text. Give it in parts.")
-    notes = file.faults.notes()
-    if not whole.getvalue().strip():
+    text, notes = whole.getvalue(), file.faults.notes()
+    if not text.strip():
         raise file.faults.nothing_read([name], notes)
-    return WholeText(whole.getvalue(), starts, places, notes, file.faults.unreadable > 0)
+    return WholeText(text, starts, places, notes, file.faults.unreadable > 0)
 
 
 def _exact_lines(file: OpenFile) -> Iterator[Passage]:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from polyseme_services.text.documents.passages import Passage
+from polyseme_services.text.words import LINE_END_HYPHENS
 
 _CLOSING_MARKS = "\"'”“’»«)]）」』】》"
-_HYPHENS = frozenset("-‐\xad¬")  # OCR writes the last for a hyphen at the end of a line.
+_HYPHENS = frozenset(LINE_END_HYPHENS)
 # The marks that end a sentence in some script, and the colons that end the words before a list.
 _END_MARKS = frozenset(regex.findall(r"[\p{STerm}…།:：]", "".join(map(chr, range(1 << 16)))))
 _END_WITHIN = re.compile(r"""[.!?](?:(?<=\w{3}.)|(?<=["”)\]}].))["'”’»)\]]* +[A-ZÀ-ÞΑ-ΩА-Яא-ي]""")

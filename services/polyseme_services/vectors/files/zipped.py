@@ -31,9 +31,8 @@ def open_unzipped(source: Source, progress: Progress) -> Iterator[io.BufferedRea
         if not stream.peek().startswith(ZIP_SIGNATURE):
             yield stream
             return
-        with source.path.open("rb") as file:
-            if file.read(len(ZIP_SIGNATURE)) != ZIP_SIGNATURE:
-                raise BadFileError(f"{source.name} is a compressed zip file. Decompress it first.")
+        if source.is_compressed():
+            raise BadFileError(f"{source.name} is a compressed zip file. Decompress it first.")
         with open_zip(source) as archive:
             members = list(filter(_holds_data, archive.infolist()))
             if members and all(member.filename.endswith(".npy") for member in members):

@@ -13,7 +13,7 @@ from statistics import mode
 
 from polyseme.errors import BadFileError, quoted
 from polyseme.tables import delimited
-from polyseme.tables.cells import as_number, is_numeric, looks_like_number
+from polyseme.tables.cells import as_number, counting, is_numeric, looks_like_number
 from polyseme.tables.delimited import MOST_LINES, SEPARATORS, TableRow, sample_of
 from polyseme.tables.headings import COUNT_HEADINGS, WORD_HEADINGS
 from polyseme.tables.reader import TableKind, table_of
@@ -162,7 +162,7 @@ def _check_table(table: WordTable, place: int, separator: str) -> None:
             raise table.error(row, f'{problem} Put a word with "{separator}" in quotation marks.')
     for other in set(range(min(table.width, 3))) - {place}:
         ids = list(filter(None, table.column(other)))
-        in_order = list(map(str, range(len(ids))))
+        in_order = counting(0, len(ids))
         is_count = not COUNT_HEADINGS.isdisjoint(table.headings[other : other + 1])
         if ids != in_order and set(ids) == set(in_order) and not is_count:
             raise BadFileError(
