@@ -3,6 +3,7 @@
 import os
 import socket
 import subprocess
+import sys
 from contextlib import nullcontext
 
 import httpx
@@ -17,6 +18,15 @@ from polyseme_services.gateway.local_users import calling_user
 from tests.processes import program
 
 OTHER_USER = 54_321
+LIST_MODELS = """
+import os, sys, grpc
+call = grpc.insecure_channel(sys.argv[1]).unary_unary("/polyseme.v1.StoreService/ListModels")
+os.setuid(int(sys.argv[2]))  # The imports needed this user's files. The call makes the connection.
+try:
+    print(call(b""))
+except grpc.RpcError as error:
+    print(error.code().name, dict(error.trailing_metadata())["polyseme-reason"])
+"""
 
 
 @pytest.fixture
@@ -37,10 +47,10 @@ def server(request):
         yield listening
 
 
-def curl(user, url, *options, body=b""):
+def curl(user, url, *options):
     """The headers and the body of the answer."""
     command = [program("curl"), "--silent", "--include", *options, url]
-    return subprocess.run(command, user=user, cwd="/", input=body, capture_output=True).stdout
+    return subprocess.run(command, user=user, cwd="/", capture_output=True).stdout
 
 
 def test_the_user_is_that_of_the_program_that_connected(server, other_user):
@@ -99,11 +109,14 @@ def test_another_user_gets_no_sentence_over_http(gateway, jargon, other_user):
 
 
 def test_another_user_is_refused_over_grpc(gateway, other_user):
-    url = f"{gateway.grpc.replace('grpc', 'http')}/polyseme.v1.StoreService/ListModels"
-    as_grpc = ["--http2-prior-knowledge", "--header", "Content-Type: application/grpc"]
-    as_grpc += ["--header", "TE: trailers", "--data-binary", "@-"]
-    assert b"starter" in curl(os.geteuid(), url, *as_grpc, body=bytes(5))
-    assert b"polyseme-reason: PERMISSION_DENIED" in curl(other_user, url, *as_grpc, body=bytes(5))
+    """The caller is not curl, which loses an answer that comes before it has sent its body."""
+
+    def models_for(user):
+        address = gateway.grpc.removeprefix("grpc://")
+        return subprocess.check_output([sys.executable, "-c", LIST_MODELS, address, str(user)])
+
+    assert b"starter" in models_for(os.geteuid())
+    assert models_for(other_user).split() == [b"PERMISSION_DENIED", b"PERMISSION_DENIED"]
 
 
 @pytest.mark.parametrize("path", ["/healthz", "/metrics"])
