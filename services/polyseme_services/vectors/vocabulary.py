@@ -102,12 +102,14 @@ class Vocabulary:
         """Yield the typed word if the model has it, and then the words that start with it.
 
         Case and spacing are ignored. The longer words come in row order, from the first rows only.
+        A key such as "/c/en/bank" is completed from "ba", and from "/c/en/ba".
         """
         prefix = folded(typed)
+        is_key = prefix.startswith(tuple(folded(before) for before, _ in self._marks))
         own = self.rows.get(typed, self.folded_rows.get(prefix))
         if own is not None:
             yield self.words[own]
-        for row, word in enumerate(self._candidates):
+        for row, word in enumerate(self._folded_keys if is_key else self._candidates):
             if word.startswith(prefix) and row != own:
                 yield self.words[row]
 
@@ -172,6 +174,11 @@ class Vocabulary:
         """The words of the first rows, `folded` and without marks, for inexact searches."""
         words = self.words[:_MOST_SPELLING_CANDIDATES]
         return [untied(folded(key_parts(word)[1] if self._marks else word)) for word in words]
+
+    @cached_property
+    def _folded_keys(self) -> list[str]:
+        """The keys of the first rows, `folded` but with their marks, for completing a key."""
+        return list(map(folded, self.words[:_MOST_SPELLING_CANDIDATES]))
 
     def _similar_rows(self, typed: str) -> list[int]:
         """Return the rows of the few words that are nearest in spelling to a folded word.

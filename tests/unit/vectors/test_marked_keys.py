@@ -36,6 +36,19 @@ def test_frequencies_and_labels_are_those_of_the_words(pattern, tmp_path):
         )
 
 
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("ban", ["/c/en/bank", "/c/de/band"]),
+        ("/c/en/ba", ["/c/en/bank", "/c/en/bat"]),
+        ("/C/DE/", ["/c/de/band"]),
+    ],
+)
+def test_the_start_of_a_word_or_of_a_key_is_completed(typed, expected, tmp_path):
+    model = model_of(tmp_path, ["/c/en/bank", "/c/de/band", "/c/en/bat"], MATRIX[:3])
+    assert list(model.vocabulary.completions(typed)) == expected
+
+
 def test_keys_of_another_language_stay_whole():
     assert unmarked_words(["/c/de/gift", "/c/en/gift"], "en") == ["/c/de/gift", "gift"]
     assert unmarked_words(["/c/de/gift", "/c/en/gift"]) == ["/c/de/gift", "/c/en/gift"]
