@@ -1,8 +1,5 @@
 """Making documents for the tests of their readers, and reading them."""
 
-import io
-import zipfile
-
 import numpy as np
 
 from polyseme_services.runtime.work import silent
@@ -40,15 +37,3 @@ def random_sentences(seed, count=20, lengths=(3, 30)):
     random = np.random.default_rng(seed)
     words = (random.choice(_WORDS, random.integers(*lengths)) for _ in range(count))
     return [f"Then {' '.join(some)} ends." for some in words]
-
-
-def zipped(members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def saved(document):
-    document.save(file := io.BytesIO())
-    return file.getvalue()

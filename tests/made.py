@@ -1,9 +1,7 @@
 """Data that the tests make, and small ways to feed it in."""
 
-import io
 import subprocess
 from uuid import uuid4
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
@@ -91,14 +89,6 @@ def source_of(folder, content, name="file.txt"):
     return Source(folder / name, name)
 
 
-def zipped(members):
-    """The bytes of a zip file, from each member's name and content."""
-    with ZipFile(file := io.BytesIO(), "w") as archive:
-        for name, content in members.items():
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
-    return file.getvalue()
-
-
 def corpus_of(folder, *sources, **settings):
     """Of `Source`s, or of one file's content."""
     sources = [s if isinstance(s, Source) else source_of(folder, s) for s in sources]
@@ -120,9 +110,9 @@ def topic_gap(words, vectors):
     return similarities[same].min() - similarities[~same].max()
 
 
-def model_of(folder, words, matrix, language=""):
+def model_of(folder, words, matrix, language="", **manifest):
     folder.mkdir(exist_ok=True)
-    write_model(folder, Embedding(list(words), matrix), silent, language=language)
+    write_model(folder, Embedding(list(words), matrix), silent, language=language, **manifest)
     return Model(folder, "made")
 
 

@@ -1,14 +1,11 @@
 """A document is read by the service, whichever transport carries it."""
 
-import io
-import zipfile
-
 import pytest
 
 from polyseme import BadFileError
 from polyseme.client.base import documents
 from polyseme_services.senses import service
-from tests.made import zipped
+from tests.files import zipped
 
 FISH, BAND = "He caught a bass in the lake.", "She plays bass in a jazz band."
 
@@ -27,10 +24,8 @@ def test_offsets_in_plain_text_are_those_of_the_file(client, tmp_path, monkeypat
 
 def test_an_uploaded_archive_gives_members_lines_and_causes(client, tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "_MOST_INLINE_BYTES", 10)
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr("a.html", f"<h1>Trout and perch</h1>\n<p class=bass>\n{BAND}")
-        archive.writestr("b.csv", "x,y\n1,2\n")
-    (path := tmp_path / "a.zip").write_bytes(buffer.getvalue())
+    page = f"<h1>Trout and perch</h1>\n<p class=bass>\n{BAND}"
+    (path := tmp_path / "a.zip").write_bytes(zipped({"a.html": page, "b.csv": "x,y\n1,2\n"}))
     results = client.disambiguate_document(path)
     [found], alone = basses(results), client.disambiguate("bass", BAND)
     assert (found.file, found.line, found.page) == (f"{path}/a.html", 3, None)

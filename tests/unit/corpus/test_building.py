@@ -4,7 +4,7 @@ import wordfreq
 from polyseme import BadFileError
 from polyseme_services.corpus import reading
 from polyseme_services.corpus.occurrences import sentences_with
-from polyseme_services.text.documents import plain_text as page_margins
+from polyseme_services.text.documents import plain_text
 from tests.made import corpus_of, invented_words, sentences_of, source_of
 
 
@@ -23,7 +23,7 @@ def test_lines_without_punctuation_stay_apart(tmp_path):
 
 
 def test_a_corpus_on_one_line_is_read_to_its_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(page_margins, "LONGEST_PASSAGE", 40_000)
+    monkeypatch.setattr(plain_text, "LONGEST_PASSAGE", 40_000)
     words = invented_words(9_999)
     sentences = sentences_of(corpus_of(tmp_path, " ".join(words)))
     assert " ".join(sentences).split() == words

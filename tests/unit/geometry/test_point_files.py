@@ -1,5 +1,4 @@
 import gzip
-import io
 import pickle
 from contextlib import suppress
 
@@ -9,19 +8,14 @@ from safetensors import numpy as safetensors
 
 from polyseme import BadFileError
 from polyseme_services.geometry.points.reading import read_cloud
-from tests.made import damaged_copies, source_of, zipped
+from tests.files import npy, npz, zipped
+from tests.made import damaged_copies, source_of
 
 POINTS = [[1.5, -2.0, 3.0], [0.25, 5.0, 1e-3]]
 
 
 def read_points(source):
     return read_cloud(source).values
-
-
-def npy(array):
-    file = io.BytesIO()
-    np.save(file, array)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -95,11 +89,6 @@ def test_a_bad_or_ambiguous_file_names_the_cause(tmp_path, content, message):
 
 def test_a_first_point_that_looks_like_a_count_is_kept(tmp_path):
     assert read_points(source_of(tmp_path, "2,2\n0.5,1\n1.5,3\n"))[0].tolist() == [2, 2]
-
-
-def npz(**arrays):
-    np.savez_compressed(file := io.BytesIO(), **arrays)
-    return file.getvalue()
 
 
 LINES = "1.5 -2 3\n0.25 5 0.001\n"

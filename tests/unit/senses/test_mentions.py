@@ -5,18 +5,13 @@ import numpy as np
 import pytest
 
 from polyseme import Client, InvalidArgumentError, UnknownWordError
-from polyseme_services.runtime.work import silent
 from polyseme_services.senses.mentions import Reader, windows_of
 from polyseme_services.text.spelling import standard_spelling
-from polyseme_services.vectors.model import Embedding, Model, write_model
-from tests.made import corpus_of, sentences_of
+from tests.made import corpus_of, model_of, random_matrix, sentences_of
 
 
-def model_of(folder, words, language="en", **manifest):
-    folder.mkdir(exist_ok=True)
-    matrix = np.random.default_rng(0).normal(size=(len(words), 4)).astype(np.float32)
-    write_model(folder, Embedding(words, matrix), silent, language=language, **manifest)
-    return Model(folder, "m")
+def model_with(folder, words, language="en", **manifest):
+    return model_of(folder, words, random_matrix(len(words), 4), language, **manifest)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +46,7 @@ def model_of(folder, words, language="en", **manifest):
     ],
 )
 def test_the_word_is_found_between_the_brackets(tmp_path, language, word, marked):
-    reader = Reader(model_of(tmp_path, ["x-rays", "☀"], language))
+    reader = Reader(model_with(tmp_path, ["x-rays", "☀"], language))
     mention = reader.find(word, marked.replace("[", "").replace("]", ""))
     assert mention.span == (marked.index("["), marked.index("]") - 1)
     assert len(windows_of([mention])) == 1
@@ -63,7 +58,7 @@ def test_the_word_is_found_between_the_brackets(tmp_path, language, word, marked
 )
 def test_a_part_of_another_word_is_not_the_word(tmp_path, word, sentence):
     with pytest.raises(InvalidArgumentError, match="does not occur"):
-        Reader(model_of(tmp_path, ["a"])).find(word, sentence)
+        Reader(model_with(tmp_path, ["a"])).find(word, sentence)
 
 
 ALPHABET = [
@@ -77,7 +72,7 @@ ALPHABET = [
 @pytest.mark.parametrize("normalisation", ["default", "thesis"])
 def test_offsets_are_exact_on_random_unicode(tmp_path, language, normalisation):
     """The characters of a word's span are that word, with nothing to spare at either end."""
-    reader = Reader(model_of(tmp_path, ["a-a"], language, normalisation=normalisation))
+    reader = Reader(model_with(tmp_path, ["a-a"], language, normalisation=normalisation))
     chance, checked = random.Random(language + normalisation), 0
 
     def spelt(text):
@@ -110,7 +105,7 @@ def test_a_text_is_split_as_it_is_for_training(tmp_path):
         "A line without a stop\nAnother"
     )
     trained = sentences_of(corpus_of(tmp_path, text))
-    passage = Reader(model_of(tmp_path / "m", ["a"])).read(text, by_sentence=True)
+    passage = Reader(model_with(tmp_path / "m", ["a"])).read(text, by_sentence=True)
     ends = np.flatnonzero(np.diff(passage.places) > 1) + 1
     served = [" ".join(part) for part in np.split([word.text for word in passage.words], ends)]
     assert served == trained
@@ -149,14 +144,14 @@ def test_what_stands_before_a_sentence_does_not_change_its_answer(before):
     ],
 )
 def test_a_stored_word_is_found_however_it_is_typed(tmp_path, language, stored, typed):
-    model = model_of(tmp_path, ["other", stored], language, normalisation="default")
+    model = model_with(tmp_path, ["other", stored], language, normalisation="default")
     for spelling in (stored, *typed):
         assert model.vocabulary.find(spelling) == 1
         assert Reader(model).read(f"({spelling})").rows[0] == 1
 
 
 def test_a_word_that_a_model_has_only_in_parts_is_read_as_those(tmp_path):
-    model = model_of(
+    model = model_with(
         tmp_path, ["aujourd", "hui", "نامه", "ها", "图书馆"], "", normalisation="default"
     )
     assert model.normalise("aujourd’hui نامه\u200cها 图书馆") == list(model.words)
@@ -166,7 +161,7 @@ def test_a_word_that_a_model_has_only_in_parts_is_read_as_those(tmp_path):
     "key", ["/c/en/{}", "{}_NOUN", "{}|NOUN", "en:{}", "▁{}", "{}.n.01", "{}_noun", "{}#n"]
 )
 def test_a_marked_key_is_found_from_its_word(tmp_path, key):
-    model = model_of(tmp_path, [key.format(word) for word in ("seal", "sea_lion", "crab")])
+    model = model_with(tmp_path, [key.format(word) for word in ("seal", "sea_lion", "crab")])
     assert [model.vocabulary.find(word) for word in ("Crab", "sea lion")] == [2, 1]
     assert Reader(model).read("crab").rows[0] == 2
     assert Reader(model).find(key.format("crab"), "Two crabs.").span == (4, 9)
@@ -176,7 +171,9 @@ def test_a_marked_key_is_found_from_its_word(tmp_path, key):
 
 
 def test_several_keys_of_a_word_are_offered_unless_the_language_decides(tmp_path):
-    vocabulary = model_of(tmp_path, ["seal_NOUN", "seal_VERB", "/c/de/hut", "/c/en/hut"]).vocabulary
+    vocabulary = model_with(
+        tmp_path, ["seal_NOUN", "seal_VERB", "/c/de/hut", "/c/en/hut"]
+    ).vocabulary
     assert vocabulary.find("hut") == 3
     with pytest.raises(UnknownWordError, match="Did you mean: seal_NOUN, seal_VERB"):
         vocabulary.find("seal")
@@ -184,4 +181,4 @@ def test_several_keys_of_a_word_are_offered_unless_the_language_decides(tmp_path
 
 def test_a_name_that_looks_like_a_marked_key_is_only_offered(tmp_path):
     with pytest.raises(UnknownWordError, match="Did you mean: Planet_PROPN"):
-        model_of(tmp_path, ["Planet_PROPN", "a", "b", "c", "d"]).vocabulary.find("planet")
+        model_with(tmp_path, ["Planet_PROPN", "a", "b", "c", "d"]).vocabulary.find("planet")

@@ -7,7 +7,6 @@ import re
 import zipfile
 
 import pytest
-import xlsxwriter
 
 from polyseme import BadFileError
 from polyseme.tables import delimited
@@ -15,20 +14,11 @@ from polyseme.tables.word_lists import WordTable
 from polyseme_services.geometry.points.reading import read_cloud
 from polyseme_services.index.evaluation.questions import read_questions
 from polyseme_services.polysemy.counts.label_table import read_label_table
+from tests.files import workbook
 from tests.made import source_of
 
 WORDS = ["bank", "café", "New York", "Washington, D.C.", "o'clock", '5" disk', "TRUE", "1984"]
 WORDS += ["none", "word", "catch 22", "a;b", "水", "cat", "dog", "cow", "hen", "eel"]
-
-
-def workbook(*sheets, corner=(0, 0)):
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        for rows in sheets:
-            sheet = book.add_worksheet()
-            for number, row in enumerate(rows):
-                sheet.write_row(corner[0] + number, corner[1], row)
-    return file.getvalue()
 
 
 def rewritten(book, old, new):

@@ -12,7 +12,8 @@ from polyseme.settings import EXPORT_FORMATS
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.files.writing import write_vectors
-from tests.made import damaged_copies, random_matrix, source_of, vector_lines, zipped
+from tests.files import zipped
+from tests.made import damaged_copies, random_matrix, source_of, vector_lines
 
 WORDS = ["1999", "king", "Größe", "a\xa0b", "nan", "#"]
 MATRIX = random_matrix(6, 10)

@@ -1,7 +1,6 @@
 """Matrices with their words in another file, and the formats that are named and refused."""
 
 import gzip
-import io
 import json
 import pickle
 import sqlite3
@@ -11,14 +10,14 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-import xlsxwriter
 from gensim.models import KeyedVectors
 from safetensors.numpy import save as safetensors
 
 from polyseme import BadFileError
 from polyseme_services.vectors.files.matrices.word_files import read_word_file
 from polyseme_services.vectors.files.reading import read_vectors
-from tests.made import damaged_copies, random_matrix, source_of, zipped
+from tests.files import npy, npz, workbook, written, zipped
+from tests.made import damaged_copies, random_matrix, source_of
 
 WORDS = [
     "[PAD]",
@@ -40,29 +39,9 @@ LINES = "\n".join(WORDS) + "\n"
 TABLE = pd.DataFrame({"word": WORDS, "count": COUNTS})
 
 
-def written(save, *arguments, **keywords):
-    save(file := io.BytesIO(), *arguments, **keywords)
-    return file.getvalue()
-
-
-def npy(array):
-    return written(np.save, array)
-
-
-def npz(**arrays):
-    return written(np.savez_compressed, **arrays)
-
-
 def with_header(entry, data):
     header = json.dumps({"m": entry}).encode()
     return len(header).to_bytes(8, "little") + header + data
-
-
-def workbook(file, rows):
-    with xlsxwriter.Workbook(file) as book:
-        sheet = book.add_worksheet()
-        for number, row in enumerate(rows):
-            sheet.write_row(number, 0, row)
 
 
 BERT = {
@@ -159,7 +138,7 @@ def test_every_form_of_the_words_gives_each_row_its_word(read, name):
 
 def test_the_words_may_be_in_a_workbook(read):
     words = ["bank", "null", 'a "b"', 1999]
-    found = read(npy(MATRIX[:4]), written(workbook, [["Word"], *zip(words)]), "words.xlsx")
+    found = read(npy(MATRIX[:4]), workbook([["Word"], *zip(words)]), "words.xlsx")
     assert found.words == ["bank", "null", 'a_"b"', "1999"]
 
 
@@ -302,7 +281,7 @@ REFUSED = {
     "HDF5": (b"\x89HDF\r\n\x1a\n" + bytes(99), "HDF5"),
     "Magnitude": (database(), "magnitude"),
     "JSON": (json.dumps(dict(zip(WORDS, MATRIX.tolist(), strict=True))), "JSON.*mapping"),
-    "workbook": (written(workbook, [["a", 1, 2]]), "workbook. Save its sheet as CSV"),
+    "workbook": (workbook([["a", 1, 2]]), "workbook. Save its sheet as CSV"),
 }
 
 

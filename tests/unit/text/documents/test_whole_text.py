@@ -1,7 +1,8 @@
 from polyseme_services.text.documents.archives.unpacking import Unpacker
 from polyseme_services.text.documents.faults import FaultTally
 from polyseme_services.text.documents.whole_text import read_whole
-from tests.made import source_of, zipped
+from tests.files import zipped
+from tests.made import source_of
 
 
 def whole_of(folder, content, name):

@@ -14,16 +14,10 @@ from polyseme_services.corpus import batches
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.runtime.store import sources, zips
 from polyseme_services.text.documents.markup import wiki
+from tests.files import zipped
 from tests.made import corpus_of, damaged_copies, invented_words, sentences_of, source_of
 
 PUMP, VALVE = "The pump hums.", "A valve leaks."
-
-
-def zipped(members, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def tarred(members, compression=""):

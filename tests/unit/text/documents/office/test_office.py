@@ -13,7 +13,8 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from polyseme import BadFileError
-from tests.documents import paragraphs_of, passages_of, placed, random_sentences, saved, zipped
+from tests.documents import paragraphs_of, passages_of, placed, random_sentences
+from tests.files import written, zipped
 
 TEXT, NOTE = "The heron stood in the shallows.", "It was grey."
 
@@ -41,7 +42,7 @@ def test_word_gives_what_is_printed_in_the_body_and_the_notes(tmp_path):
     cell.add_run("A cell")
     cell.add_run("1").font.superscript = True
     cell.add_run(" unseen").font.hidden = True
-    with zipfile.ZipFile(BytesIO(saved(document))) as package:
+    with zipfile.ZipFile(BytesIO(written(document.save))) as package:
         parts = {name: package.read(name) for name in package.namelist()}
     link = b'<Relationship Id="n" Type="a/footnotes" Target="/word/notes.xml"/></Rel'
     listing = "word/_rels/document.xml.rels"
@@ -61,7 +62,9 @@ def test_any_runs_of_word_make_their_numbered_paragraphs(tmp_path, seed):
         paragraph = document.add_paragraph()
         for piece in np.split(list(sentence), sorted(random.integers(len(sentence), size=5))):
             paragraph.add_run("".join(piece)).bold = bool(random.integers(2))
-    assert placed(passages_of(tmp_path, "a.docx", saved(document))) == list(enumerate(sentences, 1))
+    assert placed(passages_of(tmp_path, "a.docx", written(document.save))) == list(
+        enumerate(sentences, 1)
+    )
 
 
 def test_slides_come_in_the_order_of_the_show_with_their_notes(tmp_path):
@@ -76,7 +79,7 @@ def test_slides_come_in_the_order_of_the_show_with_their_notes(tmp_path):
     order = show.element.sldIdLst
     order[:] = order[::-1]
     expected = [(page, text) for page, texts in enumerate(sentences, 1) for text in texts]
-    assert placed(passages_of(tmp_path, "a.pptx", saved(show))) == expected
+    assert placed(passages_of(tmp_path, "a.pptx", written(show.save))) == expected
 
 
 def test_open_document_gives_what_is_printed(tmp_path):

@@ -5,13 +5,13 @@ import json
 import numpy as np
 import pyarrow as pa
 import pytest
-import xlsxwriter
 from pyarrow import parquet
 
 from polyseme import BadFileError
 from polyseme_services.corpus.occurrences import sentences_with
 from polyseme_services.text.documents.passages import Passage
 from polyseme_services.text.documents.records import json_records, prose_fields, table_records
+from tests.files import workbook
 from tests.made import corpus_of, invented_words, sentences_of, source_of
 
 TEXTS = ["The kettle boils fast, and is quiet.", "Its lid came off after a month."]
@@ -23,14 +23,6 @@ ROWS = [list(RECORDS[0]), *(list(record.values()) for record in RECORDS)]
 def table(rows, **options):
     csv.writer(text := io.StringIO(), **options).writerows(rows)
     return text.getvalue()
-
-
-def workbook(rows):
-    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"in_memory": True}) as book:
-        sheet = book.add_worksheet()
-        for number, row in enumerate(rows):
-            sheet.write_row(number, 0, row)
-    return buffer.getvalue()
 
 
 def parquet_of(records):
