@@ -72,7 +72,8 @@ class WordSpace:
         """Return the distances between the words in `rows`, shape (len(rows), len(rows))."""
         from scipy.spatial.distance import cdist
 
-        return cdist(self.points(rows), self.points(rows))
+        points = self.points(rows)
+        return cdist(points, points)
 
     def distinct_rows(self, rows: Ints) -> Ints:
         """Return the first row of each different vector in `rows`, ascending."""

@@ -5,7 +5,7 @@ k − 1. At a boundary it has none, and where sheets meet it has several.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import repeat
 
 import numpy as np
@@ -34,23 +34,25 @@ class GadResult:
     outer: float
     points: int
     """The number of points in the annulus, whose radii are `inner` and `outer`."""
-    merged: int = 0
+    merged: int
     """The number of copies of points that were left out."""
 
     @classmethod
-    def from_bars(cls, bars: Floats, inner: float, outer: float, points: int) -> "GadResult":
+    def from_bars(
+        cls, bars: Floats, inner: float, outer: float, points: int, merged: int = 0
+    ) -> "GadResult":
         """Classify a point by how many bars of its annulus are longer than that is wide.
 
         None makes it a boundary point, one a manifold point, and more a singular one (Stolz et al.
         2020). `bars` holds births and deaths, shape (bars, 2). `inner` and `outer` are the
-        annulus's radii, and `points` is the number of points in it.
+        annulus's radii, `points` is the number of points in it, and `merged` that of their copies.
         """
         width = outer - inner
         second, longest = np.sort(np.append(bars[:, 1] - bars[:, 0], [0, 0]))[-2:].tolist()
         kind = KINDS[(longest > width) + (second > width)]
         if not width:
-            return cls(kind, None, None, inner, outer, points)
-        return cls(kind, longest / width, second / width, inner, outer, points)
+            return cls(kind, None, None, inner, outer, points, merged)
+        return cls(kind, longest / width, second / width, inner, outer, points, merged)
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,7 @@ class RadiusAnnulus:
         annuli = space.rows_in_annulus(rows, self.inner, self.outer)
         for (near, merged), degree in zip(annuli, degrees, strict=True):
             bars = diagram(space.distances(near), degree)
-            found = GadResult.from_bars(bars, self.inner, self.outer, len(near))
-            yield replace(found, merged=merged)
+            yield GadResult.from_bars(bars, self.inner, self.outer, len(near), merged)
 
 
 @dataclass(frozen=True)
@@ -112,8 +113,8 @@ class RankAnnulus:
         The annulus's radii are the distances to its first and last neighbours.
         """
         inner, outer = near.radii[[self.first - 1, self.last - 1]].tolist()
-        found = GadResult.from_bars(bars, inner, max(inner, outer), len(self))
-        return replace(found, merged=near.nearest(self.last).merged)
+        merged = near.nearest(self.last).merged
+        return GadResult.from_bars(bars, inner, max(inner, outer), len(self), merged)
 
 
 THESIS_ANNULI = (

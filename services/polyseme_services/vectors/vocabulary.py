@@ -166,8 +166,10 @@ class Vocabulary:
     @cached_property
     def unmarked(self) -> "Vocabulary":
         """The vocabulary of the `unmarked_words`, in the same rows. Usually it is this one."""
+        if not self._marks:
+            return self
         words = unmarked_words(self.words, self._language)
-        return self if words is self.words else Vocabulary(words, self._model_name, self._language)
+        return Vocabulary(words, self._model_name, self._language)
 
     @cached_property
     def _candidates(self) -> list[str]:

@@ -119,7 +119,8 @@ class PointCloud(_SavedPoints):
         """Return the distances between the points in `rows`, shape (len(rows), len(rows))."""
         from scipy.spatial.distance import cdist
 
-        return cdist(self.points(rows), self.points(rows))
+        points = self.points(rows)
+        return cdist(points, points)
 
     def _about_nearest(self, centres: Ints, size: int) -> list[Ints]:
         data = self._data
