@@ -1,25 +1,46 @@
-"""The input and the interface that all encoders share."""
+"""The input and the interfaces that all encoders share."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from polyseme_services.runtime.arrays import Floats, Ints
 
 
+class Span(NamedTuple):
+    """A use of a word, which is `text[start:end]`. The rest of the text is its context."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Gloss(NamedTuple):
+    """What a dictionary says of a sense.
+
+    Attributes:
+        words: The word, and any synonyms.
+        definition: What it means.
+        kinds: Any terms for the kind of thing that it is, such as "noun animal" and "fish".
+    """
+
+    words: Sequence[str]
+    definition: str
+    kinds: Sequence[str] = ()
+
+
 class Contexts(NamedTuple):
     """Some uses of words in context: as text for transformers, and as rows for static vectors."""
 
-    spans: Iterable[tuple[str, int, int]]
-    """Each use's text, with the word's start and end in it. They can be read only once."""
+    spans: Sequence[Span]
     windows: Ints
     """The model's rows of the words around each use, shape (uses, len(static.OFFSETS))."""
 
 
-class Encoder(Protocol):
-    """Turns each use of a word into a vector, so that uses in one sense lie close together."""
+class Transformer(Protocol):
+    """A network that reads text, and so needs no model's word vectors."""
 
-    min_sense_distance: float
-    """Groups of uses that are nearer than this cosine distance count as one sense."""
+    def encode_uses(self, spans: Sequence[Span]) -> Floats:
+        """Return a unit vector for each use, shape (uses, d), or zeros for one with no token."""
 
-    def encode(self, contexts: Contexts) -> Floats:
-        """Return one vector for each use, shape (uses, d), or zeros if it has no known word."""
+    def encode_glosses(self, glosses: Sequence[Gloss]) -> Floats:
+        """Return a unit vector for each gloss, which lies near those of its sense's uses."""

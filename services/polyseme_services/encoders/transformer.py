@@ -12,9 +12,8 @@ import numpy as np
 
 from polyseme.errors import InvalidArgumentError, NotFoundError, quoted
 from polyseme.progress import check_abandoned
-from polyseme_services.encoders.interface import Contexts
+from polyseme_services.encoders.interface import Gloss, Span
 from polyseme_services.runtime.arrays import Floats, blocks_of
-from polyseme_services.runtime.cache import process_cache
 from polyseme_services.runtime.logs import log
 from polyseme_services.vectors.centred import unit
 
@@ -54,8 +53,6 @@ class TransformerEncoder:
     The state of the mask tells what could have been said instead of the word.
     """
 
-    min_sense_distance = 0.51
-
     def __init__(self, name: str) -> None:
         """Load the model with this Hugging Face name, or in this folder, onto a GPU if one works.
 
@@ -92,7 +89,7 @@ class TransformerEncoder:
         self._model = _on_gpu_if_it_runs(model.eval(), trial)
         self._lock = threading.Lock()  # A tokenizer serves one thread at a time.
 
-    def encode(self, contexts: Contexts) -> Floats:
+    def encode_uses(self, spans: Sequence[Span]) -> Floats:
         """Return two unit vectors side by side for each use, shape (uses, 2 × hidden size).
 
         The first is the sum of the word's states in the last layers. The second is the last layer's
@@ -101,13 +98,22 @@ class TransformerEncoder:
         """
         texts = [
             (text[max(start - _MARGIN, 0) : start], text[start:end], text[end : end + _MARGIN])
-            for text, start, end in contexts.spans
+            for text, start, end in spans
         ]
         masked = [(before, self._tokenizer.mask_token, after) for before, _, after in texts]
         (own, centre), (of_mask, _) = self._hidden_states(texts), self._hidden_states(masked)
         # All of an encoder's states share a direction, which would hide their differences.
         halves = [(own - centre).sum(axis=1), of_mask[:, -1] - centre[-1]]
         return np.hstack(list(map(unit, halves))) * own[:, -1].any(axis=1, keepdims=True)
+
+    def encode_glosses(self, glosses: Sequence[Gloss]) -> Floats:
+        """Return the vector of each gloss's word, in a sentence that defines it."""
+        return self.encode_uses(
+            [
+                Span(f"{words[0]}: {definition}", 0, len(words[0]))
+                for words, definition, _ in glosses
+            ]
+        )
 
     def _hidden_states(self, texts: Sequence[SplitText]) -> tuple[Floats, Floats]:
         """Run the model on the texts, and average the hidden states of its last layers.
@@ -145,11 +151,6 @@ class TransformerEncoder:
             sums.append(hidden[ends > begins].sum(axis=0))
             tokens += (ends > begins).sum()
         return np.concatenate(states)[np.argsort(order)], np.sum(sums, axis=0) / max(int(tokens), 1)
-
-
-def load_encoder(name: str) -> TransformerEncoder:
-    """Return the named encoder from this process's cache, loading it if it is not there."""
-    return process_cache("encoders", capacity=2)(TransformerEncoder, name)
 
 
 @contextmanager

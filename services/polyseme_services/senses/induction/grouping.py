@@ -7,9 +7,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from polyseme.errors import MissingDataError, PolysemeError, quoted
-from polyseme_services.encoders.interface import Contexts, Encoder
+from polyseme_services.encoders.interface import Contexts, Span
 from polyseme_services.encoders.static import StaticEncoder
-from polyseme_services.encoders.transformer import load_encoder
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.senses.static.reference_words import reference_space
@@ -25,13 +24,13 @@ _SMALLEST_SAMPLE = 8
 """Fewer sentences than this get the same margin as this many. It was chosen on SemCor."""
 
 
-def reader_and_encoder(model: Model, encoder: str) -> tuple[Reader, Encoder]:
+def reader_and_encoder(model: Model, encoder: str) -> tuple[Reader, StaticEncoder]:
     """Return the model's reader of sentences, and the encoder that `encoder` names.
 
     That is a transformer. If the name is empty, the model's own vectors serve.
     """
     reader = model.derived(Reader, model)
-    return reader, load_encoder(encoder) if encoder else model.derived(_static_encoder, model)
+    return reader, model.derived(_static_encoder, model)
 
 
 def _static_encoder(model: Model) -> StaticEncoder:
@@ -40,7 +39,7 @@ def _static_encoder(model: Model) -> StaticEncoder:
 
 
 def induce(
-    word: str, sentences: Sequence[str], reader: Reader, encoder: Encoder
+    word: str, sentences: Sequence[str], reader: Reader, encoder: StaticEncoder
 ) -> list[int | PolysemeError]:
     """Group sentences by what `word` means in them, and return each one's group from 1.
 
@@ -58,7 +57,7 @@ def induce(
             results[number] = error
     if mentions:
         found = list(mentions.values())
-        spans = ((mention.passage.text, *mention.span) for mention in found)
+        spans = [Span(mention.passage.text, *mention.span) for mention in found]
         vectors = encoder.encode(Contexts(spans, windows_of(found)))
         usable = np.count_nonzero(vectors, axis=1) > 0
         groups = iter(group(unit(vectors[usable]), encoder.min_sense_distance).tolist())

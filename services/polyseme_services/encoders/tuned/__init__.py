@@ -1,0 +1,1 @@
+"""The default encoder's transformer: a small English one, tuned on senses, on ONNX Runtime."""

@@ -1,0 +1,150 @@
+"""Running the tuned transformer on ONNX Runtime, which needs no PyTorch."""
+
+import os
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polyseme.progress import check_abandoned
+from polyseme_services.encoders.interface import Gloss, Span
+from polyseme_services.encoders.tuned.weights import GRAPH, TOKENIZER, tuned_weights
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.work import in_threads
+from polyseme_services.vectors.centred import unit
+
+DIMENSIONS = 384
+LONGEST_GLOSS = 64
+"""A gloss is cut to this many pieces, as it was in tuning."""
+
+_GLOSS_WORDS = 4
+_LONGEST_SENTENCE = 126
+"""A text with more pieces than this is read in windows of this length, which overlap."""
+_STRIDE = 64
+_PIECES_IN_A_PASS = {"CPUExecutionProvider": 384, "CUDAExecutionProvider": 16_384}
+"""On a CPU, larger batches only leave the cache, and give the threads less to share."""
+
+
+class _Sentence(NamedTuple):
+    """The pieces that pass through the network together, and the uses that they hold."""
+
+    pieces: list[int]
+    uses: list[tuple[int, int, int]]
+    """Each use's number, with the places of its first piece and of the one after its last."""
+
+
+def gloss_text(gloss: Gloss) -> str:
+    """Write a gloss as the network reads it. The "=" tells it from a sentence."""
+    kinds = f" ({', '.join(gloss.kinds)})" if gloss.kinds else ""
+    return f"= {', '.join(gloss.words[:_GLOSS_WORDS])}{kinds}: {gloss.definition}"
+
+
+class TunedNetwork:
+    """Gives a use the mean state of its pieces, and a gloss the mean state of all of its own."""
+
+    def __init__(self, pretrained: Path) -> None:
+        """Load the network from the folder that `find_pretrained` gave, on a GPU if there is one."""
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(pretrained / TOKENIZER))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._opening, self._closing = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._session = _session(tuned_weights(pretrained))
+        self._pieces_in_a_pass = _PIECES_IN_A_PASS[self._session.get_providers()[0]]
+
+    def encode_uses(self, spans: Sequence[Span]) -> Floats:
+        """Return a unit vector for each use, shape (uses, d). Each text is read only once."""
+        uses: dict[str, list[tuple[int, int, int]]] = {}
+        for number, (text, start, end) in enumerate(spans):
+            uses.setdefault(text, []).append((number, start, end))
+        encodings = self._tokenizer.encode_batch(list(uses), add_special_tokens=False)
+        sentences = [
+            sentence
+            for encoding, in_text in zip(encodings, uses.values(), strict=True)
+            for sentence in self._windows(encoding, in_text)
+        ]
+        return self._run(sentences, len(spans))
+
+    def encode_glosses(self, glosses: Sequence[Gloss]) -> Floats:
+        """Return a unit vector for each gloss, shape (glosses, d)."""
+        texts = list(map(gloss_text, glosses))
+        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        rows = [self._enclosed(encoding.ids[: LONGEST_GLOSS - 2]) for encoding in encodings]
+        return self._run(
+            [_Sentence(row, [(n, 0, len(row))]) for n, row in enumerate(rows)], len(rows)
+        )
+
+    def _windows(self, encoding: Any, uses: list[tuple[int, int, int]]) -> Iterator[_Sentence]:
+        """Yield the windows of a text in which its uses, given in characters, lie most centrally."""
+        pieces, offsets = encoding.ids, encoding.offsets
+        starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
+        windows: dict[int, list[tuple[int, int, int]]] = {}
+        for number, start, end in uses:
+            first, stop = bisect_right(ends, start), bisect_left(starts, end)
+            left = (first - (_LONGEST_SENTENCE - _STRIDE) // 2) // _STRIDE * _STRIDE
+            left = max(min(left, len(pieces) - _LONGEST_SENTENCE), 0)
+            stop = min(stop, left + _LONGEST_SENTENCE)
+            windows.setdefault(left, []).append((number, first - left + 1, stop - left + 1))
+        for left, inside in windows.items():
+            yield _Sentence(self._enclosed(pieces[left : left + _LONGEST_SENTENCE]), inside)
+
+    def _enclosed(self, pieces: list[int]) -> list[int]:
+        """Put the marks of a sentence's start and end around its pieces."""
+        return [self._opening, *pieces, self._closing]
+
+    def _run(self, sentences: list[_Sentence], count: int) -> Floats:
+        """Pass sentences through the network on all cores, and return their `count` uses' vectors.
+
+        Sentences of like length go together, so that little of the work is on padding.
+        """
+        batches: list[list[_Sentence]] = []
+        for sentence in sorted(sentences, key=lambda one: -len(one.pieces)):
+            if (
+                not batches
+                or len(batches[-1]) * len(batches[-1][0].pieces) >= self._pieces_in_a_pass
+            ):
+                batches.append([])
+            batches[-1].append(sentence)
+        vectors = np.zeros((count, DIMENSIONS), np.float32)
+        for numbers, found in (in_threads if len(batches) > 1 else map)(self._pass, batches):
+            check_abandoned()
+            vectors[numbers] = found
+        return vectors
+
+    def _pass(self, batch: list[_Sentence]) -> tuple[Ints, Floats]:
+        """Run one batch, whose longest sentence is first. Return its uses' numbers and vectors."""
+        lengths = np.array([len(sentence.pieces) for sentence in batch], np.int32)
+        pieces = np.zeros((len(batch), lengths[0]), np.int32)
+        for row, sentence in zip(pieces, batch, strict=True):
+            row[: len(sentence.pieces)] = sentence.pieces
+        [states] = self._session.run(None, {"pieces": pieces, "lengths": lengths})
+        uses = [(row, *use) for row, sentence in enumerate(batch) for use in sentence.uses]
+        rows, numbers, firsts, stops = np.array(uses).T
+        sizes = np.maximum(stops - firsts, 0)
+        ends = np.append(0, sizes.cumsum())
+        places = np.arange(ends[-1]) + (rows * lengths[0] + firsts - ends[:-1]).repeat(sizes)
+        sums = csr_array((np.ones(len(places), np.float32), places, ends), (len(uses), pieces.size))
+        return numbers, unit(sums @ states.reshape(pieces.size, -1))
+
+
+def _session(weights: dict[str, Floats]) -> Any:
+    """Fill the packaged graph with weights, and prepare it to run in whichever thread calls it.
+
+    It has no threads of its own, which would spin between calls and be lost in a forked process.
+    """
+    # From its import on, ONNX Runtime would otherwise report to its makers.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
+    options.add_external_initializers(list(weights), values)
+    providers = [
+        name for name in onnxruntime.get_available_providers() if name in _PIECES_IN_A_PASS
+    ]
+    return onnxruntime.InferenceSession(GRAPH.read_bytes(), options, providers)
