@@ -4,6 +4,7 @@ import tarfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -17,7 +18,7 @@ WORDNET = Path("nltk_data", "corpora", "wordnet.zip")
 SEMCOR = Path("nltk_data", "corpora", "semcor.zip")
 
 PARTS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV"}
-_FILES = {"adj": "ADJ", "adv": "ADV", "noun": "NOUN", "verb": "VERB"}
+_FILES = {"adj": "ADJ", "adv": "ADV", "verb": "VERB", "noun": "NOUN"}
 """WordNet 3.0's files, in the order in which the Interlingual Index numbers their synsets."""
 
 
@@ -105,16 +106,29 @@ class PrincetonWordNet:
         """Return the keys that are listed first for their lemma and part of speech."""
         return {key for key, _, number, _ in self._rows("index.sense") if number == "1"}
 
-    def keys(self) -> dict[tuple[str, int], str]:
-        """Return each sense's key, by its lemma and its synset's number in the Interlingual Index."""
-        offsets = [
-            (part, row[0]) for file, part in _FILES.items() for row in self._rows(f"data.{file}")
-        ]
-        numbers = {offset: number for number, offset in enumerate(offsets, 1)}
+    def keys(self) -> dict[str, int]:
+        """Return the number of each sense key's synset."""
+        numbers = {(PARTS[row[2]], row[0]): number for number, row in enumerate(self._synsets, 1)}
         return {
-            (lemma_of(key), numbers[part_of(key), offset]): key
-            for key, offset, _, _ in self._rows("index.sense")
+            key: numbers[part_of(key), offset] for key, offset, _, _ in self._rows("index.sense")
         }
+
+    def synset(self, number: int, files: list[str]) -> Synset:
+        """Return a synset without its links. `files` names the lexicographer files."""
+        row = self._synsets[number - 1]
+        words = [
+            word.partition("(")[0].replace("_", " ") for word in row[4:][: 2 * int(row[3], 16) : 2]
+        ]
+        definition, *examples = " ".join(row[row.index("|") + 1 :]).split('; "')
+        examples = [example.partition('"')[0] for example in examples]
+        return Synset(words, definition.strip("; "), examples, files[int(row[1])], {}, number, "")
+
+    def files(self) -> list[str]:
+        return [name for _, name, _ in self._rows("lexnames")]
+
+    @cached_property
+    def _synsets(self) -> list[list[str]]:
+        return [row for file in _FILES for row in self._rows(f"data.{file}")]
 
     def _rows(self, name: str) -> list[list[str]]:
         with ZipFile(self._archive) as archive:

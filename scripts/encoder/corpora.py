@@ -49,7 +49,11 @@ def wikipedia(path: Path) -> Iterator[str]:
     """Yield the sentences of a WikiExtractor file in bzip2, without headings or markup."""
     with bz2.open(path, "rt", encoding="utf-8") as lines:
         for line in lines:
-            yield from filter(_PROSE.fullmatch, _SENTENCE_END.split(line.strip()))
+            yield from prose_sentences(line.strip())
+
+
+def prose_sentences(paragraph: str) -> Iterator[str]:
+    return filter(_PROSE.fullmatch, _SENTENCE_END.split(paragraph))
 
 
 def _joined(tokens: Iterable[tuple[str, Label | None]]) -> Sentence:

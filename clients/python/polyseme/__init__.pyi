@@ -42,6 +42,7 @@ from polyseme.results.senses import GroupedSentence
 from polyseme.results.senses import PlantedScores
 from polyseme.results.senses import SemevalScore
 from polyseme.results.senses import Sense
+from polyseme.results.senses import TextSenses
 from polyseme.results.senses import WordSenses
 from polyseme.results.topology import Bar
 from polyseme.results.topology import Diagram
@@ -119,6 +120,7 @@ __all__ = [
     "Standing",
     "StoreFullError",
     "Study",
+    "TextSenses",
     "TextSettings",
     "TextVector",
     "Tps",

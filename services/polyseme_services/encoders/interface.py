@@ -1,9 +1,9 @@
-"""The input and the interfaces that all encoders share."""
+"""What transformers read, and the interface that they share."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats
 
 
 class Span(NamedTuple):
@@ -26,14 +26,6 @@ class Gloss(NamedTuple):
     words: Sequence[str]
     definition: str
     kinds: Sequence[str] = ()
-
-
-class Contexts(NamedTuple):
-    """Some uses of words in context: as text for transformers, and as rows for static vectors."""
-
-    spans: Sequence[Span]
-    windows: Ints
-    """The model's rows of the words around each use, shape (uses, len(static.OFFSETS))."""
 
 
 class Transformer(Protocol):

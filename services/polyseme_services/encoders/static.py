@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme_services.encoders.interface import Contexts
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.vectors.centred import NO_WORD, CentredVectors, unit
 from polyseme_services.vectors.frequency import Frequencies
@@ -54,14 +53,12 @@ def weighted_sums(space: CentredVectors, windows: Ints, weights: Floats) -> Floa
 class StaticEncoder:
     """Encodes a use by its topic and the words just before and after it, from static vectors."""
 
-    min_sense_distance = 0.72
-
     def __init__(self, space: CentredVectors, frequencies: Frequencies) -> None:
         """Keep the centred vectors, and compute each word's smooth inverse frequency."""
         self._space = space
         self._weights = frequencies.sif_weights(_SIF_SMOOTHING)
 
-    def encode(self, contexts: Contexts) -> Floats:
+    def encode_uses(self, windows: Ints) -> Floats:
         """Return three weighted sums of each use's context vectors side by side, shape (uses, 3d).
 
         The first is the topic, in which a word weighs its smooth inverse frequency over the root of
@@ -69,7 +66,7 @@ class StaticEncoder:
         decay geometrically. Each sum is scaled to unit length, and the last two then by
         `_SIDE_WEIGHT`.
         """
-        windows, distances = contexts.windows, np.abs(OFFSETS)
+        distances = np.abs(OFFSETS)
         close = np.broadcast_to(_SIDE_DECAY**distances * (distances <= _SIDE_WORDS), windows.shape)
         topic, before, after = (
             unit(weighted_sums(self._space, windows, weights))

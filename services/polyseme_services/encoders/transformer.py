@@ -89,12 +89,14 @@ class TransformerEncoder:
         self._model = _on_gpu_if_it_runs(model.eval(), trial)
         self._lock = threading.Lock()  # A tokenizer serves one thread at a time.
 
-    def encode_uses(self, spans: Sequence[Span]) -> Floats:
-        """Return two unit vectors side by side for each use, shape (uses, 2 × hidden size).
+    def encode_uses(self, spans: Sequence[Span], centred: bool = False) -> Floats:
+        """Return a unit vector of two equal halves for each use, shape (uses, 2 × hidden size).
 
         The first is the sum of the word's states in the last layers. The second is the last layer's
-        state of a mask that replaces the word. Both are centred on the mean state of all tokens. A
-        word that the tokenizer gives no token gets zeros.
+        state of a mask that replaces the word. A word that the tokenizer gives no token gets zeros.
+
+        All of an encoder's states share a direction, which hides their differences. Vectors that
+        are only compared with each other can be `centred` on the mean state of the spans' tokens.
         """
         texts = [
             (text[max(start - _MARGIN, 0) : start], text[start:end], text[end : end + _MARGIN])
@@ -102,9 +104,9 @@ class TransformerEncoder:
         ]
         masked = [(before, self._tokenizer.mask_token, after) for before, _, after in texts]
         (own, centre), (of_mask, _) = self._hidden_states(texts), self._hidden_states(masked)
-        # All of an encoder's states share a direction, which would hide their differences.
+        centre = centre * centred
         halves = [(own - centre).sum(axis=1), of_mask[:, -1] - centre[-1]]
-        return np.hstack(list(map(unit, halves))) * own[:, -1].any(axis=1, keepdims=True)
+        return unit(np.hstack(list(map(unit, halves)))) * own[:, -1].any(axis=1, keepdims=True)
 
     def encode_glosses(self, glosses: Sequence[Gloss]) -> Floats:
         """Return the vector of each gloss's word, in a sentence that defines it."""

@@ -60,27 +60,39 @@ def check_call_size(field: str, size: int, survey: str) -> None:
         )
 
 
+def answer_each(words: Sequence[str], answer: Callable[[str, bool], Fields]) -> list[Fields]:
+    """Return the fields that `answer` gives for each word, or the word with the `error` it raises.
+
+    `answer` is also told whether to suggest spellings for an unknown word. That is slow, so it is
+    done only for the first few.
+    """
+    if len(words) > MAX_BATCH:
+        raise InvalidArgumentError(f"Give at most {MAX_BATCH} `words` at once; got {len(words)}.")
+    results, failures = [], 0
+    for word in words:
+        try:
+            results.append(answer(word, failures < SUGGESTION_BUDGET))
+        except PolysemeError as error:
+            results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})
+            failures += 1
+    return results
+
+
 def find_words(model: Model, words: Sequence[str]) -> tuple[list[Fields], Ints]:
     """Look up a batch of words in a model. An unknown word fails alone.
-
-    Only the first few unknown words get suggestions in their error, since those are slow to find.
 
     Returns:
         The fields of one result for each word, in order: its `word`, spelt as in the model, and an
         `error` if it is unknown. Then the rows of the known words, in the same order.
     """
-    if len(words) > MAX_BATCH:
-        raise InvalidArgumentError(f"Give at most {MAX_BATCH} `words` at once; got {len(words)}.")
-    results: list[Fields] = []
     rows: list[int] = []
-    for word in words:
-        try:
-            unknown = len(results) - len(rows)
-            rows.append(model.vocabulary.find(word, suggest=unknown < SUGGESTION_BUDGET))
-            results.append({"word": model.words[rows[-1]]})
-        except PolysemeError as error:
-            results.append({"word": word[:MAX_WORD_LENGTH], "error": error_message(error)})
-    return results, np.array(rows, np.intp)
+
+    def find(word: str, suggest: bool) -> Fields:
+        """Note a word's row, and return its spelling."""
+        rows.append(model.vocabulary.find(word, suggest))
+        return {"word": model.words[rows[-1]]}
+
+    return answer_each(words, find), np.array(rows, np.intp)
 
 
 def for_each_word(

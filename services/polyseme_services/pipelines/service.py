@@ -15,6 +15,7 @@ from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.research.requests import feature_cache_opener
 from polyseme_services.runtime.work import Progress, return_free_memory
+from polyseme_services.senses.inventory.stored import inventory_if_any
 from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.matrices.word_files import read_word_file
@@ -128,9 +129,15 @@ class PipelinesService(Service):
                 )
 
                 return_free_memory()
-                needed = bool(table) and request.name in self.models.names()
+                is_taken = request.name in self.models.names()
+                needed = bool(table) and is_taken
                 model, wanted = Model(draft, request.name), (PREDICTOR, SENSES)
-                if why_not := write_artefacts(draft, model, wanted, table, needed, progress):
+                earlier = (
+                    inventory_if_any(open_model(self.models, request.name)) if is_taken else None
+                )
+                if why_not := write_artefacts(
+                    draft, model, wanted, table, needed, progress, earlier
+                ):
                     (draft / NO_PREDICTOR).write_text(why_not, encoding="utf-8")
                 destination.check_usable(draft, why_senses_are_unusable)
                 if table and (destination.link / PREDICTOR).exists():

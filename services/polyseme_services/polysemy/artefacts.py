@@ -9,8 +9,9 @@ from polyseme_services.polysemy.counts.fitting import write_predictor
 from polyseme_services.polysemy.counts.label_table import LabelTable
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import Progress, return_free_memory
-from polyseme_services.senses.inventory.stored import FEWEST_USES, inventory_if_any
+from polyseme_services.senses.inventory.stored import Inventory, inventory_if_any
 from polyseme_services.senses.static.building import write_senses
+from polyseme_services.senses.static.candidates import FEWEST_USES
 from polyseme_services.topology.measurements import cached_measure
 from polyseme_services.vectors.model import Model
 
@@ -22,6 +23,7 @@ def write_artefacts(
     table: LabelTable | None,
     needs_predictor: bool,
     progress: Progress,
+    earlier: Inventory | None = None,
 ) -> str:
     """Fit a model's predictor, find its senses, or both, each into a subfolder of `folder`.
 
@@ -30,6 +32,7 @@ def write_artefacts(
         table: The user's numbers of senses, or None to take WordNet's.
         needs_predictor: Whether missing or too few labels raise `MissingDataError`. Otherwise the
             work goes on without a predictor, since senses need no labels.
+        earlier: The senses of the model that this one replaces, whose ids are to be kept.
 
     Returns:
         Why a wanted predictor could not be fitted, or else "".
@@ -44,14 +47,14 @@ def write_artefacts(
             fit_failure = str(error)
     if SENSES in wanted:
         return_free_memory()
-        write_senses(folder / SENSES, model, measure, progress)
+        write_senses(folder / SENSES, model, measure, progress, earlier)
     return fit_failure
 
 
 def why_senses_are_unusable(folder: Path) -> str:
     """Return a message if the model in `folder` was searched for senses in vain, or else ""."""
     inventory = inventory_if_any(Model(folder, folder.name))
-    if not inventory or inventory.counts.any():
+    if not inventory or inventory.ambiguities:
         return ""
     return (
         f"It has no senses, since no word occurs {FEWEST_USES} times in its text. "

@@ -3,8 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from polyseme.errors import InvalidArgumentError, MissingDataError, quoted
 from polyseme.settings import MODEL
 from polyseme.v1 import polysemy_pb2 as pb
@@ -15,20 +13,21 @@ from polyseme_services.catalogue.descriptions import (
     describe_model,
     why_no_predictor,
 )
-from polyseme_services.handlers.requests import Fields, for_each_word, open_model
+from polyseme_services.handlers.requests import Fields, answer_each, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
-from polyseme_services.polysemy.predictions import prediction_fields
+from polyseme_services.polysemy.predictions import open_predictor, prediction_fields, word_finder
 from polyseme_services.polysemy.views.service import ViewHandlers
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.store.shelves import Destination
 from polyseme_services.runtime.work import Progress, silent
 from polyseme_services.senses.dictionary.service import RelationHandlers
+from polyseme_services.senses.disambiguation.service import DisambiguationHandlers
 from polyseme_services.senses.service import SenseHandlers
 from polyseme_services.vectors.model import Model
 
 
-class PolysemyService(SenseHandlers, ViewHandlers, RelationHandlers):
+class PolysemyService(SenseHandlers, DisambiguationHandlers, ViewHandlers, RelationHandlers):
     """Predicts words' numbers of senses, and fits and scores the predictor.
 
     It inherits the handlers for senses, for the explorer page and for a dictionary's relations.
@@ -37,17 +36,21 @@ class PolysemyService(SenseHandlers, ViewHandlers, RelationHandlers):
     def predict_polysemy(self, request: pb.PredictPolysemyRequest) -> pb.Prediction:
         """Predict how many senses one word has, and list the senses that were found for it."""
         model = open_model(self.models, request.model)
-        row = model.vocabulary.find(request.word)
-        [fields] = self._predict(model, request.preset, np.array([row]))
-        return pb.Prediction(word=model.words[row], **fields)
+        words = [word_finder(model)(request.word, True)]
+        [fields] = prediction_fields(model, words, partial(self._count, model, request.preset))
+        return pb.Prediction(**fields)
 
     def batch_predict_polysemy(
         self, request: pb.BatchPredictPolysemyRequest
     ) -> pb.BatchPredictPolysemyResponse:
         """Predict the senses of each of the request's words. An unknown word fails alone."""
         model = open_model(self.models, request.model)
-        predict = partial(self._predict, model, request.preset)
-        results = for_each_word(model, request.words, predict, dict)
+        find, count = word_finder(model), partial(self._count, model, request.preset)
+        found = answer_each(request.words, lambda word, suggest: {"word": find(word, suggest)})
+        known = iter(
+            prediction_fields(model, [one["word"] for one in found if "error" not in one], count)
+        )
+        results = [one if "error" in one else next(known) for one in found]
         return pb.BatchPredictPolysemyResponse(results=results)
 
     def evaluate_predictor(
@@ -103,9 +106,9 @@ class PolysemyService(SenseHandlers, ViewHandlers, RelationHandlers):
 
         return self.jobs.start(fit, [request.labels], [parts[part] for part in wanted])
 
-    def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
-        """Return the `Prediction` fields of each word in `rows`, from the default predictor.
+    def _count(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
+        """Return the fields about the count of each word in `rows`, from the default predictor.
 
         `preset` is ignored here. A subclass in `research` overrides this to add the other presets.
         """
-        return prediction_fields(model, rows)
+        return open_predictor(model).predict(rows)

@@ -12,7 +12,6 @@ from polyseme_services.catalogue.descriptions import THESIS, describe_model
 from polyseme_services.geometry.words import WordSpace
 from polyseme_services.handlers.requests import Fields, field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
-from polyseme_services.polysemy.predictions import prediction_fields
 from polyseme_services.polysemy.service import PolysemyService
 from polyseme_services.research.requests import feature_cache_opener
 from polyseme_services.runtime.arrays import Ints
@@ -69,21 +68,21 @@ class PolysemyServiceWithThesis(PolysemyService):
 
         return self.jobs.start(export)
 
-    def _predict(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
-        """Return the `Prediction` fields of each word in `rows`, by the named `preset`.
+    def _count(self, model: Model, preset: str, rows: Ints) -> list[Fields]:
+        """Return the fields about the count of each word in `rows`, by the named `preset`.
 
         The thesis preset overrides the default's probability, count, interval and note. It measures
         every word anew, so it takes only a small batch.
         """
         if not _is_thesis(preset):
-            return super()._predict(model, preset, rows)
+            return super()._count(model, preset, rows)
         from polyseme_services.research.thesis.preset import preset_predictions
 
         most = settings.MAX_PRESET_BATCH
         check_range("The number of words", len(rows), 0, most, "for this preset")
         folder, words = resolve_link(self._preset_link(model)), WordSpace(model.folder, model.name)
         counts = preset_predictions(folder, words, rows)
-        defaults = prediction_fields(model, rows)
+        defaults = super()._count(model, preset, rows)
         return [default | own for default, own in zip(defaults, counts, strict=True)]
 
     def _preset_link(self, model: Model) -> Path:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +13,7 @@ import numpy as np
 import regex
 
 from polyseme.errors import InvalidArgumentError, quoted
+from polyseme_services.encoders import interface
 from polyseme_services.encoders.static import WINDOW, context_windows
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.static.forms import base_forms
@@ -36,8 +38,30 @@ _LONGEST_PHRASE = 20
 _UNDELIMITED = regex.compile(rf"{UNSPACED}\S|\S{UNSPACED}|\p{{Hangul}}|^[^\p{{L}}\d]+$", regex.V1)
 """Marks a word that a sentence need not set apart: Chinese, Korean before a particle, a symbol."""
 _JAPANESE_ENDING = regex.compile(r"(?<=\p{Han}\p{Hira}*)\p{Hira}$")
+_JOINS = re.compile(r"\.?[ \xa0]|[-‐‑.]|['’]s? ?")
+"""What may stand between two words of a phrase."""
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]{3}")
 
 Span = tuple[int, int]
+
+
+class Case(IntEnum):
+    """What a word's first letter tells of whether it is a name."""
+
+    LOWER = 0
+    """It is in lower case, in a sentence that has capitals."""
+    UNTELLING = 1
+    """The word opens a sentence or a quotation, or all the words around it are written alike."""
+    NAME = 2
+
+
+class Sentence(NamedTuple):
+    """A sentence, its offset in the prose, and whether it has both capitals and small words."""
+
+    text: str
+    start: int
+    has_capitals: bool
+    has_small_words: bool
 
 
 @dataclass
@@ -55,12 +79,23 @@ class TokenisedText:
     """For each word, its index in `rows`."""
     rows: list[int] = field(default_factory=list)
     """The words' rows in the model, with `NO_WORD` for unknown ones and after each sentence."""
+    sentences: list[Sentence] = field(default_factory=list)
 
     def mention(self, first: int, last: int) -> "Mention":
         """Return the mention that consists of the words with the indices `first` to `last`."""
         start = self.piece_starts[first] + self.words[first].start
-        span = self.prose.original_span(start, self.piece_starts[last] + self.words[last].end)
-        return Mention(self, span, (self.places[first], self.places[last] + 1))
+        end = self.piece_starts[last] + self.words[last].end
+        return self._mention(
+            start, end, first, last + 1, (self.places[first], self.places[last] + 1)
+        )
+
+    def is_joined(self, number: int) -> bool:
+        """Tell whether a word follows the one before it as a phrase's words do, with no comma."""
+        if not 0 < number < len(self.words) or self.places[number] > self.places[number - 1] + 1:
+            return False
+        start = self.piece_starts[number - 1] + self.words[number - 1].end
+        end = self.piece_starts[number] + self.words[number].start
+        return bool(_JOINS.fullmatch(self.prose.text, start, end))
 
     def mention_at(self, start: int, end: int) -> "Mention":
         """Return the mention that is `prose.text[start:end]`, wherever words begin and end."""
@@ -68,7 +103,14 @@ class TokenisedText:
         first = bisect_left(pairs, start + 1, key=lambda pair: pair[0] + pair[1].end)
         stop = bisect_left(pairs, end, key=lambda pair: pair[0] + pair[1].start)
         places = [*self.places, len(self.rows) - WINDOW]
-        return Mention(self, self.prose.original_span(start, end), (places[first], places[stop]))
+        return self._mention(start, end, first, stop, (places[first], places[stop]))
+
+    def _mention(self, start: int, end: int, first: int, stop: int, places: Span) -> "Mention":
+        """Build the mention of `prose.text[start:end]`, which holds the words `first` to `stop`."""
+        sentence = self.sentences[(places[0] - first) // WINDOW]
+        span, start = self.prose.original_span(start, end), start - sentence.start
+        in_sentence = interface.Span(sentence.text, start, end - sentence.start)
+        return Mention(self, span, places, (first, stop), in_sentence, _case(sentence, start))
 
 
 class Mention(NamedTuple):
@@ -79,6 +121,16 @@ class Mention(NamedTuple):
     """Its start and end in the passage's text, in characters."""
     places: Span
     """Its start and end among the passage's `rows`."""
+    numbers: Span
+    """Its start and end among the passage's `words`."""
+    in_sentence: interface.Span
+    """Its sentence with wrapped lines joined, and its place in that."""
+    case: Case
+
+    @property
+    def spelling(self) -> str:
+        """Its normalised words, joined by underscores."""
+        return "_".join([word.text for word in self.passage.words[slice(*self.numbers)]])
 
 
 class Reader:
@@ -106,6 +158,11 @@ class Reader:
         passage = TokenisedText(text, prose := Prose(lines, runs_on, language))
         starts = sentence_starts(prose.text, language) if by_sentence else [0, len(prose.text)]
         for sentence in pairwise(starts):
+            whole = prose.text[slice(*sentence)]
+            has_small_words = bool(_LOWER_CASE_WORD.search(whole))
+            passage.sentences.append(
+                Sentence(whole, sentence[0], not whole.islower(), has_small_words)
+            )
             for found in _PIECE.finditer(prose.text, *sentence):
                 piece, start = found[0], found.start()
                 read = (
@@ -119,11 +176,12 @@ class Reader:
             passage.rows += _BETWEEN_SENTENCES
         return passage
 
-    def find(self, word: str, sentence: str) -> Mention:
+    def find(self, word: str, sentence: str, start: int | None = None) -> Mention:
         """Find the use of `word` in `sentence` that is most like it, and the first of those.
 
         The word as it is spelt comes before an inflected form, and that before a numeral or a
-        contraction that stands for it. Last of all, it may be a part of a compound.
+        contraction that stands for it. Last of all, it may be a part of a compound. With
+        `start`, only a use at that offset counts.
 
         Raises:
             InvalidArgumentError: The word is malformed, or the sentence is empty or lacks it.
@@ -135,10 +193,15 @@ class Reader:
             passage = self.read(sentence, in_parts=in_parts)
             for same in (_is_spelt_as, _is_loosely_spelt_as, self._is_form_of, _stands_for):
                 for wanted in spellings:
-                    if found := _first_match(passage, wanted, same):
+                    if found := _first_match(passage, wanted, same, start):
                         return found
-        if found := _within_words(passage, composed(word).strip()):
+        if found := _within_words(passage, composed(word).strip(), start):
             return found
+        if start is not None:
+            raise InvalidArgumentError(
+                f"{quoted(word)} does not begin at `start` {start} in {quoted(sentence)}. Count "
+                "characters from 0, or leave `start` out."
+            )
         raise InvalidArgumentError(
             f"{quoted(word)} does not occur in {quoted(sentence)}. Give a sentence that has it."
         )
@@ -185,6 +248,19 @@ class Reader:
         return [(word, NO_WORD if row is None else row) for word, row in found]
 
 
+def _case(sentence: Sentence, start: int) -> Case:
+    """Tell what the case of the word at an offset in a sentence shows."""
+    text = sentence.text
+    if not text[start].isupper():
+        return Case.LOWER if sentence.has_capitals else Case.UNTELLING
+    is_inside = (
+        start > 1
+        and text[start - 1] == " "
+        and (text[start - 2].isalnum() or text[start - 2] in ",;)")
+    )
+    return Case.NAME if is_inside and sentence.has_small_words else Case.UNTELLING
+
+
 def _is_spelt_as(found: Word, wanted: Word) -> bool:
     """Tell whether two words are the same, and were both written out or both not."""
     return found.text == wanted.text and found.literal == wanted.literal
@@ -201,17 +277,22 @@ def _stands_for(found: Word, wanted: Word) -> bool:
 
 
 def _first_match(
-    passage: TokenisedText, wanted: list[Word], same: Callable[[Word, Word], bool]
+    passage: TokenisedText,
+    wanted: list[Word],
+    same: Callable[[Word, Word], bool],
+    start: int | None,
 ) -> Mention | None:
-    """Find the first run of a passage's words that are the `same` as the `wanted` ones."""
+    """Find the first run of words that are the `same` as the `wanted` ones, at `start` if given."""
     words, size = passage.words, len(wanted)
     for first in range(len(words) - size + 1):
         if same(words[first], wanted[0]) and all(map(same, words[first : first + size], wanted)):
-            return passage.mention(first, first + size - 1)
+            mention = passage.mention(first, first + size - 1)
+            if start in (None, mention.span[0]):
+                return mention
     return None
 
 
-def _within_words(passage: TokenisedText, word: str) -> Mention | None:
+def _within_words(passage: TokenisedText, word: str, start: int | None) -> Mention | None:
     """Find a word that need not be set apart as a run of the passage's characters.
 
     A Japanese verb or adjective may have another ending.
@@ -219,8 +300,9 @@ def _within_words(passage: TokenisedText, word: str) -> Mention | None:
     if _UNDELIMITED.search(word):
         literal = regex.escape(word.replace("_", "") or word)
         for pattern in (literal, _JAPANESE_ENDING.sub(r"\\p{Hira}", literal)):
-            if found := regex.search(pattern, passage.prose.text, regex.IGNORECASE):
-                return passage.mention_at(*found.span())
+            for found in regex.finditer(pattern, passage.prose.text, regex.IGNORECASE):
+                if start in (None, passage.prose.original_span(*found.span())[0]):
+                    return passage.mention_at(*found.span())
     return None
 
 
@@ -232,7 +314,7 @@ def windows_of(mentions: Sequence[Mention]) -> Ints:
     """
     text: list[int] = []
     lengths, spans, current = [], [], None
-    for passage, _, (start, end) in mentions:
+    for passage, _, (start, end), *_ in mentions:
         if passage is not current:
             current, offset = passage, len(text)
             text += passage.rows

@@ -22,6 +22,7 @@ from polyseme.results.base import Row, rounded
 _LEGEND = "TPS, dimension and frequency (per million words) are measurements, not reasons."
 _BLANK = " "
 """A cell that shows nothing. An empty one shows a dash."""
+_DEFINITION_WIDTH = 70
 _NO_SENSE = Sense("", 0, (), None, (), ())
 
 
@@ -30,9 +31,10 @@ def print_tables(results: Sequence[Any]) -> None:
     if not results:
         return
     if isinstance(results[0], Prediction):
-        print("Does it need disambiguating? From the vectors alone:\n")
+        print("Does it need disambiguating? The senses, looked up in the model:\n")
         _print_rows([row for result in results for row in _sense_rows(result)])
-        print("\nHow many finer senses would a dictionary list? Probability is of two or more:\n")
+        print("\nHow many finer senses would a dictionary list? Predicted from the vector alone.")
+        print("The probability is that of two or more:\n")
         _print_rows(list(map(_dictionary_row, results)))
         print("", _LEGEND, sep="\n")
     elif isinstance(results[0], WordSenses):
@@ -106,8 +108,19 @@ def _sense_rows(result: Prediction | WordSenses) -> Iterator[Row]:
         row = {**word, "sense": sense.id, "weight": _number(sense.weight or None, ".2f")}
         if isinstance(result, WordSenses):
             row["share"] = _number(sense.share, ".0%")
-        yield {**row, "words": ", ".join(sense.words)}
+        yield row | _meaning(sense)
         word = dict.fromkeys(word, _BLANK)
+
+
+def _meaning(sense: Sense) -> Row:
+    """Make the cells with a sense's label and definition, or else the one with its words."""
+    if not sense.definition:
+        return {"words": ", ".join(sense.words)}
+    label = f"{sense.label} (rare)" if sense.rare else sense.label
+    return {
+        "label": label,
+        "definition": shorten(sense.definition, _DEFINITION_WIDTH, placeholder=" …"),
+    }
 
 
 def _print_clusters(found: Clustering) -> None:
@@ -133,7 +146,7 @@ def _print_examples(results: Sequence[WordSenses]) -> None:
     because a ranking is long already.
     """
     for sense in (sense for result in results for sense in result.senses if sense.examples):
-        print(f"\n{printable(sense.id)}")
+        print(f"\n{printable(str(sense) if sense.definition else sense.id)}")
         for example in sense.examples[: None if sense.vector else 1]:
             print(printable(f"  {example.text}  [{example.place}]"))
 
@@ -161,9 +174,9 @@ def _result_row(result: Any) -> Row:
             "page": result.page,
             "word": result.word,
             "sense": result.sense.id,
+            "label": result.sense.label,
             "confidence": _number(result.confidence, ".2f"),
             "decided": result.decided,
-            "words": ", ".join(result.sense.words[:3]),
             "context": " ".join(result.context.split()),
         }
     if isinstance(result, TextVector):  # --json has the whole of each.

@@ -12,9 +12,13 @@ from polyseme.settings import AMBIGUOUS_WORDS
 SentenceFile = Annotated[FileName, file_option("--sentences")]
 
 
-def senses(client: Client, words: WordList, *, model: str) -> Output:
-    """List the meanings of words, with examples."""
-    return client.senses_batch(words.require(), model=model)
+def senses(client: Client, words: WordList, *, all: bool = False, model: str) -> Output:
+    """List the meanings of words, with definitions and examples.
+
+    Args:
+        all: List the rare senses too.
+    """
+    return client.senses_batch(words.require(), model=model, all=all)
 
 
 def disambiguate(
@@ -25,6 +29,8 @@ def disambiguate(
     text: str | None = None,
     document: Annotated[FileName | None, file_option("--document")] = None,
     text_field: str = "",
+    pos: str = "",
+    encoder: str = "",
     model: str,
 ) -> Output:
     """Tell which sense a word has in sentences, or every ambiguous word in a text.
@@ -37,19 +43,23 @@ def disambiguate(
         document: Disambiguate all the words of this file, such as a PDF, and give each one's line
             or page. Give - for standard input.
         text_field: Read this field or column of a document that is a table or has records.
+        pos: Take the word as this part of speech, such as NOUN, VERB, ADJ or ADV.
+        encoder: Use default, static, or this Hugging Face model or folder.
     """
     if text is not None and document is not None:
         raise UsageError("Give --text or --document, and not both.")
     is_whole_text = text is not None or document is not None
-    if is_whole_text == (word is not None) or (is_whole_text and file):
+    if is_whole_text == (word is not None) or (is_whole_text and (file or pos)):
         raise InvalidArgumentError("Give a word and sentences, or else --text or --document.")
     if document is not None:
         with document_file(document) as path:
-            return client.disambiguate_document(path, model=model, text_field=text_field)
+            return client.disambiguate_document(
+                path, model=model, text_field=text_field, encoder=encoder
+            )
     if word is None:
-        return client.disambiguate_text(text or "", model=model)
-    uses = [(word, sentence) for sentence in require_sentences(sentences, file)]
-    return client.disambiguate_batch(uses, model=model)
+        return client.disambiguate_text(text or "", model=model, encoder=encoder)
+    uses = [(word, sentence, None, pos) for sentence in require_sentences(sentences, file)]
+    return client.disambiguate_batch(uses, model=model, encoder=encoder)
 
 
 def ambiguous(
@@ -87,8 +97,7 @@ def induce(
     Args:
         sentences: Give each sentence in quotes.
         file: Read a sentence from each line of this file. Give - for standard input.
-        encoder: Use this Hugging Face model or folder, such as google-bert/bert-base-uncased,
-            instead of the model's own vectors.
+        encoder: Use default, static, or this Hugging Face model or folder.
     """
     return client.induce(word, require_sentences(sentences, file), model=model, encoder=encoder)
 
@@ -107,7 +116,6 @@ def evaluate_semeval(client: Client, folder: FileName, *, encoder: str = "", mod
 
     Args:
         folder: Read the task's .xml and .key files from this folder.
-        encoder: Use this Hugging Face model or folder, such as google-bert/bert-base-uncased,
-            instead of the model's own vectors.
+        encoder: Use default, static, or this Hugging Face model or folder.
     """
     return client.evaluate_semeval(folder, model=model, encoder=encoder)

@@ -67,7 +67,7 @@ def collocations(client: Client, word: str, *, k: int | None = None, model: str)
 
 
 def relations(client: Client, word: str, *, model: str) -> Output:
-    """List a word's synonyms, antonyms, hypernyms and hyponyms in WordNet."""
+    """List the synonyms, antonyms, hypernyms and hyponyms of a word, or of a sense: bass#2."""
     return client.relations(word, model=model)
 
 

@@ -1,6 +1,6 @@
 """The calls about a word's meanings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from polyseme.results.senses import (
     GroupedSentence,
     PlantedScores,
     SemevalScore,
+    TextSenses,
     WordSenses,
 )
 from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
@@ -26,15 +27,16 @@ from polyseme.v1 import polysemy_pb2 as pb
 class SenseCalls(BatchConnection):
     """The methods of `Client` that list senses, disambiguate sentences, and score both."""
 
-    def senses(self, word: str, *, model: str = MODEL) -> WordSenses:
-        """List a word's meanings, each with its naming words, weight, vector and any examples.
+    def senses(self, word: str, *, model: str = MODEL, all: bool = False) -> WordSenses:
+        """List a word's meanings, each with its label, definition, share and examples.
 
         Args:
-            word: A word or phrase of the model. Its case may differ from the model's.
+            word: A word or phrase in any case, or the id of one sense, such as "bass#2".
+            all: Whether to list the rare senses too. False by default.
             model: The model's name. The default is "starter", which comes with Polyseme.
 
         Returns:
-            Up to five senses, heaviest first. A word that is too rare to judge has none, and its
+            The main senses, heaviest first. A word that is too rare to judge has none, and its
                 `note` says why.
 
         Raises:
@@ -47,16 +49,17 @@ class SenseCalls(BatchConnection):
             >>> bass.ambiguous, bass.senses[0].id
             (True, 'bass#1')
         """
-        return only(self.senses_batch([word], model=model))
+        return only(self.senses_batch([word], model=model, all=all))
 
     def senses_batch(
-        self, words: Iterable[str], *, model: str = MODEL
+        self, words: Iterable[str], *, model: str = MODEL, all: bool = False
     ) -> Results[WordSenses | Failure]:
         """List the meanings of each of many words.
 
         Args:
-            words: Any number of words or phrases.
+            words: Any number of words, phrases or ids of senses.
             model: The model's name. The default is "starter", which comes with Polyseme.
+            all: Whether to list the rare senses too. False by default.
 
         Returns:
             A `WordSenses` for each word, in order, or a `Failure` for one that the model lacks.
@@ -65,16 +68,28 @@ class SenseCalls(BatchConnection):
             NotFoundError: There is no such model.
             MissingDataError: The model has no senses. `fit` finds them.
         """
-        return self._batch(pb.FindSensesRequest, words, model=model)
+        return self._batch(pb.FindSensesRequest, words, model=model, all=all)
 
-    def disambiguate(self, word: str, sentence: str, *, model: str = MODEL) -> Disambiguation:
+    def disambiguate(
+        self,
+        word: str,
+        sentence: str,
+        *,
+        start: int | None = None,
+        pos: str = "",
+        model: str = MODEL,
+        encoder: str = "",
+    ) -> Disambiguation:
         """Tell which of its senses a word has in a sentence.
 
         Args:
-            word: A word or phrase of the model. Its case may differ from the model's.
-            sentence: A text that holds the word, in any case or inflection. The word's first use
-                counts, and all the rest is its context.
+            word: A word or phrase, in any case.
+            sentence: A text that holds the word, in any case or inflection.
+            start: The offset in `sentence` of the use that is meant. By default it is the first.
+            pos: The use's part of speech in Universal Dependencies, such as "NOUN", if it is known.
             model: The model's name. The default is "starter", which comes with Polyseme.
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
+                with a dictionary's senses uses "default", and any other "static".
 
         Returns:
             The sense, the confidence in it, and where the sentence has the word.
@@ -94,35 +109,45 @@ class SenseCalls(BatchConnection):
             >>> fish.start, fish.end
             (12, 16)
         """
-        return only(self.disambiguate_batch([(word, sentence)], model=model))
+        use = (word, sentence, start, pos)
+        return only(self.disambiguate_batch([use], model=model, encoder=encoder))
 
     def disambiguate_batch(
-        self, uses: Iterable[tuple[str, str]], *, model: str = MODEL
+        self, uses: Iterable[Sequence[Any]], *, model: str = MODEL, encoder: str = ""
     ) -> Results[Disambiguation | Failure]:
-        """Tell which sense a word has in a sentence, for each of many such pairs.
+        """Tell which sense a word has in a sentence, for each of many such uses.
 
         Args:
-            uses: Any number of pairs of a word and a sentence that holds it.
+            uses: Any number of tuples `(word, sentence)`. Each may go on with `start` and `pos`, as
+                `disambiguate` takes them, and either of those may be None.
             model: The model's name. The default is "starter", which comes with Polyseme.
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
+                with a dictionary's senses uses "default", and any other "static".
 
         Returns:
-            A `Disambiguation` for each pair, in order, or a `Failure` if the word has no senses or
+            A `Disambiguation` for each use, in order, or a `Failure` if the word has no senses or
                 the sentence does not hold it.
 
         Raises:
-            InvalidArgumentError: An item of `uses` is not a pair.
+            InvalidArgumentError: An item of `uses` is no such tuple.
             NotFoundError: There is no such model.
             MissingDataError: The model has no senses. `fit` finds them.
         """
-        pairs = map(_use_fields, items_of("uses", uses))
-        return self._batch(pb.DisambiguateRequest, pairs, model=model)
+        fields = map(_use_fields, items_of("uses", uses))
+        return self._batch(pb.DisambiguateRequest, fields, model=model, encoder=encoder)
 
-    def disambiguate_text(self, text: str, *, model: str = MODEL) -> Results[Disambiguation]:
+    def disambiguate_text(
+        self, text: str, *, model: str = MODEL, encoder: str = ""
+    ) -> Results[Disambiguation]:
         """Tell the sense of every ambiguous word in a text, each from its own sentence.
+
+        A phrase or a name that the model's dictionary has, such as "central bank", is taken whole.
 
         Args:
             text: A sentence or a document, of up to 500,000 characters.
             model: The model's name. The default is "starter", which comes with Polyseme.
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
+                with a dictionary's senses uses "default", and any other "static".
 
         Returns:
             A `Disambiguation` for each use of an ambiguous word, in the order of the text.
@@ -132,10 +157,36 @@ class SenseCalls(BatchConnection):
             NotFoundError: There is no such model.
             MissingDataError: The model has no senses. `fit` finds them.
         """
-        return self._list(pb.DisambiguateTextRequest, "results", text=text, model=model)
+        fields = {"text": text, "model": model, "encoder": encoder}
+        return self._list(pb.DisambiguateTextRequest, "results", **fields)
+
+    def disambiguate_text_batch(
+        self, texts: Iterable[str], *, model: str = MODEL, encoder: str = ""
+    ) -> Results[TextSenses | Failure]:
+        """Tell the sense of every ambiguous word in each of many texts.
+
+        Args:
+            texts: Any number of sentences or documents, of up to 500,000 characters each.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
+                with a dictionary's senses uses "default", and any other "static".
+
+        Returns:
+            A `TextSenses` for each text, in order, or a `Failure` for one that is empty or too long.
+
+        Raises:
+            NotFoundError: There is no such model.
+            MissingDataError: The model has no senses. `fit` finds them.
+
+        Examples:
+            >>> [first, _] = Client().disambiguate_text_batch(["A crane flew by.", "Book a flight."])
+            >>> first.uses[0].word
+            'crane'
+        """
+        return self._batch(pb.BatchDisambiguateTextRequest, texts, model=model, encoder=encoder)
 
     def disambiguate_document(
-        self, path: PathLike, *, model: str = MODEL, text_field: str = ""
+        self, path: PathLike, *, model: str = MODEL, text_field: str = "", encoder: str = ""
     ) -> Results[Disambiguation]:
         """Tell the sense of every ambiguous word in a file, with the word's line or page.
 
@@ -143,6 +194,8 @@ class SenseCalls(BatchConnection):
             path: A file of any kind that `train` reads, with up to 4,000,000 characters of text.
             model: The model's name. The default is "starter", which comes with Polyseme.
             text_field: The field or column to read of records and tables. By default it is found.
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
+                with a dictionary's senses uses "default", and any other "static".
 
         Returns:
             A `Disambiguation` for each use of an ambiguous word, in order. `start` and `end` count
@@ -154,7 +207,8 @@ class SenseCalls(BatchConnection):
             MissingDataError: The model has no senses. `fit` finds them.
         """
         with sent_document(path, text_field, self._send, self._progress) as document:
-            return self._list(pb.DisambiguateTextRequest, "results", document=document, model=model)
+            fields = {"document": document, "model": model, "encoder": encoder}
+            return self._list(pb.DisambiguateTextRequest, "results", **fields)
 
     def ambiguous(
         self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL, only_terms: bool = False
@@ -243,13 +297,12 @@ class SenseCalls(BatchConnection):
             word: The word whose uses are grouped. The model need not have it.
             sentences: Up to 5,000 sentences that hold the word.
             model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: The name of a Hugging Face model, such as "google-bert/bert-base-uncased". It
-                groups better than the model's own vectors, which are the default, and takes far
-                longer.
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, an English
+                model uses "default", and any other "static".
 
         Returns:
             A `GroupedSentence` for each sentence, in order, or a `Failure` for one that is empty or
-                lacks the word. Without an encoder, one with no other known word fails too.
+                lacks the word. With "static", one with no other known word fails too.
 
         Raises:
             InvalidArgumentError: There are too many sentences, or the encoder cannot be used.
@@ -293,8 +346,7 @@ class SenseCalls(BatchConnection):
             paths: The folder with the words' .xml files and all.key, or those files. Any other .key
                 file that covers every instance is scored too.
             model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: The name of a Hugging Face model to group with. By default the model's own
-                vectors are used.
+            encoder: The encoder to group with, as for `induce`.
 
         Returns:
             Polyseme's scores, and then those of the baselines and of any other systems.
@@ -318,13 +370,23 @@ def _check_top(top: Any) -> None:
     check_range("top", int(top), 1, 2**31 - 1)
 
 
-def _use_fields(pair: Any) -> dict[str, Any]:
-    """Turn a caller's pair of a word and a sentence into the fields of a `Use` message."""
-    match pair.tolist() if hasattr(pair, "tolist") else pair:  # A row of an array is a pair too.
+def _use_fields(use: Any) -> dict[str, Any]:
+    """Turn a caller's word and sentence, with any start and part of speech, into a `Use`'s fields."""
+    match use.tolist() if hasattr(use, "tolist") else use:  # A row of an array is a use too.
         case [word, sentence]:
             return {"word": word, "sentence": sentence}
+        case [word, sentence, Integral() | None as start, *pos] if len(pos) < 2:
+            if start is not None:
+                check_range("start", start := int(start), 0, 2**31 - 1)
+            return {
+                "word": word,
+                "sentence": sentence,
+                "start": start,
+                "pos": (pos and pos[0]) or "",
+            }
         case None | float():  # A missing value, which fails alone.
-            return {"word": pair}
+            return {"word": use}
     raise InvalidArgumentError(
-        f"`uses` must hold pairs of a word and a sentence; got {quoted(str(pair))}."
+        "`uses` must hold pairs of a word and a sentence, each of which may go on with an offset "
+        f"and a part of speech; got {quoted(str(use))}."
     )

@@ -197,7 +197,8 @@ class WordCalls(BatchConnection):
         """List an English word's synonyms, antonyms, hypernyms and hyponyms in WordNet.
 
         Args:
-            word: A word that WordNet has. The model need not have it.
+            word: A word that WordNet has, which the model need not have. The id of a sense, such as
+                "bass#2", gives the relations of that sense alone.
             model: The model's name. The default is "starter", which comes with Polyseme.
 
         Returns:

@@ -11,10 +11,10 @@ from polyseme.results.senses import Sense, WordSenses
 class Prediction(Result):
     """Whether a word needs disambiguating, and how many senses a dictionary would list for it.
 
-    `ambiguous`, `ambiguity` and `senses` answer the first question from the vectors alone. The
-    fields from `probability` to `sense_count_high` answer the second, and are None for a model
-    without a predictor. `tps`, `dimension` and `frequency` are measurements, not reasons, and are
-    None where they are undefined.
+    `ambiguous`, `ambiguity` and `senses` answer the first question, and are looked up in the model's
+    inventory. The fields from `probability` to `sense_count_high` answer the second. They are
+    predicted from the word's vector, and are None if there is no vector or no predictor. `tps`,
+    `dimension` and `frequency` are measurements, not reasons, and are None where undefined.
 
     Attributes:
         word: The word, as the model spells it.
@@ -29,10 +29,10 @@ class Prediction(Result):
             has no counts, of its language in general.
         search: The search that found the neighbours, "exact" or "scann".
         note: What is missing or doubtful, and why.
-        ambiguous: Whether the model has several senses of the word.
+        ambiguous: Whether the model has several main senses of the word.
         ambiguity: A score from 0 to 1, which is above one half just when the word is ambiguous. It
             is None for a word that is too rare to judge.
-        senses: The senses, heaviest first, without their shares, examples and vectors.
+        senses: The main senses, heaviest first, without their shares, examples and vectors.
     """
 
     word: str
@@ -64,8 +64,9 @@ class Prediction(Result):
         if self.probability is not None:
             listed = f"; it lists {self.dictionary_senses}" if self.dictionary_senses else ""
             lines.append(
-                f"A dictionary would list about {self.sense_count:.1f} finer senses (80% interval: "
-                f"{self.interval()}; several with probability {self.probability:.2f}){listed}."
+                f"Predicted from its vector alone: a dictionary would list about "
+                f"{self.sense_count:.1f} finer senses (80% interval: {self.interval()}; several "
+                f"with probability {self.probability:.2f}){listed}."
             )
         return "\n".join(filter(None, [*lines, self.note]))
 

@@ -10,27 +10,43 @@ from polyseme.results.words import Example
 class Sense(Result):
     """One of a word's meanings.
 
-    `Client.senses` fills in all the fields. In a prediction or a disambiguation, the last three are
-    empty.
+    `Client.senses` fills in all the fields. A prediction or a disambiguation leaves out the share,
+    the examples and the vector.
 
     Attributes:
-        id: The word and the sense's place, such as "bank#2". It holds for as long as the model
-            does.
-        weight: The sense's part of the word's vector. A word's weights add up to one.
-        words: Up to five words that name the sense.
-        share: Its share of the word's occurrences in the model's text, or None if that is unknown.
-        examples: Up to two sentences of that text which use it.
+        id: The lemma and a number, such as "bass#2". It is never used for another meaning of that
+            model's.
+        weight: How much of the word this sense accounts for. The weights in a list of senses add up
+            to one.
+        words: Up to five words that go with the sense.
+        share: Its share of the lemma's occurrences in the model's text, or None if that is unknown.
+        examples: Up to two sentences that use it.
         vector: Its vector, in the space of the model's own vectors.
+        label: One to three words that tell it from the word's other senses, such as "fish".
+        definition: What it means. It is empty for a sense that was found in word vectors.
+        origin: Where it comes from: "dictionary", "corpus" or "vectors".
+        wordnet: The keys of the senses in WordNet that it consists of, the commonest first.
+        wikidata: The id in Wikidata of what it stands for, such as "Q35694", or "" if none is known.
+        rare: Whether it is left out of the word's main senses. `disambiguate` can still choose it.
     """
 
     id: str
-    weight: float
+    weight: float = field(compare=False)
     words: tuple[str, ...]
     share: float | None = field(compare=False)
     examples: tuple[Example, ...] = field(compare=False, repr=False)
     vector: tuple[float, ...] = field(compare=False, repr=False)
+    label: str = ""
+    definition: str = ""
+    origin: str = ""
+    wordnet: tuple[str, ...] = ()
+    wikidata: str = ""
+    rare: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
+        """Show the id, label and definition or, without a definition, the weight and the words."""
+        if self.definition:
+            return f"{self.id} ({self.label}): {self.definition}"
         return f"{self.id} ({self.weight:.2f}): {', '.join(self.words)}"
 
 
@@ -40,11 +56,13 @@ class WordSenses(Result):
 
     Attributes:
         word: The word, as the model spells it.
-        ambiguous: Whether it has several senses.
+        ambiguous: Whether it has several main senses.
         ambiguity: A score from 0 to 1, which is above one half just when the word is ambiguous. It
             ranks words, and is no probability. It is None for a word that is too rare to judge.
-        senses: Up to five senses, heaviest first. A word that is too rare to judge has none.
+        senses: The main senses, heaviest first, and then any rare ones that were asked for. A word
+            that is too rare to judge has none.
         note: Why there are no senses, if there are none.
+        revision: The revision of the model's inventory that the senses are from, counted from 1.
     """
 
     word: str
@@ -52,12 +70,14 @@ class WordSenses(Result):
     ambiguity: float | None
     senses: tuple[Sense, ...]
     note: str
+    revision: int = 1
 
     def rows(self) -> list[Row]:
         """Return a row for each sense, or one with the note if the word has no senses."""
         word = {"word": self.word, "ambiguous": self.ambiguous, "ambiguity": self.ambiguity}
         return [
             {**word, "sense": one.id, "weight": one.weight, "share": one.share, "words": one.words}
+            | {"label": one.label, "definition": one.definition}
             | _first_example(one)
             for one in self.senses
         ] or [{**word, "note": self.note}]
@@ -78,9 +98,9 @@ class Disambiguation(Result):
     Attributes:
         word: The word, as the model spells it.
         sense: The sense, without its share, examples and vector.
-        confidence: The probability of that sense, among the word's senses.
-        decided: False if the context favours no sense. The answer is then a guess from the senses'
-            weights.
+        confidence: The probability that this sense is the right one.
+        decided: False if none of the word's senses fits, or the context favours none. The sense is
+            then a guess.
         start: Where the word starts in the text, so that `text[start:end]` is the word as it was
             written.
         end: Where the word ends in the text.
@@ -91,6 +111,10 @@ class Disambiguation(Result):
         page: The word's page or slide in a document, counted from 1, or None if that has no fixed
             pages.
         file: The member that has the word, if the document is an archive, and otherwise empty.
+        wordnet: The key of the one sense in WordNet that fits best, or None if the sense has no
+            such keys.
+        encoder: The encoder that read the sentence: "default", "static", or a model's name on
+            Hugging Face.
     """
 
     word: str
@@ -104,6 +128,25 @@ class Disambiguation(Result):
     line: int | None = None
     page: int | None = None
     file: str = ""
+    wordnet: str | None = None
+    encoder: str = ""
+
+
+@dataclass(frozen=True)
+class TextSenses(Result):
+    """The senses of the ambiguous words in one of several texts. Its table has a row for each.
+
+    Attributes:
+        text: The text's first 1,000 characters.
+        uses: A `Disambiguation` for each use of an ambiguous word, in order.
+    """
+
+    text: str
+    uses: tuple[Disambiguation, ...]
+
+    def rows(self) -> list[Row]:
+        """Return a row for each use, with the text in its first column."""
+        return [{"text": self.text, **row} for use in self.uses for row in use.rows()]
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ class Coroutines:
     disambiguate_batch = _as_coroutine(Client.disambiguate_batch)
     disambiguate_document = _as_coroutine(Client.disambiguate_document)
     disambiguate_text = _as_coroutine(Client.disambiguate_text)
+    disambiguate_text_batch = _as_coroutine(Client.disambiguate_text_batch)
     embed = _as_coroutine(Client.embed)
     embed_batch = _as_coroutine(Client.embed_batch)
     embed_document = _as_coroutine(Client.embed_document)

@@ -16,6 +16,7 @@ from polyseme.v1.predictions_pb2 import Scores as Scores
 from polyseme.v1.senses_pb2 import Sense as Sense
 from polyseme.v1.senses_pb2 import WordSenses as WordSenses
 from polyseme.v1.senses_pb2 import Disambiguation as Disambiguation
+from polyseme.v1.senses_pb2 import TextSenses as TextSenses
 from polyseme.v1.senses_pb2 import GroupedSentence as GroupedSentence
 from polyseme.v1.views_pb2 import Profile as Profile
 from polyseme.v1.views_pb2 import NearWord as NearWord
@@ -51,12 +52,14 @@ class BatchPredictPolysemyResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[_predictions_pb2.Prediction, _Mapping]]] = ...) -> None: ...
 
 class FindSensesRequest(_message.Message):
-    __slots__ = ("words", "model")
+    __slots__ = ("words", "model", "all")
     WORDS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    ALL_FIELD_NUMBER: _ClassVar[int]
     words: _containers.RepeatedScalarFieldContainer[str]
     model: str
-    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ...) -> None: ...
+    all: bool
+    def __init__(self, words: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., all: _Optional[bool] = ...) -> None: ...
 
 class FindSensesResponse(_message.Message):
     __slots__ = ("results",)
@@ -123,30 +126,54 @@ class MapVocabularyRequest(_message.Message):
     def __init__(self, model: _Optional[str] = ..., top: _Optional[int] = ...) -> None: ...
 
 class Use(_message.Message):
-    __slots__ = ("word", "sentence")
+    __slots__ = ("word", "sentence", "start", "pos")
     WORD_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    POS_FIELD_NUMBER: _ClassVar[int]
     word: str
     sentence: str
-    def __init__(self, word: _Optional[str] = ..., sentence: _Optional[str] = ...) -> None: ...
+    start: int
+    pos: str
+    def __init__(self, word: _Optional[str] = ..., sentence: _Optional[str] = ..., start: _Optional[int] = ..., pos: _Optional[str] = ...) -> None: ...
 
 class DisambiguateRequest(_message.Message):
-    __slots__ = ("uses", "model")
+    __slots__ = ("uses", "model", "encoder")
     USES_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    ENCODER_FIELD_NUMBER: _ClassVar[int]
     uses: _containers.RepeatedCompositeFieldContainer[Use]
     model: str
-    def __init__(self, uses: _Optional[_Iterable[_Union[Use, _Mapping]]] = ..., model: _Optional[str] = ...) -> None: ...
+    encoder: str
+    def __init__(self, uses: _Optional[_Iterable[_Union[Use, _Mapping]]] = ..., model: _Optional[str] = ..., encoder: _Optional[str] = ...) -> None: ...
 
 class DisambiguateTextRequest(_message.Message):
-    __slots__ = ("text", "model", "document")
+    __slots__ = ("text", "model", "document", "encoder")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     DOCUMENT_FIELD_NUMBER: _ClassVar[int]
+    ENCODER_FIELD_NUMBER: _ClassVar[int]
     text: str
     model: str
     document: _files_pb2.Document
-    def __init__(self, text: _Optional[str] = ..., model: _Optional[str] = ..., document: _Optional[_Union[_files_pb2.Document, _Mapping]] = ...) -> None: ...
+    encoder: str
+    def __init__(self, text: _Optional[str] = ..., model: _Optional[str] = ..., document: _Optional[_Union[_files_pb2.Document, _Mapping]] = ..., encoder: _Optional[str] = ...) -> None: ...
+
+class BatchDisambiguateTextRequest(_message.Message):
+    __slots__ = ("texts", "model", "encoder")
+    TEXTS_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    ENCODER_FIELD_NUMBER: _ClassVar[int]
+    texts: _containers.RepeatedScalarFieldContainer[str]
+    model: str
+    encoder: str
+    def __init__(self, texts: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., encoder: _Optional[str] = ...) -> None: ...
+
+class BatchDisambiguateTextResponse(_message.Message):
+    __slots__ = ("results",)
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[_senses_pb2.TextSenses]
+    def __init__(self, results: _Optional[_Iterable[_Union[_senses_pb2.TextSenses, _Mapping]]] = ...) -> None: ...
 
 class DisambiguateResponse(_message.Message):
     __slots__ = ("results",)

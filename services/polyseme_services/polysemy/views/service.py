@@ -9,9 +9,10 @@ from polyseme.v1.views_pb2 import Atlas, Standing
 from polyseme_services.geometry.neighbourhood import neighbourhoods
 from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import field_or_default, open_model
-from polyseme_services.polysemy.predictions import open_predictor, prediction_fields
+from polyseme_services.polysemy.predictions import open_predictor, prediction_fields, word_finder
 from polyseme_services.polysemy.views.limits import MAX_ATLAS_WORDS
 from polyseme_services.polysemy.views.surroundings import neighbour_fields, standing_fields
+from polyseme_services.senses.inventory.describing import full_fields
 from polyseme_services.senses.inventory.stored import inventory_if_any
 
 
@@ -26,24 +27,24 @@ class ViewHandlers(Service):
         """Gather all that the explorer page shows of one word.
 
         That is its prediction with each sense's examples, its neighbours on a plane, how its TPS
-        and dimension compare with other words', and the degree-0 deaths behind its TPS.
+        and dimension compare with other words', and the degree-0 deaths behind its TPS. A word
+        that only the dictionary has gets its senses alone.
         """
         from polyseme_services.topology.tps import degree_zero_deaths
 
         model = open_model(self.models, request.model)
-        row, inventory = model.vocabulary.find(request.word), inventory_if_any(model)
-        [fields] = prediction_fields(model, rows := np.array([row]))
-        if inventory and inventory.counts[row]:
-            fields |= inventory.in_full(row, with_vectors=False)
-        profile = pb.Profile(
-            prediction={"word": model.words[row], **fields},
-            neighbours=neighbour_fields(model, inventory, row),
-        )
+        word, inventory = word_finder(model)(request.word, True), inventory_if_any(model)
+        [fields] = prediction_fields(model, [word], open_predictor(model).predict)
+        if inventory and (listed := inventory.senses(word)):
+            fields |= full_fields(inventory, word, listed, with_vectors=False)
+        if (row := model.vocabulary.rows.get(word)) is None:
+            return pb.Profile(prediction=fields)
+        profile = pb.Profile(prediction=fields, neighbours=neighbour_fields(model, inventory, row))
         for name in {"tps", "dimension"} & fields.keys():
             standing = standing_fields(fields[name], open_predictor(model).typical_values(name))
             getattr(profile, name).CopyFrom(Standing(**standing))
         if "tps" in fields:
-            [near] = neighbourhoods(model.vectors, model.search(), rows, TPS_SIZE)
+            [near] = neighbourhoods(model.vectors, model.search(), np.array([row]), TPS_SIZE)
             [deaths] = degree_zero_deaths(near.gram, np.array([TPS_SIZE]))
             profile.deaths.extend(sorted(deaths.round(4).tolist(), reverse=True))
         return profile

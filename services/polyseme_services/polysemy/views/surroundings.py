@@ -6,7 +6,9 @@ import numpy as np
 
 from polyseme_services.clustering.drawing.projection import principal_plane
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.senses.inventory.stored import NAMES, Inventory
+from polyseme_services.senses.inventory.entries import NAMING_WORDS
+from polyseme_services.senses.inventory.stored import Inventory
+from polyseme_services.senses.inventory.vectors import in_model_space, naming_rows
 from polyseme_services.vectors.centred import NO_WORD, unit
 from polyseme_services.vectors.model import Model
 from polyseme_services.vectors.queries import cosine
@@ -24,14 +26,17 @@ def neighbour_fields(model: Model, inventory: Inventory | None, row: int) -> lis
     two principal components. Each gets the number, from 1, of the sense nearest to it, or 0 if the
     word has no senses.
     """
-    senses = inventory.vectors.in_model(row) if inventory and inventory.counts[row] else None
-    centres = model.vectors.unit(np.array([row])) if senses is None else unit(senses)
+    senses, own = inventory.senses(model.words[row]) if inventory else [], model.vectors.matrix[row]
+    found = [in_model_space(inventory, one.entry, one.sense) for one in senses] if inventory else []
+    centres = unit(np.array([one if len(one) else own for one in found] or [own]))
     near = model.search().nearest(centres, min(_SHOWN_NEIGHBOURS // len(centres) + 1, len(model)))
-    if inventory and len(centres) > 1:
-        near = np.hstack([near, inventory.neighbours[inventory.numbers(row), :NAMES]])
+    if len(senses) > 1:
+        near = np.hstack(
+            [near, naming_rows(model, [one.sense for one in senses])[:, :NAMING_WORDS]]
+        )
     rows: Ints = np.setdiff1d(near, [row, NO_WORD])
     points, similarities = model.vectors.unit(rows), cosine(model.vectors, np.array(row), rows)
-    sense_numbers = (points @ centres.T).argmax(axis=1) + (senses is not None)
+    sense_numbers = (points @ centres.T).argmax(axis=1) + bool(senses)
     places = principal_plane(points).round(4)
     return [
         {

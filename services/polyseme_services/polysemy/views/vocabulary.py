@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from polyseme.progress import check_abandoned
 from polyseme.settings import ATLAS_WORDS
@@ -41,18 +40,22 @@ def vocabulary_map(model: Model, inventory: Inventory | None, top: int) -> dict[
     else:
         size = min(len(model), *(size for size in _LAYOUT_SIZES if size >= len(rows)))
         places, clusters, names = model.derived(_large_layout, model, size)
-    ambiguity = np.full(len(rows), -1.0)
-    if inventory:
-        ambiguity = np.where(inventory.counts[rows] > 0, expit(inventory.log_odds[rows]), -1)
+    words = model.words_at(rows)
     x, y = places[: len(rows)].astype(float).round(5).T.tolist()
     return {
-        "words": model.words_at(rows),
+        "words": words,
         "x": x,
         "y": y,
         "clusters": clusters[: len(rows)].tolist(),
-        "ambiguity": ambiguity.round(4).tolist(),
+        "ambiguity": [_ambiguity(inventory, word) if inventory else -1 for word in words],
         "cluster_names": names,
     }
+
+
+def _ambiguity(inventory: Inventory, word: str) -> float:
+    """Return the ambiguity of the lemma that a word is most often a form of, or −1 for none."""
+    lemma = next((reading.lemma for reading in inventory.form(word).readings), word)
+    return round(inventory.ambiguities.get(lemma, -1), 4)
 
 
 def _large_layout(model: Model, size: int) -> Layout:

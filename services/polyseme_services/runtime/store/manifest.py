@@ -6,7 +6,7 @@ from typing import Any
 
 from polyseme.errors import BadFileError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 
 

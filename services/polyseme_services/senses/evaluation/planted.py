@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from polyseme_services.catalogue.descriptions import SENSES
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.arrays import Ints, Mask
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.evaluation.planting import Planting
-from polyseme_services.senses.inventory.stored import NAMES
-from polyseme_services.senses.static.building import write_inventory
+from polyseme_services.senses.inventory.entries import NAMING_WORDS
+from polyseme_services.senses.static.building import sense_table
 from polyseme_services.senses.static.reference_words import reference_space
 from polyseme_services.senses.static.usage import disambiguate_corpus
 from polyseme_services.vectors.centred import NO_WORD, top_indices
@@ -44,7 +43,7 @@ class OriginalWords:
         originals, old = self._space.directions(self._pairs[pair]), self._old_rows[neighbours]
         nearer = (self._space.directions(old).sum(axis=1) @ originals.T).argmax(axis=1)
         near = self._references[top_indices(originals @ self._points.T, _NEIGHBOURS + 1)]
-        return nearer, (old[:, :NAMES, None] == near[nearer, None]).any(axis=(1, 2))
+        return nearer, (old[:, :NAMING_WORDS, None] == near[nearer, None]).any(axis=(1, 2))
 
 
 def score_planting(planting: Planting, progress: Progress) -> dict[str, Any]:
@@ -54,31 +53,30 @@ def score_planting(planting: Planting, progress: Progress) -> dict[str, Any]:
     words are recovered as senses, and how many occurrences get the sense of the word that was
     written there. They are returned as the fields of the message `PlantedScores`.
     """
-    folder = planting.model.folder / SENSES
-    inventory = write_inventory(folder, planting.model, planting.candidates(progress))
+    table = sense_table(planting.model, planting.candidates(progress))
     homonyms = planting.new_rows[planting.pairs[:, 0]]
     controls, originals = planting.new_rows[planting.controls], OriginalWords(planting)
-    original_of, recovered = np.full(len(inventory.weights), NO_WORD), 0
+    original_of, recovered = np.full(len(table.weights), NO_WORD), 0
     for pair, row in enumerate(homonyms.tolist()):
-        senses = inventory.numbers(row)
-        nearer, named = originals.match(pair, inventory.neighbours[senses])
+        senses = table.numbers(row)
+        nearer, named = originals.match(pair, table.neighbours[senses])
         original_of[senses] = planting.pairs[pair, nearer]
         recovered += len(set(nearer[named])) == 2
 
     chances = np.zeros(len(planting.new_rows))
     chances[planting.pairs] = 1
     corpus = Corpus(planting.original.folder / CORPUS)
-    uses = disambiguate_corpus(inventory, corpus, planting.new_rows, chances, progress)
+    uses = disambiguate_corpus(table, corpus, planting.new_rows, chances, progress)
     times = np.bincount(uses.tokens, minlength=len(chances))[planting.pairs]
     rows = np.concatenate([homonyms, controls])
     planted = np.arange(len(rows)) < len(homonyms)
     assert planting.model.counts is not None
     return {
         "pairs": len(homonyms),
-        "auc": roc_auc_score(planted, inventory.log_odds[rows]),
+        "auc": roc_auc_score(planted, table.log_odds[rows]),
         "frequency_auc": roc_auc_score(planted, planting.model.counts[rows]),
         "recovered": recovered / len(homonyms),
-        "controls_split": np.mean(inventory.counts[controls] > 1),
+        "controls_split": np.mean(table.counts[controls] > 1),
         "occurrences": len(uses.tokens),
         "accuracy": np.mean(original_of[uses.senses] == uses.tokens),
         "confidence": uses.confidences.mean(),

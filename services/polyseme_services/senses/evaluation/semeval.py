@@ -12,10 +12,11 @@ from sklearn.metrics import v_measure_score
 
 from polyseme.errors import BadFileError, InvalidArgumentError, check_range, quoted
 from polyseme.tables.delimited import decode_lines
+from polyseme_services.encoders.choice import Encoder
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, tracked
 from polyseme_services.senses.evaluation.agreement import paired_f
-from polyseme_services.senses.induction.grouping import induce, reader_and_encoder
+from polyseme_services.senses.induction.grouping import induce
 from polyseme_services.senses.limits import MAX_GROUPED_SENTENCES
 from polyseme_services.text.tables import table_bytes
 from polyseme_services.vectors.model import Model
@@ -28,13 +29,13 @@ Key = Mapping[str, object]
 
 
 def score_semeval(
-    sources: Sequence[Source], model: Model, encoder: str, progress: Progress
+    sources: Sequence[Source], model: Model, encoder: Encoder, progress: Progress
 ) -> list[dict[str, Any]]:
     """Group the task's test sentences by sense, and score the groups against the gold key.
 
     Args:
         sources: The task's files: an .xml file for each word, all.key, and any systems' keys.
-        encoder: The encoder that groups the sentences, or "" for the vectors of `model`.
+        encoder: The encoder that groups the sentences, with the vectors of `model`.
 
     Returns:
         A row of scores for those groups, for three baselines, and for each other key that covers
@@ -56,16 +57,15 @@ def score_semeval(
     induced: dict[str, int] = {}
     shuffled: dict[str, int] = {}
     random = np.random.default_rng(0)
-    tools = reader_and_encoder(model, encoder)
     for file in tracked(files, len(files), "grouping", progress):
-        groups = induce(next(iter(file)).rsplit(".", 2)[0], list(file.values()), *tools)
+        groups = induce(next(iter(file)).rsplit(".", 2)[0], list(file.values()), model, encoder)
         # A sentence in which the word was not found goes with the largest group.
         labels = [group if isinstance(group, int) else 1 for group in groups]
         induced.update(zip(file, labels, strict=True))
         shuffled.update(zip(file, random.permutation(labels).tolist(), strict=True))
     guesses = random.integers(_RANDOM_CLUSTERS, size=len(gold)).tolist()
     systems: dict[str, Key] = {
-        f"{encoder or model.name}, induced from the test sentences": induced,
+        f"{encoder.name}, induced from the test sentences": induced,
         "the same groups, shuffled": shuffled,
         "one cluster": dict.fromkeys(gold, 0),
         "random": dict(zip(gold, guesses, strict=True)),

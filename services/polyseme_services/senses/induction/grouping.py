@@ -7,8 +7,10 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from polyseme.errors import MissingDataError, PolysemeError, quoted
-from polyseme_services.encoders.interface import Contexts, Span
+from polyseme_services.encoders.choice import Encoder
+from polyseme_services.encoders.loading import DEFAULT, STATIC
 from polyseme_services.encoders.static import StaticEncoder
+from polyseme_services.encoders.transformer import TransformerEncoder
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.mentions import Mention, Reader, windows_of
 from polyseme_services.senses.static.reference_words import reference_space
@@ -16,6 +18,11 @@ from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
+_SENSE_DISTANCE = {STATIC: 0.72, DEFAULT: 0.6}
+"""For each encoder, groups that are nearer than this cosine distance count as one sense."""
+_SENSE_DISTANCE_OF_OTHERS = 0.51
+_STATIC_WEIGHT = 0.7
+"""The default encoder joins its transformer's unit vector to the static one of this length."""
 _CUT_OVER_MEAN = 1.04
 """Groups merge up to this multiple of the mean distance. It was chosen on SemCor."""
 _SMALL_SAMPLE_MARGIN = 0.35
@@ -24,29 +31,20 @@ _SMALLEST_SAMPLE = 8
 """Fewer sentences than this get the same margin as this many. It was chosen on SemCor."""
 
 
-def reader_and_encoder(model: Model, encoder: str) -> tuple[Reader, StaticEncoder]:
-    """Return the model's reader of sentences, and the encoder that `encoder` names.
-
-    That is a transformer. If the name is empty, the model's own vectors serve.
-    """
-    reader = model.derived(Reader, model)
-    return reader, model.derived(_static_encoder, model)
-
-
 def _static_encoder(model: Model) -> StaticEncoder:
     """Build an encoder of contexts from the model's vectors, centred on its reference words."""
     return StaticEncoder(reference_space(model)[0], Frequencies(model))
 
 
 def induce(
-    word: str, sentences: Sequence[str], reader: Reader, encoder: StaticEncoder
+    word: str, sentences: Sequence[str], model: Model, encoder: Encoder
 ) -> list[int | PolysemeError]:
     """Group sentences by what `word` means in them, and return each one's group from 1.
 
-    `reader` finds the word in each sentence, and `encoder` turns that use into a vector. A sentence
-    that lacks the word, or has no known context, gets an error in place of a group. A malformed
-    `word` raises.
+    A sentence that lacks the word, or has no context that the encoder knows, gets an error in place
+    of a group. A malformed `word` raises.
     """
+    reader = model.derived(Reader, model)
     reader.spellings(word)
     results: dict[int, int | PolysemeError] = {}
     mentions: dict[int, Mention] = {}
@@ -56,14 +54,27 @@ def induce(
         except PolysemeError as error:
             results[number] = error
     if mentions:
-        found = list(mentions.values())
-        spans = [Span(mention.passage.text, *mention.span) for mention in found]
-        vectors = encoder.encode(Contexts(spans, windows_of(found)))
+        vectors = _describe(list(mentions.values()), model, encoder)
         usable = np.count_nonzero(vectors, axis=1) > 0
-        groups = iter(group(unit(vectors[usable]), encoder.min_sense_distance).tolist())
+        groups = iter(
+            group(
+                unit(vectors[usable]), _SENSE_DISTANCE.get(encoder.name, _SENSE_DISTANCE_OF_OTHERS)
+            ).tolist()
+        )
         for number, is_usable in zip(mentions, usable, strict=True):
             results[number] = next(groups) if is_usable else _no_context_error(sentences[number])
     return [results[number] for number in range(len(sentences))]
+
+
+def _describe(mentions: list[Mention], model: Model, encoder: Encoder) -> Floats:
+    """Return a vector for each mention. A transformer from Hugging Face describes it alone."""
+    spans = [mention.in_sentence for mention in mentions]
+    if isinstance(encoder.transformer, TransformerEncoder):
+        return encoder.transformer.encode_uses(spans, centred=True)
+    static = model.derived(_static_encoder, model).encode_uses(windows_of(mentions))
+    if not encoder.transformer:
+        return static
+    return np.hstack([encoder.transformer.encode_uses(spans), _STATIC_WEIGHT * unit(static)])
 
 
 def group(points: Floats, closest_cut: float) -> Ints:

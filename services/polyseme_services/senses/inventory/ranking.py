@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from polyseme.progress import check_abandoned
 from polyseme.results.words import Example
+from polyseme_services.senses.inventory.describing import full_fields
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.text.language import general_frequencies
 from polyseme_services.text.spelling import folded
@@ -14,23 +15,27 @@ _COMMON_SHARE = 1e-3
 """A word with this share of all running text is no term. About a hundred English words have it."""
 
 
-def ranked_rows(inventory: Inventory, contains: str, only_terms: bool) -> list[int]:
-    """Return the rows of the words that have senses, the most ambiguous first.
+def ranked_words(inventory: Inventory, contains: str, only_terms: bool) -> list[str]:
+    """Return the lemmas that have both senses and a vector, the most ambiguous first.
 
-    Only words that hold the text `contains` are listed. With `only_terms`, words with one sense,
+    Only those that hold the text `contains` are listed. With `only_terms`, words with one sense,
     numbers and the language's commonest words are left out.
     """
-    model, words, part = inventory.model, inventory.model.words, folded(contains)
-    found = model.derived(_ambiguous_terms, inventory) if only_terms else inventory.ranking.tolist()
-    return [row for row in found if part in words[row].lower()] if part else found
+    found = inventory.model.derived(_ambiguous_terms if only_terms else _ranking, inventory)
+    return [word for word in found if part in word.lower()] if (part := folded(contains)) else found
 
 
-def _ambiguous_terms(inventory: Inventory) -> list[int]:
-    """Return the rows of the ambiguous words that are terms, the most ambiguous first.
+def _ranking(inventory: Inventory) -> list[str]:
+    """Return the lemmas that the model has a vector for, the most ambiguous first."""
+    return list(filter(inventory.model.vocabulary.rows.__contains__, inventory.ambiguities))
+
+
+def _ambiguous_terms(inventory: Inventory) -> list[str]:
+    """Return the ambiguous words that are terms, the most ambiguous first.
 
     Numbers and function words keep varied company, but are not what a reader looks for.
     """
-    model, rows = inventory.model, inventory.ranking
+    model = inventory.model
     shares = general_frequencies(model.manifest["language"])
     numbers = " ".join(map(str, [*range(101), 1000])) if "normalisation" in model.manifest else ""
     spelt = {part for word in model.normalise(numbers) for part in _LETTER_RUNS.findall(word)}
@@ -40,24 +45,28 @@ def _ambiguous_terms(inventory: Inventory) -> list[int]:
         parts = _LETTER_RUNS.findall(word.casefold())
         return any(part not in spelt and shares.get(part, 0) < _COMMON_SHARE for part in parts)
 
-    words = model.vocabulary.unmarked.words
-    return [row for row in rows[inventory.counts[rows] > 1].tolist() if is_term(words[row])]
+    bare, rows = model.vocabulary.unmarked.words, model.vocabulary.rows
+    ambiguous = (word for word in _ranking(inventory) if inventory.ambiguities[word] > 0.5)
+    return [word for word in ambiguous if is_term(bare[rows[word]])]
 
 
-def ranking_table(inventory: Inventory, rows: list[int]) -> Iterator[list[object]]:
-    """Yield a table's headings, and then a line for each word in `rows`.
+def ranking_table(inventory: Inventory, words: list[str]) -> Iterator[list[object]]:
+    """Yield a table's headings, and then a line for each of the `words`.
 
-    A line has the word, its ambiguity, the words that name each sense, and an example of each with
-    its source.
+    A line has the word, its ambiguity, each sense's label and definition or else the words that
+    name it, and an example of each with its source.
     """
     yield ["word", "ambiguity", "senses", "examples"]
-    for row in rows:
+    for word in words:
         check_abandoned()
-        found = inventory.in_full(row, with_vectors=False)
-        senses = " | ".join(" ".join(sense["words"]) for sense in found["senses"])
+        found = full_fields(inventory, word, inventory.senses(word), with_vectors=False)
+        senses = " | ".join(
+            f"{one['label']}: {one['definition']}" if one["definition"] else " ".join(one["words"])
+            for one in found["senses"]
+        )
         examples = " | ".join(
             f"{sense['id']}: {example['text']} ({Example(**example).place})"
             for sense in found["senses"]
             for example in sense["examples"][:1]
         )
-        yield [inventory.model.words[row], found["ambiguity"], senses, examples]
+        yield [word, found["ambiguity"], senses, examples]

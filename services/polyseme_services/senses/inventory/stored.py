@@ -1,38 +1,39 @@
-"""A model's stored senses. A look-up needs NumPy alone."""
+"""A model's inventory of senses, and the look-up from a word to them. It needs NumPy alone."""
 
-import json
-import lzma
-import math
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.errors import MissingDataError, quoted
+from polyseme.errors import MissingDataError, UnknownWordError, quoted
 from polyseme_services.catalogue.descriptions import SENSES, why_no_senses
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.manifest import read_manifest
-from polyseme_services.senses.inventory.vectors import SenseVectors
+from polyseme_services.runtime.store.shelves import resolve_link
+from polyseme_services.senses.inventory.entries import Entries, Entry, Reading, Sense, split_id
+from polyseme_services.senses.inventory.entry_file import ENTRIES, EntryFile
+from polyseme_services.senses.inventory.table import SenseTable
+from polyseme_services.text.spelling import folded, phrase_spelling, standard_spelling
 from polyseme_services.vectors.centred import CentredVectors
 from polyseme_services.vectors.model import CORPUS, Model
+from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
-FEWEST_USES = 20
-"""A word needs this many occurrences in the text to be given senses."""
-MOST_WORDS = 100_000
-"""Only this many of the most frequent words are given senses."""
-SENSE_NEIGHBOURS = 10
-"""The number of nearest reference words that are stored for each sense."""
-NAMES = 5
-"""This many of a sense's nearest neighbours name it."""
-TABLE = "senses.npz"
-USAGE = "usage.json.xz"
+CENTRE = "centre.npy"
+"""The file with the point on which the model's unit vectors are centred for its senses."""
 
-Fields = dict[str, Any]
+_CACHED_WORDS = 1 << 15
+_LISTED_READING = 0.15
+"""A form that is another lemma's in a smaller share of its uses is not given that one's senses."""
 
-_DECIMALS = 3
-_EXAMPLE_FIELDS = ("text", "file", "line", "page")
-"""What is stored of an example, in order. The page may be missing."""
+
+class Listed(NamedTuple):
+    """A sense that a word can have, with its lemma's entry, and its weight among the word's."""
+
+    entry: Entry
+    sense: Sense
+    weight: float
 
 
 def use_counts(model: Model) -> Ints | None:
@@ -48,9 +49,9 @@ def use_counts(model: Model) -> Ints | None:
 
 
 def inventory_if_any(model: Model) -> "Inventory | None":
-    """Open a model's senses, which stay cached with it, or return None if it has none."""
-    folder = model.folder / SENSES
-    return model.derived(Inventory, model, folder) if folder.exists() else None
+    """Open the present revision of a model's senses, or return None if it has none."""
+    link = model.folder / SENSES
+    return model.derived(Inventory, model, resolve_link(link)) if link.exists() else None
 
 
 def open_inventory(model: Model) -> "Inventory":
@@ -61,103 +62,124 @@ def open_inventory(model: Model) -> "Inventory":
 
 
 class Inventory:
-    """The stored senses of a model's words.
-
-    Senses are numbered through the vocabulary, and within a word from the heaviest.
-    """
+    """One revision of a model's senses, which never changes."""
 
     def __init__(self, model: Model, folder: Path) -> None:
-        """Read the senses of `model` from `folder`.
-
-        For each word, `counts` has its number of senses, `firsts` the number of its first, and
-        `log_odds` its ambiguity. For each sense, `weights` has its share of the word, and
-        `neighbours` the rows of its nearest reference words, padded with −1.
-        """
+        """Open the revision of the senses of `model` that is in `folder`."""
         self.model, self.folder, self.manifest = model, folder, read_manifest(folder)
-        with np.load(folder / TABLE) as stored:
-            self.counts: Ints = stored["counts"].astype(np.intp)
-            """Each word's number of senses, which is zero if it is too rare to have any."""
-            self.log_odds: Floats = stored["log_odds"].astype(float)
-            self.weights: Floats = stored["weights"].astype(float)
-            self.neighbours: Ints = stored["peers"].T.astype(np.int32) - 1
-            self._centre = stored["centre"]
-        self.firsts = np.cumsum(self.counts) - self.counts
+        self.revision: int = self.manifest.get("revision", 1)
+        self.has_dictionary: bool = "dictionary" in self.manifest
+        """Whether its senses have definitions, and it lists each lemma's forms and phrases."""
+        self._entries: Entries
+        if (folder / ENTRIES).exists():
+            self._entries, self._centre = EntryFile(folder), np.load(folder / CENTRE)
+        else:
+            self._entries = table = SenseTable.load(model, folder)
+            self._centre = table.centre
+        self.entry = lru_cache(_CACHED_WORDS)(self._entries.entry)
+        self.form = lru_cache(_CACHED_WORDS)(self._entries.form)
 
     @cached_property
-    def vectors(self) -> SenseVectors:
-        """The senses' vectors, which are derived from their neighbours as they are needed."""
-        space = CentredVectors(self.model.vectors, self._centre)
-        return SenseVectors(space, self.counts, self.firsts, self.neighbours)
+    def space(self) -> CentredVectors:
+        """The model's vectors, centred as they were when the senses were found."""
+        return CentredVectors(self.model.vectors, self._centre)
 
-    def all_vectors(self) -> tuple[list[str], Floats]:
-        """Return every sense's id, and their vectors in the model's space, shape (senses, d)."""
-        rows, counts = np.flatnonzero(self.counts).tolist(), self.counts.tolist()
-        ids = [self.sense(row, place)["id"] for row in rows for place in range(counts[row])]
-        return ids, np.vstack([self.model.vectors.matrix[:0], *map(self.vectors.in_model, rows)])
+    @cached_property
+    def ambiguities(self) -> dict[str, float]:
+        """Each lemma's ambiguity, from the highest to the lowest."""
+        return self._entries.ambiguities()
 
-    def numbers(self, row: int) -> range:
-        """Return the numbers of the senses of the word in `row`, heaviest first."""
-        first = int(self.firsts[row])
-        return range(first, first + int(self.counts[row]))
+    @cached_property
+    def redirects(self) -> Mapping[str, str]:
+        """For each id of an earlier revision that has gone, the id in its place, or else ""."""
+        return self._entries.redirects()
 
-    def of_word(self, row: int) -> Fields:
-        """Describe the word in `row` by the fields that a `Prediction` and `WordSenses` share.
+    def find(self, typed: str, suggest: bool = True) -> str:
+        """Return a word as the model spells it or, if that lacks it, as the dictionary does.
 
-        Those are its senses and its ambiguity from 0 to 1, or else a note that says why it has no
-        senses.
+        Raises:
+            InvalidArgumentError: The word is empty or too long.
+            UnknownWordError: Neither has it. With `suggest`, the message offers near spellings.
         """
-        if not (count := len(self.numbers(row))):
-            return {"note": self.why_none(row)}
-        return {
-            "senses": [self.sense(row, place) for place in range(count)],
-            "ambiguous": count > 1,
-            "ambiguity": round(1 / (1 + math.exp(-self.log_odds[row])), _DECIMALS + 1),
-        }
+        vocabulary = self.model.vocabulary
+        if self.has_dictionary and typed not in vocabulary.rows and len(typed) <= MAX_WORD_LENGTH:
+            if self.readings(spelt := folded(standard_spelling(typed, ""))):
+                return spelt
+            words = self.model.normalise(typed.replace("_", " "))
+            # "C++" must not pass for the letter, but "Mr." may pass for "mr".
+            is_whole = len(words) > 1 or words == [spelt.removesuffix(".")]
+            if is_whole and self.readings(spelt := phrase_spelling(words)):
+                return spelt
+        return self.model.words[vocabulary.find(typed, suggest)]
 
-    def sense(self, row: int, place: int) -> Fields:
-        """Return the id, weight and naming words of one sense of the word in `row`.
+    def find_sense(self, sense_id: str) -> Listed | None:
+        """Return the sense with this id, or the one that it was merged into. None is for no id.
 
-        `place` counts the word's senses from 0, and the id, such as "bank#1", from 1.
+        Raises:
+            UnknownWordError: The text has the shape of an id, and no sense has or replaces it.
         """
-        number, words = self.firsts[row] + place, self.model.words
-        return {
-            "id": f"{words[row]}#{place + 1}",
-            "weight": round(float(self.weights[number]), _DECIMALS),
-            "words": [words[i] for i in self.neighbours[number, :NAMES].tolist() if i >= 0],
-        }
+        if not (parts := split_id(sense_id)) or sense_id in self.model.vocabulary.rows:
+            return None
+        wanted = f"{self.find(parts[0])}#{parts[1]}"
+        lemma, number = split_id(self.redirects.get(wanted, wanted)) or ("", 0)
+        for sense in entry.senses if (entry := self.entry(lemma)) else ():
+            if entry and sense.number == number:
+                return Listed(entry, sense, sense.weight)
+        why = "no longer has" if wanted in self.redirects else "has no"
+        raise UnknownWordError(
+            f"Model {quoted(self.model.name)} {why} sense {quoted(wanted)}. "
+            f"Ask for the senses of {quoted(parts[0])}."
+        )
 
-    def in_full(self, row: int, with_vectors: bool) -> Fields:
-        """Describe the word in `row` as `of_word` does, with each sense's share and examples.
+    def readings(self, spelling: str) -> Sequence[Reading]:
+        """List the ways to take a written form. There are none if it has no senses."""
+        return self.form(spelling).readings or ([Reading(spelling)] if self.entry(spelling) else [])
 
-        With `with_vectors`, each sense also gets its vector. A model without its text has no shares
-        or examples.
+    def senses(self, word: str, with_rare: bool = False) -> list[Listed]:
+        """List the main senses that a written form can have, heaviest first, and then any rare.
+
+        They are those of the lemmas that it is a form of. Their weights add up to one.
         """
-        fields = self.of_word(row)
-        vectors = self.vectors.in_model(row).tolist() if with_vectors else []
-        for place, number in enumerate(self.numbers(row)):
-            sense = fields["senses"][place]
-            sense["share"], examples = self._usage.get(str(number), (None, ()))
-            sense["vector"] = vectors[place] if with_vectors else ()
-            sense["examples"] = [dict(zip(_EXAMPLE_FIELDS, one, strict=False)) for one in examples]
-        return fields
+        found: list[Listed] = []
+        for reading in self.readings(word):
+            entry = self.entry(reading.lemma)
+            assert entry
+            if reading == (word, (), 1, ()) and not with_rare:
+                return [Listed(entry, one, one.weight) for one in entry.senses if one.is_main]
+            found += _of_reading(entry, reading, word)
+        found.sort(key=lambda one: (not one.sense.is_main, -one.weight))
+        if found and not found[0].sense.is_main:  # As for "bettered", which is only a rare verb.
+            found[0] = found[0]._replace(sense=found[0].sense._replace(is_main=True))
+        found = [one for one in found if with_rare or one.sense.is_main]
+        total = sum(one.weight for one in found)
+        return [one._replace(weight=one.weight / total) for one in found]
 
-    def why_none(self, row: int) -> str:
-        """Return a sentence that says why the word in `row` is too rare to have senses."""
+    def why_none(self, word: str) -> str:
+        """Return a sentence that says why one of the model's words is too rare to have senses."""
         counts, fewest = use_counts(self.model), self.manifest["fewest_uses"]
         why = f"senses are found for the {self.manifest['most_words']:,} most frequent words"
+        row = self.model.vocabulary.rows[word]
         if counts is not None and self.model.counts is not None and counts[row] < fewest:
             apart = " apart from repeated sentences" if counts[row] < self.model.counts[row] else ""
             why = f"the text has it {counts[row]} times{apart}, and senses need {fewest}"
-        return f"{quoted(self.model.words[row])} is too rare to judge: {why}."
+        return f"{quoted(word)} is too rare to judge: {why}."
 
-    @cached_property
-    def ranking(self) -> Ints:
-        """The rows of the words that have senses, the most ambiguous first."""
-        rows = np.flatnonzero(self.counts)
-        return rows[np.argsort(-self.log_odds[rows], kind="stable")]
 
-    @cached_property
-    def _usage(self) -> dict[str, Any]:
-        """Each sense's share and examples, by its number as a string, or nothing if not stored."""
-        path = self.folder / USAGE
-        return dict(json.loads(lzma.decompress(path.read_bytes()))) if path.exists() else {}
+def _of_reading(entry: Entry, reading: Reading, word: str) -> list[Listed]:
+    """List the senses that a form can have as one lemma, weighted by that reading's share.
+
+    A sense is rare for the form if the reading is, or if another reading has the same meaning.
+    """
+    priors = [sum(fine.prior for fine in one.fine if reading.allows(fine)) for one in entry.senses]
+    is_usual = reading.share >= _LISTED_READING or (reading.lemma == word and reading.share > 0.02)
+    return [
+        Listed(
+            entry,
+            sense._replace(
+                is_main=sense.is_main and is_usual and sense.number not in reading.repeated
+            ),
+            reading.share * prior / sum(priors),
+        )
+        for sense, prior in zip(entry.senses, priors, strict=True)
+        if prior
+    ]

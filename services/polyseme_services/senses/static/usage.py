@@ -1,10 +1,7 @@
 """How a corpus uses each sense: its share of the word's occurrences, and examples."""
 
-import json
-import lzma
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +12,9 @@ from polyseme_services.corpus.shards import END, Corpus
 from polyseme_services.encoders.static import context_windows
 from polyseme_services.runtime.arrays import Floats, Ints, blocks_of
 from polyseme_services.runtime.work import Progress, in_threads, tracked
-from polyseme_services.senses.inventory.stored import USAGE, Inventory
-from polyseme_services.senses.static.contexts import SenseScorer
+from polyseme_services.senses.static.contexts import TableScorer
+from polyseme_services.senses.table.table import SenseTable, Usage
 from polyseme_services.vectors.centred import NO_WORD
-
-Usage = dict[int, tuple[float, list[Sentence]]]
-"""Each sense's share of its word's occurrences and its examples, by the sense's number."""
 
 _EXAMPLES = 2
 """The most examples that a sense keeps."""
@@ -37,8 +31,6 @@ _READABLE_LENGTHS = range(7, 21)
 _LONGEST_EXAMPLE = 100
 """The most words in an example."""
 _USES_AT_ONCE = 20_000
-_LONG = 10_000_000
-"""Past this many characters, tight compression takes longer than the rest of the work."""
 
 
 class Uses(NamedTuple):
@@ -55,22 +47,22 @@ class Uses(NamedTuple):
 
 
 def disambiguate_corpus(
-    inventory: Inventory, corpus: Corpus, rows: Ints, chances: Floats, progress: Progress
+    table: SenseTable, corpus: Corpus, rows: Ints, chances: Floats, progress: Progress
 ) -> Uses:
     """Choose a sense for a random sample of the words and phrases in a corpus.
 
     A sentence that repeats an earlier one is never sampled.
 
     Args:
-        inventory: The senses to choose from.
+        table: The senses to choose from.
         corpus: The text, whose shards are read in threads.
-        rows: For each token of the corpus, its row in the inventory's model. The last entry is for
+        rows: For each token of the corpus, its row in the table's model. The last entry is for
             `END`.
         chances: For each token, the probability that an occurrence is sampled. It must be 0 for a
             token without senses.
         progress: Receives the share of the shards that are done.
     """
-    scorer, sizes = SenseScorer(inventory), corpus.phrases.sizes()
+    scorer, sizes = TableScorer(table), corpus.phrases.sizes()
 
     def of_shard(number: int) -> list[Uses]:
         """Sample and disambiguate the occurrences in shard `number`, which is also the seed."""
@@ -90,12 +82,12 @@ def disambiguate_corpus(
             """Disambiguate the occurrences at the positions `block` of this shard's `tokens`."""
             used, starts = tokens[block], ends[block] - sizes[tokens[block]]
             around = context_windows(text, sentences, starts, ends[block])
-            choices = scorer.choose(rows[used], around)
+            places, confidences, margins = scorer.choose(rows[used], around)
             return Uses(
                 used,
-                inventory.firsts[rows[used]] + choices.places,
-                choices.confidences,
-                choices.margins,
+                table.firsts[rows[used]] + places,
+                confidences,
+                margins,
                 np.full(len(block), number),
                 sentences[starts],
                 lengths[sentences[starts]],
@@ -110,21 +102,21 @@ def disambiguate_corpus(
     return Uses._make(map(np.concatenate, zip(*blocks, strict=True)))
 
 
-def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usage:
+def find_usage(table: SenseTable, corpus: Corpus, progress: Progress) -> Usage:
     """Estimate each sense's share of its word's occurrences, and choose example sentences.
 
     Both come from a seeded sample of each word's occurrences in the corpus. Whole sentences are
     preferred to fragments, and a sense gets no two examples that are alike.
     """
-    known = inventory.model.vocabulary.rows
+    known = table.model.vocabulary.rows
     rows = np.array([*(known.get(word, NO_WORD) for word in corpus.words), NO_WORD])
-    senses = np.where(rows == NO_WORD, 0, inventory.counts[rows])
+    senses = np.where(rows == NO_WORD, 0, table.counts[rows])
     wanted = np.select([senses > 1, senses == 1], [_SAMPLE, _SAMPLE_OF_ONE_SENSE])
     chances = wanted / np.maximum(np.append(corpus.counts_once, 0), 1)
-    uses = disambiguate_corpus(inventory, corpus, rows, chances, progress)
+    uses = disambiguate_corpus(table, corpus, rows, chances, progress)
 
-    times = np.bincount(uses.senses, minlength=len(inventory.weights))
-    word_of = np.arange(len(inventory.counts)).repeat(inventory.counts)
+    times = np.bincount(uses.senses, minlength=len(table.weights))
+    word_of = np.arange(len(table.counts)).repeat(table.counts)
     totals = np.bincount(word_of, times)[word_of]
     examples: dict[int, list[Sentence]] = defaultdict(list)
     clearest = _clearest_sentences(uses, corpus)
@@ -136,12 +128,6 @@ def find_usage(inventory: Inventory, corpus: Corpus, progress: Progress) -> Usag
         sense: (round(float(times[sense] / totals[sense]), 2), examples[sense])
         for sense in np.flatnonzero(totals).tolist()
     }
-
-
-def write_usage(folder: Path, usage: Usage) -> None:
-    """Write the senses' shares and examples into `folder`, as compressed JSON."""
-    text = json.dumps(usage, ensure_ascii=False, separators=(",", ":"))
-    (folder / USAGE).write_bytes(lzma.compress(text.encode(), preset=6 if len(text) < _LONG else 1))
 
 
 def _is_fragment(sentence: Sentence) -> bool:

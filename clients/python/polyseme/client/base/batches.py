@@ -68,7 +68,7 @@ class Batch:
     def __iter__(self) -> Iterator[Any]:
         """Yield the items to send. One that cannot be sent is noted, and yielded as empty."""
         for item in self._items:
-            texts = list(item.values()) if self._are_dicts else [item]
+            texts = [item[key] for key in item if key != "start"] if self._are_dicts else [item]
             if unfit := [text for text in texts if not _is_sendable(text)]:
                 limit = f"valid Unicode, of under {MAX_REQUEST_BYTES >> 20} MiB"
                 expected = limit if isinstance(unfit[0], str) else "a string"

@@ -1,0 +1,97 @@
+"""The fine senses that a written form can have, with their priors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from polyseme.errors import check_choice
+from polyseme_services.runtime.arrays import Floats
+from polyseme_services.senses.inventory.describing import Fields, sense_fields
+from polyseme_services.senses.inventory.entries import Entry, FineSense, Reading, Sense
+from polyseme_services.senses.inventory.stored import Inventory
+
+PARTS_OF_SPEECH = (
+    *("NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV", "ADP", "CCONJ", "SCONJ", "DET", "PRON"),
+    *("NUM", "PART", "INTJ", "SYM", "PUNCT", "X"),
+)
+"""The parts of speech of Universal Dependencies."""
+
+_IN_DICTIONARY = {"PROPN": "NOUN", "AUX": "VERB"}
+_OTHER_LEMMA = 1e-3
+"""If a word is given as a lemma with its part of speech, the prior of any other is cut so far."""
+
+Option = tuple[Entry, Sense, FineSense]
+
+
+class Candidates:
+    """The fine senses that some uses of one form choose among, in the order of their senses.
+
+    Attributes:
+        word: The word that a result names.
+        options: Each fine sense, with its sense and its entry.
+        table: For each option, the logarithm of its prior, whether it is a name, and whether it is
+            the first of its sense, shape (options, 3).
+        row: The model's row of the word, or −1.
+        vectors: For each encoder that has needed them, the options' vectors, shape (options, d).
+    """
+
+    def __init__(
+        self, inventory: Inventory, word: str, readings: Sequence[Reading], part: str
+    ) -> None:
+        """Gather the senses of `readings`. A `part` of speech narrows them, unless none has it."""
+        found = _options(inventory, word, readings, part) or _options(inventory, word, readings, "")
+        self.word, self.row = word, inventory.model.vocabulary.rows.get(word, -1)
+        self.options = [option for option, _ in found]
+        senses = [sense for _, sense, _ in self.options]
+        self.table = np.array(
+            [
+                (prior, fine.is_name, place == 0 or sense is not senses[place - 1])
+                for place, ((_, sense, fine), prior) in enumerate(found)
+            ]
+        )
+        self.table[:, 0] = np.log(self.table[:, 0])
+        self.vectors: dict[str, Floats] = {}
+        self._answers: dict[int, Fields] = {}
+
+    def answer(self, place: int) -> Fields:
+        """Return the fields of a `Disambiguation` that follow from choosing the option at `place`."""
+        if place not in self._answers:
+            entry, sense, fine = self.options[place]
+            described = sense_fields(entry, sense, sense.weight)
+            self._answers[place] = {
+                "word": self.word,
+                "sense": described,
+                "wordnet": fine.key or None,
+            }
+        return self._answers[place]
+
+
+def dictionary_part(pos: str) -> str:
+    """Return what an inventory calls a part of speech of Universal Dependencies, or "" for none.
+
+    Raises:
+        InvalidArgumentError: It is no such part of speech.
+    """
+    if pos := pos.strip().upper():
+        check_choice("pos", pos, PARTS_OF_SPEECH)
+    return _IN_DICTIONARY.get(pos, pos)
+
+
+def _options(
+    inventory: Inventory, word: str, readings: Sequence[Reading], part: str
+) -> list[tuple[Option, float]]:
+    """List the fine senses of some readings of `word` that are a `part` of speech, with priors."""
+    found = []
+    for reading in readings:
+        entry = inventory.entry(reading.lemma)
+        assert entry
+        allowed = [(one, fine) for one in entry.senses for fine in one.fine if reading.allows(fine)]
+        share = reading.share / sum(fine.prior for _, fine in allowed)
+        if part:  # Someone who knows the part of speech has probably given the lemma too.
+            share = share * _OTHER_LEMMA if reading.lemma != word else share / reading.share
+        found += [
+            ((entry, sense, fine), share * fine.prior)
+            for sense, fine in allowed
+            if (fine.part == part if part else sense.number not in reading.repeated)
+        ]
+    return found

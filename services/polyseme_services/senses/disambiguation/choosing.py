@@ -1,0 +1,98 @@
+"""The probabilities of a word's senses in a context, and whether they decide anything."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from polyseme_services.runtime.arrays import Floats, Ints, Mask
+
+
+class Options(NamedTuple):
+    """The fine senses among which some uses must choose, those of one use after another's."""
+
+    counts: Ints
+    """How many each use has, which is at least one."""
+    support: Floats
+    """How well each fits its use's context, in log odds."""
+    priors: Floats
+    """What speaks for each apart from that, in log odds."""
+    opens: Mask
+    """Whether each is the first of its sense. A sense's fine senses follow each other."""
+
+
+class Choices(NamedTuple):
+    """What was chosen for some uses, with one entry for each."""
+
+    places: Ints
+    """The place among the use's options of the best fine sense in its most probable sense."""
+    chances: Floats
+    """The probability of that sense, if one of the options is right."""
+    fits: Floats
+    """The support for that fine sense."""
+    margins: Floats
+    """How far the highest support is above the next, which is infinite if there is no other."""
+
+
+class Judge(Protocol):
+    """A rule for how far choices can be trusted."""
+
+    def __call__(self, choices: Choices) -> tuple[Floats, Mask]:
+        """Return the probability that each choice is right, and whether it counts as decided."""
+
+
+@dataclass(frozen=True)
+class ByMargin:
+    """Judges senses that were found in word vectors, for which a fit has no scale of its own."""
+
+    decisive: float
+    """A context that favours no sense by this much, in log odds, decides nothing."""
+
+    def __call__(self, choices: Choices) -> tuple[Floats, Mask]:
+        """Return each choice's chance among the options, and whether its margin is decisive."""
+        return choices.chances, choices.margins >= self.decisive
+
+
+@dataclass(frozen=True)
+class ByFit:
+    """Judges senses that have definitions, and allows that none of them is the right one.
+
+    The log odds that the right sense is among the options rise in a straight line with the best
+    one's fit. So even a word's only sense is doubted where it does not fit.
+    """
+
+    slope: float
+    even_fit: float
+    """At this fit, the right sense is as likely to be missing as not."""
+    least_confidence: float
+    """A choice with a lower confidence is undecided."""
+
+    def __call__(self, choices: Choices) -> tuple[Floats, Mask]:
+        """Return the probability that each choice is right, and whether that is enough."""
+        confidences = choices.chances / (1 + np.exp(self.slope * (self.even_fit - choices.fits)))
+        return confidences, confidences >= self.least_confidence
+
+
+def choose(options: Options) -> Choices:
+    """Choose for each use the sense whose fine senses are the most probable together.
+
+    The probabilities are the softmax of support plus prior.
+    """
+    counts, support, priors, opens = options
+    firsts, scores = counts.cumsum() - counts, support + priors
+    odds = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(counts))
+    senses = opens.cumsum() - 1
+    of_sense = np.bincount(senses, odds)[senses]
+    is_chosen = senses == senses[_argmax(of_sense, firsts, counts)].repeat(counts)
+    best = _argmax(odds * is_chosen, firsts, counts)
+    highest, others = _argmax(support, firsts, counts), support.copy()
+    others[highest] = -np.inf
+    margins = support[highest] - np.maximum.reduceat(others, firsts)
+    chances = of_sense[best] / np.add.reduceat(odds, firsts)
+    return Choices(best - firsts, chances, support[best], margins)
+
+
+def _argmax(values: Floats, firsts: Ints, counts: Ints) -> Ints:
+    """Return the index of the first highest value in each of the runs that start at `firsts`."""
+    highest = np.flatnonzero(values == np.maximum.reduceat(values, firsts).repeat(counts))
+    return highest[highest.searchsorted(firsts)]

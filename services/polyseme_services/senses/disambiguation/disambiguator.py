@@ -1,0 +1,203 @@
+"""Answering for words in sentences, and for whole texts, with the senses of one inventory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.errors import MissingDataError, PolysemeError
+from polyseme.progress import check_abandoned
+from polyseme_services.encoders.choice import Encoder, choose_encoder
+from polyseme_services.encoders.loading import STATIC
+from polyseme_services.encoders.topic import TopicEncoder
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.senses.disambiguation.candidates import Candidates, dictionary_part
+from polyseme_services.senses.disambiguation.choosing import Options, choose
+from polyseme_services.senses.disambiguation.scoring import (
+    UNLIKELY_CAPITAL,
+    WRONG_CASE,
+    Scoring,
+    scoring_for,
+)
+from polyseme_services.senses.disambiguation.sense_vectors import SenseVectors
+from polyseme_services.senses.disambiguation.spotting import DictionarySpotter, VectorSpotter
+from polyseme_services.senses.inventory.describing import Fields
+from polyseme_services.senses.inventory.stored import Inventory
+from polyseme_services.senses.mentions import Case, Mention, Reader, windows_of
+from polyseme_services.vectors.vocabulary import SUGGESTION_BUDGET
+
+_UNDECIDED = "Where no sense fits, or the context decides nothing, the answer is a guess."
+_CONTEXT_CHARACTERS = 30
+"""The number of characters on each side of a word that its result shows."""
+_AT_ONCE = 4_000
+"""The number of uses that are scored together."""
+_CACHED_CANDIDATES = 10_000
+
+Found = tuple[Candidates, Mention]
+
+
+class Use(NamedTuple):
+    """A word in a sentence, with its offset there and its part of speech if those are known."""
+
+    word: str
+    sentence: str
+    start: int | None = None
+    pos: str = ""
+
+
+class Disambiguator:
+    """Finds words in sentences, and chooses among their senses in one inventory."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        """Prepare a reader for the model's words, and empty caches of the senses' vectors."""
+        self._inventory, model = inventory, inventory.model
+        self._reader, self._topics = (
+            model.derived(Reader, model),
+            TopicEncoder(model, inventory.space),
+        )
+        self._vectors = SenseVectors(inventory, self._topics, self._reader)
+        self._spotter = (
+            DictionarySpotter(inventory)
+            if inventory.has_dictionary
+            else VectorSpotter(inventory, self._reader)
+        )
+        self._candidates = lru_cache(_CACHED_CANDIDATES)(self._gather)
+
+    def of_uses(self, uses: Iterable[Use], encoder: Encoder) -> list[Fields | PolysemeError]:
+        """Return the fields of each use's `Disambiguation`, or the error that prevented one."""
+        errors: list[PolysemeError | None] = []
+        found: list[Found] = []
+        for use in uses:
+            check_abandoned()
+            try:
+                found.append(self.locate(use, suggest=len(errors) - len(found) < SUGGESTION_BUDGET))
+                errors.append(None)
+            except PolysemeError as error:
+                errors.append(error)
+        answers = self.answers(found, encoder)
+        return [error or next(answers) for error in errors]
+
+    def of_texts(self, texts: Iterable[str], encoder: Encoder) -> list[list[Fields]]:
+        """Return, for each text, the fields of a `Disambiguation` for each ambiguous word in order.
+
+        A known phrase stands in place of its words, unless its senses fit too badly for that.
+        """
+        spots = [
+            list(self._spotter.spots(self._reader.read(text, by_sentence=True))) for text in texts
+        ]
+        found = [
+            (self._candidates(spot.word, spot.word, spot.part), spot.mention)
+            for in_text in spots
+            for spot in in_text
+        ]
+        answers, results = self.answers(found, encoder), []
+        for in_text in spots:
+            results.append(marks := list[Fields]())
+            hidden = 0
+            for spot, answer in zip(in_text, answers, strict=False):
+                if hidden:
+                    hidden -= 1
+                elif not spot.fixedness or answer["confidence"] > 1 - spot.fixedness:
+                    hidden = spot.inside
+                    marks += [answer] * spot.is_shown
+        return results
+
+    def locate(self, use: Use, suggest: bool = False) -> Found:
+        """Find a use in its sentence, and the senses that it can have there.
+
+        With `suggest`, the error for an unknown word names similar ones.
+        """
+        word, part = self._inventory.find(use.word, suggest), dictionary_part(use.pos)
+        if not self._inventory.readings(word):
+            raise MissingDataError(self._inventory.why_none(word))
+        mention = self._reader.find(use.word, use.sentence, use.start)
+        written = mention.spelling if self._inventory.has_dictionary else word
+        return self._candidates(word, written, part), mention
+
+    def answers(self, found: Sequence[Found], encoder: Encoder) -> Iterator[Fields]:
+        """Yield the fields of a `Disambiguation` for each mention and its candidates."""
+        if not found:
+            return
+        scoring = scoring_for(self._inventory.has_dictionary, encoder.name)
+        windows = windows_of([mention for _, mention in found])
+        for begin in range(0, len(found), _AT_ONCE):
+            check_abandoned()
+            block, around = found[begin : begin + _AT_ONCE], windows[begin : begin + _AT_ONCE]
+            choices = choose(self._options(block, around, encoder, scoring))
+            confidences, decided = scoring.judge(choices)
+            columns = choices.places.tolist(), confidences.round(3).tolist(), decided.tolist()
+            for (candidates, mention), place, confidence, is_decided in zip(
+                block, *columns, strict=True
+            ):
+                start, end = mention.span
+                shown = slice(max(start - _CONTEXT_CHARACTERS, 0), end + _CONTEXT_CHARACTERS)
+                yield candidates.answer(place) | {
+                    "confidence": confidence,
+                    "decided": is_decided,
+                    "context": mention.passage.text[shown].strip(),
+                    "start": start,
+                    "end": end,
+                    "note": "" if is_decided else _UNDECIDED,
+                    "encoder": encoder.name,
+                }
+
+    def _gather(self, word: str, written: str, part: str) -> Candidates:
+        """Gather the senses of `word` where a text has it as `written`: "leaves" is no "left"."""
+        readings = self._inventory.readings(word)
+        lemmas = {reading.lemma for reading in readings}
+        shared = [one for one in self._inventory.readings(written) if one.lemma in lemmas]
+        own = [one for one in shared if one.lemma == word and written != word]
+        return Candidates(self._inventory, word, own or shared or readings, part)
+
+    def _options(
+        self, found: Sequence[Found], windows: Ints, encoder: Encoder, scoring: Scoring
+    ) -> Options:
+        """Weigh each use's candidates against the words in its window, and against its sentence."""
+        uses: dict[Candidates, list[int]] = {}
+        for number, (candidates, _) in enumerate(found):
+            uses.setdefault(candidates, []).append(number)
+        counts = np.array([len(candidates.options) for candidates, _ in found])
+        topics = self._topics.encode_uses(windows, np.array([one.row for one, _ in found]))
+        self._vectors.fill_static(uses)
+        support = scoring.topic / self._topics.spread * _products(topics, uses, STATIC, counts)
+        if encoder.transformer:
+            self._vectors.fill(uses, encoder.name, encoder.transformer)
+            vectors = encoder.transformer.encode_uses([mention.in_sentence for _, mention in found])
+            support += scoring.transformer * _products(vectors, uses, encoder.name, counts)
+        priors, is_name, opens = np.concatenate([candidates.table for candidates, _ in found]).T
+        priors = scoring.prior * priors
+        if is_name.any() or self._inventory.has_dictionary:
+            cases = np.array([mention.case for _, mention in found]).repeat(counts)
+            priors += WRONG_CASE * is_name * (cases == Case.LOWER)
+            priors += UNLIKELY_CAPITAL * (1 - is_name) * (cases == Case.NAME)
+        return Options(counts, support, priors, opens > 0)
+
+
+def open_disambiguator(
+    inventory: Inventory, encoder: str, is_local: bool
+) -> tuple[Disambiguator, Encoder]:
+    """Return an inventory's disambiguator, which is cached with its model, and the named encoder.
+
+    Without a name, senses that have no definitions for a transformer to read are given `static`.
+    """
+    name = encoder or ("" if inventory.has_dictionary else STATIC)
+    return inventory.model.derived(Disambiguator, inventory), choose_encoder(
+        name, inventory.model, is_local
+    )
+
+
+def _products(
+    vectors: Floats, uses: dict[Candidates, list[int]], encoder: str, counts: Ints
+) -> Floats:
+    """Return the product of each use's vector with that of each of its options, use after use.
+
+    `uses` has the numbers of the uses that share each set of candidates.
+    """
+    order = np.fromiter((number for numbers in uses.values() for number in numbers), np.intp)
+    vectors, parts, done = vectors[order], [], 0
+    for candidates, numbers in uses.items():
+        parts.append(
+            (vectors[done : (done := done + len(numbers))] @ candidates.vectors[encoder].T).ravel()
+        )
+    return np.concatenate(parts)[order.repeat(counts[order]).argsort(kind="stable")].astype(float)

@@ -1,0 +1,44 @@
+"""How much each kind of evidence for a sense counts, by the kind of inventory and the encoder."""
+
+from typing import NamedTuple
+
+from polyseme_services.encoders.loading import DEFAULT, STATIC
+from polyseme_services.senses.disambiguation.choosing import ByFit, ByMargin, Judge
+
+
+class Scoring(NamedTuple):
+    """The factors that turn evidence into log odds, and the rule for trusting the result.
+
+    Attributes:
+        topic: Multiplies the product of a use's topic with a sense's static vector, over the
+            typical size of a cosine in the model.
+        transformer: Multiplies the cosine between the transformer's vectors of the two.
+        prior: Multiplies the logarithm of a sense's probability before the context is seen.
+        judge: Gives the confidence.
+    """
+
+    topic: float
+    transformer: float
+    prior: float
+    judge: Judge
+
+
+OF_VECTORS = Scoring(topic=0.62, transformer=10, prior=0.3, judge=ByMargin(decisive=0.3))
+"""For senses found in word vectors. It was fitted on planted homonyms, without a transformer."""
+
+_OF_DICTIONARY = {
+    DEFAULT: Scoring(0.2, 18, 0.5, ByFit(1, 6, 0.5)),
+    STATIC: Scoring(0.6, 0, 0.7, ByFit(1, -1, 0.5)),
+}
+"""For senses with definitions. They were chosen on SemEval-2007, TWSI and MCL-WiC's dev files."""
+_OF_OTHER_TRANSFORMER = _OF_DICTIONARY[STATIC]._replace(transformer=10, judge=ByMargin(0.3))
+
+WRONG_CASE = -4.0
+"""The log odds against a name that is written in lower case, in a text that has capitals."""
+UNLIKELY_CAPITAL = -3.0
+"""The log odds against an ordinary word that has a capital in the middle of a sentence."""
+
+
+def scoring_for(has_dictionary: bool, encoder: str) -> Scoring:
+    """Return the scoring for an inventory with or without a dictionary, and an encoder's name."""
+    return _OF_DICTIONARY.get(encoder, _OF_OTHER_TRANSFORMER) if has_dictionary else OF_VECTORS
