@@ -16,6 +16,7 @@ run: $(VENV)/installed ## Print the prediction for "solution"
 	@$(BIN)/polyseme predict solution
 
 serve: $(VENV)/installed ## Run the gateway and the services; ARGS="--http-port 8080" passes options
+	@$(BIN)/polyseme download >/dev/null || true
 	@exec $(BIN)/polyseme serve $(ARGS)
 
 test: $(VENV)/installed-dev ## Run every test; ARGS="tests/contract -k http" runs some

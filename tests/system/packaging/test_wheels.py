@@ -54,6 +54,8 @@ def test_the_wheel_predicts_without_heavy_imports(tmp_path):
     assert senses == 5
     assert not modules & HEAVY
     assert (site / "polyseme_services/senses/dictionary/wordnet/LICENSE").exists()
+    for name in ("adapter.safetensors", "graph.onnx"):
+        assert (site / "polyseme_services/encoders/tuned" / name).exists()
 
 
 def test_the_sdk_alone_calls_a_gateway_or_says_that_it_needs_one(tmp_path, gateway):

@@ -1,4 +1,4 @@
-"""The command that starts the gateway."""
+"""The commands that start the gateway, and that fetch the weights of its default encoder."""
 
 from pathlib import Path
 
@@ -28,3 +28,16 @@ def serve(
     except ModuleNotFoundError as error:
         raise services_missing("Start the gateway elsewhere") from error
     serve_until_interrupted(host, http_port, grpc_port, tls_cert, tls_key)
+
+
+def download() -> None:
+    """Fetch the default encoder's pretrained weights to this machine, and print their folder.
+
+    They go into Hugging Face's cache, where a damaged file is replaced, or else into the folder
+    that POLYSEME_WEIGHTS names.
+    """
+    try:
+        from polyseme_services.encoders.tuned.weights import find_pretrained
+    except ModuleNotFoundError as error:
+        raise services_missing("Download the weights on the gateway's machine") from error
+    print(find_pretrained(download=True))

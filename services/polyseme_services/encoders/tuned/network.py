@@ -1,6 +1,5 @@
 """Running the tuned transformer on ONNX Runtime, which needs no PyTorch."""
 
-import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,9 +10,11 @@ from scipy.sparse import csr_array
 
 from polyseme.progress import check_abandoned
 from polyseme_services.encoders.interface import Gloss, Span
-from polyseme_services.encoders.tuned.weights import GRAPH, TOKENIZER, tuned_weights
+from polyseme_services.encoders.tuned.batching import Batcher
+from polyseme_services.encoders.tuned.session import CPU, CUDA, open_session
+from polyseme_services.encoders.tuned.weights import TOKENIZER, tuned_weights
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.runtime.work import in_threads
+from polyseme_services.runtime.work import core_count, in_threads
 from polyseme_services.vectors.centred import unit
 
 DIMENSIONS = 384
@@ -24,7 +25,7 @@ _GLOSS_WORDS = 4
 _LONGEST_SENTENCE = 126
 """A text with more pieces than this is read in windows of this length, which overlap."""
 _STRIDE = 64
-_PIECES_IN_A_PASS = {"CPUExecutionProvider": 384, "CUDAExecutionProvider": 16_384}
+_PIECES_IN_A_PASS = {CPU: 384, CUDA: 16_384}
 """On a CPU, larger batches only leave the cache, and give the threads less to share."""
 
 
@@ -46,40 +47,46 @@ class TunedNetwork:
     """Gives a use the mean state of its pieces, and a gloss the mean state of all of its own."""
 
     def __init__(self, pretrained: Path) -> None:
-        """Load the network from the folder that `find_pretrained` gave, on a GPU if there is one."""
+        """Load the network from the folder that `find_pretrained` gave, on a GPU if one works."""
         from tokenizers import Tokenizer
 
         self._tokenizer = Tokenizer.from_file(str(pretrained / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._opening, self._closing = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
-        self._session = _session(tuned_weights(pretrained))
+        self._session = open_session(tuned_weights(pretrained))
         self._pieces_in_a_pass = _PIECES_IN_A_PASS[self._session.get_providers()[0]]
+        self._batcher = Batcher(self._encode_uses, passes=core_count())
 
     def encode_uses(self, spans: Sequence[Span]) -> Floats:
+        """Return a unit vector for each use, shape (uses, d).
+
+        Short calls that arrive from other threads while the network is busy share its next pass.
+        """
+        return self._batcher(spans)
+
+    def _encode_uses(self, spans: Sequence[Span]) -> Floats:
         """Return a unit vector for each use, shape (uses, d). Each text is read only once."""
         uses: dict[str, list[tuple[int, int, int]]] = {}
         for number, (text, start, end) in enumerate(spans):
             uses.setdefault(text, []).append((number, start, end))
-        encodings = self._tokenizer.encode_batch(list(uses), add_special_tokens=False)
-        sentences = [
-            sentence
-            for encoding, in_text in zip(encodings, uses.values(), strict=True)
-            for sentence in self._windows(encoding, in_text)
-        ]
+        sentences = [one for text in uses for one in self._windows(self._split(text), uses[text])]
         return self._run(sentences, len(spans))
 
     def encode_glosses(self, glosses: Sequence[Gloss]) -> Floats:
         """Return a unit vector for each gloss, shape (glosses, d)."""
-        texts = list(map(gloss_text, glosses))
-        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        encodings = map(self._split, map(gloss_text, glosses))
         rows = [self._enclosed(encoding.ids[: LONGEST_GLOSS - 2]) for encoding in encodings]
         return self._run(
             [_Sentence(row, [(n, 0, len(row))]) for n, row in enumerate(rows)], len(rows)
         )
 
+    def _split(self, text: str) -> Any:
+        """Split a text into pieces in this thread, since callers would queue for a shared pool."""
+        return self._tokenizer.encode(text, add_special_tokens=False)
+
     def _windows(self, encoding: Any, uses: list[tuple[int, int, int]]) -> Iterator[_Sentence]:
-        """Yield the windows of a text in which its uses, given in characters, lie most centrally."""
+        """Yield the windows of a text that best centre its uses, which are given in characters."""
         pieces, offsets = encoding.ids, encoding.offsets
         starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
         windows: dict[int, list[tuple[int, int, int]]] = {}
@@ -129,22 +136,3 @@ class TunedNetwork:
         places = np.arange(ends[-1]) + (rows * lengths[0] + firsts - ends[:-1]).repeat(sizes)
         sums = csr_array((np.ones(len(places), np.float32), places, ends), (len(uses), pieces.size))
         return numbers, unit(sums @ states.reshape(pieces.size, -1))
-
-
-def _session(weights: dict[str, Floats]) -> Any:
-    """Fill the packaged graph with weights, and prepare it to run in whichever thread calls it.
-
-    It has no threads of its own, which would spin between calls and be lost in a forked process.
-    """
-    # From its import on, ONNX Runtime would otherwise report to its makers.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
-    options.add_external_initializers(list(weights), values)
-    providers = [
-        name for name in onnxruntime.get_available_providers() if name in _PIECES_IN_A_PASS
-    ]
-    return onnxruntime.InferenceSession(GRAPH.read_bytes(), options, providers)
