@@ -28,8 +28,11 @@ ENV PIP_NO_CACHE_DIR=1
 RUN python3 -m venv /opt/polyseme
 WORKDIR /source
 COPY . .
+# ONNX Runtime's build for CUDA has the same files as the plain one, and uses PyTorch's CUDA.
 RUN install="/opt/polyseme/bin/pip install --constraint constraints.txt"; \
-    if [ "$DEVICE" = cuda ]; then $install ".[train,encoders]"; \
+    if [ "$DEVICE" = cuda ]; then $install ".[train,encoders]" \
+        && /opt/polyseme/bin/pip uninstall --yes onnxruntime \
+        && $install "$(sed -n 's/^onnxruntime==/onnxruntime-gpu==/p' constraints.txt)"; \
     else $install --no-deps $CPU_TORCH_FROM torch && $install ".[encoders]" "ray[train]"; fi
 
 FROM system-${DEVICE}
@@ -50,6 +53,7 @@ RUN ln -s /opt/polyseme/bin/polyseme /opt/polyseme/bin/ray /usr/local/bin/ \
 ENV PATH=/opt/polyseme/bin:$PATH \
     HOME=/home/polyseme \
     POLYSEME_HOME=/store \
+    POLYSEME_WEIGHTS=/home/polyseme/weights \
     NUMBA_CACHE_DIR=/home/polyseme/kernels \
     NUMBA_CPU_FEATURES="" \
     RAY_USAGE_STATS_ENABLED=0 \
@@ -63,7 +67,7 @@ ENV PATH=/opt/polyseme/bin:$PATH \
     RAY_TRAIN_HEALTH_CHECK_INTERVAL_S=0.3
 USER 10001:10001
 WORKDIR /home/polyseme
-RUN python /opt/polyseme/compile_kernels.py
+RUN polyseme download && python /opt/polyseme/compile_kernels.py
 VOLUME /store
 EXPOSE 8000 9000
 ENTRYPOINT ["polyseme"]

@@ -115,12 +115,12 @@ spec:
                   timeoutSeconds: 2
                 livenessProbe: *raylet-lives
 
-      # The seven services and `heavy`, at up to eight replicas in a pod.
+      # The seven services and `heavy`, at up to eight replicas in a pod, and one of `encoders`.
       - groupName: services
         replicas: 2
         minReplicas: 2
         maxReplicas: 7
-        resources: {CPU: "0", service: "8"}
+        resources: {CPU: "0", service: "8", encoder: "1"}
         template:
           metadata:
             labels: {polyseme/role: services}

@@ -15,9 +15,17 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from huggingface_hub.constants import HF_HUB_CACHE
 
-from polyseme.errors import BadFileError, InvalidArgumentError, check_range, quoted
+from polyseme.errors import (
+    BadFileError,
+    InvalidArgumentError,
+    MissingDataError,
+    check_range,
+    quoted,
+)
 from polyseme.files import as_bad_file
+from polyseme_services.encoders.tuned import weights
 from polyseme_services.gateway.access import Access
 from polyseme_services.gateway.idle_caches import idle_seconds
 from polyseme_services.runtime.logs import LOG_VARIABLE
@@ -42,7 +50,7 @@ def serve_until_interrupted(
     _check_ports_free(host, {"--http-port": http_port, "--grpc-port": grpc_port})
     tls = _checked_tls(certificate, key)
     _check_settings()
-    os.environ["POLYSEME_HOME"] = str(default_home())  # Ray's processes get a home of their own.
+    _make_folders_absolute()
     config = yaml.safe_load(SERVE_CONFIG.read_bytes())
     [app] = config["applications"]
     print("Starting Ray Serve, which takes about half a minute.", flush=True)
@@ -115,7 +123,7 @@ def _copy_to_stderr(descriptor: int) -> None:
 
 
 def _check_settings() -> None:
-    """Raise an error if the idle time, the store's folder or the log's file is unusable.
+    """Raise an error if the idle time, the store's folder, the log's file or the weights are bad.
 
     This is checked before Ray starts, since a replica that fails to start tells only Ray's log why.
     The folder and the file are created if they are missing.
@@ -126,6 +134,16 @@ def _check_settings() -> None:
     if file := os.environ.get(LOG_VARIABLE):
         with as_bad_file(f"{LOG_VARIABLE}, {file}"):
             Path(file).open("a").close()
+    with suppress(MissingDataError):  # The static encoder will answer, and the log will say so.
+        weights.find_pretrained(download=False)
+
+
+def _make_folders_absolute() -> None:
+    """Write the user's folders into the environment in full, since Ray has a home of its own."""
+    os.environ["POLYSEME_HOME"] = str(default_home())
+    os.environ["HF_HUB_CACHE"] = str(Path(HF_HUB_CACHE).absolute())
+    if os.environ.get(weights.FOLDER_VARIABLE):
+        os.environ[weights.FOLDER_VARIABLE] = str(weights.pretrained_folder())
 
 
 def _checked_tls(certificate: Path | None, key: Path | None) -> tuple[Path, Path] | None:

@@ -110,7 +110,7 @@ def test_rays_schema_takes_the_embedded_configuration_whole():
 
 
 def test_both_nodes_run_services_and_answer_the_manifests_probes(cluster):
-    assert [len(cluster.replicas("", [node])) for node in (cluster.head, cluster.worker)] == [6, 3]
+    assert [len(cluster.replicas("", [node])) for node in (cluster.head, cluster.worker)] == [7, 3]
     head = manifests.groups("cpu")["head"]["template"]["spec"]["containers"][0]
     for probe, port in (("readinessProbe", cluster.dashboard), ("livenessProbe", cluster.agent)):
         path = head[probe]["httpGet"]["path"]

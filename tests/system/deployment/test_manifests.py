@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from contextlib import ExitStack
+from itertools import product
 
 import pytest
 import yaml
@@ -96,7 +97,7 @@ def pod(name, template, labels=None):
 
 def test_each_groups_pods_meet_the_restricted_standard(apply):
     """KubeRay's definition checks a template's types alone, so it is sent as a pod."""
-    pods = [pod(name, group["template"]) for name, group in groups("gpu").items()]
+    pods = [pod(name, group["template"]) for name, group in groups("gpu-encoders").items()]
     outcome = apply(pods)
     assert (outcome.returncode, outcome.stderr) == (0, "")
     as_root = copy.deepcopy(pods[0])
@@ -189,8 +190,11 @@ print(json.dumps(kuberay._derive_autoscaling_config_from_ray_cr(cluster)["availa
 """
 
 
-def test_rays_autoscaler_finds_room_for_every_replica_and_for_the_gpu_pool():
-    cluster = json.dumps(manifests.ray_service("gpu")["rayClusterConfig"])
+@pytest.mark.parametrize(
+    ("overlay", "encoding"), [("gpu", "services"), ("gpu-encoders", "encoders")]
+)
+def test_rays_autoscaler_finds_room_for_every_replica_and_for_the_gpu_pool(overlay, encoding):
+    cluster = json.dumps(manifests.ray_service(overlay)["rayClusterConfig"])
     kinds = json.loads(
         subprocess.check_output([sys.executable, "-c", NODE_TYPES], input=cluster, text=True)
     )
@@ -204,12 +208,15 @@ def test_rays_autoscaler_finds_room_for_every_replica_and_for_the_gpu_pool():
     assert (
         room("gateway", "min_workers") == room("gateway", "max_workers") == gateway["num_replicas"]
     )
-    for end in ("min", "max"):
-        wanted = sum(one["autoscaling_config"][f"{end}_replicas"] for one in services)
-        assert room("service", f"{end}_workers") >= wanted
+    for end, resource in product(("min", "max"), ("service", "encoder")):
+        taking = [one for one in services if resource in one["ray_actor_options"]["resources"]]
+        wanted = sum(one["autoscaling_config"][f"{end}_replicas"] for one in taking)
+        assert room(resource, f"{end}_workers") >= wanted > 0
+    for resource, group in (("encoder", encoding), ("GPU", "gpu")):
+        assert [name for name, kind in kinds.items() if kind["resources"].get(resource)] == [group]
     assert {name for name, kind in kinds.items() if kind["resources"]["CPU"]} == {"jobs", "gpu"}
 
-    settings = of_kind("gpu", "ConfigMap")["polyseme-settings"]["data"]
+    settings = of_kind(overlay, "ConfigMap")["polyseme-settings"]["data"]
     assert kinds["gpu"]["min_workers"] == 0
     for pool in ("jobs", "gpu"):
         has = kinds[pool]["resources"]

@@ -21,7 +21,7 @@ from tests.system.deployment import manifests
 KEY = "key-of-two-nodes"
 
 # Serve places replicas as it likes, so each node has room for only some of the services.
-_HEAD = ["--num-cpus=0", "--resources", json.dumps({"gateway": 1, "service": 5})]
+_HEAD = ["--num-cpus=0", "--resources", json.dumps({"gateway": 1, "service": 5, "encoder": 1})]
 # `ray start` joins no cluster under the switch that keeps Ray on loopback.
 _WORKER = """
 import signal, sys
@@ -73,7 +73,7 @@ class TwoNodes(ExitStack):
             assert self.worker.poll() is None, (self.folder / "ray.log").read_text()
             app = self.applications().get("polyseme", {"status": ""})
             assert app["status"] != "DEPLOY_FAILED", app
-            return app["status"] == "RUNNING" and len(self.replicas("")) == 9
+            return app["status"] == "RUNNING" and len(self.replicas("")) == 10
 
         eventually(is_whole, 400, [httpx.HTTPError])
 

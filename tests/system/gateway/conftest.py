@@ -15,6 +15,7 @@ import pytest
 
 from benchmarks.gateway_process import running_gateway
 from polyseme import Client
+from polyseme_services.encoders.tuned.weights import find_pretrained
 from tests.conftest import ROOT, UNTIL_GROUP_ENDS
 from tests.made import random_matrix, topical_text, write_certificate, write_vector_file
 
@@ -27,17 +28,22 @@ KEYS = {
 WITH_ONLY_LOOPBACK = ["unshare", "--net", "--map-root-user"]
 
 EARLIER_RUN = """
-import fcntl, pathlib, pickle, socket, struct, sys
+import fcntl, os, pathlib, pickle, socket, struct, sys
 from benchmarks.gateway_process import running_gateway
 from polyseme import Client
+from tests.processes import descendants
 
 home, strace = pathlib.Path(sys.argv[1]), []
 if sys.argv[2] == "True":
     fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH22x", b"lo", 1))  # ip link set lo up
+    os.environ.pop("ORT_DISABLE_TELEMETRY", None)  # The product must set it.
     calls = "connect,sendto,sendmsg,sendmmsg"
     strace = ["strace", "-f", "--seccomp-bpf", "-e", calls, "-o", home / "trace"]
 with running_gateway(home, under=strace) as gateway:
+    [encoders] = descendants(gateway.pid, "ServeReplica:polyseme:encoders")
+    (home / "encoders.maps").write_text(pathlib.Path(f"/proc/{encoders.pid}/maps").read_text())
     client = Client(gateway.grpc)
+    client.disambiguate("bank", "She sat on the bank of the river.")
     client.predict_polysemy("solution")
     (home / "short.txt").write_text("One two three four five. " * 9)
     settings = {"workers": 1, "epochs": 1, "sample": 0, "language": "en", "vectors_only": True}
@@ -57,6 +63,7 @@ def earlier_run(tmp_path_factory):
     Where it can, it runs under strace, and in a network namespace that has only loopback, so that
     an attempt to reach out could go nowhere. Then the store's folder also holds the `trace`.
     """
+    find_pretrained(download=True)
     home = tmp_path_factory.mktemp("secured")
     (home / "text.txt").write_text(topical_text(9000))
     write_vector_file(home / "vectors.txt", ["a", "b", "c"], random_matrix(3))

@@ -18,6 +18,7 @@ def test_each_service_has_a_process_of_its_own(gateway):
         "clustering",
         "corpus",
         "dimension",
+        "encoders",
         "gateway",
         "heavy",
         "index",
@@ -25,6 +26,12 @@ def test_each_service_has_a_process_of_its_own(gateway):
         "topology",
         "training",
     ]
+
+
+def test_look_ups_are_answered_by_a_process_that_runs_no_transformer(gateway, web):
+    web.post("/v1/senses:disambiguateText", json={"text": "A river bank."}).raise_for_status()
+    [polysemy] = descendants(gateway.pid, "ServeReplica:polyseme:polysemy")
+    assert "onnxruntime" not in Path(f"/proc/{polysemy.pid}/maps").read_text()
 
 
 def test_every_port_listens_on_loopback(gateway):
@@ -59,7 +66,9 @@ def test_a_busy_port_is_named(capsys):
     assert f"port {port}" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("variable", ["POLYSEME_IDLE_SECONDS", "POLYSEME_LOG", "POLYSEME_HOME"])
+@pytest.mark.parametrize(
+    "variable", ["POLYSEME_IDLE_SECONDS", "POLYSEME_LOG", "POLYSEME_HOME", "POLYSEME_WEIGHTS"]
+)
 def test_a_bad_setting_is_named_before_anything_starts(variable, monkeypatch, capsys):
     monkeypatch.setenv(variable, f"{__file__}/below")
     assert main(
@@ -68,7 +77,11 @@ def test_a_bad_setting_is_named_before_anything_starts(variable, monkeypatch, ca
     assert variable in capsys.readouterr().err
 
 
-def test_serving_and_training_reach_no_outside_address(earlier_run):
+def test_the_encoder_is_loaded_from_the_users_cache_before_any_call(earlier_run):
+    assert "onnxruntime" in (earlier_run / "encoders.maps").read_text()
+
+
+def test_serving_encoding_and_training_reach_no_outside_address(earlier_run):
     if not (earlier_run / "trace").exists():
         pytest.skip("needs strace, and the right to make a network namespace")
     trace = (earlier_run / "trace").read_text()

@@ -216,6 +216,6 @@ def test_prometheus_scrapes_all_that_the_dashboard_and_the_alerts_ask_for(secure
         )
         assert values('polyseme_jobs{kind="TrainModel",state="running"}') == [1]
         client.cancel(job)
-        eventually(lambda: values("polyseme_replicas") == [1] * 8)
+        eventually(lambda: values("polyseme_replicas") == [1] * 9)
         for query in queries:
             eventually(lambda query=query: values(query), 30)

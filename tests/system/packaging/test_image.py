@@ -21,3 +21,14 @@ def test_kernels_are_compiled_for_the_images_architecture(tmp_path, machine, giv
     program = "import os; print(os.environ['NUMBA_CPU_NAME'])"
     found = subprocess.check_output([tmp_path / "bin" / "python", "-c", program], env={}, text=True)
     assert found.strip() == expected
+
+
+def test_the_cuda_image_swaps_onnx_runtime_for_the_same_release_with_cuda():
+    """Run the Dockerfile's step with a pip that only prints its arguments."""
+    dockerfile = (ROOT / "docker" / "Dockerfile").read_text().replace("\\\n", "")
+    [step] = re.findall(r"^RUN (install=.*)", dockerfile, re.MULTILINE)
+    script = f"DEVICE=cuda; {step.replace('/opt/polyseme/bin/pip', 'echo')}"
+    calls = subprocess.check_output(["/bin/sh", "-c", script], cwd=ROOT, text=True).splitlines()
+    [pin] = re.findall(r"^onnxruntime==(.*)", (ROOT / "constraints.txt").read_text(), re.MULTILINE)
+    assert calls[1] == "uninstall --yes onnxruntime"
+    assert calls[2].endswith(f" onnxruntime-gpu=={pin}")

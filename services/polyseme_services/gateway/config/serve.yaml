@@ -36,6 +36,12 @@ applications:
         name: heavy
         max_ongoing_requests: 1024
         autoscaling_config: {min_replicas: 2, max_replicas: 6, target_ongoing_requests: 2}
+      # The calls that can run a transformer. A replica uses all its pod's cores, so a pod has one.
+      - <<: *service
+        name: encoders
+        ray_actor_options: {num_cpus: 0, resources: {encoder: 1}}
+        max_ongoing_requests: 768
+        autoscaling_config: {min_replicas: 2, max_replicas: 6, target_ongoing_requests: 8}
       - <<: *service
         name: index
         autoscaling_config: {min_replicas: 1, max_replicas: 8, target_ongoing_requests: 2}
