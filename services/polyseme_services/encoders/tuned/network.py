@@ -53,7 +53,7 @@ class TunedNetwork:
         self._tokenizer = Tokenizer.from_file(str(pretrained / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._opening, self._closing = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._opening, self._closing = self._tokenizer.encode("").ids  # [CLS] and [SEP].
         self._session = open_session(tuned_weights(pretrained))
         self._pieces_in_a_pass = _PIECES_IN_A_PASS[self._session.get_providers()[0]]
         self._batcher = Batcher(self._encode_uses, passes=core_count())
