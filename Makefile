@@ -54,14 +54,14 @@ docker/.env k8s/base/keys.env:
 	done > $@
 	@echo "Wrote $@"
 
-starter: $(VENV)/installed ## Rebuild the starter model: WIKIPEDIA=folder of WikiExtractor files
-	$(BIN)/python scripts/build_starter.py "$(or $(WIKIPEDIA),$(error Set WIKIPEDIA to a folder))"
+starter: $(VENV)/installed-dev ## Rebuild the starter model: DATA=folder, as in scripts/inventory/README.md
+	$(BIN)/python -m scripts.build_starter "$(or $(DATA),$(error Set DATA to a folder))"
 
-starter-predictor: $(VENV)/installed ## Refit the starter's predictor, and keep its vectors
-	$(BIN)/python scripts/build_starter.py --only predictor
+starter-predictor: $(VENV)/installed-dev ## Refit the starter's predictor, and keep its vectors
+	$(BIN)/python -m scripts.build_starter --only predictor
 
-starter-senses: $(VENV)/installed ## Find the starter's senses again, and keep its vectors: WIKIPEDIA=folder
-	$(BIN)/python scripts/build_starter.py --only senses "$(or $(WIKIPEDIA),$(error Set WIKIPEDIA to a folder))"
+starter-senses: $(VENV)/installed-dev ## Build the starter's inventory again, and keep its vectors: DATA=folder
+	$(BIN)/python -m scripts.build_starter --only senses "$(or $(DATA),$(error Set DATA to a folder))"
 
 benchmarks: $(VENV)/installed-dev ## Measure against the peers: DATA=folder, as in docs/benchmarks.md
 	$(BIN)/python -m benchmarks "$(or $(DATA),$(error Set DATA to a folder))" $(ARGS)

@@ -12,6 +12,7 @@ from zipfile import ZipFile
 import yaml
 
 from polyseme_services.encoders.interface import Gloss
+from scripts.encoder.material import part_of
 
 OEWN = Path("oewn", "english-wordnet-2024.tar.xz")
 WORDNET = Path("nltk_data", "corpora", "wordnet.zip")
@@ -134,15 +135,6 @@ class PrincetonWordNet:
         with ZipFile(self._archive) as archive:
             lines = archive.read(f"wordnet/{name}").decode().splitlines()
         return [line.split() for line in lines if not line.startswith(" ")]
-
-
-def lemma_of(key: str) -> str:
-    return key.partition("%")[0]
-
-
-def part_of(key: str) -> str:
-    """Return a sense key's part of speech. Type 5, the satellite, is an adjective too."""
-    return PARTS["nvars"[int(key.partition("%")[2][0]) - 1]]
 
 
 def _synset(file: str, fields: dict[str, Any]) -> Synset:

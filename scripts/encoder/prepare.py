@@ -4,24 +4,29 @@ import argparse
 from pathlib import Path
 from statistics import mean
 
+from polyseme_services.encoders.interface import Gloss
+from polyseme_services.encoders.tuned.network import gloss_text
 from scripts.encoder import corpora
-from scripts.encoder.dictionary import Dictionary, first_senses, irregular_forms
+from scripts.encoder.examples import labelled_examples
 from scripts.encoder.material import Material
+from scripts.wordnets import OEWN, SEMCOR, WORDNET, Oewn, PrincetonWordNet
 
 
 def prepare(data: Path, wikipedia_files: int) -> Material:
-    nltk = data / "nltk_data" / "corpora"
-    dictionary = Dictionary(data / "oewn" / "english-wordnet-2024.tar.xz")
-    synsets, first = dictionary.synsets(), first_senses(nltk / "wordnet.zip")
+    wordnet, princeton = Oewn(data / OEWN), PrincetonWordNet(data / WORDNET)
+    places = {at: place for place, at in enumerate(wordnet.synsets)}
+    senses = sorted(wordnet.senses, key=lambda sense: (sense.synset, sense.key))
+    synsets, first = {one.key: places[one.synset] for one in senses}, princeton.first_senses()
+    glosses = list(map(wordnet.gloss, places))
     development = list(corpora.all_words(data / "wsd", "semeval2007"))
     is_first = [not first.isdisjoint(use.keys) for _, uses in development for use in uses]
     articles = sorted(data.glob("wikipedia/*.bz2"))[:wikipedia_files]
     return Material(
-        glosses=dictionary.glosses(),
-        bare_glosses=dictionary.bare_glosses(),
+        glosses=list(map(gloss_text, glosses)),
+        bare_glosses=[gloss_text(Gloss(one.words[:1], one.definition)) for one in glosses],
         synsets=synsets,
-        semcor=list(corpora.semcor(nltk / "semcor.zip", synsets)),
-        examples=list(dictionary.examples(irregular_forms(nltk / "wordnet.zip"))),
+        semcor=list(corpora.semcor(data / SEMCOR, synsets)),
+        examples=list(labelled_examples(wordnet, princeton)),
         development=development,
         first_sense_f1=100 * mean(is_first),
         unlabelled=[sentence for path in articles for sentence in corpora.wikipedia(path)],

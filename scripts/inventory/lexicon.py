@@ -4,22 +4,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
+from polyseme_services.encoders.interface import Gloss
 from polyseme_services.senses.dictionary.function_words import FUNCTION_WORDS
 from polyseme_services.text.spelling import folded
 from polyseme_services.vectors.model import Model
 from scripts.encoder.corpora import semcor
-from scripts.wordnets import (
-    OEWN,
-    SEMCOR,
-    WORDNET,
-    Oewn,
-    PrincetonWordNet,
-    WordSense,
-    lemma_of,
-    part_of,
-)
+from scripts.encoder.material import lemma_of, part_of
+from scripts.wordnets import OEWN, SEMCOR, WORDNET, Oewn, PrincetonWordNet, WordSense
+
+CONCRETE = {
+    f"noun.{file}"
+    for file in ("animal", "plant", "food", "body", "person", "artifact", "substance", "object")
+}
+"""These are the lexicographer files of things that can be touched."""
 
 _PLAIN = re.compile(r"[^\W\d_]+(?:[ .'-]+[^\W\d_]+)*\.?")
 _SHORT_SYLLABLE = re.compile(r"(?:[^aeiou]|qu|^)[aeiou][^aeiouwxy]$")
@@ -53,9 +53,31 @@ class Lexicon:
         self.forms = self._forms()
         """These are the lemmas that each form may stand for, with their parts of speech."""
 
+    @cached_property
+    def hypernyms(self) -> set[str]:
+        """These are the synsets that have hyponyms."""
+        return {at for synset in self.wordnet.synsets.values() for at in synset.linked("hypernym")}
+
     def senses_of(self, form: str) -> list[WordSense]:
         readings = self.forms.get(form, {}).items()
         return [one for lemma, parts in readings for one in self.senses[lemma] if one.part in parts]
+
+    def is_noun(self, form: str) -> bool:
+        """Tell whether a form is a noun in a fair share of its uses."""
+        uses = [
+            (one.part == "NOUN", self.counts[one.key] + 1)
+            for one in self.senses_of(form.lower().replace(" ", "_"))
+        ]
+        return 3 * sum(count for is_noun, count in uses if is_noun) > sum(
+            count for _, count in uses
+        )
+
+    def extended_gloss(self, at: str) -> Gloss:
+        """Return a synset's gloss with its examples, and the words of its field, kind and parts."""
+        synsets = self.wordnet.synsets
+        near = synsets[at].linked("domain_topic", "hypernym", "mero_part")
+        more = [*synsets[at].examples, *(word for other in near for word in synsets[other].words)]
+        return Gloss(synsets[at].words, " ".join([synsets[at].definition, *more]))
 
     def is_compound(self, phrase: str) -> bool:
         """Tell whether a phrase is a noun, whose words seldom meet by chance as "take in" does."""
@@ -140,7 +162,7 @@ def regular_forms(word: str, part: str) -> list[str]:
     if part == "VERB":
         whole = has_y or re.search("[eoy]e$|^be$", word)
         before_ing = [word] if whole else [word[:-2] + "y"] if word.endswith("ie") else stems
-        past = [] if len(word) < 3 or word.endswith("ee") and len(word) < 4 else stems
+        past = [] if len(word) < 3 or (word.endswith("ee") and len(word) < 4) else stems
         return plurals + [stem + "ed" for stem in past] + [stem + "ing" for stem in before_ing]
     is_graded = part == "ADJ" and len(word) <= _LONGEST_GRADED and word.isalpha() and word.islower()
     return [stem + ending for stem in stems for ending in ("er", "est")] if is_graded else []

@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from polyseme_services.encoders.interface import Span
 from polyseme_services.encoders.static import context_windows
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.dictionary.function_words import FUNCTION_WORDS
+from polyseme_services.senses.mentions import Case
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.model import Model
 from scripts.inventory.articles import Article
@@ -29,13 +29,6 @@ _USES_OF_LEMMA = (10, 100)
 _USES_OF_INFLECTION = (2, 16)
 _USES_OF_UNLISTED = 3
 """A word that only the model has is drawn this often."""
-
-
-class Case(IntEnum):
-    LOWER = 0
-    OPENING = 1
-    """The word opens a sentence or a quotation, so its capital tells nothing."""
-    NAME = 2
 
 
 @dataclass
@@ -58,7 +51,7 @@ class Sample:
     def __len__(self) -> int:
         return len(self.form)
 
-    def in_texts(self, uses: slice) -> list[Span]:
+    def in_texts(self, uses: slice | Ints) -> list[Span]:
         pairs = zip(self.text[uses].tolist(), self.spans[uses].tolist(), strict=True)
         return [Span(self.texts[text], *span) for text, span in pairs]
 
@@ -149,7 +142,7 @@ def _uses(
                 start, end = found[first].start(), found[stop - 1].end()
                 case = Case.LOWER
                 if written[first] != words[first]:
-                    case = Case.NAME if text[start - 1 : start] == " " else Case.OPENING
+                    case = Case.NAME if text[start - 1 : start] == " " else Case.UNTELLING
                     before = (
                         first > 1
                         and text[start - 2] not in ",;:)"

@@ -42,6 +42,7 @@ from polyseme.results.senses import GroupedSentence
 from polyseme.results.senses import PlantedScores
 from polyseme.results.senses import SemevalScore
 from polyseme.results.senses import Sense
+from polyseme.results.senses import SenseScore
 from polyseme.results.senses import TextSenses
 from polyseme.results.senses import WordSenses
 from polyseme.results.topology import Bar
@@ -116,6 +117,7 @@ __all__ = [
     "Scores",
     "SemevalScore",
     "Sense",
+    "SenseScore",
     "Similarity",
     "Standing",
     "StoreFullError",

@@ -4,6 +4,7 @@ The services read them from here too. A limit that only a service checks is in i
 """
 
 from dataclasses import dataclass, field, fields
+from pathlib import PurePath
 from typing import Any
 
 from polyseme.errors import BadFileError, check_choice, check_range
@@ -34,6 +35,29 @@ STUDY_SAMPLE = 500
 # What the client picks out of a study's data folder to upload.
 STUDY_FILES = ("henneberg.csv", "all.key", "countries.csv")
 STUDY_GROUPS = "word-groups"
+
+# The public sets on which senses are scored, and the patterns of their files' names.
+ALL_WORDS = "All-words"
+COARSE_WSD = "CoarseWSD-20"
+MCL_WIC = "MCL-WiC"
+TWSI = "TWSI"
+EDOM = "eDom"
+CHAINNET = "ChainNet"
+SEMEVAL = "SemEval-2010"
+SENSE_SETS = {
+    ALL_WORDS: ("*.data.xml", "*.gold.key.txt"),
+    COARSE_WSD: ("train.data.txt", "train.gold.txt", "test.data.txt", "test.gold.txt"),
+    MCL_WIC: ("*.en-en.data", "*.en-en.gold"),
+    TWSI: ("Dataset-TWSI*",),
+    EDOM: ("eDom*",),
+    CHAINNET: ("chainnet*.json",),
+    SEMEVAL: ("*.[nv].xml", "all.key"),
+}
+SETS_HINT = (
+    "The sets and their files are: "
+    + "; ".join(f"{title} ({', '.join(patterns)})" for title, patterns in SENSE_SETS.items())
+    + "."
+)
 
 # The choices of arguments. Where one of them is the default, it is the first.
 STUDY_SECTIONS: tuple[str, ...] = ("tps", "agreement", "spheres", "henneberg", "gad", "dimension")
@@ -197,3 +221,9 @@ class TrainingSettings(_Checked):
             self.learning_rate,
             "the `learning_rate`",
         )
+
+
+def sense_set_of(file: str) -> str:
+    """Return the title of the public set that a file belongs to by its name, or else ""."""
+    matches = PurePath(file or "_").match
+    return next((title for title, ones in SENSE_SETS.items() if any(map(matches, ones))), "")

@@ -1,12 +1,13 @@
 """Finding where a user's text has a word, in any case and inflection."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from polyseme.errors import InvalidArgumentError, quoted
 from polyseme_services.encoders import interface
 from polyseme_services.encoders.static import WINDOW, context_windows
 from polyseme_services.runtime.arrays import Ints
-from polyseme_services.senses.static.forms import base_forms
+from polyseme_services.senses.forms import base_forms
 from polyseme_services.text.documents.passages import Passage
 from polyseme_services.text.documents.wrapping import unwrapped
 from polyseme_services.text.normalisation import Normaliser, Word
@@ -30,8 +31,6 @@ from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 _PIECE = re.compile(r"\S+")
 """A piece is a run of characters between spaces, which may hold several words."""
-_BETWEEN_SENTENCES = [NO_WORD] * WINDOW
-"""Padding that keeps a word's context window from reaching the next sentence."""
 _LONGEST_CACHED_PIECE = 50
 _LONGEST_PHRASE = 20
 """The most words in a phrase that is looked for."""
@@ -40,6 +39,7 @@ _UNDELIMITED = regex.compile(rf"{UNSPACED}\S|\S{UNSPACED}|\p{{Hangul}}|^[^\p{{L}
 _JAPANESE_ENDING = regex.compile(r"(?<=\p{Han}\p{Hira}*)\p{Hira}$")
 _JOINS = re.compile(r"\.?[ \xa0]|[-‐‑.]|['’]s? ?")
 """What may stand between two words of a phrase."""
+_START = attrgetter("start")
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{3}")
 
 Span = tuple[int, int]
@@ -107,7 +107,7 @@ class TokenisedText:
 
     def _mention(self, start: int, end: int, first: int, stop: int, places: Span) -> "Mention":
         """Build the mention of `prose.text[start:end]`, which holds the words `first` to `stop`."""
-        sentence = self.sentences[(places[0] - first) // WINDOW]
+        sentence = self.sentences[bisect_right(self.sentences, start, key=_START) - 1]
         span, start = self.prose.original_span(start, end), start - sentence.start
         in_sentence = interface.Span(sentence.text, start, end - sentence.start)
         return Mention(self, span, places, (first, stop), in_sentence, _case(sentence, start))
@@ -144,12 +144,15 @@ class Reader:
         self._cached_piece = lru_cache(maxsize=1 << 17)(self._read_piece)
         self._spellings = lru_cache(maxsize=1 << 12)(self._spellings_of)
 
-    def read(self, text: str, by_sentence: bool = False, in_parts: bool = False) -> TokenisedText:
+    def read(
+        self, text: str, by_sentence: bool = False, in_parts: bool = False, gap: int = WINDOW
+    ) -> TokenisedText:
         """Split `text` into normalised words, and look up their rows in the model.
 
         With `by_sentence`, the text is split into sentences as a training text is, and padding
-        keeps each word's context window within its own. With `in_parts`, even the compounds that
-        the model has are split.
+        keeps each word's context window within its paragraph. Between a paragraph's sentences the
+        padding is `gap` words long, which by default no window crosses. With `in_parts`, even the
+        compounds that the model has are split.
         """
         lines, language = text.splitlines(keepends=True), self._normaliser.language
         runs_on = [True] * len(lines)
@@ -173,7 +176,7 @@ class Reader:
                     passage.piece_starts.append(start)
                     passage.places.append(len(passage.rows))
                     passage.rows.append(row)
-            passage.rows += _BETWEEN_SENTENCES
+            passage.rows += [NO_WORD] * (WINDOW if whole.endswith("\n") else gap)
         return passage
 
     def find(self, word: str, sentence: str, start: int | None = None) -> Mention:

@@ -148,6 +148,31 @@ class SenseHandlers(Service):
 
         return self.jobs.start(evaluate, request.files)
 
+    def evaluate_senses(self, request: pb.EvaluateSensesRequest) -> Job:
+        """Start a job that scores a model's senses on uploaded files of the public sets."""
+        from polyseme_services.encoders.choice import check_choice_of_encoder
+
+        check_range("The number of files", len(request.files), 1, MAX_BATCH)
+        check_choice_of_encoder(encoder := request.encoder, is_local := self.is_local)
+        sources = list(map(self.files.source, request.files))
+        name = self._inventory(request).model.name
+
+        def evaluate(_: Path, progress: Progress) -> Job:
+            """Score each set, and return the rows as the job's result."""
+            from polyseme_services.senses.disambiguation.disambiguator import open_disambiguator
+            from polyseme_services.senses.evaluation.public_sets import score_public_sets
+            from polyseme_services.senses.evaluation.subject import Subject
+
+            inventory = open_inventory(open_model(self.models, name))
+            subject = Subject(
+                inventory, *open_disambiguator(inventory, encoder, is_local), progress
+            )
+            used = {"encoder": subject.encoder.name}
+            rows = [score._asdict() | used for score in score_public_sets(sources, subject)]
+            return Job(evaluation=Evaluation(senses=rows))
+
+        return self.jobs.start(evaluate, request.files)
+
     def _inventory(self, request: Any) -> Inventory:
         """Open the senses of the request's model, or raise `MissingDataError` if it has none."""
         return open_inventory(open_model(self.models, request.model))

@@ -8,7 +8,7 @@ from polyseme import (
 )
 from polyseme.spreadsheet import save_table
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.static.forms import base_forms
+from polyseme_services.senses.forms import base_forms
 
 
 @pytest.mark.parametrize(

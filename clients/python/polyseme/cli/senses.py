@@ -111,6 +111,17 @@ def evaluate_planted(client: Client, *, pairs: int | None = None, seed: int, mod
     return [client.evaluate_planted(model=model, pairs=pairs, seed=seed)]
 
 
+def evaluate_senses(client: Client, *paths: FileName, encoder: str = "", model: str) -> Output:
+    """Score the senses on public sets that people have labelled, beside trivial baselines.
+
+    Args:
+        paths: Find the files of the all-words sets, CoarseWSD-20, MCL-WiC, TWSI, eDom, ChainNet
+            and SemEval-2010 among these files and folders.
+        encoder: Use default, static, or this Hugging Face model or folder.
+    """
+    return client.evaluate_senses(paths, model=model, encoder=encoder)
+
+
 def evaluate_semeval(client: Client, folder: FileName, *, encoder: str = "", model: str) -> Output:
     """Score the grouping of sentences on SemEval-2010 Task 14.
 

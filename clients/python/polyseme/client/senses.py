@@ -17,10 +17,11 @@ from polyseme.results.senses import (
     GroupedSentence,
     PlantedScores,
     SemevalScore,
+    SenseScore,
     TextSenses,
     WordSenses,
 )
-from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
+from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL, SETS_HINT, sense_set_of
 from polyseme.v1 import polysemy_pb2 as pb
 
 
@@ -139,7 +140,7 @@ class SenseCalls(BatchConnection):
     def disambiguate_text(
         self, text: str, *, model: str = MODEL, encoder: str = ""
     ) -> Results[Disambiguation]:
-        """Tell the sense of every ambiguous word in a text, each from its own sentence.
+        """Tell the sense of every ambiguous word in a text.
 
         A phrase or a name that the model's dictionary has, such as "central bank", is taken whole.
 
@@ -172,7 +173,7 @@ class SenseCalls(BatchConnection):
                 with a dictionary's senses uses "default", and any other "static".
 
         Returns:
-            A `TextSenses` for each text, in order, or a `Failure` for one that is empty or too long.
+            A `TextSenses` for each text in order, or a `Failure` for one that is empty or too long.
 
         Raises:
             NotFoundError: There is no such model.
@@ -337,6 +338,35 @@ class SenseCalls(BatchConnection):
         """
         return self._run(pb.EvaluatePlantedRequest, model=model, pairs=pairs, seed=seed).planted
 
+    def evaluate_senses(
+        self, paths: Paths, *, model: str = MODEL, encoder: str = ""
+    ) -> Results[SenseScore]:
+        """Score a model's senses on public sets that people have labelled, beside baselines.
+
+        The sets are the all-words ones, CoarseWSD-20, MCL-WiC in English, TWSI, eDom, ChainNet and
+        SemEval-2010. You supply their files, under the names that their makers gave them.
+
+        Args:
+            paths: Files of those sets, or folders that hold them. Other files are passed over.
+            model: The model's name. The default is "starter", which comes with Polyseme.
+            encoder: The encoder that reads the sentences, as for `disambiguate`.
+
+        Returns:
+            A row for each measure of each set that was found.
+
+        Raises:
+            BadFileError: A path does not exist, or a file is not in its set's format.
+            InvalidArgumentError: No set's files are there, or the encoder cannot be used.
+            NotFoundError: There is no such model, or the encoder cannot be loaded.
+            MissingDataError: The model has no senses.
+        """
+        if not (found := [path for path in files_under(paths) if sense_set_of(path.name)]):
+            raise InvalidArgumentError(f"No file of a set was found. {SETS_HINT}")
+        with uploader(self._send, self._progress) as upload:
+            files = list(map(upload, found))
+            job = self._job(pb.EvaluateSensesRequest, files=files, model=model, encoder=encoder)
+        return Results(self._outcome(job).senses)
+
     def evaluate_semeval(
         self, paths: Paths, *, model: str = MODEL, encoder: str = ""
     ) -> Results[SemevalScore]:
@@ -371,17 +401,17 @@ def _check_top(top: Any) -> None:
 
 
 def _use_fields(use: Any) -> dict[str, Any]:
-    """Turn a caller's word and sentence, with any start and part of speech, into a `Use`'s fields."""
+    """Turn a word and a sentence, with any start and part of speech, into a `Use`'s fields."""
     match use.tolist() if hasattr(use, "tolist") else use:  # A row of an array is a use too.
         case [word, sentence]:
             return {"word": word, "sentence": sentence}
         case [word, sentence, Integral() | None as start, *pos] if len(pos) < 2:
             if start is not None:
-                check_range("start", start := int(start), 0, 2**31 - 1)
+                check_range("start", int(start), 0, 2**31 - 1)
             return {
                 "word": word,
                 "sentence": sentence,
-                "start": start,
+                "start": start if start is None else int(start),
                 "pos": (pos and pos[0]) or "",
             }
         case None | float():  # A missing value, which fails alone.

@@ -8,7 +8,7 @@ from polyseme.results.clusters import Clustering, Picture, Projection
 from polyseme.results.dimension import Dimension, GlobalDimension
 from polyseme.results.models import Corpus, File, Model
 from polyseme.results.research import Study
-from polyseme.results.senses import PlantedScores, SemevalScore
+from polyseme.results.senses import PlantedScores, SemevalScore, SenseScore
 from polyseme.results.topology import Diagram, DiagramDistance, Gad, PersistenceImage, Tps
 from polyseme.results.words import VectorScore
 
@@ -49,11 +49,13 @@ class Evaluation(Result):
         scores: The scores of `evaluate_vectors`.
         planted: The scores of `evaluate_planted`.
         semeval: The scores of `evaluate_semeval`.
+        senses: The scores of `evaluate_senses`.
     """
 
     scores: tuple[VectorScore, ...]
     planted: PlantedScores | None
     semeval: tuple[SemevalScore, ...]
+    senses: tuple[SenseScore, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from polyseme.results.senses import Sense, WordSenses
 class Prediction(Result):
     """Whether a word needs disambiguating, and how many senses a dictionary would list for it.
 
-    `ambiguous`, `ambiguity` and `senses` answer the first question, and are looked up in the model's
+    `ambiguous`, `ambiguity` and `senses` answer the first question, and are looked up in the
     inventory. The fields from `probability` to `sense_count_high` answer the second. They are
     predicted from the word's vector, and are None if there is no vector or no predictor. `tps`,
     `dimension` and `frequency` are measurements, not reasons, and are None where undefined.

@@ -26,7 +26,7 @@ class Sense(Result):
         definition: What it means. It is empty for a sense that was found in word vectors.
         origin: Where it comes from: "dictionary", "corpus" or "vectors".
         wordnet: The keys of the senses in WordNet that it consists of, the commonest first.
-        wikidata: The id in Wikidata of what it stands for, such as "Q35694", or "" if none is known.
+        wikidata: The id in Wikidata of what it stands for, such as "Q35694", or else "".
         rare: Whether it is left out of the word's main senses. `disambiguate` can still choose it.
     """
 
@@ -218,3 +218,26 @@ class SemevalScore(Result):
     v_measure: float
     paired_f: float
     geometric_mean: float
+
+
+@dataclass(frozen=True)
+class SenseScore(Result):
+    """One measure of a model's senses on a set that people have labelled.
+
+    Attributes:
+        dataset: The name of the set, such as "CoarseWSD-20".
+        measure: What is measured, such as "accuracy".
+        items: How many uses, pairs, words or senses it is measured on.
+        score: The model's score. A share runs from 0 to 1.
+        baseline: The score of a trivial method.
+        baseline_name: What that method is.
+        encoder: The encoder that read the sentences.
+    """
+
+    dataset: str
+    measure: str
+    items: int
+    score: float
+    baseline: float
+    baseline_name: str
+    encoder: str

@@ -48,6 +48,7 @@ class Coroutines:
     evaluate = _as_coroutine(Client.evaluate)
     evaluate_planted = _as_coroutine(Client.evaluate_planted)
     evaluate_semeval = _as_coroutine(Client.evaluate_semeval)
+    evaluate_senses = _as_coroutine(Client.evaluate_senses)
     evaluate_vectors = _as_coroutine(Client.evaluate_vectors)
     examples = _as_coroutine(Client.examples)
     export = _as_coroutine(Client.export)

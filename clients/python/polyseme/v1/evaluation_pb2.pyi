@@ -7,14 +7,34 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Evaluation(_message.Message):
-    __slots__ = ("scores", "planted", "semeval")
+    __slots__ = ("scores", "planted", "semeval", "senses")
     SCORES_FIELD_NUMBER: _ClassVar[int]
     PLANTED_FIELD_NUMBER: _ClassVar[int]
     SEMEVAL_FIELD_NUMBER: _ClassVar[int]
+    SENSES_FIELD_NUMBER: _ClassVar[int]
     scores: _containers.RepeatedCompositeFieldContainer[VectorScore]
     planted: PlantedScores
     semeval: _containers.RepeatedCompositeFieldContainer[SemevalScore]
-    def __init__(self, scores: _Optional[_Iterable[_Union[VectorScore, _Mapping]]] = ..., planted: _Optional[_Union[PlantedScores, _Mapping]] = ..., semeval: _Optional[_Iterable[_Union[SemevalScore, _Mapping]]] = ...) -> None: ...
+    senses: _containers.RepeatedCompositeFieldContainer[SenseScore]
+    def __init__(self, scores: _Optional[_Iterable[_Union[VectorScore, _Mapping]]] = ..., planted: _Optional[_Union[PlantedScores, _Mapping]] = ..., semeval: _Optional[_Iterable[_Union[SemevalScore, _Mapping]]] = ..., senses: _Optional[_Iterable[_Union[SenseScore, _Mapping]]] = ...) -> None: ...
+
+class SenseScore(_message.Message):
+    __slots__ = ("dataset", "measure", "items", "score", "baseline", "baseline_name", "encoder")
+    DATASET_FIELD_NUMBER: _ClassVar[int]
+    MEASURE_FIELD_NUMBER: _ClassVar[int]
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_NAME_FIELD_NUMBER: _ClassVar[int]
+    ENCODER_FIELD_NUMBER: _ClassVar[int]
+    dataset: str
+    measure: str
+    items: int
+    score: float
+    baseline: float
+    baseline_name: str
+    encoder: str
+    def __init__(self, dataset: _Optional[str] = ..., measure: _Optional[str] = ..., items: _Optional[int] = ..., score: _Optional[float] = ..., baseline: _Optional[float] = ..., baseline_name: _Optional[str] = ..., encoder: _Optional[str] = ...) -> None: ...
 
 class PlantedScores(_message.Message):
     __slots__ = ("pairs", "auc", "frequency_auc", "recovered", "controls_split", "occurrences", "accuracy", "confidence", "majority_accuracy")

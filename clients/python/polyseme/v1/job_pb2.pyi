@@ -10,6 +10,7 @@ from google.protobuf import message as _message
 from collections.abc import Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 from polyseme.v1.evaluation_pb2 import Evaluation as Evaluation
+from polyseme.v1.evaluation_pb2 import SenseScore as SenseScore
 from polyseme.v1.evaluation_pb2 import PlantedScores as PlantedScores
 from polyseme.v1.evaluation_pb2 import SemevalScore as SemevalScore
 from polyseme.v1.evaluation_pb2 import VectorScore as VectorScore

@@ -217,6 +217,16 @@ class EvaluatePlantedRequest(_message.Message):
     seed: int
     def __init__(self, model: _Optional[str] = ..., pairs: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
 
+class EvaluateSensesRequest(_message.Message):
+    __slots__ = ("files", "model", "encoder")
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    ENCODER_FIELD_NUMBER: _ClassVar[int]
+    files: _containers.RepeatedScalarFieldContainer[str]
+    model: str
+    encoder: str
+    def __init__(self, files: _Optional[_Iterable[str]] = ..., model: _Optional[str] = ..., encoder: _Optional[str] = ...) -> None: ...
+
 class EvaluateSemevalRequest(_message.Message):
     __slots__ = ("files", "model", "encoder")
     FILES_FIELD_NUMBER: _ClassVar[int]

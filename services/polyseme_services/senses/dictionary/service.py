@@ -52,8 +52,8 @@ def _related_to_sense(listed: Listed) -> dict[str, list[str]]:
     """List by relation the words around one sense, and raise if WordNet does not have it."""
     if not (fine := [one for one in listed.sense.fine if one.synset]):
         raise MissingDataError(
-            f"The sense {quoted(listed.entry.id_of(listed.sense))} is not in {wordnet.NAME}, and so "
-            f"has no relations. Ask for those of the word {quoted(listed.entry.lemma)}."
+            f"The sense {quoted(listed.entry.id_of(listed.sense))} is not in {wordnet.NAME}, and "
+            f"so has no relations. Ask for those of the word {quoted(listed.entry.lemma)}."
         )
     lemmas = {one.key.partition("%")[0] for one in fine}
     return related_to_synsets([one.synset for one in fine], lemmas)

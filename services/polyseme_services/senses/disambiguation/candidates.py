@@ -1,6 +1,8 @@
 """The fine senses that a written form can have, with their priors."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from copy import copy
+from itertools import compress
 
 import numpy as np
 
@@ -53,8 +55,24 @@ class Candidates:
         self.vectors: dict[str, Floats] = {}
         self._answers: dict[int, Fields] = {}
 
+    def likeliest(self) -> Option:
+        """Return the option that is the most probable before any context is seen."""
+        return self.options[self.table[:, 0].argmax()]
+
+    def without(self, ids: Container[str]) -> "Candidates | None":
+        """Return the candidates as they would be if the inventory lacked the senses with `ids`."""
+        is_kept = [entry.id_of(sense) not in ids for entry, sense, _ in self.options]
+        if not any(is_kept):
+            return None
+        rest = copy(self)
+        rest.options, rest.table = list(compress(self.options, is_kept)), self.table[is_kept]
+        rest.table[:, 0] -= np.logaddexp.reduce(rest.table[:, 0])
+        rest.vectors = {name: vectors[is_kept] for name, vectors in self.vectors.items()}
+        rest._answers = {}
+        return rest
+
     def answer(self, place: int) -> Fields:
-        """Return the fields of a `Disambiguation` that follow from choosing the option at `place`."""
+        """Return the fields of a `Disambiguation` that follow from the option at `place`."""
         if place not in self._answers:
             entry, sense, fine = self.options[place]
             described = sense_fields(entry, sense, sense.weight)

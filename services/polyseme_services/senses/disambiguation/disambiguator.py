@@ -10,6 +10,7 @@ from polyseme.errors import MissingDataError, PolysemeError
 from polyseme.progress import check_abandoned
 from polyseme_services.encoders.choice import Encoder, choose_encoder
 from polyseme_services.encoders.loading import STATIC
+from polyseme_services.encoders.static import WINDOW
 from polyseme_services.encoders.topic import TopicEncoder
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.disambiguation.candidates import Candidates, dictionary_part
@@ -33,6 +34,8 @@ _CONTEXT_CHARACTERS = 30
 _AT_ONCE = 4_000
 """The number of uses that are scored together."""
 _CACHED_CANDIDATES = 10_000
+_SENTENCE_GAP = 4
+"""For a dictionary's senses, the next sentence adds to the topic from this many words away."""
 
 Found = tuple[Candidates, Mention]
 
@@ -83,9 +86,9 @@ class Disambiguator:
 
         A known phrase stands in place of its words, unless its senses fit too badly for that.
         """
-        spots = [
-            list(self._spotter.spots(self._reader.read(text, by_sentence=True))) for text in texts
-        ]
+        gap = _SENTENCE_GAP if self._inventory.has_dictionary else WINDOW
+        passages = (self._reader.read(text, by_sentence=True, gap=gap) for text in texts)
+        spots = [list(self._spotter.spots(passage)) for passage in passages]
         found = [
             (self._candidates(spot.word, spot.word, spot.part), spot.mention)
             for in_text in spots
@@ -166,12 +169,11 @@ class Disambiguator:
             vectors = encoder.transformer.encode_uses([mention.in_sentence for _, mention in found])
             support += scoring.transformer * _products(vectors, uses, encoder.name, counts)
         priors, is_name, opens = np.concatenate([candidates.table for candidates, _ in found]).T
-        priors = scoring.prior * priors
-        if is_name.any() or self._inventory.has_dictionary:
+        if self._inventory.has_dictionary:
             cases = np.array([mention.case for _, mention in found]).repeat(counts)
-            priors += WRONG_CASE * is_name * (cases == Case.LOWER)
-            priors += UNLIKELY_CAPITAL * (1 - is_name) * (cases == Case.NAME)
-        return Options(counts, support, priors, opens > 0)
+            support += WRONG_CASE * is_name * (cases == Case.LOWER)
+            support += UNLIKELY_CAPITAL * (1 - is_name) * (cases == Case.NAME)
+        return Options(counts, support, scoring.prior * priors, opens > 0)
 
 
 def open_disambiguator(

@@ -10,9 +10,10 @@ from polyseme.errors import InvalidArgumentError
 from polyseme_services.encoders.interface import Gloss, Span, Transformer
 from polyseme_services.encoders.loading import STATIC
 from polyseme_services.encoders.topic import TopicEncoder
-from polyseme_services.runtime.arrays import Floats
+from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.disambiguation.candidates import Candidates, Option
 from polyseme_services.senses.inventory.entries import NOT_STORED, VECTORS
+from polyseme_services.senses.inventory.packing import unpacked
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.senses.inventory.vectors import naming_rows, split_into_senses
 from polyseme_services.senses.mentions import Reader
@@ -25,7 +26,7 @@ _EXAMPLE_WEIGHT = 0.3
 class SenseVectors:
     """Gives candidates their fine senses' unit vectors, for whichever encoder reads the uses.
 
-    An inventory may store vectors for an encoder, in a file of bytes that is named after it.
+    An inventory may store vectors for an encoder, `packed`, in a file that is named after it.
     """
 
     def __init__(self, inventory: Inventory, topics: TopicEncoder, reader: Reader) -> None:
@@ -52,14 +53,14 @@ class SenseVectors:
         if stored is None:
             vectors = derive(options)
         else:
-            vectors = unit(stored[rows].astype(np.float32))
+            vectors = unpacked(stored[rows])
             if len(missing):
                 vectors[missing] = derive([options[at] for at in missing.tolist()])
         ends = np.cumsum([len(one.options) for one in lacking]).tolist()
         for one, end in zip(lacking, ends, strict=True):
             one.vectors[name] = vectors[end - len(one.options) : end].copy()
 
-    def _load(self, name: str) -> Floats | None:
+    def _load(self, name: str) -> Ints | None:
         """Map the stored vectors for the encoder `name` into memory, if there are any."""
         is_stored = name in self._inventory.manifest.get("encoders", ())
         return (

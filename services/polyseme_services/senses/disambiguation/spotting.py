@@ -43,6 +43,15 @@ class Spot(NamedTuple):
     is_shown: bool = True
 
 
+class _Known(NamedTuple):
+    """What an inventory has under a spelling, with the phrases it opens and their next words."""
+
+    is_ambiguous: bool
+    is_name: bool
+    phrases: Mapping[str, float]
+    next_words: frozenset[str]
+
+
 class DictionarySpotter:
     """Finds ambiguous words and known phrases by an inventory's lists of forms."""
 
@@ -51,53 +60,52 @@ class DictionarySpotter:
         self._about = lru_cache(_CACHED_WORDS)(self._look_up)
 
     def spots(self, passage: TokenisedText) -> Iterator[Spot]:
-        """Yield the spots of a text in order. A phrase comes before the spots of its words."""
+        """Yield the spots of a text in order. A phrase comes before the spots of its words.
+
+        A phrase gets a spot if it is ambiguous, or if it settles the sense of a word that is.
+        """
         words, number = [word.text if word.literal else "" for word in passage.words] + [""], 0
         known = list(map(self._about, words))
         while number < len(passage.words):
-            is_ambiguous, seconds, phrases = known[number]
-            stop, rest = number + 1, ""
-            if words[stop] in seconds:
-                stop, rest = _longest_phrase(passage, words, number, phrases)
-            if rest or is_ambiguous:
-                places = [at for at in range(number, stop) if known[at][0]]
+            stop, phrase = number + 1, None
+            if words[stop] in known[number].next_words:
+                phrase = self._phrase(passage, words, number)
+                stop = phrase.mention.numbers[1] if phrase else stop
+            if phrase or known[number].is_ambiguous:
+                places = [at for at in range(number, stop) if known[at].is_ambiguous]
                 inside = [spot for at in places if (spot := _word_spot(passage, words, at))]
-                if rest:
-                    phrase, whole = f"{words[number]}_{rest}", passage.mention(number, stop - 1)
-                    yield from self._phrase_spot(
-                        phrase, whole, phrases[rest], len(inside), bool(places)
-                    )
+                if phrase and (places or self._about(phrase.word).is_ambiguous):
+                    yield phrase._replace(inside=len(inside))
                 yield from inside
             number = stop
 
-    def _phrase_spot(
-        self, phrase: str, mention: Mention, fixedness: float, inside: int, settles: bool
-    ) -> Iterator[Spot]:
-        """Yield a phrase's spot if it is ambiguous, or `settles` the sense of a word that is."""
-        is_ambiguous, _, _ = self._about(phrase)
-        if is_ambiguous or settles:
-            is_idiom = phrase.partition("_")[0] in FUNCTION_WORDS
-            yield Spot(phrase, mention, "", fixedness, inside, is_ambiguous or not is_idiom)
+    def _phrase(self, passage: TokenisedText, words: Sequence[str], first: int) -> Spot | None:
+        """Return the spot of the longest known phrase that starts at word `first`, if there is one.
 
-    def _look_up(self, word: str) -> tuple[bool, frozenset[str], Mapping[str, float]]:
-        """Return whether a word is ambiguous, the words that follow it in phrases, and those."""
-        phrases = self._inventory.form(word).phrases
-        has_meaning = word in ALSO_NOUNS or word not in FUNCTION_WORDS
-        is_ambiguous = has_meaning and len(self._inventory.senses(word)) > 1
-        return is_ambiguous, frozenset(rest.partition("_")[0] for rest in phrases), phrases
+        A name counts only with its capital, if the text has any: a white house is just a house.
+        """
+        phrases, found = self._about(words[first]).phrases, None
+        for last in range(first + 1, min(first + _LONGEST_PHRASE, len(passage.words))):
+            if not passage.is_joined(last):
+                break
+            if fixedness := phrases.get(rest := "_".join(words[first + 1 : last + 1])):
+                phrase, mention = f"{words[first]}_{rest}", passage.mention(first, last)
+                about = self._about(phrase)
+                if not (about.is_name and mention.case is Case.LOWER):
+                    is_shown = about.is_ambiguous or words[first] not in FUNCTION_WORDS
+                    found = Spot(phrase, mention, fixedness=fixedness, is_shown=is_shown)
+        return found
 
-
-def _longest_phrase(
-    passage: TokenisedText, words: Sequence[str], first: int, phrases: Mapping[str, float]
-) -> tuple[int, str]:
-    """Return the end of the longest of `phrases` after word `first`, and that rest of it, or ""."""
-    found = first + 1, ""
-    for last in range(first + 1, min(first + _LONGEST_PHRASE, len(passage.words))):
-        if not passage.is_joined(last):
-            break
-        if (rest := "_".join(words[first + 1 : last + 1])) in phrases:
-            found = last + 1, rest
-    return found
+    def _look_up(self, spelling: str) -> _Known:
+        """Gather what the inventory has under a spelling."""
+        phrases, senses = self._inventory.form(spelling).phrases, self._inventory.senses(spelling)
+        has_meaning = spelling in ALSO_NOUNS or spelling not in FUNCTION_WORDS
+        return _Known(
+            has_meaning and len(senses) > 1,
+            all(one.sense.fine[0].is_name for one in senses),
+            phrases,
+            frozenset(rest.partition("_")[0] for rest in phrases),
+        )
 
 
 def _word_spot(passage: TokenisedText, words: Sequence[str], at: int) -> Spot | None:

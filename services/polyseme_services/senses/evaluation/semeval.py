@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
-from xml.etree import ElementTree
 
 import numpy as np
 from sklearn.metrics import v_measure_score
@@ -16,6 +15,7 @@ from polyseme_services.encoders.choice import Encoder
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, tracked
 from polyseme_services.senses.evaluation.agreement import paired_f
+from polyseme_services.senses.evaluation.set_files import xml_of
 from polyseme_services.senses.induction.grouping import induce
 from polyseme_services.senses.limits import MAX_GROUPED_SENTENCES
 from polyseme_services.text.tables import table_bytes
@@ -112,12 +112,7 @@ def read_key(source: Source) -> Key:
 
 def read_instances(source: Source) -> dict[str, str]:
     """Map each instance in one word's XML file to the sentence that uses the word."""
-    with source.open() as stream:
-        try:
-            root = ElementTree.parse(stream).getroot()
-        except (ElementTree.ParseError, LookupError, ValueError) as error:
-            raise BadFileError(f"{source.name} is not XML: {error}.") from None
-    sentences = {element.tag: element.findtext("TargetSentence") for element in root}
+    sentences = {element.tag: element.findtext("TargetSentence") for element in xml_of(source)}
     if not (found := {tag: text for tag, text in sentences.items() if text is not None}):
         raise BadFileError(f"{source.name} has no instance with a TargetSentence.")
     check_range(f"The number of instances in {source.name}", len(found), 1, MAX_GROUPED_SENTENCES)

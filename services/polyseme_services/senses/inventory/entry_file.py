@@ -24,11 +24,13 @@ from polyseme_services.senses.inventory.entries import (
 
 ENTRIES = "entries.sqlite"
 
+_FINE = Sense._fields.index("fine")
+_EXAMPLES = Sense._fields.index("examples")
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 PRAGMA page_size = 16384;
-CREATE TABLE entries (lemma TEXT PRIMARY KEY, ambiguity REAL, place INT, senses TEXT) WITHOUT ROWID;
+CREATE TABLE entries (lemma TEXT PRIMARY KEY, ambiguity REAL, senses TEXT) WITHOUT ROWID;
 CREATE TABLE forms (spelling TEXT PRIMARY KEY, form TEXT) WITHOUT ROWID;
 CREATE TABLE redirects (id TEXT PRIMARY KEY, target TEXT) WITHOUT ROWID;
 """
@@ -37,12 +39,12 @@ CREATE TABLE redirects (id TEXT PRIMARY KEY, target TEXT) WITHOUT ROWID;
 def write_entries(
     folder: Path, entries: Iterable[Entry], forms: Mapping[str, Form], redirects: Mapping[str, str]
 ) -> None:
-    """Write a new file of entries into `folder`. Of equally ambiguous ones, the first ranks first."""
-    rows = [(e.lemma, e.ambiguity, place, _json(e.senses)) for place, e in enumerate(entries)]
+    """Write a new file of entries into `folder`."""
+    rows = [(entry.lemma, entry.ambiguity, _json(entry.senses)) for entry in entries]
     form_rows = ((spelling, _json(forms[spelling])) for spelling in sorted(forms))
     with closing(sqlite3.connect(folder / ENTRIES)) as file:
         file.executescript(_SCHEMA)
-        file.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", sorted(rows))
+        file.executemany("INSERT INTO entries VALUES (?, ?, ?)", sorted(rows))
         file.executemany("INSERT INTO forms VALUES (?, ?)", form_rows)
         file.executemany("INSERT INTO redirects VALUES (?, ?)", sorted(redirects.items()))
         file.commit()
@@ -73,7 +75,7 @@ class EntryFile:
 
     def ambiguities(self) -> dict[str, float]:
         """Return each lemma's ambiguity, from the highest to the lowest."""
-        return dict(self._rows("lemma, ambiguity FROM entries ORDER BY ambiguity DESC, place"))
+        return dict(self._rows("lemma, ambiguity FROM entries ORDER BY ambiguity DESC, lemma"))
 
     def redirects(self) -> Mapping[str, str]:
         """Map each id of an earlier revision that has gone to the id in its place, or to ""."""
@@ -88,9 +90,9 @@ class EntryFile:
 
 def _sense(fields: list[Any]) -> Sense:
     """Build a sense from its stored array."""
-    sense = Sense(*fields)
-    fields[7] = [FineSense(Gloss(*gloss), *rest) for gloss, *rest in sense.fine]
-    fields[8:9] = [[Example(*example) for example in sense.examples]]
+    fields[_FINE] = [FineSense(Gloss(*gloss), *rest) for gloss, *rest in fields[_FINE]]
+    if len(fields) > _EXAMPLES:
+        fields[_EXAMPLES] = [Example(*example) for example in fields[_EXAMPLES]]
     return Sense(*fields)
 
 

@@ -16,7 +16,7 @@ from polyseme_services.senses.inventory.stored import CENTRE, Inventory
 
 Matches = Mapping[str, str]
 """For each id of the earlier revision, the provisional id of the new sense with that meaning, or
-"" if there is none. Of several ids that match one sense, the first stays, and the others redirect."""
+"" if there is none. Of several ids that match one sense, the first stays and the rest redirect."""
 
 
 def write_revision(

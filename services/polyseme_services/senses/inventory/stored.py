@@ -171,7 +171,7 @@ def _of_reading(entry: Entry, reading: Reading, word: str) -> list[Listed]:
     A sense is rare for the form if the reading is, or if another reading has the same meaning.
     """
     priors = [sum(fine.prior for fine in one.fine if reading.allows(fine)) for one in entry.senses]
-    is_usual = reading.share >= _LISTED_READING or (reading.lemma == word and reading.share > 0.02)
+    is_usual = reading.share >= _LISTED_READING or reading.lemma == word
     return [
         Listed(
             entry,

@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from polyseme_services.runtime.arrays import Floats, Ints, Mask, even_blocks
 from polyseme_services.runtime.work import Progress, in_threads, returning_memory, tracked
+from polyseme_services.senses.forms import family_numbers
 from polyseme_services.senses.inventory.table import SENSE_NEIGHBOURS
 from polyseme_services.senses.static.features import part_features
-from polyseme_services.senses.static.forms import family_numbers
 from polyseme_services.senses.static.pursuit import STEPS, field_map, gather, matching_pursuit
 from polyseme_services.senses.static.reference_words import frequent_rows, reference_space
 from polyseme_services.senses.static.topics import Topics, marks

@@ -16,7 +16,7 @@ _SAME_MEANING = 0.5
 def match_senses(
     earlier: Inventory, entries: list[Entry], model: Model, space: CentredVectors
 ) -> Matches:
-    """Match each earlier sense to the new one of its word whose naming words lie nearest to its own.
+    """Match each earlier sense to the new one of its word whose naming words lie nearest.
 
     Both sets of words are looked up in the new `model`, whose centred vectors are `space`.
     """

@@ -12,8 +12,8 @@ from polyseme_services.corpus.shards import END, Corpus
 from polyseme_services.encoders.static import context_windows
 from polyseme_services.runtime.arrays import Floats, Ints, blocks_of
 from polyseme_services.runtime.work import Progress, in_threads, tracked
+from polyseme_services.senses.inventory.table import SenseTable, Usage
 from polyseme_services.senses.static.contexts import TableScorer
-from polyseme_services.senses.table.table import SenseTable, Usage
 from polyseme_services.vectors.centred import NO_WORD
 
 _EXAMPLES = 2
