@@ -18,6 +18,7 @@ from benchmarks import (
     readers,
     scaling,
     senses,
+    tagging,
     thesis,
     training,
 )
@@ -31,7 +32,7 @@ from polyseme_services.vectors.files.reading import read_vectors
 from polyseme_services.vectors.model import Model, write_model
 
 PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "limits")
-PARTS += ("small", "workers", "gpu", "senses", "planted", "semeval")
+PARTS += ("small", "workers", "gpu", "senses", "tagging", "planted", "semeval")
 PARTS += ("gad", "dimension", "preset", "study", "additions", "ward", "vocabulary")
 PARTS += ("load", "beside-jobs", "overload", "isolation", "search", "million", "explorer")
 PARTS += ("readers", "manual")
@@ -149,7 +150,14 @@ class Run:
         scaling.compare_gpu(self._corpus, self._data)
 
     def senses(self) -> None:
-        senses.measure_starter(self._starter, self._scratch)
+        senses.score_public_sets(self._data)
+        senses.time_senses_from_vectors(self._starter, self._scratch)
+
+    def tagging(self) -> None:
+        text = max(self._data.glob("wikipedia/*"))
+        tagging.compare_with_bert(text)
+        tagging.measure_static(text)
+        tagging.measure_latency()
 
     def planted(self) -> None:
         texts = sorted(self._data.glob("wikipedia/*"))[: self._given.files]

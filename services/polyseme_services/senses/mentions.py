@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
+from rapidfuzz.fuzz import ratio
 
 from polyseme.errors import InvalidArgumentError, quoted
 from polyseme_services.encoders import interface
@@ -34,6 +35,10 @@ _PIECE = re.compile(r"\S+")
 _LONGEST_CACHED_PIECE = 50
 _LONGEST_PHRASE = 20
 """The most words in a phrase that is looked for."""
+_WIDEST_GAP = 3
+"""This many other words may stand among those of a phrase."""
+_LEAST_LIKENESS = 80
+"""The percentage of their letters that two spellings of a word share, at least."""
 _UNDELIMITED = regex.compile(rf"{UNSPACED}\S|\S{UNSPACED}|\p{{Hangul}}|^[^\p{{L}}\d]+$", regex.V1)
 """Marks a word that a sentence need not set apart: Chinese, Korean before a particle, a symbol."""
 _JAPANESE_ENDING = regex.compile(r"(?<=\p{Han}\p{Hira}*)\p{Hira}$")
@@ -183,8 +188,9 @@ class Reader:
         """Find the use of `word` in `sentence` that is most like it, and the first of those.
 
         The word as it is spelt comes before an inflected form, and that before a numeral or a
-        contraction that stands for it. Last of all, it may be a part of a compound. With
-        `start`, only a use at that offset counts.
+        contraction that stands for it. Last of all, it may be a part of a compound, or a phrase
+        with other words inside it. With `start`, only a use at that offset counts, and it may be
+        spelt a little differently.
 
         Raises:
             InvalidArgumentError: The word is malformed, or the sentence is empty or lacks it.
@@ -194,12 +200,15 @@ class Reader:
             raise InvalidArgumentError(f"The sentence is empty. Give one with {quoted(word)}.")
         for in_parts in (False, True):
             passage = self.read(sentence, in_parts=in_parts)
-            for same in (_is_spelt_as, _is_loosely_spelt_as, self._is_form_of, _stands_for):
+            for same in (_is_spelt_as, _is_loosely_spelt_as, self._is_form_of, self._stands_for):
                 for wanted in spellings:
                     if found := _first_match(passage, wanted, same, start):
                         return found
         if found := _within_words(passage, composed(word).strip(), start):
             return found
+        for wanted in spellings:
+            if found := self._parted(passage, wanted, start) or _spelt_like(passage, wanted, start):
+                return found
         if start is not None:
             raise InvalidArgumentError(
                 f"{quoted(word)} does not begin at `start` {start} in {quoted(sentence)}. Count "
@@ -244,6 +253,25 @@ class Reader:
         of_found, of_wanted = self.bases(found.text), self.bases(wanted.text)
         return of_wanted[0] in of_found or of_found[0] in of_wanted
 
+    def _stands_for(self, found: Word, wanted: Word) -> bool:
+        """Tell whether a numeral or a contraction's part is a word, as "isn't" has a "be"."""
+        return found.text == wanted.text or (
+            not found.literal and wanted.text in self.bases(found.text)
+        )
+
+    def _parted(
+        self, passage: TokenisedText, wanted: list[Word], start: int | None
+    ) -> Mention | None:
+        """Find the first word of a phrase whose others follow soon, as in "pull us out"."""
+        words, rest = passage.words, [word.text for word in wanted[1:]]
+        for first, word in enumerate(words if rest else ()):
+            following = (one.text for one in words[first + 1 : first + len(wanted) + _WIDEST_GAP])
+            if self._is_form_of(word, wanted[0]) and all(one in following for one in rest):
+                mention = passage.mention(first, first)
+                if start in (None, mention.span[0]):
+                    return mention
+        return None
+
     def _read_piece(self, piece: str, in_parts: bool) -> list[tuple[Word, int]]:
         """List the words in a run between spaces, each with its row or `NO_WORD`."""
         normaliser: Normaliser = self._splitter if in_parts else self._normaliser
@@ -274,11 +302,6 @@ def _is_loosely_spelt_as(found: Word, wanted: Word) -> bool:
     return found.literal and loose_spelling(found.text) == loose_spelling(wanted.text)
 
 
-def _stands_for(found: Word, wanted: Word) -> bool:
-    """Tell whether two words are the same, even if one is a numeral or in a contraction."""
-    return found.text == wanted.text
-
-
 def _first_match(
     passage: TokenisedText,
     wanted: list[Word],
@@ -293,6 +316,21 @@ def _first_match(
             if start in (None, mention.span[0]):
                 return mention
     return None
+
+
+def _spelt_like(passage: TokenisedText, wanted: list[Word], start: int | None) -> Mention | None:
+    """Find the words at `start` if they have nearly the wanted letters, as "per cent" has."""
+    if start is None:
+        return None
+    count, letters = len(passage.words), "".join(word.text for word in wanted)
+    runs = [
+        passage.mention(first, last)
+        for first in range(count)
+        if passage.mention(first, first).span[0] == start
+        for last in range(first, min(first + len(wanted) + 1, count))
+    ]
+    likeness = [ratio(run.spelling.replace("_", ""), letters) for run in runs]
+    return runs[int(np.argmax(likeness))] if max(likeness, default=0) >= _LEAST_LIKENESS else None
 
 
 def _within_words(passage: TokenisedText, word: str, start: int | None) -> Mention | None:

@@ -33,8 +33,8 @@ class SenseCalls(BatchConnection):
 
         Args:
             word: A word or phrase in any case, or the id of one sense, such as "bass#2".
-            all: Whether to list the rare senses too. False by default.
             model: The model's name. The default is "starter", which comes with Polyseme.
+            all: Whether to list the rare senses too. False by default.
 
         Returns:
             The main senses, heaviest first. A word that is too rare to judge has none, and its
@@ -180,7 +180,7 @@ class SenseCalls(BatchConnection):
             MissingDataError: The model has no senses. `fit` finds them.
 
         Examples:
-            >>> [first, _] = Client().disambiguate_text_batch(["A crane flew by.", "Book a flight."])
+            >>> first, _ = Client().disambiguate_text_batch(["A crane flew by.", "Book a flight."])
             >>> first.uses[0].word
             'crane'
         """

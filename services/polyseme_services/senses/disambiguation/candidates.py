@@ -31,8 +31,8 @@ class Candidates:
     Attributes:
         word: The word that a result names.
         options: Each fine sense, with its sense and its entry.
-        table: For each option, the logarithm of its prior, whether it is a name, and whether it is
-            the first of its sense, shape (options, 3).
+        table: For each option, the logarithm of its prior, whether it is a name, whether it is
+            the first of its sense, and whether that sense is rare, shape (options, 4).
         row: The model's row of the word, or −1.
         vectors: For each encoder that has needed them, the options' vectors, shape (options, d).
     """
@@ -47,11 +47,12 @@ class Candidates:
         senses = [sense for _, sense, _ in self.options]
         self.table = np.array(
             [
-                (prior, fine.is_name, place == 0 or sense is not senses[place - 1])
-                for place, ((_, sense, fine), prior) in enumerate(found)
+                (prior, fine.is_name, at == 0 or sense is not senses[at - 1], not sense.is_main)
+                for at, ((_, sense, fine), prior) in enumerate(found)
             ]
         )
         self.table[:, 0] = np.log(self.table[:, 0])
+        self._promote()
         self.vectors: dict[str, Floats] = {}
         self._answers: dict[int, Fields] = {}
 
@@ -66,7 +67,7 @@ class Candidates:
             return None
         rest = copy(self)
         rest.options, rest.table = list(compress(self.options, is_kept)), self.table[is_kept]
-        rest.table[:, 0] -= np.logaddexp.reduce(rest.table[:, 0])
+        rest._promote()
         rest.vectors = {name: vectors[is_kept] for name, vectors in self.vectors.items()}
         rest._answers = {}
         return rest
@@ -82,6 +83,12 @@ class Candidates:
                 "wordnet": fine.key or None,
             }
         return self._answers[place]
+
+    def _promote(self) -> None:
+        """If all the senses are rare, as a noun's verbs may be, count the likeliest as main."""
+        if self.table[:, 3].all():
+            senses = self.table[:, 2].cumsum()
+            self.table[senses == senses[self.table[:, 0].argmax()], 3] = False
 
 
 def dictionary_part(pos: str) -> str:

@@ -19,6 +19,8 @@ class Options(NamedTuple):
     """What speaks for each apart from that, in log odds."""
     opens: Mask
     """Whether each is the first of its sense. A sense's fine senses follow each other."""
+    is_rare: Mask | None = None
+    """Whether each is of a rare sense. If this is None, none is."""
 
 
 class Choices(NamedTuple):
@@ -32,6 +34,8 @@ class Choices(NamedTuple):
     """The support for that fine sense."""
     margins: Floats
     """How far the highest support is above the next, which is infinite if there is no other."""
+    is_rare: Mask
+    """Whether the sense is a rare one."""
 
 
 class Judge(Protocol):
@@ -64,13 +68,22 @@ class ByFit:
     slope: float
     even_fit: float
     """At this fit, the right sense is as likely to be missing as not."""
-    least_confidence: float
-    """A choice with a lower confidence is undecided."""
+    least_fit: float
+    """A choice that fits worse than this is undecided."""
+    least_chance: float
+    """So is one that has a lower probability among the options."""
+    rarity: float
+    """A rare sense has to fit better by this much than a main one."""
+    power: float = 1
+    """The probability among the options is raised to this, where it would be too sure."""
 
     def __call__(self, choices: Choices) -> tuple[Floats, Mask]:
-        """Return the probability that each choice is right, and whether that is enough."""
-        confidences = choices.chances / (1 + np.exp(self.slope * (self.even_fit - choices.fits)))
-        return confidences, confidences >= self.least_confidence
+        """Return the probability that each choice is right, and whether it counts as decided."""
+        fits = choices.fits - self.rarity * choices.is_rare
+        confidences = choices.chances**self.power / (
+            1 + np.exp(self.slope * (self.even_fit - fits))
+        )
+        return confidences, (fits >= self.least_fit) & (choices.chances >= self.least_chance)
 
 
 def choose(options: Options) -> Choices:
@@ -78,7 +91,7 @@ def choose(options: Options) -> Choices:
 
     The probabilities are the softmax of support plus prior.
     """
-    counts, support, priors, opens = options
+    counts, support, priors, opens, is_rare = options
     firsts, scores = counts.cumsum() - counts, support + priors
     odds = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(counts))
     senses = opens.cumsum() - 1
@@ -89,7 +102,8 @@ def choose(options: Options) -> Choices:
     others[highest] = -np.inf
     margins = support[highest] - np.maximum.reduceat(others, firsts)
     chances = of_sense[best] / np.add.reduceat(odds, firsts)
-    return Choices(best - firsts, chances, support[best], margins)
+    is_rare = np.zeros(len(best), bool) if is_rare is None else is_rare[best]
+    return Choices(best - firsts, chances, support[best], margins, is_rare)
 
 
 def _argmax(values: Floats, firsts: Ints, counts: Ints) -> Ints:

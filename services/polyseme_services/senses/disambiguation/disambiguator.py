@@ -26,6 +26,7 @@ from polyseme_services.senses.disambiguation.spotting import DictionarySpotter, 
 from polyseme_services.senses.inventory.describing import Fields
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.senses.mentions import Case, Mention, Reader, windows_of
+from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.vocabulary import SUGGESTION_BUDGET
 
 _UNDECIDED = "Where no sense fits, or the context decides nothing, the answer is a guess."
@@ -129,6 +130,7 @@ class Disambiguator:
             block, around = found[begin : begin + _AT_ONCE], windows[begin : begin + _AT_ONCE]
             choices = choose(self._options(block, around, encoder, scoring))
             confidences, decided = scoring.judge(choices)
+            decided &= (around != NO_WORD).any(axis=1) | (choices.chances == 1)
             columns = choices.places.tolist(), confidences.round(3).tolist(), decided.tolist()
             for (candidates, mention), place, confidence, is_decided in zip(
                 block, *columns, strict=True
@@ -168,12 +170,12 @@ class Disambiguator:
             self._vectors.fill(uses, encoder.name, encoder.transformer)
             vectors = encoder.transformer.encode_uses([mention.in_sentence for _, mention in found])
             support += scoring.transformer * _products(vectors, uses, encoder.name, counts)
-        priors, is_name, opens = np.concatenate([candidates.table for candidates, _ in found]).T
+        priors, is_name, opens, is_rare = np.concatenate([one.table for one, _ in found]).T
         if self._inventory.has_dictionary:
             cases = np.array([mention.case for _, mention in found]).repeat(counts)
             support += WRONG_CASE * is_name * (cases == Case.LOWER)
             support += UNLIKELY_CAPITAL * (1 - is_name) * (cases == Case.NAME)
-        return Options(counts, support, scoring.prior * priors, opens > 0)
+        return Options(counts, support, scoring.prior * priors, opens > 0, is_rare > 0)
 
 
 def open_disambiguator(

@@ -27,11 +27,21 @@ OF_VECTORS = Scoring(topic=0.62, transformer=10, prior=0.3, judge=ByMargin(decis
 """For senses found in word vectors. It was fitted on planted homonyms, without a transformer."""
 
 _OF_DICTIONARY = {
-    DEFAULT: Scoring(0.2, 18, 0.5, ByFit(1, 6, 0.5)),
-    STATIC: Scoring(0.6, 0, 0.7, ByFit(1, -1, 0.5)),
+    DEFAULT: Scoring(
+        topic=0.25,
+        transformer=18,
+        prior=0.35,
+        judge=ByFit(0.41, even_fit=3.4, least_fit=12.4, least_chance=0.3, rarity=2.2, power=1.24),
+    ),
+    STATIC: Scoring(
+        topic=0.42,
+        transformer=0,
+        prior=0.5,
+        judge=ByFit(0.4, even_fit=-9, least_fit=-0.3, least_chance=0.35, rarity=1),
+    ),
 }
 """For senses with definitions. They were chosen on SemEval-2007, TWSI and MCL-WiC's dev files."""
-_OF_OTHER_TRANSFORMER = _OF_DICTIONARY[STATIC]._replace(transformer=10, judge=ByMargin(0.3))
+_OF_OTHER_TRANSFORMER = _OF_DICTIONARY[STATIC]._replace(transformer=10, judge=OF_VECTORS.judge)
 
 WRONG_CASE = -4.0
 """The log odds against a name that is written in lower case, in a text that has capitals."""

@@ -13,6 +13,8 @@ from polyseme_services.senses.disambiguation.disambiguator import Use
 from polyseme_services.senses.evaluation import set_files
 from polyseme_services.senses.evaluation.subject import Score, Subject
 
+_TWSI_COLUMNS = ("target", "gold_sense_ids", "context")
+
 Pair = tuple[int, int, bool]
 """The places of two uses, and whether people found that they mean the same."""
 
@@ -39,11 +41,10 @@ def score_twsi(sources: Sequence[Source], subject: Subject) -> Iterator[Score]:
     for source in sources:
         uses: list[Use] = []
         labelled: dict[str, list[tuple[int, str]]] = defaultdict(list)
-        with set_files.reading(TWSI, source):
-            for line in set_files.lines_of(source)[1:]:
-                _, word, _, span, label, *_, sentence = line.rstrip().split("\t")
-                labelled[word].append((len(uses), label))
-                uses.append(Use(word, sentence, int(span.partition(",")[0])))
+        # Its offsets are passed over, since they miscount quotation marks and accents.
+        for word, label, text in set_files.records_of(source, *_TWSI_COLUMNS):
+            labelled[word].append((len(uses), label))
+            uses.append(Use(word, text.replace('\\"', '"')))
         pairs = [
             (first, second, one == other)
             for of_word in labelled.values()

@@ -18,8 +18,9 @@ from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
 
-_SENSE_DISTANCE = {STATIC: 0.72, DEFAULT: 0.6}
-"""For each encoder, groups that are nearer than this cosine distance count as one sense."""
+_SENSE_DISTANCE = {STATIC: 0.72, DEFAULT: 0.35}
+"""For each encoder, groups that are nearer than this cosine distance count as one sense. They
+were chosen on SemCor, and the default's also on TWSI."""
 _SENSE_DISTANCE_OF_OTHERS = 0.51
 _STATIC_WEIGHT = 0.7
 """The default encoder joins its transformer's unit vector to the static one of this length."""
