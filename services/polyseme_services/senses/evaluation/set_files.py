@@ -13,6 +13,8 @@ from polyseme.tables.reader import TableKind, read_table
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.text.tables import table_bytes
 
+_FORMAT_ERRORS = (LookupError, ValueError, OverflowError, TypeError, AttributeError, RecursionError)
+
 
 def lines_of(source: Source) -> list[str]:
     """Return the lines of a text file that are not blank."""
@@ -64,7 +66,7 @@ def reading(title: str, *sources: Source) -> Iterator[None]:
         yield
     except BadFileError:
         raise
-    except (LookupError, ValueError, TypeError, AttributeError, RecursionError) as error:
+    except _FORMAT_ERRORS as error:
         names = " or ".join(source.name for source in sources)
         why = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise BadFileError(f"{names} is not in the format of {title}: {why}.") from None

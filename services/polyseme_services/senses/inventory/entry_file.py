@@ -69,7 +69,7 @@ class EntryFile:
     def form(self, spelling: str) -> Form:
         """Return what is listed under a written form, which may be nothing."""
         for (text,) in self._rows("form FROM forms WHERE spelling = ?", spelling):
-            readings, *rest = json.loads(text)
+            readings, *rest = json.loads(text) or [()]
             return Form([Reading(*reading) for reading in readings], *rest)
         return Form()
 

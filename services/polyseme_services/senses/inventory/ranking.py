@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from polyseme.progress import check_abandoned
 from polyseme.results.words import Example
-from polyseme_services.senses.inventory.describing import full_fields
+from polyseme_services.senses.inventory.describing import ambiguity, full_fields
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.text.language import general_frequencies
 from polyseme_services.text.spelling import folded
@@ -27,7 +27,17 @@ def ranked_words(inventory: Inventory, contains: str, only_terms: bool) -> list[
 
 def _ranking(inventory: Inventory) -> list[str]:
     """Return the lemmas that the model has a vector for, the most ambiguous first."""
-    return list(filter(inventory.model.vocabulary.rows.__contains__, inventory.ambiguities))
+    return list(inventory.model.derived(_ambiguities, inventory))
+
+
+def _ambiguities(inventory: Inventory) -> dict[str, float]:
+    """Return the ambiguity that is shown for each lemma that has a vector, from the highest."""
+    rows = inventory.model.vocabulary.rows
+    scores = {word: score for word, score in inventory.ambiguities.items() if word in rows}
+    if inventory.has_dictionary:  # A lemma such as "works" is shown with the senses of "work" too.
+        forms = (word for word in scores if inventory.form(word).readings)
+        scores |= {word: ambiguity(inventory.senses(word)) for word in forms}
+    return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
 
 
 def _ambiguous_terms(inventory: Inventory) -> list[str]:
@@ -46,8 +56,8 @@ def _ambiguous_terms(inventory: Inventory) -> list[str]:
         return any(part not in spelt and shares.get(part, 0) < _COMMON_SHARE for part in parts)
 
     bare, rows = model.vocabulary.unmarked.words, model.vocabulary.rows
-    ambiguous = (word for word in _ranking(inventory) if inventory.ambiguities[word] > 0.5)
-    return [word for word in ambiguous if is_term(bare[rows[word]])]
+    scores = model.derived(_ambiguities, inventory)
+    return [word for word, score in scores.items() if score > 0.5 and is_term(bare[rows[word]])]
 
 
 def ranking_table(inventory: Inventory, words: list[str]) -> Iterator[list[object]]:
