@@ -5,7 +5,10 @@ import socket
 import sys
 
 import pytest
+from huggingface_hub import constants
 
+from polyseme_services.encoders import loading
+from polyseme_services.runtime.cache import Cache
 from tests.conftest import uses_gateway
 from tests.processes import is_loopback
 
@@ -49,3 +52,14 @@ def _without_network(monkeypatch):
 
     monkeypatch.setattr(socket.socket, "connect", checked_connect)
     monkeypatch.setattr(socket, "getaddrinfo", checked_look_up)
+
+
+@pytest.fixture(autouse=True)
+def _without_weights(home, monkeypatch):
+    """Be an offline machine that lacks the default encoder's weights, so that `static` answers."""
+    monkeypatch.delenv("POLYSEME_WEIGHTS", raising=False)
+    for name, value in {"HF_HUB_CACHE": str(home / "no-weights"), "HF_HUB_OFFLINE": True}.items():
+        monkeypatch.setenv(name, str(value))
+        monkeypatch.setattr(constants, name, value)
+    # A process tries one download, and a test of another tier may still need that one.
+    monkeypatch.setattr(loading, "_once", Cache(capacity=2))

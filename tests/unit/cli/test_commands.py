@@ -28,8 +28,8 @@ def run(url, monkeypatch, capsys):
             "word probability sense_count sense_count_low sense_count_high dictionary_senses "
             "ambiguous ambiguity senses",
         ),
-        ("senses bank bass", 2, "word senses"),
-        ("disambiguate bank bank,river banks,loans", 2, "word sense confidence"),
+        ("senses bank bass", 2, "word senses revision"),
+        ("disambiguate bank bank,river banks,loans", 2, "word sense confidence wordnet encoder"),
         ("disambiguate --text bass,guitar", 1, "word sense confidence start end"),
         ("ambiguous --top 7", 7, "word ambiguity senses"),
         ("induce bank bank,river banks,loans", 2, "text group"),
@@ -105,7 +105,9 @@ def test_the_table_has_a_row_for_each_word_and_errors_go_to_stderr(capsys):
     assert '"\\x1b[2Jzzz" is not in model' in err
 
 
-@pytest.mark.parametrize("command", ["", "bank", "bank --text bank", "--text bank --sentences -"])
+@pytest.mark.parametrize(
+    "command", ["", "bank", "bank --text bank", "--text bank --sentences -", "--text a --pos NOUN"]
+)
 def test_disambiguate_says_what_it_needs(capsys, command):
     assert main(["disambiguate", *command.split()]) == 2
     assert "Give a " in capsys.readouterr().err
@@ -114,7 +116,8 @@ def test_disambiguate_says_what_it_needs(capsys, command):
 def test_senses_are_printed_with_their_examples(capsys):
     assert main(["senses", "solution"]) == 0
     table, *examples = capsys.readouterr().out.split("\n\n")
-    assert len(table.splitlines()) == 1 + len(examples) == 3
+    assert len(table.splitlines()) == 1 + len(examples) > 2
+    assert table.splitlines()[0].split()[-2:] == ["label", "definition"]
     assert all("Wikipedia: " in block for block in examples)
 
 

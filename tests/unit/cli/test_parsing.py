@@ -1,7 +1,7 @@
 """How command lines are read. No test here runs a command.
 
-public_arguments.tsv lists every argument and option that scripts may rely on, as the argparse
-parser of commit 2c91991 defined them. `values` is argparse's `nargs`.
+public_arguments.tsv lists every argument and option that scripts may rely on. It starts from what
+the argparse parser of commit 2c91991 defined, and `values` is argparse's `nargs`.
 """
 
 import csv

@@ -33,7 +33,7 @@ def test_an_unknown_word_gets_near_spellings(client):
 
 def test_a_token_that_normalisation_changes_says_so(client):
     with pytest.raises(UnknownWordError, match="numbers and contractions written out"):
-        client.predict_polysemy("25")
+        client.predict_polysemy("2517")
 
 
 def test_an_unknown_model_lists_the_known_ones(client):

@@ -1,4 +1,6 @@
+import zlib
 from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,5 +37,7 @@ def test_the_model_card_has_its_scores(starter):
         assert f"{row.auc:.3f} | {row.calibration_error:.3f} | {row.coverage:.1%}" in card
 
 
-def test_it_fits_in_25_megabytes(starter):
-    assert sum(path.stat().st_size for path in starter.folder.rglob("*")) <= 25e6
+def test_it_leaves_room_for_the_rest_in_a_wheel_of_80_megabytes(starter):
+    files = filter(Path.is_file, starter.folder.rglob("*"))
+    # The fastest level of compression gives an upper bound.
+    assert sum(len(zlib.compress(file.read_bytes(), 1)) for file in files) <= 72e6

@@ -8,7 +8,11 @@ def test_results_are_tables_with_a_row_for_each_thing():
     table = found.to_pandas()
     assert (list(table.word), table.sense_count[0]) == (["bank", "soluton"], found[0].sense_count)
     assert list(table.error.isna()) == [True, False]
-    assert list(client.senses("python").to_pandas().sense) == ["python#1", "python#2", "python#3"]
+    bass = client.senses("bass")
+    rows = bass.to_pandas()[["sense", "label", "definition"]].to_numpy().tolist()
+    assert rows == [[one.id, one.label, one.definition] for one in bass.senses]
+    texts = client.disambiguate_text_batch(["A bank and a bass.", "Of it.", "A crane."])
+    assert list(texts.to_pandas().word) == ["bank", "bass", "crane"]
     assert list(client.neighbours_batch(["a", "b"], 2)[:2].to_pandas().word) == ["a", "a", "b", "b"]
 
 

@@ -106,6 +106,7 @@ def test_a_bad_item_of_a_batch_fails_alone(bad):
         (lambda items: client.disambiguate_batch(("bass", one) for one in items), sentences),
         (lambda items: client.disambiguate_batch((one, "A bass.") for one in items), ["bass"] * 2),
         (lambda items: client.induce("bass", items), sentences),
+        (client.disambiguate_text_batch, sentences),
         (client.embed_batch, sentences),
         (client.predict_polysemy_batch, ["bank", "bass"]),
     ):

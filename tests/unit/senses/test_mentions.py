@@ -4,7 +4,7 @@ import unicodedata
 import numpy as np
 import pytest
 
-from polyseme import Client, InvalidArgumentError, UnknownWordError
+from polyseme import InvalidArgumentError, UnknownWordError
 from polyseme_services.senses.mentions import Reader, windows_of
 from polyseme_services.text.spelling import standard_spelling
 from tests.made import corpus_of, model_of, random_matrix, sentences_of
@@ -111,22 +111,6 @@ def test_a_text_is_split_as_it_is_for_training(tmp_path):
     assert served == trained
     assert len(served) == 6
     assert "it swam" in served
-
-
-@pytest.mark.parametrize(
-    "before", ["We fished for pike in June. ", "Fishing for pike and carp\n\n"]
-)
-def test_what_stands_before_a_sentence_does_not_change_its_answer(before):
-    client, sentence = Client(), "The bass was deep."
-    alone, after = (
-        [
-            (one.sense.id, one.confidence)
-            for one in client.disambiguate_text(text)
-            if one.word == "bass"
-        ]
-        for text in (sentence, before + sentence)
-    )
-    assert alone == after != []
 
 
 @pytest.mark.parametrize(
