@@ -1,6 +1,7 @@
 """Converting Python values to request messages, and response messages to results."""
 
 from dataclasses import fields
+from functools import cache
 from typing import Any, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -72,27 +73,41 @@ def to_result(message: Any) -> Any:
     descriptor = message.DESCRIPTOR
     if descriptor.name == "Error":
         return error_from(message.reason, message.message)
-    present = {field.name: value for field, value in message.ListFields()}
-    if "error" in present and descriptor.name != "Job":
-        subject = getattr(message, descriptor.fields[0].name)
-        return Failure(subject, to_result(message.error), present.get("index"))
-    kind = RESULT_CLASSES[descriptor.name]
-    return kind(
-        *(
-            _field_value(descriptor.fields_by_name[f.name], present.get(f.name))
-            for f in fields(kind)
-        )
-    )
+    kind, unset, conversions = _plan(descriptor)
+    values = unset.copy()
+    for field, value in message.ListFields():
+        if field in conversions:
+            place, convert = conversions[field]
+            values[place] = convert(value) if convert else value
+        elif field.name == "error":
+            subject = getattr(message, descriptor.fields[0].name)
+            present = {one.name: found for one, found in message.ListFields()}
+            return Failure(subject, to_result(value), present.get("index"))
+    return kind(*values)
 
 
-def _field_value(field: Any, value: Any) -> Any:
-    """Convert one field of a message for its result. `value` is None if the field is not set.
+@cache
+def _plan(descriptor: Any) -> tuple[Any, list[Any], dict[Any, tuple[int, Any]]]:
+    """Return a message's result class, that class's values if nothing is set, and its fields.
 
-    A repeated field becomes a tuple. One that is not set becomes None if it is optional or a
-    message, and otherwise its zero.
+    Each field comes with its place in the class, and any function that converts its value. A
+    repeated field becomes a tuple. One that is not set becomes None if it is optional or a message,
+    and otherwise its zero.
     """
-    if field.is_repeated:
-        return tuple(map(to_result, value or ()) if field.message_type else value or ())
-    if value is None:
-        return None if field.has_presence else field.default_value
-    return to_result(value) if field.message_type else value
+    kind = RESULT_CLASSES[descriptor.name]
+    unset: list[Any] = []
+    conversions: dict[Any, tuple[int, Any]] = {}
+    for place, name in enumerate(one.name for one in fields(kind)):
+        field = descriptor.fields_by_name[name]
+        if field.is_repeated:
+            unset.append(())
+            conversions[field] = place, _to_results if field.message_type else tuple
+        else:
+            unset.append(None if field.has_presence else field.default_value)
+            conversions[field] = place, to_result if field.message_type else None
+    return kind, unset, conversions
+
+
+def _to_results(messages: Any) -> tuple[Any, ...]:
+    """Convert each message of a repeated field."""
+    return tuple(map(to_result, messages))

@@ -27,6 +27,9 @@ _LONGEST_SENTENCE = 126
 _STRIDE = 64
 _PIECES_IN_A_PASS = {CPU: 384, CUDA: 16_384}
 """On a CPU, larger batches only leave the cache, and give the threads less to share."""
+_LIKE_LENGTH = 0.93
+_FEWEST_IN_A_PASS = 0.4
+"""A batch that is this full takes no sentence that is shorter than its first by `_LIKE_LENGTH`."""
 
 
 class _Sentence(NamedTuple):
@@ -110,10 +113,10 @@ class TunedNetwork:
         """
         batches: list[list[_Sentence]] = []
         for sentence in sorted(sentences, key=lambda one: -len(one.pieces)):
-            if (
-                not batches
-                or len(batches[-1]) * len(batches[-1][0].pieces) >= self._pieces_in_a_pass
-            ):
+            width = len(batches[-1][0].pieces) if batches else 0
+            filled = width and width * len(batches[-1]) / self._pieces_in_a_pass
+            is_unlike = len(sentence.pieces) < _LIKE_LENGTH * width
+            if not batches or filled >= (_FEWEST_IN_A_PASS if is_unlike else 1):
                 batches.append([])
             batches[-1].append(sentence)
         vectors = np.zeros((count, DIMENSIONS), np.float32)

@@ -11,6 +11,7 @@ from polyseme_services.runtime.arrays import Floats
 from polyseme_services.senses.inventory.describing import Fields, sense_fields
 from polyseme_services.senses.inventory.entries import Entry, FineSense, Reading, Sense
 from polyseme_services.senses.inventory.stored import Inventory
+from polyseme_services.senses.mentions import Mention
 
 PARTS_OF_SPEECH = (
     *("NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV", "ADP", "CCONJ", "SCONJ", "DET", "PRON"),
@@ -89,6 +90,10 @@ class Candidates:
         if self.table[:, 3].all():
             senses = self.table[:, 2].cumsum()
             self.table[senses == senses[self.table[:, 0].argmax()], 3] = False
+
+
+Found = tuple[Candidates, Mention]
+"""A use that has been found in its text, with the senses that it can have."""
 
 
 def dictionary_part(pos: str) -> str:

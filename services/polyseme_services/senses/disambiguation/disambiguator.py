@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,8 @@ from polyseme_services.encoders.loading import STATIC
 from polyseme_services.encoders.static import WINDOW
 from polyseme_services.encoders.topic import TopicEncoder
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.senses.disambiguation.candidates import Candidates, dictionary_part
+from polyseme_services.senses.disambiguation.blocks import encoded_blocks
+from polyseme_services.senses.disambiguation.candidates import Candidates, Found, dictionary_part
 from polyseme_services.senses.disambiguation.choosing import Options, choose
 from polyseme_services.senses.disambiguation.scoring import (
     UNLIKELY_CAPITAL,
@@ -25,20 +27,16 @@ from polyseme_services.senses.disambiguation.sense_vectors import SenseVectors
 from polyseme_services.senses.disambiguation.spotting import DictionarySpotter, VectorSpotter
 from polyseme_services.senses.inventory.describing import Fields
 from polyseme_services.senses.inventory.stored import Inventory
-from polyseme_services.senses.mentions import Case, Mention, Reader, windows_of
+from polyseme_services.senses.mentions import Case, Reader, windows_of
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.vocabulary import SUGGESTION_BUDGET
 
 _UNDECIDED = "Where no sense fits, or the context decides nothing, the answer is a guess."
 _CONTEXT_CHARACTERS = 30
 """The number of characters on each side of a word that its result shows."""
-_AT_ONCE = 4_000
-"""The number of uses that are scored together."""
 _CACHED_CANDIDATES = 10_000
 _SENTENCE_GAP = 4
 """For a dictionary's senses, the next sentence adds to the topic from this many words away."""
-
-Found = tuple[Candidates, Mention]
 
 
 class Use(NamedTuple):
@@ -82,29 +80,26 @@ class Disambiguator:
         answers = self.answers(found, encoder)
         return [error or next(answers) for error in errors]
 
-    def of_texts(self, texts: Iterable[str], encoder: Encoder) -> list[list[Fields]]:
+    def of_texts(self, texts: Sequence[str], encoder: Encoder) -> list[list[Fields]]:
         """Return, for each text, the fields of a `Disambiguation` for each ambiguous word in order.
 
         A known phrase stands in place of its words, unless its senses fit too badly for that.
         """
         gap = _SENTENCE_GAP if self._inventory.has_dictionary else WINDOW
-        passages = (self._reader.read(text, by_sentence=True, gap=gap) for text in texts)
-        spots = [list(self._spotter.spots(passage)) for passage in passages]
-        found = [
-            (self._candidates(spot.word, spot.word, spot.part), spot.mention)
-            for in_text in spots
-            for spot in in_text
-        ]
-        answers, results = self.answers(found, encoder), []
-        for in_text in spots:
-            results.append(marks := list[Fields]())
-            hidden = 0
-            for spot, answer in zip(in_text, answers, strict=False):
-                if hidden:
-                    hidden -= 1
-                elif not spot.fixedness or answer["confidence"] > 1 - spot.fixedness:
-                    hidden = spot.inside
-                    marks += [answer] * spot.is_shown
+        spots, again = tee(
+            (number, spot)
+            for number, text in enumerate(texts)
+            for spot in self._spotter.spots(self._reader.read(text, by_sentence=True, gap=gap))
+        )
+        found = ((self._candidates(one.word, one.word, one.part), one.mention) for _, one in again)
+        results: list[list[Fields]] = [[] for _ in texts]
+        hidden = 0
+        for answer, (number, spot) in zip(self.answers(found, encoder), spots, strict=True):
+            if hidden:
+                hidden -= 1
+            elif not spot.fixedness or answer["confidence"] > 1 - spot.fixedness:
+                hidden = spot.inside
+                results[number] += [answer] * spot.is_shown
         return results
 
     def locate(self, use: Use, suggest: bool = False) -> Found:
@@ -119,16 +114,13 @@ class Disambiguator:
         written = mention.spelling if self._inventory.has_dictionary else word
         return self._candidates(word, written, part), mention
 
-    def answers(self, found: Sequence[Found], encoder: Encoder) -> Iterator[Fields]:
+    def answers(self, found: Iterable[Found], encoder: Encoder) -> Iterator[Fields]:
         """Yield the fields of a `Disambiguation` for each mention and its candidates."""
-        if not found:
-            return
         scoring = scoring_for(self._inventory.has_dictionary, encoder.name)
-        windows = windows_of([mention for _, mention in found])
-        for begin in range(0, len(found), _AT_ONCE):
+        for block, vectors in encoded_blocks(found, encoder.transformer):
             check_abandoned()
-            block, around = found[begin : begin + _AT_ONCE], windows[begin : begin + _AT_ONCE]
-            choices = choose(self._options(block, around, encoder, scoring))
+            around = windows_of([mention for _, mention in block])
+            choices = choose(self._options(block, around, vectors, encoder, scoring))
             confidences, decided = scoring.judge(choices)
             decided &= (around != NO_WORD).any(axis=1) | (choices.chances == 1)
             columns = choices.places.tolist(), confidences.round(3).tolist(), decided.tolist()
@@ -156,7 +148,12 @@ class Disambiguator:
         return Candidates(self._inventory, word, own or shared or readings, part)
 
     def _options(
-        self, found: Sequence[Found], windows: Ints, encoder: Encoder, scoring: Scoring
+        self,
+        found: Sequence[Found],
+        windows: Ints,
+        vectors: Floats,
+        encoder: Encoder,
+        scoring: Scoring,
     ) -> Options:
         """Weigh each use's candidates against the words in its window, and against its sentence."""
         uses: dict[Candidates, list[int]] = {}
@@ -168,7 +165,6 @@ class Disambiguator:
         support = scoring.topic / self._topics.spread * _products(topics, uses, STATIC, counts)
         if encoder.transformer:
             self._vectors.fill(uses, encoder.name, encoder.transformer)
-            vectors = encoder.transformer.encode_uses([mention.in_sentence for _, mention in found])
             support += scoring.transformer * _products(vectors, uses, encoder.name, counts)
         priors, is_name, opens, is_rare = np.concatenate([one.table for one, _ in found]).T
         if self._inventory.has_dictionary:

@@ -39,7 +39,9 @@ class SenseVectors:
 
     def fill(self, wanted: Iterable[Candidates], name: str, transformer: Transformer) -> None:
         """Give those of the `wanted` that lack them their vectors for the encoder `name`."""
-        self._fill(wanted, name, lambda options: self._from_text(options, transformer))
+        # Senses too rare to have their vectors stored have hardly any examples either.
+        derive = self._from_text if self._stored(name) is None else _from_glosses
+        self._fill(wanted, name, lambda options: derive(options, transformer))
 
     def _fill(
         self, wanted: Iterable[Candidates], name: str, derive: Callable[[list[Option]], Floats]
@@ -83,11 +85,7 @@ class SenseVectors:
 
     def _from_text(self, options: Sequence[Option], transformer: Transformer) -> Floats:
         """Derive a transformer's vectors from the fine senses' glosses and the senses' examples."""
-        glosses = [
-            fine.gloss if fine.gloss.definition else Gloss(fine.gloss.words, ", ".join(sense.words))
-            for _, sense, fine in options
-        ]
-        vectors, owners, spans = transformer.encode_glosses(glosses), [], []
+        vectors, owners, spans = _from_glosses(options, transformer), [], []
         for at, (entry, sense, _) in enumerate(options):
             for example in sense.examples:
                 with suppress(InvalidArgumentError):  # A dictionary's example may use a synonym.
@@ -98,3 +96,12 @@ class SenseVectors:
         if spans:
             np.add.at(vectors, owners, _EXAMPLE_WEIGHT * transformer.encode_uses(spans))
         return unit(vectors)
+
+
+def _from_glosses(options: Sequence[Option], transformer: Transformer) -> Floats:
+    """Encode the fine senses' glosses. Naming words stand in for a missing definition."""
+    glosses = [
+        fine.gloss if fine.gloss.definition else Gloss(fine.gloss.words, ", ".join(sense.words))
+        for _, sense, fine in options
+    ]
+    return transformer.encode_glosses(glosses)

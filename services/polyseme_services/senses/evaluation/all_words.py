@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from polyseme.settings import ALL_WORDS
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.senses.disambiguation.disambiguator import Found, Use
+from polyseme_services.senses.disambiguation.candidates import Found
+from polyseme_services.senses.disambiguation.disambiguator import Use
 from polyseme_services.senses.evaluation import set_files
 from polyseme_services.senses.evaluation.subject import Answer, Score, Subject, calibration_error
 

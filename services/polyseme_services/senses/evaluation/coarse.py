@@ -12,7 +12,8 @@ from polyseme.errors import BadFileError
 from polyseme.settings import COARSE_WSD
 from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import tracked
-from polyseme_services.senses.disambiguation.disambiguator import Found, Use
+from polyseme_services.senses.disambiguation.candidates import Found
+from polyseme_services.senses.disambiguation.disambiguator import Use
 from polyseme_services.senses.evaluation import set_files
 from polyseme_services.senses.evaluation.subject import Score, Subject
 

@@ -9,7 +9,8 @@ import numpy as np
 from polyseme.errors import PolysemeError
 from polyseme_services.encoders.choice import Encoder
 from polyseme_services.runtime.work import Progress
-from polyseme_services.senses.disambiguation.disambiguator import Disambiguator, Found, Use
+from polyseme_services.senses.disambiguation.candidates import Found
+from polyseme_services.senses.disambiguation.disambiguator import Disambiguator, Use
 from polyseme_services.senses.inventory.stored import Inventory
 
 _CALIBRATION_BINS = 10
