@@ -1,14 +1,16 @@
 """A test here that takes `client` or `url` runs once on each transport."""
 
 import threading
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from types import SimpleNamespace
 
 import pytest
 import uvicorn
 
 from benchmarks.gateway_process import free_ports
+from polyseme import MissingDataError
 from polyseme.api import METHODS
+from polyseme_services.encoders.tuned.weights import download_pretrained
 from polyseme_services.gateway.access import Access
 from polyseme_services.gateway.grpc_front import GrpcPort, serving_grpc
 from polyseme_services.gateway.http_front import http_app
@@ -34,6 +36,13 @@ def pytest_generate_tests(metafunc):
         mark = metafunc.definition.get_closest_marker("rpc")
         http = HTTP_WITHOUT_RAY if mark and JOB_RPCS & set(mark.args) else "http"
         metafunc.parametrize("url", ["in-process", "grpc", http], indirect=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _with_the_same_encoder():
+    """Fetch the weights first, since a gateway does not, and must answer as this process does."""
+    with suppress(MissingDataError):  # Offline, both use `static`.
+        download_pretrained()
 
 
 @pytest.fixture

@@ -83,12 +83,13 @@ LOOKUPS = {
     "PredictPolysemy": lookup("predict_polysemy", "bass"),
     "BatchPredictPolysemy": lookup("predict_polysemy_batch", ["bass", "nintendo"]),
     "EvaluatePredictor": lookup("evaluate"),
-    "FindSenses": lookup("senses", "bass"),
+    "FindSenses": lookup("senses", "bass", all=True),
     "ListAmbiguous": lookup("ambiguous", 7, only_terms=True),
     "ProfileWord": lookup("profile", "bass"),
     "MapVocabulary": lookup("atlas", 50),
     "Disambiguate": lookup("disambiguate", "bass", FISH),
     "DisambiguateText": lookup("disambiguate_text", f"{FISH} {BAND}"),
+    "BatchDisambiguateText": lookup("disambiguate_text_batch", [FISH, "Of it.", BAND]),
     "InduceSenses": lookup("induce", "bass", [FISH, BAND]),
     "FindRelations": lookup("relations", "cold"),
     "FindNeighbours": lookup("neighbours_batch", ["bank", "bass"], 3, exact=True),
@@ -208,6 +209,17 @@ def test_vectors_are_scored(client, tmp_path):
 def test_planted_homonyms_are_scored(client, jargon):
     scores = client.evaluate_planted(model=jargon[0], pairs=10)
     assert (scores.pairs, scores.auc > 0.5) == (10, True)
+
+
+@rpc("EvaluateSenses")
+def test_senses_are_scored(client, tmp_path):
+    for split, uses in {"train": [FISH, BAND], "test": [FISH, BAND, BAND, BAND]}.items():
+        lines = (f"{use.split().index('bass')}\t{use}\n" for use in uses)
+        (tmp_path / f"{split}.data.txt").write_text("".join(lines))
+        (tmp_path / f"{split}.gold.txt").write_text("".join(f"{use == BAND:d}\n" for use in uses))
+    row = client.evaluate_senses(tmp_path, encoder="static")[0]
+    assert (row.dataset, row.measure, row.encoder) == ("CoarseWSD-20", "accuracy", "static")
+    assert (row.items, row.score, row.baseline) == (4, 1, 1 / 4)
 
 
 @rpc("EvaluateSemeval")

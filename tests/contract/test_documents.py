@@ -4,7 +4,7 @@ import pytest
 
 from polyseme import BadFileError
 from polyseme.client.base import documents
-from polyseme_services.senses import service
+from polyseme_services.senses.disambiguation import service
 from tests.files import zipped
 
 FISH, BAND = "He caught a bass in the lake.", "She plays bass in a jazz band."

@@ -174,6 +174,20 @@ def test_a_bad_sentence_fails_alone(client):
     assert isinstance(nameless.error, InvalidArgumentError)
 
 
+def test_a_start_of_zero_is_not_taken_for_none_and_a_missing_key_stays_none(client):
+    uses = [("bank", "Banks bank it.", start, "VERB") for start in (0, None)]
+    first, likest, name = client.disambiguate_batch([*uses, ("nintendo", "Nintendo sells games.")])
+    assert (first.start, likest.start) == (0, 6)
+    assert (first.wordnet[:6], name.wordnet) == ("bank%2", None)
+
+
+def test_a_bad_text_fails_alone_and_long_ones_are_split_over_requests(client):
+    texts = ["", "x" * 500_001, *[FISH + " " * 400_000] * 3]
+    empty, long, *good = client.disambiguate_text_batch(texts, encoder="static")
+    assert ("is empty" in str(empty.error), "length" in str(long.error)) == (True, True)
+    assert [(len(one.text), one.uses[0].encoder) for one in good] == [(1_000, "static")] * 3
+
+
 def test_a_large_batch_keeps_its_sentences_apart(client):
     uses = [("bass", FISH), ("bass", "bass"), ("bass", BAND)]
     assert client.disambiguate_batch(uses * 400) == [client.disambiguate(*u) for u in uses] * 400

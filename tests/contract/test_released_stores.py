@@ -74,6 +74,32 @@ def test_the_answers_are_those_that_the_release_gave(store, question):
     check_answer(store, question)
 
 
+def test_a_text_gets_the_confidences_that_the_release_gave(store):
+    """The archives hold no confidence, so these are the answers of commit 2c91991."""
+    first, second = ([topic_word(topic, number) for number in range(5)] for topic in (0, 1))
+    text = (
+        f"{first[1].title()} crane.\n{second[1].title()} Cranes {first[2]} {second[2]}.\nCrane.\n"
+        f"{topic_word(5, 1).title()} crane {first[3]} {first[4]}."
+    )
+    found = Client().disambiguate_text(text, model="trained")
+    assert [(one.sense.id, one.start, one.confidence, one.decided) for one in found] == [
+        ("crane#1", 10, 0.634, True),
+        ("crane#2", 27, 0.552, False),
+        ("crane#1", 55, 0.509, False),
+        ("crane#1", 72, 0.7, True),
+    ]
+
+
+def test_a_model_that_is_imported_again_follows_the_revision_of_the_release(store, tmp_path):
+    client, word = Client(), topic_word(3, 0)
+    before = client.senses(word, model="trained")
+    client.import_vectors(
+        client.export(tmp_path / "v.bin", model="trained"), "trained", replace=True
+    )
+    after = client.senses(word, model="trained")
+    assert (before.revision, after.revision, after.senses[0].id) == (1, 2, before.senses[0].id)
+
+
 @needs_scann
 @pytest.mark.parametrize("question", [one for one in QUESTIONS if one.startswith("indexed")])
 def test_the_scann_index_gives_the_same_answers_without_exact_search(store, question, monkeypatch):
