@@ -57,23 +57,53 @@ def test_a_word_is_found_by_keyboard_and_shown_whole(page):
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("python")
     for text in (
+        f"Ambiguous: {len(expected.senses)} senses.",
         f"About {expected.sense_count:.1f} the dictionary lists {expected.dictionary_senses}",
         f"The 80% interval is {expected.interval()}.",
         f"The probability of several is {expected.probability:.2f}",
         f"Topological polysemy: {expected.tps:.1f}",
     ):
         expect(page.locator("main")).to_contain_text(text)
-    expect(page.locator(".sense .names")).to_have_text(
-        [", ".join(s.words) for s in expected.senses]
-    )
-    expect(page.locator(".sense blockquote b").first).to_have_text("Python")
+    senses = Client().senses("python").senses
+    cards = page.locator(".sense:visible")
+    expect(cards.get_by_role("heading")).to_have_text([sense.label for sense in senses])
+    expect(cards.locator(".definition")).to_have_text([sense.definition for sense in senses])
+    first = senses[0]
+    for text in (f"{first.share:.0%} of the uses", first.examples[0].text, first.id):
+        expect(cards.first).to_contain_text(text)
+    expect(cards.locator("blockquote b").first).to_have_text(re.compile("^python", re.IGNORECASE))
     expect(page.get_by_role("img", name="49 bars").locator("rect")).to_have_count(49)
 
-    page.locator(".neighbourhood a.sense-1", has_text=re.compile("perl$")).click()
+    [language] = [n for n, one in enumerate(senses, 1) if "programming" in one.definition]
+    page.locator(f".neighbourhood a.sense-{language}", has_text=re.compile("perl$")).click()
     expect(page.locator("h1")).to_have_text("perl")
     page.go_back()
     page.reload()
     expect(page.locator("h1")).to_have_text("python")
+
+
+def test_a_phrase_without_a_vector_has_main_and_rare_senses_but_no_prediction(page):
+    senses = Client().senses("take off", all=True).senses
+    main = [sense.definition for sense in senses if not sense.rare]
+    visit(page, "word", word="take off")
+    expect(page.locator(".definition:visible")).to_have_text(main)
+    expect(page.locator(".sense").first).to_contain_text("from the dictionary")
+    expect(page.locator(".predicted")).to_contain_text("no vector")
+    expect(page.get_by_role("heading", name="Neighbourhood")).to_have_count(0)
+    page.get_by_text(f"{len(senses) - len(main)} rare senses").click()
+    expect(page.locator(".definition:visible")).to_have_text([one.definition for one in senses])
+
+    visit(page, "word", word="take off", sense=senses[-1].id)
+    expect(page.locator(".sense[aria-current]")).to_contain_text(senses[-1].definition)
+    expect(page.locator(".sense[aria-current]")).to_be_in_viewport()
+
+
+def test_a_form_of_several_lemmas_lists_the_senses_of_each(page):
+    visit(page, "word", word="leaves")
+    for lemma in ("leaf", "leave"):
+        group = page.locator(f".senses > h3:has(a:text-is('{lemma}')) + .cards")
+        expect(group).to_be_visible()
+        assert set(re.findall(r"(\w+)#\d", group.inner_text())) == {lemma}
 
 
 def test_errors_say_what_to_do(page):
@@ -95,19 +125,50 @@ def test_errors_say_what_to_do(page):
 
 
 def test_a_text_with_markup_is_marked_and_stays_text(page):
-    text = f"🎸 {MARKUP} <b>He</b> caught a bass in the lake.\nShe plays bass in a jazz band."
+    text = f"🎸 {MARKUP} <b>A</b> crane lifted the steel beams.\nCranes nest in the marsh."
     uses = Client().disambiguate_text(text)
     visit(page, "text")
     page.get_by_label("Text").fill(text)
     page.keyboard.press("Control+Enter")
     expect(page.locator(".use")).to_have_text([text[use.start : use.end] for use in uses])
-    names = [
-        mark.get_attribute("data-sense") for mark in page.locator(".use", has_text="bass").all()
+    assert [mark.get_attribute("data-sense") for mark in page.locator(".use").all()] == [
+        use.sense.label.replace("_", " ") + "?" * (not use.decided) for use in uses
     ]
-    assert names == ["walleye", "guitar"]
     page.reload()
     assert page.locator(".passage").text_content() == text
     assert page.locator("main img, main b").count() == 0
+
+
+def test_a_mark_gives_its_definition_on_hover_and_on_focus_and_leads_to_its_sense(page, gateway):
+    visit(page, "text")
+    page.get_by_role("link", name="Try a sample").click()
+    sample = page.get_by_label("Text").input_value()
+    first, *_, last = Client(gateway.grpc).disambiguate_text(sample)
+    marks = page.locator(".use")
+    marks.first.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text(first.sense.definition)
+    marks.last.focus()
+    expect(marks.last).to_have_accessible_description(re.compile(last.sense.id))
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("tooltip")).to_be_hidden()
+    page.keyboard.press("Enter")
+    expect(page.locator(".sense[aria-current] .definition")).to_have_text(last.sense.definition)
+
+
+def test_senses_from_vectors_are_named_by_words_and_a_guess_is_shown_as_one(page, jargon):
+    model, topics = jargon
+    sense = Client().senses("crane", model=model).senses[1]
+    visit(page, "text", model=model, text="Crane.")
+    page.locator(".use.undecided").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("Undecided")
+    expect(page.locator("tbody")).to_contain_text("1 undecided")
+    visit(page, "text", model=model, text=" ".join([*topics[1][:4], "crane"]))
+    mark = page.locator(".use:not(.undecided)", has_text="crane")
+    expect(mark).to_have_attribute("data-sense", sense.words[0])
+    mark.click()
+    for text in (", ".join(sense.words), "of the vector", "found in the vectors"):
+        expect(page.locator(".sense[aria-current]")).to_contain_text(text)
+    expect(page.locator(".definition, details")).to_have_count(0)
 
 
 def test_a_text_is_in_an_address_only_when_the_reader_shares_it(page, browser):

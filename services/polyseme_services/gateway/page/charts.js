@@ -28,8 +28,8 @@ function scale(values, from, to) {
 
 const LINE = 17;
 
-/** Draw the neighbours as words on a map, each moved just enough to overlap no other. */
-export const neighbourhoodMap = (neighbours) =>
+/** Draw the neighbours on a map, each moved to overlap no other. `labels` are the senses'. */
+export const neighbourhoodMap = (neighbours, labels) =>
   fitted((width) => {
     const height = width < 500 ? 520 : 440;
     const across = scale(
@@ -54,10 +54,11 @@ export const neighbourhoodMap = (neighbours) =>
       const [u, v] = spiral(across(x), down(y)).find(isFree) ?? [];
       if (u === undefined) return null;
       taken.push({ u, v, half });
+      const nearest = labels.length > 1 ? `, nearest to “${labels[sense - 1]}”` : "";
       return svg(
         "a",
         { href: address("word", { word }), class: tint(sense) },
-        svg("title", {}, `Similarity ${similarity.toFixed(2)}${sense ? `, sense ${sense}` : ""}`),
+        svg("title", {}, `Similarity ${similarity.toFixed(2)}${nearest}`),
         svg("text", { x: u, y: v, "text-anchor": "middle" }, spoken(word)),
       );
     });

@@ -30,8 +30,10 @@ export const count = (number) => Number(number).toLocaleString("en");
 /** Return a word as it is shown: a phrase is stored with underscores for its spaces. */
 export const spoken = (word) => word.replace(/(?<=.)_(?=.)/g, " ");
 
-/** Return the CSS class that colours the sense with this number, counted from 1. */
-export const tint = (number) => `sense-${number}`;
+const COLOURS = 8;
+
+/** Return the CSS class of the colour with this number, counted from 1. Colour 0 is the text's. */
+export const tint = (number) => `sense-${number && 1 + ((number - 1) % COLOURS)}`;
 
 /** Have the browser download `text` as a CSV file of that name. */
 export function save(text, name) {

@@ -65,7 +65,8 @@ async function listModels() {
 
 chooser.addEventListener("change", () => {
   const { view, given } = here();
-  go(view, view === "map" ? { model: chooser.value } : { ...given, model: chooser.value });
+  // A place on the map, and a sense's id, mean nothing in another model.
+  go(view, { ...(view !== "map" && given), sense: "", model: chooser.value });
 });
 addEventListener("hashchange", show);
 show();

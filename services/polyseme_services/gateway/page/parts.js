@@ -2,7 +2,7 @@
 
 import { address, go } from "./address.js";
 import { get } from "./api.js";
-import { el, fill, spoken, tint } from "./dom.js";
+import { el, fill, spoken } from "./dom.js";
 
 /** Return an element that shows `waiting`, and then what `make` resolves to, or its error. */
 export function pending(make, waiting = "Loading…") {
@@ -140,11 +140,18 @@ export function wordField(label, name, given) {
   return labelled;
 }
 
-/** Return a quoted sentence with its source. The word, with any short ending, is in bold. */
-export function example({ text, file, line, page }, word) {
-  const pattern = word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll("_", "[\\s_-]");
+/** Return a quoted sentence with its source. The words, with any short ending, are in bold. */
+export function example({ text, file, line, page }, ...words) {
+  const pattern = words
+    .map((word) =>
+      word
+        .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+        .replaceAll("_", "[\\s_-]")
+        .replace(/e$/, "(?:e|(?=ing))"),
+    )
+    .join("|");
   const pieces = text.split(
-    new RegExp(`(?<![\\p{L}\\p{N}])(${pattern}\\p{L}{0,3})(?!\\p{L})`, "iu"),
+    new RegExp(`(?<![\\p{L}\\p{N}])((?:${pattern})\\p{L}{0,4})(?!\\p{L})`, "iu"),
   );
   return el(
     "blockquote",
@@ -154,8 +161,6 @@ export function example({ text, file, line, page }, word) {
     el("cite", {}, file, page ? `, page ${page}` : line > 0 && `, line ${line}`),
   );
 }
-
-export const badge = (number) => el("span", { class: `badge ${tint(number)}` }, number);
 
 export const meter = (value, label) => [
   el("meter", { value, "aria-label": label }),

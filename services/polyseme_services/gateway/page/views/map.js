@@ -21,8 +21,8 @@ const CLUSTERS = [
 ];
 const AMBIGUITY = [
   ["#a9b2c0", "One sense, or not judged", (value) => value <= 0.5],
-  ["#f2a93b", "Perhaps several", (value) => value < 0.8],
-  ["#d6336c", "Clearly several", () => true],
+  ["#f2a93b", "Ambiguous", (value) => value < 0.8],
+  ["#d6336c", "Highly ambiguous", () => true],
 ];
 
 export const mapView = (given) =>

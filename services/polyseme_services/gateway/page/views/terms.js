@@ -1,18 +1,8 @@
 import { note } from "../address.js";
 import { get } from "../api.js";
-import { count, el, fill, save, spoken } from "../dom.js";
-import {
-  badge,
-  empty,
-  example,
-  field,
-  meter,
-  pending,
-  problem,
-  row,
-  table,
-  wordLink,
-} from "../parts.js";
+import { count, el, fill, save, tint } from "../dom.js";
+import { empty, example, field, meter, pending, problem, row, table, wordLink } from "../parts.js";
+import { lemmaOf, senseLine } from "../senses.js";
 
 const PAGE = 50;
 
@@ -110,14 +100,12 @@ async function ranking(asked) {
 }
 
 function termRow({ word, ambiguity, senses }) {
-  const sense = ({ words, examples }, i) =>
+  const item = (sense, place) =>
     el(
       "li",
-      {},
-      badge(i + 1),
-      " ",
-      words.map(spoken).join(", "),
-      examples[0] && example(examples[0], word),
+      { class: tint(place + 1) },
+      senseLine(sense),
+      sense.examples[0] && example(sense.examples[0], word, lemmaOf(sense)),
     );
-  return row(wordLink(word), meter(ambiguity, "Ambiguity"), el("ol", {}, senses.map(sense)));
+  return row(wordLink(word), meter(ambiguity, "Ambiguity"), el("ol", {}, senses.map(item)));
 }

@@ -1,7 +1,8 @@
-import { get } from "../api.js";
+import { get, post } from "../api.js";
 import { barcode, histogram, neighbourhoodMap } from "../charts.js";
-import { el, percent, spoken, tint } from "../dom.js";
-import { badge, empty, example, pending, question, wordField, wordLinks } from "../parts.js";
+import { el, percent, spoken } from "../dom.js";
+import { empty, pending, question, wordField, wordLink, wordLinks } from "../parts.js";
+import { labelOf, lemmaOf, senseCard } from "../senses.js";
 
 export const wordView = (given) => [
   question("word", wordField("Word", "word", given), el("button", {}, "Look up")),
@@ -23,36 +24,29 @@ async function welcome({ model }) {
   ];
 }
 
-async function profile({ word, model }) {
+async function profile({ word, model, sense: chosen }) {
   const found = await get("profile", { word, model }).catch((error) => {
     if (error.reason !== "UNKNOWN_WORD") throw error;
     return { unknown: error.message };
   });
   if (found.unknown) return unknown(found.unknown);
   const { prediction, neighbours } = found;
-  const several = prediction.senses.length > 1;
+  const rare = await rareSenses(prediction, model);
   return [
     el("h1", { dir: "auto" }, spoken(prediction.word)),
-    el("div", { class: "pair" }, verdict(prediction), dictionary(prediction)),
-    prediction.note !== "" && el("p", { class: "quiet" }, prediction.note),
-    prediction.senses.length > 0 && [
-      el("h2", {}, several ? "Senses" : "Its sense"),
-      el(
-        "div",
-        { class: "cards" },
-        prediction.senses.map((sense, i) => senseCard(prediction.word, sense, i + 1)),
-      ),
-    ],
-    el("h2", {}, "Neighbourhood"),
-    el(
-      "p",
-      { class: "quiet" },
-      "Words that lie close together are used alike.",
-      several && " Each has the colour of the sense that it is nearest to.",
-    ),
-    el("div", { class: "card" }, neighbourhoodMap(neighbours)),
+    el("h2", {}, "Senses, looked up"),
+    lookedUp(prediction, rare, chosen),
+    el("h2", {}, "Number of senses, predicted"),
+    predicted(prediction),
+    neighbours.length > 0 && neighbourhood(neighbours, prediction.senses),
     found.tps && [el("h2", {}, "Shape"), shape(found)],
   ];
+}
+
+async function rareSenses({ word, senses }, model) {
+  if (!senses.length) return [];
+  const { results } = await post("senses", { words: [word], model, all: true });
+  return results[0].senses.filter((sense) => sense.rare);
 }
 
 function unknown(message) {
@@ -64,64 +58,87 @@ function unknown(message) {
   );
 }
 
-const figure = (heading, value, ...explanation) =>
-  el(
-    "section",
-    { class: "card" },
-    el("h3", {}, heading),
-    el("p", { class: "figure" }, value),
-    el("p", {}, explanation),
-  );
-
-function verdict({ senses, ambiguous, ambiguity }) {
-  const heading = "Does it need disambiguating?";
-  if (!senses.length) return figure(heading, "Not judged", "The note below says why.");
-  const answer = ambiguous ? `Yes: ${senses.length} senses` : "No: one sense";
-  return figure(
-    heading,
-    answer,
-    `Its ambiguity is ${ambiguity.toFixed(2)} of 1, from the vectors alone.`,
-  );
-}
-
-function dictionary({
-  probability,
-  sense_count,
-  sense_count_low,
-  sense_count_high,
-  dictionary_senses,
-}) {
-  const heading = "How many finer senses would a dictionary list?";
-  if (probability === undefined)
-    return figure(heading, "Not predicted", "This model has no predictor.");
-  const [low, high] = [Math.ceil(sense_count_low), Math.floor(sense_count_high)];
-  return figure(
-    heading,
-    [
-      `About ${sense_count.toFixed(1)}`,
-      el(
-        "small",
-        {},
-        dictionary_senses
-          ? ` the dictionary lists ${dictionary_senses}`
-          : " the dictionary lacks it",
-      ),
-    ],
-    `The 80% interval is ${low === high ? low : `${low} to ${high}`}. `,
-    `The probability of several is ${probability.toFixed(2)}.`,
-  );
-}
-
-function senseCard(word, { weight, share, words, examples }, number) {
-  const amounts = `${percent(weight)} of the vector${share === undefined ? "" : `, ${percent(share)} of the uses`}`;
+/** Show a word's main senses, and its `rare` ones on request. The id `chosen` is highlighted. */
+function lookedUp({ word, senses, ambiguous, ambiguity, note }, rare, chosen) {
+  if (!senses.length) return el("p", {}, el("b", {}, "Not judged. "), note);
+  const isInflected = [...senses, ...rare].some((sense) => lemmaOf(sense) !== word);
+  function card(sense) {
+    const shown = senseCard(sense, word, 1 + senses.indexOf(sense));
+    if (sense.id !== chosen) return shown;
+    shown.ariaCurrent = "true";
+    requestAnimationFrame(() => shown.scrollIntoView({ block: "nearest" }));
+    return shown;
+  }
+  const byLemma = (listed) =>
+    [...Map.groupBy(listed, lemmaOf)].map(([lemma, own]) => [
+      isInflected &&
+        el("h3", {}, lemma === word ? "As a word of its own" : ["As a form of ", wordLink(lemma)]),
+      el("div", { class: "cards" }, own.map(card)),
+    ]);
   return el(
-    "article",
-    { class: `card sense ${tint(number)}` },
-    el("h3", {}, badge(number), " ", amounts),
-    el("p", { class: "names" }, wordLinks(words)),
-    examples.map((one) => example(one, word)),
+    "section",
+    { class: "senses" },
+    el(
+      "p",
+      {},
+      el("b", {}, ambiguous ? `Ambiguous: ${senses.length} senses.` : "Not ambiguous: one sense."),
+      ` Its ambiguity is ${ambiguity.toFixed(2)} of 1.`,
+      isInflected && " Each share is among the uses of the word in the heading above it.",
+    ),
+    byLemma(senses),
+    rare.length > 0 &&
+      el(
+        "details",
+        { open: rare.some((sense) => sense.id === chosen) },
+        el("summary", {}, `${rare.length} rare ${rare.length > 1 ? "senses" : "sense"}`),
+        byLemma(rare),
+      ),
   );
 }
+
+function predicted(prediction) {
+  const { probability, sense_count, dictionary_senses, senses, note } = prediction;
+  const [low, high] = [
+    Math.ceil(prediction.sense_count_low),
+    Math.floor(prediction.sense_count_high),
+  ];
+  const listed = dictionary_senses ? `lists ${dictionary_senses}` : "lacks it";
+  return el(
+    "section",
+    { class: "card predicted" },
+    probability === undefined
+      ? el("p", { class: "figure" }, "Not predicted")
+      : [
+          el("h3", {}, "How many finer senses would a dictionary list?"),
+          el(
+            "p",
+            { class: "figure" },
+            `About ${sense_count.toFixed(1)}`,
+            el("small", {}, ` the dictionary ${listed}`),
+          ),
+          el(
+            "p",
+            {},
+            "This is predicted from the word's vector alone, without the senses above. ",
+            `The 80% interval is ${low === high ? low : `${low} to ${high}`}. `,
+            `The probability of several is ${probability.toFixed(2)}.`,
+          ),
+        ],
+    // For a word without senses, the note is shown in their place.
+    senses.length > 0 && note !== "" && el("p", { class: "quiet" }, note),
+  );
+}
+
+const neighbourhood = (neighbours, senses) => [
+  el("h2", {}, "Neighbourhood"),
+  el(
+    "p",
+    { class: "quiet" },
+    "Words that lie close together are used alike.",
+    senses.length > 1 && " Each has the colour of the sense that it is nearest to.",
+  ),
+  el("div", { class: "card" }, neighbourhoodMap(neighbours, senses.map(labelOf))),
+];
 
 function shape({ deaths, tps, dimension }) {
   const panel = (heading, chart, sentence) =>
