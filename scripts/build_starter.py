@@ -68,6 +68,7 @@ def main() -> None:
         if SENSES in wanted:  # Results that were kept for other vectors are of no use.
             work = Work(given.work if given.only else Path(scratch, "work"))
             write_inventory(draft / SENSES, model, given.data, work)
+            shutil.rmtree(STARTER / SENSES)
         shutil.copytree(draft, STARTER, dirs_exist_ok=True)
     print("Rebuilt. Bring MODEL_CARD.md and docs/benchmarks.md up to date.")
 

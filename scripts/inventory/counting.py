@@ -8,7 +8,7 @@ from scipy.special import expit, softmax
 
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.senses.disambiguation.scoring import UNLIKELY_CAPITAL, WRONG_CASE
-from polyseme_services.senses.mentions import Case
+from polyseme_services.senses.tokenised import Case
 from polyseme_services.vectors.centred import unit
 from scripts.inventory.embedding import SampleVectors, Uses, Vectors
 from scripts.inventory.lexicon import Lexicon

@@ -120,7 +120,7 @@ class Embedder:
             for block in blocks_of(directions, 1_000)
         )
         for lemma, near in zip(lemmas, np.vstack(list(nearest)).tolist(), strict=True):
-            stems = {part[:_STEM]: "" for part in lemma.split("_")}
+            stems = {part.removesuffix("s")[:_STEM]: "" for part in lemma.split("_")}
             for word in map(words.__getitem__, near):
                 stems.setdefault(word.removesuffix("s")[:_STEM], word)
             found.append(list(filter(None, stems.values()))[:NAMING_WORDS])

@@ -79,6 +79,8 @@ def _repeated(
         and form.endswith(("s", "ed", "ing"))
     ):
         return [group.number for group in own]
+    if form.endswith("ing"):  # A meeting is a thing of its own, however like "meet" it is.
+        own = [group for group in own if not (group.is_main and group.fine[0].part == "NOUN")]
     allowed = set(meanings.of_form(form))
     theirs = [
         group

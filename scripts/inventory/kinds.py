@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from polyseme_services.encoders.interface import Gloss
 from polyseme_services.runtime.arrays import Floats, Mask
 from polyseme_services.senses.dictionary.function_words import FUNCTION_WORDS
-from polyseme_services.senses.mentions import Case
+from polyseme_services.senses.tokenised import Case
 from polyseme_services.vectors.centred import unit
 from scripts.inventory.embedding import SampleVectors, Uses
 from scripts.inventory.lexicon import Lexicon

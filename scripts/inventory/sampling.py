@@ -11,7 +11,7 @@ from polyseme_services.encoders.interface import Span
 from polyseme_services.encoders.static import context_windows
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.dictionary.function_words import FUNCTION_WORDS
-from polyseme_services.senses.mentions import Case
+from polyseme_services.senses.tokenised import Case
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.model import Model
 from scripts.inventory.articles import Article

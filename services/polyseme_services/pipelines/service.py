@@ -1,6 +1,7 @@
 """Handlers of PipelinesService. A pipeline publishes a whole model or report at once."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from polyseme import settings
@@ -15,7 +16,7 @@ from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.research.requests import feature_cache_opener
 from polyseme_services.runtime.work import Progress, return_free_memory
-from polyseme_services.senses.inventory.stored import inventory_if_any
+from polyseme_services.senses.inventory.succession import hand_on_ids
 from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.matrices.word_files import read_word_file
@@ -121,6 +122,9 @@ class PipelinesService(Service):
             table = read_label_table(labels) if labels else None  # A bad one should fail early.
             write_vectors(draft, progress)
             destination.check_usable(draft, why_model_is_unusable)
+            is_taken = request.name in self.models.names()
+            open_old = partial(open_model, self.models, request.name)
+            earlier = hand_on_ids(open_old, draft, not request.vectors_only) if is_taken else None
             if not request.vectors_only:
                 from polyseme_services.polysemy.artefacts import (
                     why_predictor_is_unusable,
@@ -129,12 +133,8 @@ class PipelinesService(Service):
                 )
 
                 return_free_memory()
-                is_taken = request.name in self.models.names()
                 needed = bool(table) and is_taken
                 model, wanted = Model(draft, request.name), (PREDICTOR, SENSES)
-                earlier = (
-                    inventory_if_any(open_model(self.models, request.name)) if is_taken else None
-                )
                 if why_not := write_artefacts(
                     draft, model, wanted, table, needed, progress, earlier
                 ):

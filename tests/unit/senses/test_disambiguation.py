@@ -104,17 +104,17 @@ def test_the_command_passes_on_the_part_of_speech_and_the_encoder(small, transfo
 def test_start_picks_the_use_and_a_bad_start_or_part_fails_alone(client, small):
     sentence = "😀 trout bass perch" + " the" * 40 + " guitar bass drum"
     starts = sentence.index("bass"), sentence.rindex("bass")
-    uses = [(), (None, None), (np.int64(starts[1]), "NOUN"), (starts[1] + 1,), (None, "noon")]
+    uses = [(), (np.nan, np.nan), (np.int64(starts[1]), "NOUN"), (-1,), (None, "noon")]
     *found, astray, misspelt = client.disambiguate_batch(
         [("bass", sentence, *rest) for rest in uses], model=small
     )
     expected = [(starts[0], "bass#1"), (starts[0], "bass#1"), (starts[1], "bass#2")]
     assert [(one.start, one.sense.id) for one in found] == expected
-    assert f"does not begin at `start` {starts[1] + 1}" in str(astray.error)
+    assert "does not begin at `start` -1" in str(astray.error)
     assert "NOUN" in str(misspelt.error)
 
 
-@pytest.mark.parametrize("rest", [("NOUN",), (-1,), (2**40,), (0, "NOUN", "more")])
+@pytest.mark.parametrize("rest", [("NOUN",), (2**40,), (0, "NOUN", "more")])
 def test_a_use_of_another_shape_is_refused(client, rest):
     with pytest.raises(InvalidArgumentError, match=r"`uses`|`start`"):
         client.disambiguate_batch([("bass", "bass", *rest)])

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from polyseme import InvalidArgumentError, UnknownWordError
-from polyseme_services.senses.mentions import Reader, windows_of
+from polyseme_services.senses.mentions import Reader
+from polyseme_services.senses.tokenised import windows_of
 from polyseme_services.text.spelling import standard_spelling
 from tests.made import corpus_of, model_of, random_matrix, sentences_of
 

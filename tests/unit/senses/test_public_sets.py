@@ -69,26 +69,30 @@ def test_all_words_are_scored_by_set_by_key_and_by_coarse_sense(score):
     # the right coarse sense. Without its lemma, 5 is taken for "leaf".
     rows = score(
         all_words(
-            "semeval2007",
+            "a",
             "trout bass bass NOUN bass%other bass%fish",
             "guitar bass bass NOUN bass%music",
         )
         | all_words("b", "loan banks bank NOUN bank%building", "the zorb zorb NOUN zorb%fish")
         | all_words("c", "twig leaves leave VERB leave%travel")
+        | all_words("semeval2007", "trout bass bass NOUN bass%fish")
+        | all_words("ALL", "trout bass bass NOUN bass%music")
     )
-    items, error, if_always_sure = rows.pop("All-words: calibration error").expected
-    assert (items, if_always_sure) == (5, pytest.approx(2 / 5))
+    held_out = "All-words, without semeval2007"
+    items, error, _ = rows.pop(f"{held_out}: calibration error").expected
+    assert items == 5
     assert error == pytest.approx(1 / 5, abs=0.1)  # One answer is both confident and wrong.
     assert rows == {
-        "All-words, semeval2007: F1": (2, 1, 1 / 2),
+        "All-words, semeval2007: F1": (1, 1, 1),
+        "All-words, a: F1": (2, 1, 1 / 2),
         "All-words, b: F1": (2, 0, 0),
         "All-words, c: F1": (1, 1, 1),
-        "All-words, without semeval2007: F1": (3, 2 * 1 / (3 + 2), 2 * 1 / (3 + 2)),
-        "All-words: F1": (5, 2 * 3 / (5 + 4), 2 * 2 / (5 + 4)),
-        "All-words: F1 without lemma and part of speech": (5, 2 * 2 / (5 + 4), 2 * 1 / (5 + 4)),
-        "All-words: accuracy of the coarse sense": (5, 3 / 5, 2 / 5),
-        "All-words: undecided, true sense present": (4, 0, 0),
-        "All-words: undecided, true sense removed": (4, 3 / 4, 0),
+        "All-words: F1": (6, 2 * 4 / (6 + 5), 2 * 3 / (6 + 5)),
+        f"{held_out}: F1": (5, 2 * 3 / (5 + 4), 2 * 2 / (5 + 4)),
+        f"{held_out}: F1 without lemma and part of speech": (5, 2 * 2 / (5 + 4), 2 * 1 / (5 + 4)),
+        f"{held_out}: accuracy of the coarse sense": (5, 3 / 5, 2 / 5),
+        f"{held_out}: undecided, true sense present": (4, 0, 0),
+        f"{held_out}: undecided, true sense removed": (4, 3 / 4, 0),
     }
 
 
@@ -125,7 +129,7 @@ def test_twsi_is_scored_on_the_pairs_within_each_word(score):
     labelled = [(FISH, 1), (FISH, 1), (FISH, 1), (MUSIC, 2), (MONEY, 1), (RIVER, 1)]
     lines = [f"0\t{text[-4:]}\t{label}\t{text}\r\n" for text, label in labelled]
     rows = score({"Dataset-TWSI-2.csv": "".join([TWSI_HEADINGS, *lines])})
-    assert rows == {"TWSI: accuracy": (6 + 1, 6 / 7, 4 / 7)}
+    assert rows == {"TWSI, dev: accuracy": (6 + 1, 6 / 7, 4 / 7)}
 
 
 def test_edom_counts_the_balanced_homonyms_beside_how_sparing_the_senses_are(score):
@@ -140,7 +144,7 @@ def test_edom_counts_the_balanced_homonyms_beside_how_sparing_the_senses_are(sco
 def test_chainnet_ranks_the_homonyms_by_ambiguity_and_an_unknown_word_last(score):
     # Ambiguity falls from "bass" over "house" to "bank", and "house" is the most frequent.
     rows = score(chainnet(Bass=2, bank=3, house=1, qzxqzx=1))
-    assert rows == {"ChainNet: AUC of ambiguity": (4, 3 / 4, 2 / 4)}
+    assert rows == {"ChainNet, dev: AUC of ambiguity": (4, 3 / 4, 2 / 4)}
 
 
 def test_semeval_is_scored_as_a_share_beside_its_own_groups_shuffled(

@@ -96,10 +96,13 @@ def test_a_model_that_is_built_again_under_its_name_keeps_the_ids_of_its_meaning
     matrix, topics = blobs(count=30, each=40, dimensions=48)
     words = invented_words(len(matrix))
 
-    def build(*weights):
+    def build(*weights, vectors_only=False):
         """Make "crane" of the first topics, and return the topic of each sense by its id."""
         crane = np.eye(48, dtype=np.float32)[: len(weights)].T @ np.float32(weights)
-        client.import_vectors((["crane", *words], np.vstack([crane, matrix])), name, replace=True)
+        vectors = ["crane", *words], np.vstack([crane, matrix])
+        client.import_vectors(vectors, name, replace=True, vectors_only=vectors_only)
+        if vectors_only:
+            client.fit(model=name)
         found = client.senses("crane", model=name)
         return found.revision, [(one.id, topics[words.index(one.words[0])]) for one in found.senses]
 
@@ -110,3 +113,4 @@ def test_a_model_that_is_built_again_under_its_name_keeps_the_ids_of_its_meaning
     assert client.disambiguate("crane", sentence, model=name).sense.id == "crane#3"
     with pytest.raises(UnknownWordError, match="no longer has"):
         client.senses("crane#2", model=name)
+    assert build(0.8, 0.6, vectors_only=True) == (1, [("crane#4", 0), ("crane#5", 1)])

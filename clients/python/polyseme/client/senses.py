@@ -405,15 +405,13 @@ def _use_fields(use: Any) -> dict[str, Any]:
     match use.tolist() if hasattr(use, "tolist") else use:  # A row of an array is a use too.
         case [word, sentence]:
             return {"word": word, "sentence": sentence}
-        case [word, sentence, Integral() | None as start, *pos] if len(pos) < 2:
-            if start is not None:
-                check_range("start", int(start), 0, 2**31 - 1)
-            return {
-                "word": word,
-                "sentence": sentence,
-                "start": start if start is None else int(start),
-                "pos": (pos and pos[0]) or "",
-            }
+        case [word, sentence, Integral() | float() | None as start, *pos] if len(pos) < 2:
+            # pandas has NaN for a missing value, and then floats for the column's other numbers.
+            offset, part = (None if one != one else one for one in (start, *(pos or [None])))
+            if offset is not None:
+                check_range("start", offset, -(2**31), 2**31 - 1)
+            offset = offset if offset is None else int(offset)
+            return {"word": word, "sentence": sentence, "start": offset, "pos": part or ""}
         case None | float():  # A missing value, which fails alone.
             return {"word": use}
     raise InvalidArgumentError(

@@ -11,7 +11,7 @@ from polyseme_services.runtime.arrays import Floats
 from polyseme_services.senses.inventory.describing import Fields, sense_fields
 from polyseme_services.senses.inventory.entries import Entry, FineSense, Reading, Sense
 from polyseme_services.senses.inventory.stored import Inventory
-from polyseme_services.senses.mentions import Mention
+from polyseme_services.senses.tokenised import Mention
 
 PARTS_OF_SPEECH = (
     *("NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV", "ADP", "CCONJ", "SCONJ", "DET", "PRON"),

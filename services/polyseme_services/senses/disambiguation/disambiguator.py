@@ -27,7 +27,8 @@ from polyseme_services.senses.disambiguation.sense_vectors import SenseVectors
 from polyseme_services.senses.disambiguation.spotting import DictionarySpotter, VectorSpotter
 from polyseme_services.senses.inventory.describing import Fields
 from polyseme_services.senses.inventory.stored import Inventory
-from polyseme_services.senses.mentions import Case, Reader, windows_of
+from polyseme_services.senses.mentions import Reader
+from polyseme_services.senses.tokenised import Case, windows_of
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.vocabulary import SUGGESTION_BUDGET
 
@@ -145,7 +146,10 @@ class Disambiguator:
         lemmas = {reading.lemma for reading in readings}
         shared = [one for one in self._inventory.readings(written) if one.lemma in lemmas]
         own = [one for one in shared if one.lemma == word and written != word]
-        return Candidates(self._inventory, word, own or shared or readings, part)
+        if shared and len(own or shared) < len(self._inventory.readings(written)):
+            # A sense that only repeats another reading's is needed once that reading is ruled out.
+            shared = [one._replace(repeated=()) for one in own or shared]
+        return Candidates(self._inventory, word, shared or readings, part)
 
     def _options(
         self,

@@ -41,7 +41,8 @@ _OF_DICTIONARY = {
     ),
 }
 """For senses with definitions. They were chosen on SemEval-2007, TWSI and MCL-WiC's dev files."""
-_OF_OTHER_TRANSFORMER = _OF_DICTIONARY[STATIC]._replace(transformer=10, judge=OF_VECTORS.judge)
+_OF_OTHER_TRANSFORMER = _OF_DICTIONARY[STATIC]._replace(transformer=10)
+"""Nothing is known of another transformer, so its confidence is not calibrated."""
 
 WRONG_CASE = -4.0
 """The log odds against a name that is written in lower case, in a text that has capitals."""

@@ -12,7 +12,8 @@ from polyseme_services.senses.dictionary.function_words import (
     FUNCTION_WORDS,
 )
 from polyseme_services.senses.inventory.stored import Inventory
-from polyseme_services.senses.mentions import Case, Mention, Reader, TokenisedText
+from polyseme_services.senses.mentions import Reader
+from polyseme_services.senses.tokenised import Case, Mention, TokenisedText
 from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 

@@ -1,13 +1,16 @@
 """The all-words sets of Raganato et al. 2017: give each content word its WordNet key."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from pathlib import PurePath
 from typing import NamedTuple
 
+import numpy as np
+
 from polyseme.settings import ALL_WORDS
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.senses.disambiguation.candidates import Found
+from polyseme_services.senses.disambiguation.candidates import Candidates, Found
 from polyseme_services.senses.disambiguation.disambiguator import Use
 from polyseme_services.senses.evaluation import set_files
 from polyseme_services.senses.evaluation.subject import Answer, Score, Subject, calibration_error
@@ -15,6 +18,8 @@ from polyseme_services.senses.evaluation.subject import Answer, Score, Subject, 
 DEVELOPMENT_SET = "semeval2007"
 
 _AS_WRITTEN = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
+_POOLED = re.compile(r"ALL\.|semcor")
+"""Beside other sets, these are passed over: one repeats them, and the others are for training."""
 _LIKELIEST = "the likeliest sense"
 
 
@@ -31,6 +36,7 @@ class Instance(NamedTuple):
 def score_all_words(sources: Sequence[Source], subject: Subject) -> Iterator[Score]:
     """Score each set, and all of them together, with and without lemmas and parts of speech."""
     pairs = set_files.pairs_of(sources, ".data.xml", ".gold.key.txt")
+    pairs = [pair for pair in pairs if not _POOLED.match(PurePath(pair[0].name).name)] or pairs
     instances = [instance for pair in pairs for instance in read_instances(*pair)]
     found = subject.locate([one.use for one in instances])
     answers, names = subject.answers(found), [one.dataset for one in instances]
@@ -42,17 +48,24 @@ def score_all_words(sources: Sequence[Source], subject: Subject) -> Iterator[Sco
         columns = zip(*compress(zip(instances, found, answers, strict=True), is_in), strict=True)
         yield _f1_score(title, "F1", *columns)
 
+    instances = [one for one in instances if one.dataset != DEVELOPMENT_SET] or instances
+    title = f"{ALL_WORDS}, without {DEVELOPMENT_SET}" if len(instances) < len(names) else ALL_WORDS
+    yield from _score_as_written(title, instances, subject)
+
+
+def _score_as_written(title: str, instances: list[Instance], subject: Subject) -> Iterator[Score]:
+    """Score the words as a text has them, without their lemmas and parts of speech."""
     found = subject.locate([Use(one.written, one.use.sentence, one.use.start) for one in instances])
     answers = subject.answers(found)
-    yield _f1_score(ALL_WORDS, "F1 without lemma and part of speech", instances, found, answers)
-    yield from _coarse_scores(instances, found, answers)
+    yield _f1_score(title, "F1 without lemma and part of speech", instances, found, answers)
+    yield from _coarse_scores(title, instances, found, answers)
     true_senses = [
         {entry.id_of(sense) for entry, sense, fine in one[0].options if fine.key in instance.keys}
         if one
         else set()
         for one, instance in zip(found, instances, strict=True)
     ]
-    yield from subject.undecided_scores(ALL_WORDS, found, true_senses)
+    yield from subject.undecided_scores(title, found, true_senses)
 
 
 def read_instances(data: Source, gold: Source) -> list[Instance]:
@@ -92,16 +105,29 @@ def _f1_score(
 
 
 def _coarse_scores(
-    instances: Sequence[Instance], found: Sequence[Found | None], answers: Sequence[Answer]
+    title: str,
+    instances: Sequence[Instance],
+    found: Sequence[Found | None],
+    answers: Sequence[Answer],
 ) -> Iterator[Score]:
     """Score the coarse senses, which are right if they hold a right key, and their confidences."""
-    is_right, is_likeliest = [], []
+    is_right, is_likeliest, priors = [], [], []
     for instance, one, answer in zip(instances, found, answers, strict=True):
-        likeliest = [fine.key for fine in one[0].likeliest()[1].fine] if one else []
+        likeliest, prior = _heaviest_sense(one[0]) if one else ([], 0)
+        priors.append(prior)
         is_right.append(not instance.keys.isdisjoint(answer.keys))
         is_likeliest.append(not instance.keys.isdisjoint(likeliest))
     count = len(instances)
     accuracy, baseline = sum(is_right) / count, sum(is_likeliest) / count
-    yield Score(ALL_WORDS, "accuracy of the coarse sense", count, accuracy, baseline, _LIKELIEST)
+    yield Score(title, "accuracy of the coarse sense", count, accuracy, baseline, _LIKELIEST)
     error = calibration_error([answer.confidence for answer in answers], is_right)
-    yield Score(ALL_WORDS, "calibration error", count, error, 1 - accuracy, "always sure")
+    of_prior = calibration_error(priors, is_likeliest)
+    yield Score(title, "calibration error", count, error, of_prior, f"{_LIKELIEST}'s prior")
+
+
+def _heaviest_sense(candidates: Candidates) -> tuple[list[str], float]:
+    """Return the keys of the coarse sense with the highest prior, and that prior."""
+    priors, senses = np.exp(candidates.table[:, 0]), candidates.table[:, 2].cumsum().astype(int)
+    totals = np.bincount(senses, priors / priors.sum())
+    _, sense, _ = candidates.options[senses.searchsorted(totals.argmax())]
+    return [fine.key for fine in sense.fine], float(totals.max())

@@ -46,7 +46,7 @@ def score_coarse(sources: Sequence[Source], subject: Subject) -> Iterator[Score]
         [(commonest, _)] = Counter(train.labels).most_common(1)
         located += (found := subject.locate(test.uses))
         ids = [answer.sense for answer in subject.answers(found)]
-        ours.append(_measure(test.labels, [labels.get(one, commonest) for one in ids], ids))
+        ours.append(_measure(test.labels, [one and labels.get(one, commonest) for one in ids], ids))
         baselines.append(_measure(test.labels, *[[commonest] * len(ids)] * 2))
         senses_found += len(set(labels.values()))
         senses += len({*train.labels, *test.labels})

@@ -50,7 +50,9 @@ def score_chainnet(sources: Sequence[Source], subject: Subject) -> Iterator[Scor
         ours = roc_auc_score(labels, [ambiguity(main) if main else 0 for main in senses])
         shares = general_frequencies("en")
         baseline = roc_auc_score(labels, [shares.get(word, 0) for word in is_homonym])
-        yield Score(CHAINNET, "AUC of ambiguity", len(labels), ours, baseline, "frequency")
+        yield Score(
+            f"{CHAINNET}, dev", "AUC of ambiguity", len(labels), ours, baseline, "frequency"
+        )
 
 
 def _sparingness(inventory: Inventory) -> Iterator[Score]:

@@ -51,13 +51,19 @@ def score_twsi(sources: Sequence[Source], subject: Subject) -> Iterator[Score]:
             for (first, one), (second, other) in combinations(of_word, 2)
         ]
         set_files.require_items(pairs, source)
-        yield _score(TWSI, uses, pairs, subject)
+        yield _score(f"{TWSI}, dev", uses, pairs, subject)
 
 
 def _score(title: str, uses: list[Use], pairs: list[Pair], subject: Subject) -> Score:
-    """Score the rule that two uses mean the same just if they are given one sense."""
+    """Score the rule that two uses mean the same just if they are given one sense.
+
+    A pair in which a use gets an error counts as wrong.
+    """
     senses = [answer.sense for answer in subject.answers(subject.locate(uses))]
-    right = np.mean([(senses[one] == senses[other]) == same for one, other, same in pairs])
+    answers = ((senses[one], senses[other], same) for one, other, same in pairs)
+    right = np.mean(
+        [bool(one and other) and (one == other) == same for one, other, same in answers]
+    )
     share = float(np.mean([same for _, _, same in pairs]))
     baseline = max(share, 1 - share)
     return Score(title, "accuracy", len(pairs), float(right), baseline, "the commoner answer")

@@ -12,8 +12,9 @@ from polyseme_services.encoders.loading import DEFAULT, STATIC
 from polyseme_services.encoders.static import StaticEncoder
 from polyseme_services.encoders.transformer import TransformerEncoder
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.senses.mentions import Mention, Reader, windows_of
+from polyseme_services.senses.mentions import Reader
 from polyseme_services.senses.static.reference_words import reference_space
+from polyseme_services.senses.tokenised import Mention, windows_of
 from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model

@@ -120,7 +120,9 @@ class Inventory:
         """
         if not (parts := split_id(sense_id)) or sense_id in self.model.vocabulary.rows:
             return None
-        wanted = f"{self.find(parts[0])}#{parts[1]}"
+        wanted = f"{parts[0]}#{parts[1]}"
+        if wanted not in self.redirects:
+            wanted = f"{self.find(parts[0])}#{parts[1]}"
         lemma, number = split_id(self.redirects.get(wanted, wanted)) or ("", 0)
         for sense in entry.senses if (entry := self.entry(lemma)) else ():
             if entry and sense.number == number:

@@ -10,6 +10,7 @@ from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.inventory.entries import NAMING_WORDS
 from polyseme_services.senses.inventory.revisions import write_revision
 from polyseme_services.senses.inventory.stored import Inventory
+from polyseme_services.senses.inventory.succession import retired_ids
 from polyseme_services.senses.inventory.table import SENSE_NEIGHBOURS, SenseTable
 from polyseme_services.senses.static import evidence
 from polyseme_services.senses.static.candidates import (
@@ -49,12 +50,13 @@ def write_senses(
     progress("storing", 0)
     entries = list(filter(None, map(table.entry, model.words_at(np.flatnonzero(table.counts)))))
     space = CentredVectors(model.vectors, table.centre)
+    retired = dict.fromkeys(retired_ids(model), "")
     write_revision(
         folder,
         entries,
         table.centre,
         earlier,
-        match_senses(earlier, entries, model, space) if earlier else None,
+        match_senses(earlier, entries, model, space) if earlier else retired,
         fewest_uses=FEWEST_USES,
         most_words=MOST_WORDS,
         topics=found.topics if found else 0,
