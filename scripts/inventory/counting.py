@@ -32,8 +32,9 @@ _TOPIC_DOUBT = 3
 """With this many uses, their mean counts half as much towards a concept's topic as it ever does."""
 _TOPIC_OF_USES = 5
 _TOPIC_OF_HYPONYMS = 0.6
-_TUNED_OF_USES = 0.6
-"""This is the weight of their uses' mean for senses from the text, whose glosses say little."""
+_TUNED_OF_USES = 0.4
+_TUNED_OF_NAMES_USES = 0.6
+"""The mean of its uses weighs more for a sense from the text, whose gloss says little."""
 
 
 class Tally(NamedTuple):
@@ -86,8 +87,9 @@ def learn_from_all_words(meanings: Meanings, sampled: SampleVectors, start: Vect
     set_priors(meanings)
     tally = _tally(meanings, sampled, start)
     set_priors(meanings)
-    tuned, new = start.tuned.copy(), slice(len(meanings.concepts), None)
-    tuned[new] += _TUNED_OF_USES * tally.sums.tuned[new] / (tally.uses[new, None] + _TOPIC_DOUBT)
+    weights = np.full(len(start.tuned), _TUNED_OF_NAMES_USES, np.float32)
+    weights[: len(meanings.concepts)] = _TUNED_OF_USES
+    tuned = start.tuned + (weights / (tally.uses + _TOPIC_DOUBT))[:, None] * tally.sums.tuned
     return Vectors(unit(tuned), _moved_topics(start.topic, tally))
 
 

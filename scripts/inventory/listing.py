@@ -16,13 +16,15 @@ _CLEAR = 0.6
 _EXAMPLE_CANDIDATES = 4
 
 _RELATEDNESS = (0.15, 0.55)
-_LEAST_SHARES = (0.022, 0.22)
+_LEAST_SHARES = (0.013, 0.15)
 """A main sense needs the first share if it is unrelated to the heavier ones, and the second if it
 is closely related, by the two values of `_RELATEDNESS`."""
 _TANGIBLE = 0.38
 """Readers tell things apart more readily than notions, so a thing needs this part of that share."""
 _LEAST_SHARE_OF_NAME = 0.12
 _LEAST_SHARE_OF_PERSON = 0.7
+_LEAST_SHARE_AMONG_NAMES = 0.06
+"""This is enough where a word is nothing but a name."""
 _KNOWN = 0.007
 """Each sign that a sense is plainly known counts as this share of the uses."""
 _LITTLE_EVIDENCE = 10
@@ -72,8 +74,12 @@ def choose_main(groups: list[Group], relatedness: Floats, lexicon: Lexicon) -> f
         if _is_tangible(groups[at], lexicon):
             least *= _TANGIBLE
         elif not _is_common(groups[at]):
-            is_person = _is_person(groups[at], lexicon) and any(map(_is_common, groups))
-            least = max(least, _LEAST_SHARE_OF_PERSON if is_person else _LEAST_SHARE_OF_NAME)
+            of_name = (
+                _LEAST_SHARE_OF_PERSON if _is_person(groups[at], lexicon) else _LEAST_SHARE_OF_NAME
+            )
+            least = (
+                max(least, of_name) if any(map(_is_common, groups)) else _LEAST_SHARE_AMONG_NAMES
+            )
         if shares[at] >= least and len(main) < _MOST_MAIN:
             main.append(at)
     for at in main or [int(shares.argmax())]:
