@@ -21,6 +21,7 @@ from polyseme_services.senses.disambiguation.scoring import (
     UNLIKELY_CAPITAL,
     WRONG_CASE,
     Scoring,
+    evened,
     scoring_for,
 )
 from polyseme_services.senses.disambiguation.sense_vectors import SenseVectors
@@ -165,6 +166,8 @@ class Disambiguator:
             uses.setdefault(candidates, []).append(number)
         counts = np.array([len(candidates.options) for candidates, _ in found])
         topics = self._topics.encode_uses(windows, np.array([one.row for one, _ in found]))
+        if self._inventory.has_dictionary:
+            topics = evened(topics, self._topics.spread)
         self._vectors.fill_static(uses)
         support = scoring.topic / self._topics.spread * _products(topics, uses, STATIC, counts)
         if encoder.transformer:

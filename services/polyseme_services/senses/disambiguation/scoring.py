@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from polyseme_services.encoders.loading import DEFAULT, STATIC
+from polyseme_services.runtime.arrays import Floats
 from polyseme_services.senses.disambiguation.choosing import ByFit, ByMargin, Judge
 
 
@@ -31,7 +34,7 @@ _OF_DICTIONARY = {
         topic=0.25,
         transformer=18,
         prior=0.35,
-        judge=ByFit(0.41, even_fit=3.4, least_fit=12.4, least_chance=0.3, rarity=2.2, power=1.24),
+        judge=ByFit(0.37, even_fit=5.4, least_fit=13.6, least_chance=0.3, rarity=2.2, power=1.23),
     ),
     STATIC: Scoring(
         topic=0.42,
@@ -48,6 +51,18 @@ WRONG_CASE = -4.0
 """The log odds against a name that is written in lower case, in a text that has capitals."""
 UNLIKELY_CAPITAL = -3.0
 """The log odds against an ordinary word that has a capital in the middle of a sentence."""
+
+
+_USUAL_TOPIC = 21
+"""The median length of a topic in MCL-WiC's sentences, over the typical size of a cosine."""
+_SHORTEST_TOPIC = 8
+"""That of a word or two. A shorter topic than this is lengthened no more than such a one."""
+
+
+def evened(topics: Floats, spread: float) -> Floats:
+    """Scale topics to one length, so that a short sentence's counts as much as a long one's."""
+    lengths = np.linalg.norm(topics, axis=1, keepdims=True) / spread
+    return topics * (_USUAL_TOPIC / np.maximum(lengths, _SHORTEST_TOPIC))
 
 
 def scoring_for(has_dictionary: bool, encoder: str) -> Scoring:
