@@ -33,7 +33,8 @@ class Candidates:
         word: The word that a result names.
         options: Each fine sense, with its sense and its entry.
         table: For each option, the logarithm of its prior, whether it is a name, whether it is
-            the first of its sense, and whether that sense is rare, shape (options, 4).
+            the first of its sense, whether that sense is rare, and whether it is a noun, shape
+            (options, 5).
         row: The model's row of the word, or −1.
         vectors: For each encoder that has needed them, the options' vectors, shape (options, d).
     """
@@ -48,7 +49,13 @@ class Candidates:
         senses = [sense for _, sense, _ in self.options]
         self.table = np.array(
             [
-                (prior, fine.is_name, at == 0 or sense is not senses[at - 1], not sense.is_main)
+                (
+                    prior,
+                    fine.is_name,
+                    at == 0 or sense is not senses[at - 1],
+                    not sense.is_main,
+                    fine.part == "NOUN",
+                )
                 for at, ((_, sense, fine), prior) in enumerate(found)
             ]
         )

@@ -106,6 +106,12 @@ def choose(options: Options) -> Choices:
     return Choices(best - firsts, chances, support[best], margins, is_rare)
 
 
+def behind_best(values: Floats, is_rival: Mask, counts: Ints) -> Floats:
+    """Return each rival's value less the highest among its use's rivals, and 0 for the others."""
+    best = np.maximum.reduceat(np.where(is_rival, values, -np.inf), counts.cumsum() - counts)
+    return np.where(is_rival, values - best.repeat(counts), 0)
+
+
 def _argmax(values: Floats, firsts: Ints, counts: Ints) -> Ints:
     """Return the index of the first highest value in each of the runs that start at `firsts`."""
     highest = np.flatnonzero(values == np.maximum.reduceat(values, firsts).repeat(counts))

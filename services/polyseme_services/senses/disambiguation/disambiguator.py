@@ -16,7 +16,7 @@ from polyseme_services.encoders.topic import TopicEncoder
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.disambiguation.blocks import encoded_blocks
 from polyseme_services.senses.disambiguation.candidates import Candidates, Found, dictionary_part
-from polyseme_services.senses.disambiguation.choosing import Options, choose
+from polyseme_services.senses.disambiguation.choosing import Options, behind_best, choose
 from polyseme_services.senses.disambiguation.scoring import (
     UNLIKELY_CAPITAL,
     WRONG_CASE,
@@ -99,7 +99,7 @@ class Disambiguator:
         for answer, (number, spot) in zip(self.answers(found, encoder), spots, strict=True):
             if hidden:
                 hidden -= 1
-            elif not spot.fixedness or answer["confidence"] > 1 - spot.fixedness:
+            elif spot.is_meant(answer["confidence"], answer["decided"]):
                 hidden = spot.inside
                 results[number] += [answer] * spot.is_shown
         return results
@@ -170,10 +170,12 @@ class Disambiguator:
             topics = evened(topics, self._topics.spread)
         self._vectors.fill_static(uses)
         support = scoring.topic / self._topics.spread * _products(topics, uses, STATIC, counts)
+        priors, is_name, opens, is_rare, is_noun = np.concatenate([c.table for c, _ in found]).T
+        if scoring.among_nouns:
+            support += scoring.among_nouns * behind_best(support, is_noun > 0, counts)
         if encoder.transformer:
             self._vectors.fill(uses, encoder.name, encoder.transformer)
             support += scoring.transformer * _products(vectors, uses, encoder.name, counts)
-        priors, is_name, opens, is_rare = np.concatenate([one.table for one, _ in found]).T
         if self._inventory.has_dictionary:
             cases = np.array([mention.case for _, mention in found]).repeat(counts)
             support += WRONG_CASE * is_name * (cases == Case.LOWER)

@@ -18,12 +18,14 @@ class Scoring(NamedTuple):
         transformer: Multiplies the cosine between the transformer's vectors of the two.
         prior: Multiplies the logarithm of a sense's probability before the context is seen.
         judge: Gives the confidence.
+        among_nouns: The topic counts this much more between nouns, which follow it most closely.
     """
 
     topic: float
     transformer: float
     prior: float
     judge: Judge
+    among_nouns: float = 0
 
 
 OF_VECTORS = Scoring(topic=0.62, transformer=10, prior=0.3, judge=ByMargin(decisive=0.3))
@@ -34,7 +36,8 @@ _OF_DICTIONARY = {
         topic=0.25,
         transformer=18,
         prior=0.35,
-        judge=ByFit(0.37, even_fit=5.4, least_fit=13.6, least_chance=0.3, rarity=2.2, power=1.23),
+        judge=ByFit(0.37, even_fit=5.4, least_fit=13.6, least_chance=0.4, rarity=2.2, power=1.23),
+        among_nouns=0.6,
     ),
     STATIC: Scoring(
         topic=0.42,

@@ -19,6 +19,8 @@ from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 _FORM_COSINE = 0.45
 """A word with a sense of its own counts as a form of another only above this cosine."""
+_FIXED = 0.7
+"""A phrase of this fixedness, such as a compound, stands even where its sense is undecided."""
 _LONGEST_PHRASE = 6
 _CACHED_WORDS = 1 << 16
 
@@ -42,6 +44,12 @@ class Spot(NamedTuple):
     fixedness: float = 0
     inside: int = 0
     is_shown: bool = True
+
+    def is_meant(self, confidence: float, is_decided: bool) -> bool:
+        """Tell whether the spot stands. The looser a phrase is, the better its sense has to fit."""
+        if not self.fixedness:
+            return True
+        return confidence > 1 - self.fixedness and (is_decided or self.fixedness >= _FIXED)
 
 
 class _Known(NamedTuple):
