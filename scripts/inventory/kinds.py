@@ -100,7 +100,13 @@ class KindFinder:
         elif is_name.sum() >= _FEWEST_USES and any(not one.is_name for one in fine):
             counts = (self._model.predict_proba(_points(uses, is_name)) > _SURE).sum(axis=0)
             shown = self._model.classes_[counts >= max(_FEWEST_USES, _LEAST_SHARE * is_name.sum())]
-            yield from sorted(set(shown.tolist()) - set(map(self._kind_of, fine)) - _VAGUE)
+            known = {self._kind_of(one) for one in fine if not self._is_slur(one)}
+            yield from sorted(set(shown.tolist()) - known - _VAGUE)
+
+    def _is_slur(self, fine: Fine) -> bool:
+        """Tell whether a sense is a slur, which must not stand for all who bear a name."""
+        synset = fine.listed and self._lexicon.wordnet.synsets[fine.listed.synset]
+        return bool(synset and synset.definition.startswith("(ethnic slur)"))
 
     def _kind_of(self, fine: Fine) -> str:
         """Return the kind of a dictionary's sense, or of the noun that labels an article's."""

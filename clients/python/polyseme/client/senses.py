@@ -407,6 +407,7 @@ def _use_fields(use: Any) -> dict[str, Any]:
             return {"word": word, "sentence": sentence}
         case [word, sentence, Integral() | float() | None as start, *pos] if len(pos) < 2:
             # pandas has NaN for a missing value, and then floats for the column's other numbers.
+            offset: Any
             offset, part = (None if one != one else one for one in (start, *(pos or [None])))
             if offset is not None:
                 check_range("start", offset, -(2**31), 2**31 - 1)
@@ -416,5 +417,5 @@ def _use_fields(use: Any) -> dict[str, Any]:
             return {"word": use}
     raise InvalidArgumentError(
         "`uses` must hold pairs of a word and a sentence, each of which may go on with an offset "
-        f"and a part of speech; got {quoted(str(use))}."
+        f"(or None) and a part of speech; got {quoted(str(use))}."
     )
