@@ -7,9 +7,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from polyseme_services.senses.evaluation.all_words import AS_WRITTEN
 from scripts.encoder.material import Sentence, Use, lemma_of, part_of
 
-_AS_WRITTEN = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)\"]{2}[.!?])(?<!Mr\.)(?<!Mrs\.) +(?=[A-Z\"])")
 _PROSE = re.compile(r"[^<>|={}\[\]]{30,350}[.!?\"]")
 
@@ -62,7 +62,7 @@ def _joined(tokens: Iterable[tuple[str, Label | None]]) -> Sentence:
     for token, label in tokens:
         text += " " if text and token != "n't" else ""
         start = len(text)
-        text += _AS_WRITTEN.get(token, token).replace("_", " ")
+        text += AS_WRITTEN.get(token, token).replace("_", " ")
         if label:
             uses.append(Use(start, len(text), *label))
     return Sentence(text, uses)

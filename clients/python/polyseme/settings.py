@@ -225,5 +225,5 @@ class TrainingSettings(_Checked):
 
 def sense_set_of(file: str) -> str:
     """Return the title of the public set that a file belongs to by its name, or else ""."""
-    matches = PurePath(file or "_").match
+    matches = PurePath(file).match
     return next((title for title, ones in SENSE_SETS.items() if any(map(matches, ones))), "")

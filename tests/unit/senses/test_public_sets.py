@@ -7,7 +7,7 @@ import pytest
 
 from polyseme import BadFileError, InvalidArgumentError
 from polyseme_services.senses.evaluation.all_words import read_instances
-from polyseme_services.senses.evaluation.subject import calibration_error
+from polyseme_services.senses.evaluation.calibration import calibration_error
 from tests.made import source_of
 
 FISH, MUSIC, PLANT = "trout bass", "guitar bass", "twig bass"

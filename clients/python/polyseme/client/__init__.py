@@ -7,6 +7,7 @@ from polyseme.client.models.stored import StoredModelCalls
 from polyseme.client.point_clusters import PointClusterCalls
 from polyseme.client.predictions import PredictionCalls
 from polyseme.client.research import ResearchCalls
+from polyseme.client.sense_scores import SenseScoreCalls
 from polyseme.client.senses import SenseCalls
 from polyseme.client.topology import TopologyCalls
 from polyseme.client.views import ViewCalls
@@ -16,6 +17,7 @@ from polyseme.client.words import WordCalls
 class Client(
     PredictionCalls,
     SenseCalls,
+    SenseScoreCalls,
     WordCalls,
     TopologyCalls,
     DimensionCalls,

@@ -9,24 +9,21 @@ from polyseme.arguments import as_path, items_of, wrong_type
 from polyseme.client.base.batches import Batch, BatchConnection, only
 from polyseme.client.base.documents import sent_document
 from polyseme.errors import InvalidArgumentError, check_range, quoted
-from polyseme.files import PathLike, Paths, files_under, saving, uploader
+from polyseme.files import PathLike, saving
 from polyseme.messages import to_result
 from polyseme.results.base import Failure, Results
 from polyseme.results.senses import (
     Disambiguation,
     GroupedSentence,
-    PlantedScores,
-    SemevalScore,
-    SenseScore,
     TextSenses,
     WordSenses,
 )
-from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL, SETS_HINT, sense_set_of
+from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 
 
 class SenseCalls(BatchConnection):
-    """The methods of `Client` that list senses, disambiguate sentences, and score both."""
+    """The methods of `Client` that list senses, and tell which one a sentence uses."""
 
     def senses(self, word: str, *, model: str = MODEL, all: bool = False) -> WordSenses:
         """List a word's meanings, each with its label, definition, share and examples.
@@ -315,89 +312,17 @@ class SenseCalls(BatchConnection):
         )
         return batch.in_order(map(to_result, response.results))
 
-    def evaluate_planted(
-        self, *, model: str, pairs: int | None = None, seed: int = 0
-    ) -> PlantedScores:
-        """Measure how well homonyms can be found in the text that a model was trained on.
-
-        A job merges pairs of words into artificial homonyms, trains again, and looks for them. It
-        takes about as long as `train`, and stores nothing.
-
-        Args:
-            model: The name of a model that was trained in this store.
-            pairs: The most pairs to merge, from 1 to 1,000; 200 by default.
-            seed: The seed of all random choices, from 0 (the default) to 2**31 - 1.
-
-        Returns:
-            How well the homonyms were detected, and their uses disambiguated.
-
-        Raises:
-            InvalidArgumentError: `pairs` or `seed` is out of range.
-            NotFoundError: There is no such model.
-            MissingDataError: The model has no text, or too little to plant homonyms in.
-        """
-        return self._run(pb.EvaluatePlantedRequest, model=model, pairs=pairs, seed=seed).planted
-
-    def evaluate_senses(
-        self, paths: Paths, *, model: str = MODEL, encoder: str = ""
-    ) -> Results[SenseScore]:
-        """Score a model's senses on public sets that people have labelled, beside baselines.
-
-        The sets are the all-words ones, CoarseWSD-20, MCL-WiC in English, TWSI, eDom, ChainNet and
-        SemEval-2010. You supply their files, under the names that their makers gave them.
-
-        Args:
-            paths: Files of those sets, or folders that hold them. Other files are passed over.
-            model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: The encoder that reads the sentences, as for `disambiguate`.
-
-        Returns:
-            A row for each measure of each set that was found.
-
-        Raises:
-            BadFileError: A path does not exist, or a file is not in its set's format.
-            InvalidArgumentError: No set's files are there, or the encoder cannot be used.
-            NotFoundError: There is no such model, or the encoder cannot be loaded.
-            MissingDataError: The model has no senses.
-        """
-        if not (found := [path for path in files_under(paths) if sense_set_of(path.name)]):
-            raise InvalidArgumentError(f"No file of a set was found. {SETS_HINT}")
-        with uploader(self._send, self._progress) as upload:
-            files = list(map(upload, found))
-            job = self._job(pb.EvaluateSensesRequest, files=files, model=model, encoder=encoder)
-        return Results(self._outcome(job).senses)
-
-    def evaluate_semeval(
-        self, paths: Paths, *, model: str = MODEL, encoder: str = ""
-    ) -> Results[SemevalScore]:
-        """Score the grouping that `induce` does on the test data of SemEval-2010 Task 14.
-
-        Args:
-            paths: The folder with the words' .xml files and all.key, or those files. Any other .key
-                file that covers every instance is scored too.
-            model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: The encoder to group with, as for `induce`.
-
-        Returns:
-            Polyseme's scores, and then those of the baselines and of any other systems.
-
-        Raises:
-            BadFileError: A path does not exist, or a file is not in the task's format.
-            InvalidArgumentError: The task's files are missing, or the encoder cannot be used.
-            NotFoundError: There is no such model, or the encoder cannot be loaded.
-        """
-        found = [path for path in files_under(paths) if path.suffix in (".xml", ".key")]
-        with uploader(self._send, self._progress) as upload:
-            files = list(map(upload, found))
-            job = self._job(pb.EvaluateSemevalRequest, files=files, model=model, encoder=encoder)
-        return Results(self._outcome(job).semeval)
-
 
 def _check_top(top: Any) -> None:
     """Refuse a `top` that is not a whole number from 1 to 2**31 - 1."""
     if not isinstance(top, Integral):
         raise wrong_type("top", "a whole number", top)
     check_range("top", int(top), 1, 2**31 - 1)
+
+
+def _unless_nan(value: Any) -> Any:
+    """Return None for NaN, and any other value as it is."""
+    return None if value != value else value
 
 
 def _use_fields(use: Any) -> dict[str, Any]:
@@ -407,11 +332,10 @@ def _use_fields(use: Any) -> dict[str, Any]:
             return {"word": word, "sentence": sentence}
         case [word, sentence, Integral() | float() | None as start, *pos] if len(pos) < 2:
             # pandas has NaN for a missing value, and then floats for the column's other numbers.
-            offset: Any
-            offset, part = (None if one != one else one for one in (start, *(pos or [None])))
+            offset, part = _unless_nan(start), _unless_nan(pos[0]) if pos else None
             if offset is not None:
                 check_range("start", offset, -(2**31), 2**31 - 1)
-            offset = offset if offset is None else int(offset)
+                offset = int(offset)
             return {"word": word, "sentence": sentence, "start": offset, "pos": part or ""}
         case None | float():  # A missing value, which fails alone.
             return {"word": use}

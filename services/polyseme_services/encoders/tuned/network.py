@@ -28,8 +28,9 @@ _STRIDE = 64
 _PIECES_IN_A_PASS = {CPU: 384, CUDA: 16_384}
 """On a CPU, larger batches only leave the cache, and give the threads less to share."""
 _LIKE_LENGTH = 0.93
+"""A sentence that has less than this share of a batch's width would need too much padding."""
 _FEWEST_IN_A_PASS = 0.4
-"""A batch that is this full takes no sentence that is shorter than its first by `_LIKE_LENGTH`."""
+"""A batch takes even much shorter sentences until it has this share of a pass's pieces."""
 
 
 class _Sentence(NamedTuple):

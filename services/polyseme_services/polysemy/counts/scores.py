@@ -12,8 +12,8 @@ from polyseme_services.polysemy.counts.folds import TEST_FOLD
 from polyseme_services.polysemy.counts.labels import Labels
 from polyseme_services.polysemy.counts.word_features import WordFeatures
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
+from polyseme_services.senses.evaluation.calibration import calibration_error
 
-_CALIBRATION_BINS = 10
 _LEAST_USEFUL_AUC = 0.6
 """A predictor with a lower AUC warns that it is little better than chance."""
 
@@ -89,14 +89,11 @@ def score_predictions(predictions: Floats, senses: Ints) -> dict[str, Any]:
     """
     probability, mean, low, high = predictions.T
     several = senses > 1
-    # scikit-learn's calibration_curve does not give the bins' sizes, which this is weighted by.
-    bins = np.minimum(probability * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
-    gaps = np.abs(np.bincount(bins, probability - several))
     return {
         "words": len(senses),
         "pearson_r": None if np.isnan(r := pearson(mean, senses)) else r,
         "auc": auc(probability, several),
-        "calibration_error": float(gaps.sum() / len(senses)),
+        "calibration_error": calibration_error(probability, several),
         "coverage": float(((low <= senses) & (senses <= high)).mean()),
     }
 

@@ -14,7 +14,7 @@ from polyseme_services.polysemy.views.limits import MAX_ATLAS_WORDS
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.compute import run_in_subprocess
 from polyseme_services.runtime.this_machine import ThisMachine
-from polyseme_services.senses.inventory.describing import ambiguity
+from polyseme_services.senses.inventory.describing import ambiguity_of_word
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.vectors.frequency import Frequencies
 from polyseme_services.vectors.model import Model
@@ -48,16 +48,11 @@ def vocabulary_map(model: Model, inventory: Inventory | None, top: int) -> dict[
         "x": x,
         "y": y,
         "clusters": clusters[: len(rows)].tolist(),
-        "ambiguity": [_ambiguity(inventory, word) if inventory else -1 for word in words],
+        "ambiguity": [
+            round(ambiguity_of_word(inventory, word), 4) if inventory else -1 for word in words
+        ],
         "cluster_names": names,
     }
-
-
-def _ambiguity(inventory: Inventory, word: str) -> float:
-    """Return a word's ambiguity, or −1 if it has no senses. A plain lemma's is read directly."""
-    if inventory.form(word).readings:
-        return round(ambiguity(inventory.senses(word)), 4)
-    return round(inventory.ambiguities.get(word, -1), 4)
 
 
 def _large_layout(model: Model, size: int) -> Layout:

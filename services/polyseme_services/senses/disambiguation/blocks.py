@@ -12,14 +12,14 @@ from polyseme_services.runtime.work import in_threads
 from polyseme_services.senses.disambiguation.candidates import Found
 
 _ENCODED_AT_ONCE = 800
-"""So many uses have enough sentences for those of like length to fill the transformer's passes."""
+"""The uses in a transformer's block. With fewer, its passes would hold more padding."""
 _SCORED_AT_ONCE = 4_000
 
 
 def encoded_blocks(
     found: Iterable[Found], transformer: Transformer | None
 ) -> Iterator[tuple[list[Found], Floats]]:
-    """Yield the uses in blocks, each with its uses' vectors, which without a transformer are none.
+    """Yield the uses in blocks with their vectors, which are empty if there is no transformer.
 
     A transformer runs without Python's lock, so the next uses are found, and the last ones are
     scored, while it works.

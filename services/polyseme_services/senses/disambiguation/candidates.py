@@ -23,6 +23,9 @@ _IN_DICTIONARY = {"PROPN": "NOUN", "AUX": "VERB"}
 _OTHER_LEMMA = 1e-3
 """If a word is given as a lemma with its part of speech, the prior of any other is cut so far."""
 
+_PRIOR, _OPENS, _RARE = 0, 2, 3
+"""The places of three columns in `Candidates.table`."""
+
 Option = tuple[Entry, Sense, FineSense]
 
 
@@ -59,14 +62,21 @@ class Candidates:
                 for at, ((_, sense, fine), prior) in enumerate(found)
             ]
         )
-        self.table[:, 0] = np.log(self.table[:, 0])
+        self.table[:, _PRIOR] = np.log(self.table[:, _PRIOR])
         self._promote()
         self.vectors: dict[str, Floats] = {}
         self._answers: dict[int, Fields] = {}
 
     def likeliest(self) -> Option:
         """Return the option that is the most probable before any context is seen."""
-        return self.options[self.table[:, 0].argmax()]
+        return self.options[self.table[:, _PRIOR].argmax()]
+
+    def heaviest(self) -> tuple[Sense, float]:
+        """Return the sense whose fine senses have the highest prior together, and that prior."""
+        priors, senses = np.exp(self.table[:, _PRIOR]), self.table[:, _OPENS].cumsum().astype(int)
+        totals = np.bincount(senses, priors / priors.sum())
+        _, sense, _ = self.options[senses.searchsorted(totals.argmax())]
+        return sense, float(totals.max())
 
     def without(self, ids: Container[str]) -> "Candidates | None":
         """Return the candidates as they would be if the inventory lacked the senses with `ids`."""
@@ -94,9 +104,9 @@ class Candidates:
 
     def _promote(self) -> None:
         """If all the senses are rare, as a noun's verbs may be, count the likeliest as main."""
-        if self.table[:, 3].all():
-            senses = self.table[:, 2].cumsum()
-            self.table[senses == senses[self.table[:, 0].argmax()], 3] = False
+        if self.table[:, _RARE].all():
+            senses = self.table[:, _OPENS].cumsum()
+            self.table[senses == senses[self.table[:, _PRIOR].argmax()], _RARE] = False
 
 
 Found = tuple[Candidates, Mention]

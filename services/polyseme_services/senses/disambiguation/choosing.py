@@ -71,11 +71,11 @@ class ByFit:
     least_fit: float
     """A choice that fits worse than this is undecided."""
     least_chance: float
-    """So is one that has a lower probability among the options."""
+    """A choice with a lower probability among the options than this is undecided."""
     rarity: float
     """A rare sense has to fit better by this much than a main one."""
     power: float = 1
-    """The probability among the options is raised to this, where it would be too sure."""
+    """The probability among the options is raised to this power, to make it less sure."""
 
     def __call__(self, choices: Choices) -> tuple[Floats, Mask]:
         """Return the probability that each choice is right, and whether it counts as decided."""

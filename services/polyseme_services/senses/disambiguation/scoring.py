@@ -59,7 +59,7 @@ UNLIKELY_CAPITAL = -3.0
 _USUAL_TOPIC = 21
 """The median length of a topic in MCL-WiC's sentences, over the typical size of a cosine."""
 _SHORTEST_TOPIC = 8
-"""That of a word or two. A shorter topic than this is lengthened no more than such a one."""
+"""The length of the topic of a word or two. A shorter topic is scaled as if it had this length."""
 
 
 def evened(topics: Floats, spread: float) -> Floats:

@@ -6,20 +6,20 @@ from itertools import compress
 from pathlib import PurePath
 from typing import NamedTuple
 
-import numpy as np
-
 from polyseme.settings import ALL_WORDS
 from polyseme_services.runtime.store.sources import Source
-from polyseme_services.senses.disambiguation.candidates import Candidates, Found
+from polyseme_services.senses.disambiguation.candidates import Found
 from polyseme_services.senses.disambiguation.disambiguator import Use
 from polyseme_services.senses.evaluation import set_files
-from polyseme_services.senses.evaluation.subject import Answer, Score, Subject, calibration_error
+from polyseme_services.senses.evaluation.calibration import calibration_error
+from polyseme_services.senses.evaluation.subject import Answer, Score, Subject
 
 DEVELOPMENT_SET = "semeval2007"
+AS_WRITTEN = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
+"""The punctuation that each of a treebank's signs stands for."""
 
-_AS_WRITTEN = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
 _POOLED = re.compile(r"ALL\.|semcor")
-"""Beside other sets, these are passed over: one repeats them, and the others are for training."""
+"""Beside other sets, ALL is passed over since it repeats them, and SemCor as training text."""
 _LIKELIEST = "the likeliest sense"
 
 
@@ -40,7 +40,9 @@ def score_all_words(sources: Sequence[Source], subject: Subject) -> Iterator[Sco
     instances = [instance for pair in pairs for instance in read_instances(*pair)]
     found = subject.locate([one.use for one in instances])
     answers, names = subject.answers(found), [one.dataset for one in instances]
-    subsets = {f"{ALL_WORDS}, {name}": [one == name for one in names] for name in names}
+    subsets = {
+        f"{ALL_WORDS}, {name}": [one == name for one in names] for name in dict.fromkeys(names)
+    }
     if len(subsets) > 2 and DEVELOPMENT_SET in names:
         subsets[f"{ALL_WORDS}, without {DEVELOPMENT_SET}"] = [n != DEVELOPMENT_SET for n in names]
     subsets = subsets if len(subsets) > 1 else {}
@@ -65,7 +67,7 @@ def _score_as_written(title: str, instances: list[Instance], subject: Subject) -
         else set()
         for one, instance in zip(found, instances, strict=True)
     ]
-    yield from subject.undecided_scores(title, found, true_senses)
+    yield from subject.undecided_scores(title, found, answers, true_senses)
 
 
 def read_instances(data: Source, gold: Source) -> list[Instance]:
@@ -74,7 +76,7 @@ def read_instances(data: Source, gold: Source) -> list[Instance]:
     with set_files.reading(ALL_WORDS, data, gold):
         keys = {at: frozenset(rest) for at, *rest in map(str.split, set_files.lines_of(gold))}
         for sentence in set_files.xml_of(data).iter("sentence"):
-            tokens = [_AS_WRITTEN.get(word.text or "", word.text or "") for word in sentence]
+            tokens = [AS_WRITTEN.get(word.text or "", word.text or "") for word in sentence]
             text, start = " ".join(tokens), 0
             for word, token in zip(sentence, tokens, strict=True):
                 if word.tag == "instance":
@@ -113,7 +115,8 @@ def _coarse_scores(
     """Score the coarse senses, which are right if they hold a right key, and their confidences."""
     is_right, is_likeliest, priors = [], [], []
     for instance, one, answer in zip(instances, found, answers, strict=True):
-        likeliest, prior = _heaviest_sense(one[0]) if one else ([], 0)
+        sense, prior = one[0].heaviest() if one else (None, 0)
+        likeliest = [fine.key for fine in sense.fine] if sense else []
         priors.append(prior)
         is_right.append(not instance.keys.isdisjoint(answer.keys))
         is_likeliest.append(not instance.keys.isdisjoint(likeliest))
@@ -123,11 +126,3 @@ def _coarse_scores(
     error = calibration_error([answer.confidence for answer in answers], is_right)
     of_prior = calibration_error(priors, is_likeliest)
     yield Score(title, "calibration error", count, error, of_prior, f"{_LIKELIEST}'s prior")
-
-
-def _heaviest_sense(candidates: Candidates) -> tuple[list[str], float]:
-    """Return the keys of the coarse sense with the highest prior, and that prior."""
-    priors, senses = np.exp(candidates.table[:, 0]), candidates.table[:, 2].cumsum().astype(int)
-    totals = np.bincount(senses, priors / priors.sum())
-    _, sense, _ = candidates.options[senses.searchsorted(totals.argmax())]
-    return [fine.key for fine in sense.fine], float(totals.max())

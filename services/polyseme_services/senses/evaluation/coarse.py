@@ -15,7 +15,7 @@ from polyseme_services.runtime.work import tracked
 from polyseme_services.senses.disambiguation.candidates import Found
 from polyseme_services.senses.disambiguation.disambiguator import Use
 from polyseme_services.senses.evaluation import set_files
-from polyseme_services.senses.evaluation.subject import Score, Subject
+from polyseme_services.senses.evaluation.subject import Answer, Score, Subject
 
 _MEASURES = ("accuracy", "macro F1", "adjusted Rand")
 _COMMONEST = "the commonest sense"
@@ -36,6 +36,7 @@ def score_coarse(sources: Sequence[Source], subject: Subject) -> Iterator[Score]
     words, ours, baselines = _read_words(sources), [], []
     senses_found = senses = 0
     located: list[Found | None] = []
+    answers: list[Answer] = []
     true_senses: list[set[str]] = []
     for train, test in tracked(words, len(words), COARSE_WSD, subject.progress):
         votes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -45,7 +46,8 @@ def score_coarse(sources: Sequence[Source], subject: Subject) -> Iterator[Score]
         labels = {sense: counts.most_common(1)[0][0] for sense, counts in votes.items() if sense}
         [(commonest, _)] = Counter(train.labels).most_common(1)
         located += (found := subject.locate(test.uses))
-        ids = [answer.sense for answer in subject.answers(found)]
+        answers += (given := subject.answers(found))
+        ids = [answer.sense for answer in given]
         ours.append(_measure(test.labels, [one and labels.get(one, commonest) for one in ids], ids))
         baselines.append(_measure(test.labels, *[[commonest] * len(ids)] * 2))
         senses_found += len(set(labels.values()))
@@ -54,7 +56,7 @@ def score_coarse(sources: Sequence[Source], subject: Subject) -> Iterator[Score]
     for measure, *scores in zip(_MEASURES, np.mean(ours, 0), np.mean(baselines, 0), strict=True):
         yield Score(COARSE_WSD, measure, len(located), scores[0], scores[1], _COMMONEST)
     yield Score(COARSE_WSD, "senses found", senses, senses_found, len(words), _COMMONEST)
-    yield from subject.undecided_scores(COARSE_WSD, located, true_senses)
+    yield from subject.undecided_scores(COARSE_WSD, located, answers, true_senses)
 
 
 def _measure(true: list[str], predicted: list[str], ids: list[str]) -> list[float]:

@@ -13,8 +13,6 @@ from polyseme_services.senses.disambiguation.candidates import Found
 from polyseme_services.senses.disambiguation.disambiguator import Disambiguator, Use
 from polyseme_services.senses.inventory.stored import Inventory
 
-_CALIBRATION_BINS = 10
-
 
 class Score(NamedTuple):
     """One row of the result, with the fields of the message `SenseScore`."""
@@ -41,7 +39,7 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class Subject:
-    """What is being scored."""
+    """An inventory and an encoder that are being scored, and where the progress is reported."""
 
     inventory: Inventory
     disambiguator: Disambiguator
@@ -75,34 +73,32 @@ class Subject:
         ]
 
     def undecided_scores(
-        self, dataset: str, found: Sequence[Found | None], true_senses: Sequence[Container[str]]
+        self,
+        dataset: str,
+        found: Sequence[Found | None],
+        answers: Sequence[Answer],
+        true_senses: Sequence[Container[str]],
     ) -> list[Score]:
         """Score how often uses are undecided with their true senses in the inventory, and without.
 
-        Only those uses count that have both a true sense and another. The baseline is undecided
-        at random, as often as the disambiguator is when the true sense is there.
+        `answers` are those that were given with all the senses there. Only those uses count that
+        have both a true sense and another. The baseline is undecided at random, as often as the
+        disambiguator is when the true sense is there.
         """
-        pairs = [
-            (one, (rest, one[1]))
-            for one, ids in zip(found, true_senses, strict=True)
-            if one and (rest := one[0].without(ids)) and len(rest.options) < len(one[0].options)
-        ]
-        if not pairs:
+        before, stripped = [], []
+        for one, answer, ids in zip(found, answers, true_senses, strict=True):
+            if one and (rest := one[0].without(ids)) and len(rest.options) < len(one[0].options):
+                before.append(answer)
+                stripped.append((rest, one[1]))
+        if not before:
             return []
         present, absent = (
-            float(np.mean([not answer.decided for answer in self.answers(uses)]))
-            for uses in zip(*pairs, strict=True)
+            float(np.mean([not answer.decided for answer in given]))
+            for given in (before, self.answers(stripped))
         )
         return [
             Score(
-                dataset, f"undecided, true sense {state}", len(pairs), share, present, "at random"
+                dataset, f"undecided, true sense {state}", len(before), share, present, "at random"
             )
             for state, share in (("present", present), ("removed", absent))
         ]
-
-
-def calibration_error(confidences: Sequence[float], is_right: Sequence[bool]) -> float:
-    """Return the expected calibration error over ten bins of equal width (Naeini et al. 2015)."""
-    bins = np.minimum(np.multiply(confidences, _CALIBRATION_BINS), _CALIBRATION_BINS - 1)
-    gaps = np.bincount(bins.astype(int), np.subtract(confidences, is_right, dtype=float))
-    return float(np.abs(gaps).sum() / len(bins))

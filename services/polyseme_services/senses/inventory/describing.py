@@ -66,3 +66,14 @@ def ambiguity(main: list[Listed]) -> float:
     """
     score = max(one.entry.ambiguity for one in main)
     return score if (score > 0.5) == (len(main) > 1) else 1 - score
+
+
+def ambiguity_of_word(inventory: Inventory, word: str) -> float:
+    """Return the ambiguity that a word is shown with, or −1 if it has no senses.
+
+    A form such as "works" is shown with the senses of "work" too. Any other word has its own
+    lemma's ambiguity, for which its senses need not be read.
+    """
+    if inventory.form(word).readings:
+        return ambiguity(inventory.senses(word))
+    return inventory.ambiguities.get(word, -1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from polyseme.progress import check_abandoned
 from polyseme.results.words import Example
-from polyseme_services.senses.inventory.describing import ambiguity, full_fields
+from polyseme_services.senses.inventory.describing import ambiguity_of_word, full_fields
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.text.language import general_frequencies
 from polyseme_services.text.spelling import folded
@@ -34,9 +34,8 @@ def _ambiguities(inventory: Inventory) -> dict[str, float]:
     """Return the ambiguity that is shown for each lemma that has a vector, from the highest."""
     rows = inventory.model.vocabulary.rows
     scores = {word: score for word, score in inventory.ambiguities.items() if word in rows}
-    if inventory.has_dictionary:  # A lemma such as "works" is shown with the senses of "work" too.
-        forms = (word for word in scores if inventory.form(word).readings)
-        scores |= {word: ambiguity(inventory.senses(word)) for word in forms}
+    if inventory.has_dictionary:  # Only such an inventory lists forms.
+        scores = {word: ambiguity_of_word(inventory, word) for word in scores}
     return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
 
 

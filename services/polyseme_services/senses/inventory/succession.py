@@ -20,6 +20,7 @@ def hand_on_ids(open_old: Callable[[], Model], draft: Path, gets_senses: bool) -
     try:
         old = open_old()
         earlier = inventory_if_any(old)
+        # The ids are read even where they are not needed, so that damage shows here.
         ids = _all_ids(earlier) if earlier else retired_ids(old)
     except Exception:  # Each kind of file has errors of its own.
         return None
