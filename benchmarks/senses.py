@@ -8,7 +8,7 @@ from unittest.mock import patch
 from benchmarks.measuring import report, timed
 from polyseme import Client
 from polyseme_services.runtime.work import silent
-from polyseme_services.senses.static.building import write_senses
+from polyseme_services.senses.static.building import senses_in_vectors
 from polyseme_services.topology.measurements import cached_measure
 from polyseme_services.vectors.model import Model
 
@@ -23,9 +23,7 @@ def score_public_sets(data: Path) -> None:
 
 
 def time_senses_from_vectors(starter: Model, scratch: Path) -> None:
-    seconds, _ = timed(
-        lambda: write_senses(scratch / "s", starter, cached_measure(starter), silent)
-    )
+    seconds, _ = timed(lambda: senses_in_vectors(starter, cached_measure(starter), silent))
     report("Senses from the starter's vectors alone", f"{seconds:.0f} s")
 
 

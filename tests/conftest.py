@@ -145,7 +145,7 @@ def client(url):
 @pytest.fixture
 def inline_tasks(monkeypatch):
     """Run a job's tasks in its own thread. New processes would spend seconds on their imports."""
-    monkeypatch.setattr(ThisMachine, "tasks", lambda _: InlineTasks())
+    monkeypatch.setattr(ThisMachine, "tasks", lambda *_, **__: InlineTasks())
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
-"""This command installs an adapter in the package, with an ONNX graph that has no weights.
+"""This command installs an adapter in the package, with ONNX graphs that have no weights.
 
-The graph's inputs are `pieces`, of shape (sentences, length), and each sentence's `lengths`. Its
+A graph's inputs are `pieces`, of shape (sentences, length), and each sentence's `lengths`. Its
 output is each piece's state. A weight has its name in the base model's file, and the product fills
-it in. The operators are ONNX Runtime's fused ones, which have kernels for CPUs and for CUDA.
+it in. The operators are ONNX Runtime's fused ones, which have kernels for CPUs and for CUDA. The
+multilingual graph also takes the `table` of embeddings that its pieces index.
 """
 
 import argparse
@@ -14,26 +15,42 @@ import onnx
 from onnx import TensorProto, helper
 
 from polyseme_services.encoders.tuned import weights
+from polyseme_services.encoders.tuned.pretrained import ENGLISH, MULTILINGUAL
+from polyseme_services.encoders.tuned.session import DIMENSIONS
+from polyseme_services.runtime.arrays import Floats
 
 _FUSED = "com.microsoft"
-_LAYERS, _HEADS, _EPSILON = 6, 12, 1e-12  # As in the base model's config.json.
+_LAYERS, _HEADS, _EPSILON = 6, 12, 1e-12  # As in the base models' config.json.
 
 
 class Graph:
-    """This collects the nodes of a BERT network whose weights have the given shapes."""
+    """This collects the nodes of a BERT network whose weights are like the given ones."""
 
-    def __init__(self, shapes: dict[str, tuple[int, ...]]) -> None:
-        self._shapes = shapes
+    def __init__(self, tensors: dict[str, Floats]) -> None:
+        self._shapes = {name: tensor.shape for name, tensor in tensors.items()}
         self._nodes: list[onnx.NodeProto] = []
 
-    def model(self) -> onnx.ModelProto:
-        states = self._embeddings()
-        for number in range(_LAYERS):
-            states = self._layer(states, f"encoder.layer.{number}")
-        states = self._linear(states, "head")
+    def english(self) -> onnx.ModelProto:
+        return self._model(self._linear(self._layers(weights.PIECES, _LAYERS)[-1], "head"))
+
+    def multilingual(self) -> onnx.ModelProto:
+        layers = self._layers("table", max(weights.MULTILINGUAL_LAYERS))
+        states = self._add("Concat", *(layers[n] for n in weights.MULTILINGUAL_LAYERS), axis=2)
+        table = helper.make_tensor_value_info("table", TensorProto.FLOAT, ["rows", DIMENSIONS])
+        return self._model(states, table)
+
+    def _layers(self, table: str, count: int) -> list[str]:
+        """Add the embeddings and `count` layers, and return the name of each one's states."""
+        states = [self._embeddings(table)]
+        for number in range(count):
+            states.append(self._layer(states[-1], f"encoder.layer.{number}"))
+        return states
+
+    def _model(self, states: str, *further: onnx.ValueInfoProto) -> onnx.ModelProto:
         inputs = [
             helper.make_tensor_value_info("pieces", TensorProto.INT32, ["sentences", "length"]),
             helper.make_tensor_value_info("lengths", TensorProto.INT32, ["sentences"]),
+            *further,
         ]
         output = helper.make_tensor_value_info(states, TensorProto.FLOAT, None)
         used = {name for node in self._nodes for name in node.input}
@@ -42,8 +59,8 @@ class Graph:
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         return helper.make_model(graph, ir_version=8, opset_imports=operators)
 
-    def _embeddings(self) -> str:
-        tables = ["embeddings.word_embeddings.weight", "embeddings.position_embeddings.weight"]
+    def _embeddings(self, table: str) -> str:
+        tables = [table, "embeddings.position_embeddings.weight"]
         norm = ["embeddings.LayerNorm.weight", "embeddings.LayerNorm.bias"]
         inputs = ["pieces", "", *tables, "", *norm]
         states = self._add("EmbedLayerNormalization", *inputs, domain=_FUSED, epsilon=_EPSILON)
@@ -90,8 +107,10 @@ def main() -> None:
     parser.add_argument("adapter", type=Path, nargs="?", help="by default, the package's stays")
     if adapter := parser.parse_args().adapter:
         shutil.copyfile(adapter, weights.ADAPTER)
-    tensors = weights.tuned_weights(weights.find_pretrained(download=True))
-    onnx.save(Graph({name: one.shape for name, one in tensors.items()}).model(), weights.GRAPH)
+    english = weights.tuned_weights(ENGLISH.find(download=True))
+    onnx.save(Graph(english).english(), weights.GRAPH)
+    multilingual = weights.multilingual_weights(MULTILINGUAL.find(download=True))
+    onnx.save(Graph(multilingual).multilingual(), weights.MULTILINGUAL_GRAPH)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean
 
 from polyseme_services.encoders.interface import Gloss
-from polyseme_services.encoders.tuned.network import gloss_text
+from polyseme_services.encoders.tuned.english import gloss_text
 from scripts.encoder import corpora
 from scripts.encoder.examples import labelled_examples
 from scripts.encoder.material import Material

@@ -8,13 +8,9 @@ import numpy as np
 
 from polyseme_services.encoders.interface import Span
 from polyseme_services.encoders.topic import TopicEncoder
-from polyseme_services.encoders.tuned.network import (
-    DIMENSIONS,
-    LONGEST_GLOSS,
-    TunedNetwork,
-    gloss_text,
-)
-from polyseme_services.encoders.tuned.weights import REPOSITORY, find_pretrained
+from polyseme_services.encoders.tuned.english import LONGEST_GLOSS, EnglishNetwork, gloss_text
+from polyseme_services.encoders.tuned.pretrained import ENGLISH
+from polyseme_services.encoders.tuned.session import DIMENSIONS
 from polyseme_services.runtime.arrays import Floats, Ints, blocks_of
 from polyseme_services.senses.dictionary.function_words import FUNCTION_WORDS
 from polyseme_services.senses.inventory.entries import NAMING_WORDS
@@ -56,7 +52,7 @@ class Embedder:
         self.model, self._work = model, work
         self.space, self._references = reference_space(model)
         self.topics = TopicEncoder(model, self.space)
-        self._network = TunedNetwork(find_pretrained(download=True))
+        self._network = EnglishNetwork(ENGLISH.find(download=True))
 
     def concepts(self, meanings: Meanings, lexicon: Lexicon) -> Vectors:
         """Return each concept's vectors, before Wikipedia's uses have taught it anything.
@@ -161,7 +157,9 @@ class Embedder:
 
         from scripts.encoder.model import Encoder
 
-        return Encoder(REPOSITORY, 1, torch.device("cpu")).eval()  # A new adapter changes nothing.
+        return Encoder(
+            ENGLISH.repository, 1, torch.device("cpu")
+        ).eval()  # A new adapter changes nothing.
 
 
 class SampleVectors:

@@ -9,6 +9,7 @@ from polyseme_services.runtime.compute import Compute
 
 _IN_ANOTHER_PACKAGE = {
     "store": "catalogue.service:StoreService",
+    "corpus": "senses.concordance.service:CorpusServiceWithSenses",
     "polysemy": "research.service:PolysemyServiceWithThesis",
 }
 

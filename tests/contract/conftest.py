@@ -10,7 +10,7 @@ import uvicorn
 from benchmarks.gateway_process import free_ports
 from polyseme import MissingDataError
 from polyseme.api import METHODS
-from polyseme_services.encoders.tuned.weights import download_pretrained
+from polyseme_services.encoders.tuned.pretrained import ENGLISH
 from polyseme_services.gateway.access import Access
 from polyseme_services.gateway.grpc_front import GrpcPort, serving_grpc
 from polyseme_services.gateway.http_front import http_app
@@ -42,7 +42,7 @@ def pytest_generate_tests(metafunc):
 def _with_the_same_encoder():
     """Fetch the weights first, since a gateway does not, and must answer as this process does."""
     with suppress(MissingDataError):  # Offline, both use `static`.
-        download_pretrained()
+        ENGLISH.download()
 
 
 @pytest.fixture

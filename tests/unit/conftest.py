@@ -62,4 +62,4 @@ def _without_weights(home, monkeypatch):
         monkeypatch.setenv(name, str(value))
         monkeypatch.setattr(constants, name, value)
     # A process tries one download, and a test of another tier may still need that one.
-    monkeypatch.setattr(loading, "_once", Cache(capacity=2))
+    monkeypatch.setattr(loading, "_once", Cache(capacity=4))

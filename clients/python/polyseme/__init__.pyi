@@ -28,6 +28,11 @@ from polyseme.results.clusters import Projection
 from polyseme.results.clusters import Trial
 from polyseme.results.dimension import Dimension
 from polyseme.results.dimension import GlobalDimension
+from polyseme.results.glossary import ComparedSense
+from polyseme.results.glossary import Comparison
+from polyseme.results.glossary import Edit
+from polyseme.results.glossary import Tag
+from polyseme.results.glossary import Tagging
 from polyseme.results.jobs import Evaluation
 from polyseme.results.jobs import Geometry
 from polyseme.results.jobs import Job
@@ -78,12 +83,15 @@ __all__ = [
     "Clustering",
     "ClusteringSummary",
     "Collocation",
+    "ComparedSense",
+    "Comparison",
     "Corpus",
     "DeadlineExceededError",
     "Diagram",
     "DiagramDistance",
     "Dimension",
     "Disambiguation",
+    "Edit",
     "Evaluation",
     "Example",
     "Failure",
@@ -122,6 +130,8 @@ __all__ = [
     "Standing",
     "StoreFullError",
     "Study",
+    "Tag",
+    "Tagging",
     "TextSenses",
     "TextSettings",
     "TextVector",

@@ -67,6 +67,19 @@ def files_under(paths: Paths) -> list[Path]:
     return list(found.values())
 
 
+def named_files(
+    paths: Paths, upload: Callable[[Path], str], from_data: bool, except_for: Path | None = None
+) -> dict[str, Any]:
+    """Return the field of a request that names the files under some paths, `except_for` one.
+
+    The files are uploaded, unless `from_data` says that they lie in the operator's data folder.
+    """
+    if from_data:
+        return {"data_paths": list(map(str, items_of("paths", paths)))}
+    left_out = except_for and except_for.resolve()
+    return {"files": [upload(file) for file in files_under(paths) if file.resolve() != left_out]}
+
+
 def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
     """Yield the files under a folder by name, skipping those and the folders that start with a dot.
 

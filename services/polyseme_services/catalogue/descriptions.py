@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from polyseme.v1 import store_pb2
+from polyseme_services.encoders.loading import DEFAULT
 from polyseme_services.runtime.store.manifest import read_manifest
+from polyseme_services.vectors.model import CORPUS
 
 PREDICTOR = "predictor"
 """The subfolder of a model that holds its predictor of the number of senses."""
@@ -33,7 +35,21 @@ def describe_model(name: str, folder: Path, fit_failure: str = "") -> store_pb2.
         model.notes.append(fit_failure or why_no_predictor(name, folder))
     if not (folder / SENSES).exists():
         model.notes.append(why_no_senses(name))
+    elif has_lesser_senses(folder):
+        option = "" if model.language == "en" else " --multilingual"
+        model.notes.append(
+            "Its senses were found without the default encoder. To find better ones, run "
+            f"`polyseme download{option}` and then `polyseme fit --model {name}`."
+        )
     return model
+
+
+def has_lesser_senses(folder: Path) -> bool:
+    """Tell whether a model has senses that the default encoder could improve on from its text."""
+    if not ((folder / SENSES).exists() and (folder / CORPUS).exists()):
+        return False
+    encoder = read_manifest(folder / SENSES).get("encoder")
+    return encoder != DEFAULT if read_manifest(folder)["language"] else encoder is None
 
 
 def why_no_senses(name: str) -> str:

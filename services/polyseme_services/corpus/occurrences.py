@@ -62,6 +62,16 @@ def sentences_with(corpus: Corpus, *tokens: int) -> Iterator[Sentence]:
         yield from read_sentences(corpus, shard, found)
 
 
+def sentences_at(corpus: Corpus, shards: Ints, numbers: Ints) -> list[Sentence]:
+    """Return the sentences with these numbers, each in the shard at the same place of `shards`."""
+    found: dict[int, Sentence] = {}
+    for shard in np.unique(shards).tolist():
+        [places] = np.nonzero(shards == shard)
+        sentences = read_sentences(corpus, corpus.shards[shard], numbers[places])
+        found.update(zip(places.tolist(), sentences, strict=True))
+    return [found[place] for place in range(len(numbers))]
+
+
 def read_sentences(corpus: Corpus, shard: Shard, numbers: Ints) -> Iterator[Sentence]:
     """Yield the original text, file and place of the sentences with these numbers in a shard."""
     origins = np.load(shard.path("places.npy"), mmap_mode="r")[numbers]

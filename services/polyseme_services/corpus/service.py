@@ -42,14 +42,14 @@ class CorpusService(Service):
 
     def find_examples(self, request: pb.FindExamplesRequest) -> pb.FindExamplesResponse:
         """Return the first k sentences of a model's training text that have a word or phrase."""
-        k = _checked_k(request, EXAMPLES)
+        k = checked_k(request, EXAMPLES)
         model = open_model(self.models, request.model)
         sentences = sentences_with(_corpus_of(model), *_token_ids(request.word, model))
         return pb.FindExamplesResponse(examples=[found._asdict() for found in islice(sentences, k)])
 
     def find_collocations(self, request: pb.FindCollocationsRequest) -> pb.FindCollocationsResponse:
         """Return the k strongest collocations of a word or phrase in a model's training text."""
-        k = _checked_k(request, COLLOCATIONS)
+        k = checked_k(request, COLLOCATIONS)
         model = open_model(self.models, request.model)
         found = collocations(_corpus_of(model), *_token_ids(request.word, model))
         return pb.FindCollocationsResponse(collocations=map(asdict, found[:k]))
@@ -68,7 +68,7 @@ class CorpusService(Service):
         return pb.EmbedTextsResponse(results=results)
 
 
-def _checked_k(request: Any, default: int) -> int:
+def checked_k(request: Any, default: int) -> int:
     """Return a request's `k`, or `default` if it has none, and refuse one out of range."""
     k: int = field_or_default(request, "k", default)
     check_range("k", k, 1, MAX_BATCH)

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from polyseme.errors import MissingDataError
 from polyseme_services.encoders.interface import Transformer
-from polyseme_services.encoders.loading import DEFAULT, STATIC, load_transformer
+from polyseme_services.encoders.loading import DEFAULT, STATIC, load_transformer, pretrained_for
 from polyseme_services.encoders.transformer import check_encoder
 from polyseme_services.vectors.model import Model
+
+MULTILINGUAL = "default, multilingual"
 
 
 class Encoder(NamedTuple):
@@ -13,6 +16,12 @@ class Encoder(NamedTuple):
 
     name: str = STATIC
     transformer: Transformer | None = None
+    language: str = ""
+
+    @property
+    def network(self) -> str:
+        """Its name or, for the default one outside English, `MULTILINGUAL`. Settings go by this."""
+        return MULTILINGUAL if self.name == DEFAULT and self.language != "en" else self.name
 
 
 def check_choice_of_encoder(name: str, is_local: bool) -> None:
@@ -21,14 +30,23 @@ def check_choice_of_encoder(name: str, is_local: bool) -> None:
         check_encoder(name, is_local)
 
 
-def choose_encoder(name: str, model: Model, is_local: bool) -> Encoder:
+def choose_encoder(name: str, model: Model, is_local: bool, exactly: bool = False) -> Encoder:
     """Load the encoder `name`, or the default one for "", to read text in the model's language.
 
-    The default is for English, and gives way to `static` for other languages and without its
-    weights. `is_local` says that the caller is in this process, and so may have weights downloaded.
+    The default gives way to `static` without its weights, and if the language is unknown.
+    `is_local` says that the caller is in this process, and so may have weights downloaded.
+
+    Raises:
+        MissingDataError: The weights are missing, and `exactly` this encoder is needed, as it is by
+            a task whose job has chosen it on another machine.
     """
-    name = name or DEFAULT
-    if name == STATIC or (name == DEFAULT and model.manifest["language"] != "en"):
+    name, language = name or DEFAULT, model.manifest["language"]
+    if name == STATIC or (name == DEFAULT and not language):
         return Encoder()
-    transformer = load_transformer(name, is_local)
-    return Encoder(name, transformer) if transformer else Encoder()
+    transformer = load_transformer(name, is_local, language)
+    if exactly and not transformer:
+        raise MissingDataError(
+            "A worker lacks the default encoder's weights, which the job's own machine has. On "
+            f"every node, run: {pretrained_for(language).command}"
+        )
+    return Encoder(name, transformer, language) if transformer else Encoder()

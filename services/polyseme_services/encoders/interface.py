@@ -27,6 +27,10 @@ class Gloss(NamedTuple):
     definition: str
     kinds: Sequence[str] = ()
 
+    def as_use(self) -> Span:
+        """Return the word's use in a sentence that defines it."""
+        return Span(f"{self.words[0]}: {self.definition}", 0, len(self.words[0]))
+
 
 class Transformer(Protocol):
     """A network that reads text, and so needs no model's word vectors."""

@@ -110,12 +110,7 @@ class TransformerEncoder:
 
     def encode_glosses(self, glosses: Sequence[Gloss]) -> Floats:
         """Return the vector of each gloss's word, in a sentence that defines it."""
-        return self.encode_uses(
-            [
-                Span(f"{words[0]}: {definition}", 0, len(words[0]))
-                for words, definition, _ in glosses
-            ]
-        )
+        return self.encode_uses([gloss.as_use() for gloss in glosses])
 
     def _hidden_states(self, texts: Sequence[SplitText]) -> tuple[Floats, Floats]:
         """Run the model on the texts, and average the hidden states of its last layers.

@@ -21,7 +21,7 @@ ENCODERS = "encoders"
 ENCODERS_BULK = "encoders-bulk"
 """The lane for longer texts, files and batches."""
 ENCODERS_SLOW = "encoders-slow"
-"""The lane for grouping sentences."""
+"""The lane for grouping sentences, and for splitting a sense."""
 
 _NICENESS = 8
 """Threads yield to the gateway, which needs the time to refuse calls, but not to jobs, at 19."""
@@ -51,7 +51,13 @@ _COSTLY_AT_ANY_SIZE = {
     "ListAmbiguous": BULK,
     "TabulateAmbiguous": SLOW,
     "MapVocabulary": SLOW,
+    "CompareModels": SLOW,
+    "ImportGlossary": SLOW,
     "InduceSenses": ENCODERS_SLOW,
+    "SplitSense": ENCODERS_SLOW,
+    # An edit may have to wait for another.
+    **dict.fromkeys(["AddSense", "RenameSense", "MergeSenses", "RemoveSense"], BULK),
+    **dict.fromkeys(["MoveExample", "UndoEdit", "CopyModel"], BULK),
 }
 _DISAMBIGUATING = {"Disambiguate", "DisambiguateText", "BatchDisambiguateText"}
 

@@ -25,7 +25,7 @@ from polyseme.errors import (
     quoted,
 )
 from polyseme.files import as_bad_file
-from polyseme_services.encoders.tuned import weights
+from polyseme_services.encoders.tuned import pretrained
 from polyseme_services.gateway.access import Access
 from polyseme_services.gateway.idle_caches import idle_seconds
 from polyseme_services.runtime.logs import LOG_VARIABLE
@@ -135,15 +135,15 @@ def _check_settings() -> None:
         with as_bad_file(f"{LOG_VARIABLE}, {file}"):
             Path(file).open("a").close()
     with suppress(MissingDataError):  # The static encoder will answer, and the log will say so.
-        weights.find_pretrained(download=False)
+        pretrained.ENGLISH.find(download=False)
 
 
 def _make_folders_absolute() -> None:
     """Write the user's folders into the environment in full, since Ray has a home of its own."""
     os.environ["POLYSEME_HOME"] = str(default_home())
     os.environ["HF_HUB_CACHE"] = str(Path(HF_HUB_CACHE).absolute())
-    if os.environ.get(weights.FOLDER_VARIABLE):
-        os.environ[weights.FOLDER_VARIABLE] = str(weights.pretrained_folder())
+    if os.environ.get(pretrained.FOLDER_VARIABLE):
+        os.environ[pretrained.FOLDER_VARIABLE] = str(pretrained.ENGLISH.folder())
 
 
 def _checked_tls(certificate: Path | None, key: Path | None) -> tuple[Path, Path] | None:

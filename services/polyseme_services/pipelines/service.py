@@ -1,7 +1,6 @@
 """Handlers of PipelinesService. A pipeline publishes a whole model or report at once."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 
 from polyseme import settings
@@ -16,7 +15,12 @@ from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.research.requests import feature_cache_opener
 from polyseme_services.runtime.work import Progress, return_free_memory
-from polyseme_services.senses.inventory.succession import hand_on_ids
+from polyseme_services.senses.inventory.holding import holding
+from polyseme_services.senses.inventory.succession import (
+    hand_on_ids,
+    refuse_losing_edits,
+    write_successor,
+)
 from polyseme_services.text.language import detect_language, language_code
 from polyseme_services.training.requests import chosen_settings
 from polyseme_services.vectors.files.matrices.word_files import read_word_file
@@ -111,6 +115,9 @@ class PipelinesService(Service):
                 "`labels` is for the predictor, which `vectors_only` leaves out. Drop one of them."
             )
         labels = self.files.source_if_any(request.labels)
+        name, models, compute, is_local = request.name, self.models, self.compute, self.is_local
+        if request.vectors_only and name in models.names():
+            refuse_losing_edits(models.find(name), name)
 
         def build(draft: Path, progress: Progress) -> Job:
             """Build the model in `draft` and publish it, unless it is unusable and the old is not.
@@ -122,29 +129,26 @@ class PipelinesService(Service):
             table = read_label_table(labels) if labels else None  # A bad one should fail early.
             write_vectors(draft, progress)
             destination.check_usable(draft, why_model_is_unusable)
-            is_taken = request.name in self.models.names()
-            open_old = partial(open_model, self.models, request.name)
-            earlier = hand_on_ids(open_old, draft, not request.vectors_only) if is_taken else None
-            if not request.vectors_only:
-                from polyseme_services.polysemy.artefacts import (
-                    why_predictor_is_unusable,
-                    why_senses_are_unusable,
-                    write_artefacts,
-                )
+            if request.vectors_only:
+                with holding(models, name) as old:
+                    hand_on_ids(old, name, draft, gets_senses=False)
+                    return Job(model=describe_model(name, destination.publish(draft, progress)))
+            from polyseme_services.polysemy import artefacts
 
-                return_free_memory()
-                needed = bool(table) and is_taken
-                model, wanted = Model(draft, request.name), (PREDICTOR, SENSES)
-                if why_not := write_artefacts(
-                    draft, model, wanted, table, needed, progress, earlier
-                ):
-                    (draft / NO_PREDICTOR).write_text(why_not, encoding="utf-8")
-                destination.check_usable(draft, why_senses_are_unusable)
+            return_free_memory()
+            model, needed = Model(draft, name), bool(table) and name in models.names()
+            if why := artefacts.fit_if_possible(draft / PREDICTOR, model, table, needed, progress):
+                (draft / NO_PREDICTOR).write_text(why, encoding="utf-8")
+            found = artefacts.find_senses(draft / SENSES, model, compute, is_local, progress)
+            progress("storing", 0)
+            with holding(models, name) as old:
+                earlier = hand_on_ids(old, name, draft, gets_senses=True)
+                write_successor(draft / SENSES, model, found, earlier)
+                destination.check_usable(draft, artefacts.why_senses_are_unusable)
                 if table and (destination.link / PREDICTOR).exists():
                     destination.check_usable(
-                        draft, lambda at: why_predictor_is_unusable(at / PREDICTOR)
+                        draft, lambda at: artefacts.why_predictor_is_unusable(at / PREDICTOR)
                     )
-            folder = destination.publish(draft, progress)
-            return Job(model=describe_model(request.name, folder))
+                return Job(model=describe_model(name, destination.publish(draft, progress)))
 
         return self.jobs.start(build, [*uploads, request.labels], [destination])

@@ -1,54 +1,52 @@
 """Writing what `train`, `import` and `fit` add to a model's vectors: its senses and predictor."""
 
-from collections.abc import Collection
 from pathlib import Path
 
 from polyseme.errors import MissingDataError
-from polyseme_services.catalogue.descriptions import PREDICTOR, SENSES
+from polyseme_services.encoders.choice import choose_encoder
 from polyseme_services.polysemy.counts.fitting import write_predictor
 from polyseme_services.polysemy.counts.label_table import LabelTable
+from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.work import Progress, return_free_memory
-from polyseme_services.senses.inventory.stored import Inventory, inventory_if_any
-from polyseme_services.senses.static.building import write_senses
-from polyseme_services.senses.static.candidates import FEWEST_USES
+from polyseme_services.senses.induction.building import senses_in_text
+from polyseme_services.senses.inventory.stored import inventory_if_any
+from polyseme_services.senses.inventory.succession import FoundSenses
+from polyseme_services.senses.limits import FEWEST_USES
+from polyseme_services.senses.static.building import senses_in_vectors
 from polyseme_services.topology.measurements import cached_measure
-from polyseme_services.vectors.model import Model
+from polyseme_services.vectors.model import CORPUS, Model
 
 
-def write_artefacts(
-    folder: Path,
-    model: Model,
-    wanted: Collection[str],
-    table: LabelTable | None,
-    needs_predictor: bool,
-    progress: Progress,
-    earlier: Inventory | None = None,
+def fit_if_possible(
+    folder: Path, model: Model, table: LabelTable | None, is_needed: bool, progress: Progress
 ) -> str:
-    """Fit a model's predictor, find its senses, or both, each into a subfolder of `folder`.
+    """Fit a model's predictor into `folder`, and return why that could not be done, or else "".
 
     Args:
-        wanted: The parts to write, out of `PREDICTOR` and `SENSES`. These name the subfolders.
         table: The user's numbers of senses, or None to take WordNet's.
-        needs_predictor: Whether missing or too few labels raise `MissingDataError`. Otherwise the
-            work goes on without a predictor, since senses need no labels.
-        earlier: The senses of the model that this one replaces, whose ids are to be kept.
-
-    Returns:
-        Why a wanted predictor could not be fitted, or else "".
+        is_needed: Whether missing or too few labels raise `MissingDataError`. Otherwise the work
+            can go on without a predictor, since senses need no labels.
     """
-    measure, fit_failure = cached_measure(model), ""
-    if PREDICTOR in wanted:
-        try:
-            write_predictor(folder / PREDICTOR, model, table, measure, progress)
-        except MissingDataError as error:
-            if needs_predictor:
-                raise
-            fit_failure = str(error)
-    if SENSES in wanted:
-        return_free_memory()
-        write_senses(folder / SENSES, model, measure, progress, earlier)
-    return fit_failure
+    try:
+        write_predictor(folder, model, table, model.derived(cached_measure, model), progress)
+    except MissingDataError as error:
+        if is_needed:
+            raise
+        return str(error)
+    return ""
+
+
+def find_senses(
+    folder: Path, model: Model, compute: Compute, is_local: bool, progress: Progress
+) -> FoundSenses:
+    """Find a model's senses for a new `folder`: in its text if it has that, or in its vectors."""
+    return_free_memory()
+    folder.mkdir()
+    if not (model.folder / CORPUS).exists():
+        return senses_in_vectors(model, model.derived(cached_measure, model), progress)
+    progress("loading the encoder", 0)
+    return senses_in_text(folder, model, choose_encoder("", model, is_local), compute, progress)
 
 
 def why_senses_are_unusable(folder: Path) -> str:

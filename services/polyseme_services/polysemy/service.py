@@ -11,6 +11,7 @@ from polyseme_services.catalogue.descriptions import (
     PREDICTOR,
     SENSES,
     describe_model,
+    has_lesser_senses,
     why_no_predictor,
 )
 from polyseme_services.handlers.requests import Fields, answer_each, open_model
@@ -21,13 +22,26 @@ from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.store.shelves import Destination
 from polyseme_services.runtime.work import Progress, silent
+from polyseme_services.senses.comparison.service import ComparisonHandlers
 from polyseme_services.senses.dictionary.service import RelationHandlers
 from polyseme_services.senses.disambiguation.service import DisambiguationHandlers
+from polyseme_services.senses.glossary.service import GlossaryHandlers
+from polyseme_services.senses.inventory.holding import holding
+from polyseme_services.senses.inventory.stored import inventory_if_any
 from polyseme_services.senses.service import SenseHandlers
+from polyseme_services.senses.tagging.service import TaggingHandlers
 from polyseme_services.vectors.model import Model
 
 
-class PolysemyService(SenseHandlers, DisambiguationHandlers, ViewHandlers, RelationHandlers):
+class PolysemyService(
+    SenseHandlers,
+    DisambiguationHandlers,
+    TaggingHandlers,
+    ComparisonHandlers,
+    GlossaryHandlers,
+    ViewHandlers,
+    RelationHandlers,
+):
     """Predicts words' numbers of senses, and fits and scores the predictor.
 
     It inherits the handlers for senses, for the explorer page and for a dictionary's relations.
@@ -67,7 +81,8 @@ class PolysemyService(SenseHandlers, DisambiguationHandlers, ViewHandlers, Relat
         """Start a job that adds a predictor and senses to a stored model, whichever it lacks.
 
         The predictor is also fitted if the request has `labels` or `replace`, or if the model lacks
-        nothing. An existing one is replaced only with `replace`, and senses never are.
+        nothing. An existing one is replaced only with `replace`. Without either of those, senses
+        that were found without the text or without the default encoder count as lacking.
         """
         if request.HasField("sample"):
             raise InvalidArgumentError('`sample` applies only with `preset="thesis"`.')
@@ -75,12 +90,15 @@ class PolysemyService(SenseHandlers, DisambiguationHandlers, ViewHandlers, Relat
         self.models.check_own(name)
         folder, of_model = self.models.find(name), f"of model {quoted(name)}"
         predictor = Destination(folder / PREDICTOR, f"The predictor {of_model}", request.replace)
-        senses = Destination(folder / SENSES, f"The list of senses {of_model}", replace=False)
+        senses = Destination(folder / SENSES, f"The list of senses {of_model}", replace=True)
         parts = {PREDICTOR: predictor, SENSES: senses}
         wanted = [part for part in parts if not (folder / part).exists()]
+        if not (request.labels or request.replace) and has_lesser_senses(folder):
+            wanted.append(SENSES)
         if request.labels or request.replace or not wanted:
             wanted = list(dict.fromkeys([PREDICTOR, *wanted]))
         labels = self.files.source_if_any(request.labels)
+        compute, is_local = self.compute, self.is_local
 
         def fit(draft: Path, progress: Progress) -> Job:
             """Write the wanted parts into `draft`, publish them, and describe the model.
@@ -89,19 +107,29 @@ class PolysemyService(SenseHandlers, DisambiguationHandlers, ViewHandlers, Relat
             are senses to find. One that is near chance never replaces one that clearly beats it.
             """
             from polyseme_services.polysemy import artefacts
+            from polyseme_services.senses.inventory.succession import write_successor
 
             table = read_label_table(labels) if labels else None
             model, needed = Model(folder, name), bool(table) or SENSES not in wanted
-            failure = artefacts.write_artefacts(draft, model, wanted, table, needed, progress)
-            if self.models.find(name) != folder:
-                message = f"Model {quoted(name)} was replaced during the fit. Fit it again."
-                raise MissingDataError(message)
-            if PREDICTOR in wanted and not failure:
-                predictor.check_usable(draft / PREDICTOR, artefacts.why_predictor_is_unusable)
-                predictor.publish(draft / PREDICTOR, progress)
-                progress = silent  # It is too late to cancel.
+            failure, found = "", None
+            if PREDICTOR in wanted:
+                failure = artefacts.fit_if_possible(
+                    draft / PREDICTOR, model, table, needed, progress
+                )
             if SENSES in wanted:
-                senses.publish(draft / SENSES, progress)
+                found = artefacts.find_senses(draft / SENSES, model, compute, is_local, progress)
+            with holding(self.models, name):
+                if self.models.find(name) != folder:
+                    message = f"Model {quoted(name)} was replaced during the fit. Fit it again."
+                    raise MissingDataError(message)
+                if found:
+                    write_successor(draft / SENSES, model, found, inventory_if_any(model))
+                if PREDICTOR in wanted and not failure:
+                    predictor.check_usable(draft / PREDICTOR, artefacts.why_predictor_is_unusable)
+                    predictor.publish(draft / PREDICTOR, progress)
+                    progress = silent  # It is too late to cancel.
+                if found:
+                    senses.publish(draft / SENSES, progress)
             return Job(model=describe_model(name, folder, failure))
 
         return self.jobs.start(fit, [request.labels], [parts[part] for part in wanted])

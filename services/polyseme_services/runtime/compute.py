@@ -5,7 +5,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from itertools import islice
@@ -18,6 +18,8 @@ from polyseme_services.runtime.work import Progress, R, T
 Supervise = Callable[[Callable[[], R]], None]
 """A function that records a job, and calls the function it is given in a thread to run the job."""
 
+TASKS_ON_A_GPU = 4
+"""So many processes share a GPU, since each spends most of its time on preparing the text."""
 POLL_SECONDS = 0.1
 """How long a wait for a task lasts before progress is reported and cancellation is checked."""
 
@@ -89,13 +91,24 @@ class Tasks(ABC):
         if len(items) == 1:
             yield function(items[0])
             return
+        done = 0
+        for result in self.stream(function, items, lambda: progress(stage, done / len(items))):
+            progress(stage, (done := done + 1) / len(items))
+            yield result
+
+    def stream(
+        self, function: Callable[[T], R], items: Iterable[T], waiting: Callable[[], None]
+    ) -> Iterator[R]:
+        """Yield `function(item)` for each item, in order, and take the items only as needed.
+
+        `waiting` is called now and then while a result is awaited, and may raise to stop the work.
+        """
         submitted = (self._submit(function, item) for item in items)
         running = deque(islice(submitted, 2 * self.size))
-        for done in range(len(items)):
+        while running:
             while not self._finished(running[0]):
-                progress(stage, done / len(items))
+                waiting()
             running.extend(islice(submitted, 1))
-            progress(stage, (done + 1) / len(items))
             yield self._result(running.popleft())
 
     def call(self, function: Callable[[T], R], item: T, progress: Progress) -> R:
@@ -143,8 +156,11 @@ class Compute(Protocol):
                 and goes on regardless, that process is killed.
         """
 
-    def tasks(self) -> Tasks:
-        """Create a pool with a process for each available core. The caller must close it."""
+    def tasks(self, prefers_gpus: bool = False) -> Tasks:
+        """Create a pool with a process for each available core. The caller must close it.
+
+        If the work `prefers_gpus`, and some are free, the pool's processes share those instead.
+        """
 
     def machines(self) -> list[Machine]:
         """List the machines that jobs can use, with those that an autoscaler could start."""

@@ -10,12 +10,21 @@ from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import closing, suppress
 from functools import cached_property, partial
+from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from polyseme.progress import check_abandoned
-from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Supervise, Tasks, Team, Worker
+from polyseme_services.runtime.compute import (
+    POLL_SECONDS,
+    TASKS_ON_A_GPU,
+    Machine,
+    Supervise,
+    Tasks,
+    Team,
+    Worker,
+)
 from polyseme_services.runtime.work import Progress, R, T, core_count
 
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
@@ -32,9 +41,10 @@ class ThisMachine:
         """Start a job in a thread of this process, which stops by itself if it is cancelled."""
         supervise(run)
 
-    def tasks(self) -> Tasks:
-        """Create a pool with one child process for each core."""
-        return _ProcessTasks(core_count())
+    def tasks(self, prefers_gpus: bool = False) -> Tasks:
+        """Create a pool with one child process for each core, or with a few to share a GPU."""
+        on_gpu = prefers_gpus and _onnx_has_gpu()
+        return _ProcessTasks(min(core_count(), TASKS_ON_A_GPU) if on_gpu else core_count())
 
     def machines(self) -> list[Machine]:
         """Describe this machine alone. In a container, its limits on cores and memory count."""
@@ -130,6 +140,11 @@ def _train_on_own_ray(work: Callable[[Worker], R], team: Team, scratch: Path) ->
         from polyseme_services.runtime.ray.train import train
 
         return train(work, team, scratch)
+
+
+def _onnx_has_gpu() -> bool:
+    """Tell whether this machine has NVIDIA's driver, and ONNX Runtime's build for it."""
+    return bool(shutil.which("nvidia-smi") and any(distributions(name="onnxruntime-gpu")))
 
 
 def _gpu_count() -> int:

@@ -4,18 +4,21 @@ import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Protocol, TypeVar
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _RESULTS_BETWEEN_TRIMS = 100
+_ON_ONE_CORE = ContextVar("on_one_core", default=False)
 
 
 class Progress(Protocol):
     """The callback through which long work reports its progress, and learns of cancellation."""
 
-    def __call__(self, stage: str, fraction: float, /, **job_fields: float) -> None:
+    def __call__(self, stage: str, fraction: float, /, **job_fields: Any) -> None:
         """Report that `fraction`, from 0 to 1, of a stage is done.
 
         `job_fields` are further fields of the job's record, such as `loss`. An empty `stage`
@@ -26,15 +29,28 @@ class Progress(Protocol):
         """
 
 
-def silent(stage: str, fraction: float, /, **job_fields: float) -> None:
+def silent(stage: str, fraction: float, /, **job_fields: Any) -> None:
     """Ignore a report of progress. This is the `Progress` of work that nobody watches."""
 
 
 def core_count() -> int:
-    """Count the cores that this process may use. In a container, that is its share."""
+    """Count the cores that the caller may use. In a container, that is its share."""
     from loky import cpu_count
 
-    return cpu_count()
+    return 1 if _ON_ONE_CORE.get() else cpu_count()
+
+
+@contextmanager
+def on_one_core(is_wanted: bool = True) -> Iterator[None]:
+    """Keep a block's work on one core, as that of a task must be if every core has one."""
+    from threadpoolctl import threadpool_limits
+
+    token = _ON_ONE_CORE.set(is_wanted)
+    try:
+        with threadpool_limits(1 if is_wanted else None):
+            yield
+    finally:
+        _ON_ONE_CORE.reset(token)
 
 
 def return_free_memory() -> None:

@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.senses.dictionary import wordnet
 from polyseme_services.senses.dictionary.families import families, has_stemmer, stemmer
+from polyseme_services.senses.dictionary.function_words import FUNCTION_WORDS
 from polyseme_services.text.lemmas import lemmatiser
 from polyseme_services.text.spelling import folded
 
@@ -30,6 +31,18 @@ def base_forms(language: str) -> Callable[[str], Sequence[str]]:
         lemmatiser(language),
     )
     return lru_cache(maxsize=1 << 17)(lambda word: [*stems(word), stems(lemma(word))[0]])
+
+
+@cache
+def inflected_from(language: str) -> Callable[[str], Sequence[str]]:
+    """Return a function that lists the other words of which a lower-case word is just a form.
+
+    Unlike the keys of `base_forms`, they are spelt as words, and a doubtful one is left out.
+    """
+    if language == "en":
+        return _english_bases
+    lemma = lemmatiser(language)
+    return lambda word: [base for base in [lemma(word)] if base != word]
 
 
 def family_numbers(
@@ -57,6 +70,20 @@ def _english(word: str) -> list[str]:
     """
     lemmas = wordnet.lemmas(word) or wordnet.lemmas(lemmatiser("en")(word))
     return [word, *(lemmas or wordnet.regular_bases(word))]
+
+
+def _english_bases(word: str) -> list[str]:
+    """List the nouns and verbs that an English word is a form of, unless it is a noun itself.
+
+    So "settings" leads to "setting", but that does not lead to "set".
+    """
+    entries = wordnet.entries(word)
+    is_noun = any(entry[:2] == ("noun", word) for entry in entries)
+    if word in FUNCTION_WORDS or word.endswith("ss") or (is_noun and not word.endswith("s")):
+        return []
+    bases = [lemma for part, lemma, _ in entries if part in ("noun", "verb")]
+    bases = bases if entries else wordnet.regular_bases(word)
+    return [base for base in bases if base != word and len(base) > 1 and base not in FUNCTION_WORDS]
 
 
 def _without_endings(word: str) -> list[str]:

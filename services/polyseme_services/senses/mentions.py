@@ -13,6 +13,7 @@ from rapidfuzz.fuzz import ratio
 from polyseme.errors import InvalidArgumentError, quoted
 from polyseme_services.encoders.static import WINDOW
 from polyseme_services.senses.forms import base_forms
+from polyseme_services.senses.inventory.entries import Example
 from polyseme_services.senses.tokenised import Mention, Sentence, TokenisedText
 from polyseme_services.text.documents.passages import Passage
 from polyseme_services.text.documents.wrapping import unwrapped
@@ -119,6 +120,15 @@ class Reader:
         raise InvalidArgumentError(
             f"{quoted(word)} does not occur in {quoted(sentence)}. Give a sentence that has it."
         )
+
+    def mention_in(self, word: str, example: Example) -> Mention:
+        """Return the use of `word` in an example: at its place if that is known, or as `find`."""
+        if example.start is None or example.end is None:
+            return self.find(word, example.text)
+        passage = self.read(example.text)
+        mentions = (passage.mention(at, at) for at in range(len(passage.words)))
+        inside = [m.numbers[0] for m in mentions if example.start < m.span[1] <= example.end]
+        return passage.mention(inside[0], inside[-1]) if inside else self.find(word, example.text)
 
     def spellings(self, word: str) -> list[list[Word]]:
         """List the runs of words that may stand for `word` in a text.

@@ -10,9 +10,13 @@ from polyseme.errors import (
     check_range,
     quoted,
 )
+from polyseme.messages import to_result
+from polyseme.progress import check_abandoned
+from polyseme.results.senses import WordSenses, ranking_table
 from polyseme.settings import MAX_BATCH, MAX_SEED, PLANTED_PAIRS
 from polyseme.spreadsheet import as_csv
 from polyseme.v1 import polysemy_pb2 as pb
+from polyseme.v1 import senses_pb2
 from polyseme.v1.evaluation_pb2 import Evaluation
 from polyseme.v1.job_pb2 import Job
 from polyseme_services.handlers.base import Service
@@ -20,11 +24,12 @@ from polyseme_services.handlers.exports import start_export
 from polyseme_services.handlers.requests import answer_each, field_or_default, open_model
 from polyseme_services.runtime.errors import error_message
 from polyseme_services.runtime.work import Progress
-from polyseme_services.senses.inventory.describing import Fields, full_fields
-from polyseme_services.senses.inventory.ranking import ranked_words, ranking_table
-from polyseme_services.senses.inventory.stored import Inventory, Listed, open_inventory
+from polyseme_services.senses.inventory.describing import Fields, word_senses
+from polyseme_services.senses.inventory.entries import USER
+from polyseme_services.senses.inventory.ranking import ranked_words
+from polyseme_services.senses.inventory.stored import Inventory, open_inventory
 from polyseme_services.senses.inventory.vectors import all_vectors
-from polyseme_services.senses.limits import MAX_GROUPED_SENTENCES
+from polyseme_services.senses.limits import FEWEST_USES, MAX_GROUPED_SENTENCES
 from polyseme_services.vectors.model import CORPUS, Model
 
 
@@ -42,7 +47,7 @@ class SenseHandlers(Service):
             else:
                 word = inventory.find(typed, suggest)
                 listed = inventory.senses(word, with_rare=request.all)
-            return _word_senses(inventory, word, listed, with_vectors=True)
+            return word_senses(inventory, word, listed, with_vectors=True)
 
         return pb.FindSensesResponse(results=answer_each(request.words, describe))
 
@@ -61,7 +66,7 @@ class SenseHandlers(Service):
         end = int(token) + (request.page_size or MAX_BATCH)
         return pb.ListAmbiguousResponse(
             words=[
-                _word_senses(inventory, word, inventory.senses(word), with_vectors=False)
+                word_senses(inventory, word, inventory.senses(word), with_vectors=False)
                 for word in words[int(token) : end]
             ],
             next_page_token=str(end) if end < len(words) else "",
@@ -74,13 +79,20 @@ class SenseHandlers(Service):
         """Return a model's most ambiguous words as CSV: the `top` ones, or all if that is 0."""
         inventory = self._nonempty_inventory(request)
         words = ranked_words(inventory, request.contains, request.only_terms)
-        table = ranking_table(inventory, words[: request.top or None])
+
+        def described(word: str) -> WordSenses:
+            """Look a word up, unless the caller has left."""
+            check_abandoned()
+            fields = word_senses(inventory, word, inventory.senses(word), with_vectors=False)
+            return to_result(senses_pb2.WordSenses(**fields))
+
+        table = ranking_table(map(described, words[: request.top or None]))
         return pb.TabulateAmbiguousResponse(csv=as_csv(table))
 
     def induce_senses(self, request: pb.InduceSensesRequest) -> pb.InduceSensesResponse:
         """Group sentences by what a word means in them. A sentence fails alone."""
         from polyseme_services.encoders.choice import choose_encoder
-        from polyseme_services.senses.induction.grouping import induce
+        from polyseme_services.senses.induction.sentences import induce
 
         check_range("The number of sentences", len(request.sentences), 0, MAX_GROUPED_SENTENCES)
         model = open_model(self.models, request.model)
@@ -119,11 +131,14 @@ class SenseHandlers(Service):
 
         def evaluate(draft: Path, progress: Progress) -> Job:
             """Plant the homonyms and retrain in the job's `draft` folder, and score the result."""
+            from polyseme_services.encoders.choice import choose_encoder
             from polyseme_services.senses.evaluation.planted import score_planting
             from polyseme_services.senses.evaluation.planting import plant
 
             planting = plant(draft, Model(folder, name), pairs, seed, self.compute, progress)
-            return Job(evaluation=Evaluation(planted=score_planting(planting, progress)))
+            encoder = choose_encoder("", planting.model, self.is_local)
+            scores = score_planting(planting, encoder, self.compute, progress)
+            return Job(evaluation=Evaluation(planted=scores))
 
         return self.jobs.start(evaluate)
 
@@ -180,17 +195,9 @@ class SenseHandlers(Service):
     def _nonempty_inventory(self, request: Any) -> Inventory:
         """Open the senses of the request's model, and raise if not one word has a sense."""
         inventory = self._inventory(request)
-        if not inventory.ambiguities:
+        if not inventory.ambiguities and inventory.origin != USER:
             raise MissingDataError(
                 f"Model {quoted(inventory.model.name)} has no senses: no word occurs "
-                f"{inventory.manifest['fewest_uses']} times in its text. Train on more text."
+                f"{FEWEST_USES} times in its text. Train on more text."
             )
         return inventory
-
-
-def _word_senses(
-    inventory: Inventory, word: str, listed: list[Listed], with_vectors: bool
-) -> Fields:
-    """Return the fields of a `WordSenses` message for a word and the senses to show of it."""
-    fields = full_fields(inventory, word, listed, with_vectors)
-    return {"word": word, "revision": inventory.revision, **fields}

@@ -13,6 +13,7 @@ import numpy as np
 from polyseme_services.encoders import interface
 from polyseme_services.encoders.static import WINDOW, context_windows
 from polyseme_services.runtime.arrays import Ints
+from polyseme_services.senses.inventory.entries import GAP
 from polyseme_services.text.normalisation import Word
 from polyseme_services.text.prose import Prose
 
@@ -109,6 +110,16 @@ class Mention(NamedTuple):
     def spelling(self) -> str:
         """Its normalised words, joined by underscores."""
         return "_".join([word.text for word in self.passage.words[slice(*self.numbers)]])
+
+    @property
+    def compounds(self) -> list[str]:
+        """The compounds that it may be part of, as a `Sense` writes them: "primary ~"."""
+        (first, stop), words, is_joined = self.numbers, self.passage.words, self.passage.is_joined
+        found = [f"{words[first - 1].text} {GAP}"] if is_joined(first) else []
+        if is_joined(stop):
+            after = words[stop].text
+            found += dict.fromkeys([f"{GAP} {after}", f"{GAP} {after.removesuffix('s')}"])
+        return found
 
 
 def _case(sentence: Sentence, start: int) -> Case:

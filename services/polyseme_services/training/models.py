@@ -22,7 +22,7 @@ from polyseme_services.training.word2vec import TrainingStats, train_alone
 from polyseme_services.vectors.matrix import Vectors
 from polyseme_services.vectors.model import Embedding, write_model
 
-_ENOUGH_TOKENS = 3_000_000
+_ENOUGH_TOKENS = 50_000
 _MOST_NAMED_FILES = 6
 _DIVERGED_LENGTH = 1_000  # A healthy vector is shorter than 100.
 
@@ -83,8 +83,8 @@ def _small_corpus_notes(corpus: Corpus) -> Iterator[str]:
     if tokens < _ENOUGH_TOKENS:
         named = ", ".join(files[:_MOST_NAMED_FILES]) + ", …" * (len(files) > _MOST_NAMED_FILES)
         yield (
-            f"The text has {tokens:,} words (files given: {named}). Senses need a few million, "
-            "so expect noise among these, and another order after each training."
+            f"The text has {tokens:,} words (files given: {named}). That is too small: senses "
+            f"need about {_ENOUGH_TOKENS:,}, so expect few of them, and much noise."
         )
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from polyseme.errors import InvalidArgumentError
 from polyseme_services.encoders.loading import load_transformer
-from polyseme_services.encoders.tuned import weights
+from polyseme_services.encoders.tuned.pretrained import ENGLISH
 from tests.hub import running_hub
 
 OPENING = """
@@ -21,8 +21,8 @@ from polyseme_services.encoders.loading import load_transformer
 
 @pytest.fixture
 def hub():
-    folder = weights.find_pretrained(download=True)
-    with running_hub({name: (folder / name).read_bytes() for name in weights.SHA256}) as hub:
+    folder = ENGLISH.find(download=True)
+    with running_hub({name: (folder / name).read_bytes() for name in ENGLISH.sha256}) as hub:
         yield hub
 
 

@@ -6,6 +6,7 @@ import pytest
 from polyseme_services.encoders.interface import Gloss, Span
 from polyseme_services.encoders.loading import load_transformer
 from polyseme_services.encoders.tuned import weights
+from polyseme_services.encoders.tuned.pretrained import ENGLISH
 
 SHORT = "The kingfisher dived."
 LONG = "After the flood, the bank on the corner refused to lend the village any more money."
@@ -26,7 +27,7 @@ def oracle():
 
     adapter = load_file(weights.ADAPTER)
     rank = next(len(tensor) for name, tensor in adapter.items() if name.endswith(".down"))
-    model = Encoder(weights.REPOSITORY, rank, torch.device("cpu")).eval()
+    model = Encoder(ENGLISH.repository, rank, torch.device("cpu")).eval()
     model.set_adapter(adapter)
 
     @torch.no_grad()

@@ -15,7 +15,7 @@ import pytest
 
 from benchmarks.gateway_process import running_gateway
 from polyseme import Client
-from polyseme_services.encoders.tuned.weights import find_pretrained
+from polyseme_services.encoders.tuned.pretrained import ENGLISH
 from tests.conftest import ROOT, UNTIL_GROUP_ENDS
 from tests.made import random_matrix, topical_text, write_certificate, write_vector_file
 
@@ -63,7 +63,7 @@ def earlier_run(tmp_path_factory):
     Where it can, it runs under strace, and in a network namespace that has only loopback, so that
     an attempt to reach out could go nowhere. Then the store's folder also holds the `trace`.
     """
-    find_pretrained(download=True)
+    ENGLISH.find(download=True)
     home = tmp_path_factory.mktemp("secured")
     (home / "text.txt").write_text(topical_text(9000))
     write_vector_file(home / "vectors.txt", ["a", "b", "c"], random_matrix(3))

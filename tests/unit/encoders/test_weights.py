@@ -9,7 +9,7 @@ from huggingface_hub import constants, try_to_load_from_cache
 
 from polyseme.cli.main import main
 from polyseme.errors import BadFileError, MissingDataError
-from polyseme_services.encoders.tuned import weights
+from polyseme_services.encoders.tuned.pretrained import ENGLISH
 from tests.hub import running_hub
 
 FILES = {"tokenizer.json": b"pieces", "model.safetensors": b"numbers"}
@@ -19,7 +19,8 @@ FILES = {"tokenizer.json": b"pieces", "model.safetensors": b"numbers"}
 def hub(tmp_path, monkeypatch):
     """The hub of a user who has a token and an empty cache, and allows telemetry."""
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()}
-    monkeypatch.setattr(weights, "SHA256", hashes)
+    for name, digest in hashes.items():
+        monkeypatch.setitem(ENGLISH.sha256, name, digest)
     monkeypatch.delenv("POLYSEME_WEIGHTS", raising=False)
     monkeypatch.setenv("HF_TOKEN", "hf_invented")
     with running_hub(FILES) as hub:
@@ -40,7 +41,7 @@ def contents(folder):
 
 def test_the_command_fills_the_libraries_cache_once_and_prints_the_folder(hub, capsys):
     assert main(["download"]) == 0
-    cached = try_to_load_from_cache(weights.REPOSITORY, "tokenizer.json", revision=weights.REVISION)
+    cached = try_to_load_from_cache(ENGLISH.repository, "tokenizer.json", revision=ENGLISH.revision)
     assert capsys.readouterr().out == f"{Path(cached).parent}\n"
     assert contents(Path(cached).parent) == FILES
     hub.requests.clear()
@@ -49,9 +50,9 @@ def test_the_command_fills_the_libraries_cache_once_and_prints_the_folder(hub, c
 
 
 def test_a_download_asks_only_for_the_pinned_files_with_no_token_or_telemetry(hub):
-    weights.find_pretrained(download=True)
+    ENGLISH.find(download=True)
     assert {request.path for request in hub.requests} == {
-        f"/sentence-transformers/all-MiniLM-L6-v2/resolve/{weights.REVISION}/{name}"
+        f"/sentence-transformers/all-MiniLM-L6-v2/resolve/{ENGLISH.revision}/{name}"
         for name in FILES
     }
     for request in hub.requests:
@@ -61,7 +62,7 @@ def test_a_download_asks_only_for_the_pinned_files_with_no_token_or_telemetry(hu
 
 def test_looking_in_the_cache_sends_nothing(hub):
     with pytest.raises(MissingDataError, match="polyseme download"):
-        weights.find_pretrained(download=False)
+        ENGLISH.find(download=False)
     assert not hub.requests
 
 
@@ -73,12 +74,12 @@ def test_a_hub_that_is_down_is_asked_once_and_the_error_gives_another_way(hub, c
 
 
 def test_a_damaged_file_in_the_cache_is_an_error_that_the_command_mends():
-    folder = weights.find_pretrained(download=True)
+    folder = ENGLISH.find(download=True)
     (folder / "model.safetensors").write_bytes(b"numb")
     with pytest.raises(
         BadFileError, match=r"model\.safetensors that is damaged.*polyseme download"
     ):
-        weights.find_pretrained(download=False)
+        ENGLISH.find(download=False)
     assert main(["download"]) == 0
     assert contents(folder) == FILES
 
@@ -88,7 +89,7 @@ def test_a_named_folder_without_the_files_is_an_error_until_the_command_fills_it
 ):
     monkeypatch.setenv("POLYSEME_WEIGHTS", str(tmp_path / "own"))
     with pytest.raises(BadFileError, match=r"POLYSEME_WEIGHTS, .*own, lacks .* tokenizer\.json"):
-        weights.find_pretrained(download=False)
+        ENGLISH.find(download=False)
     assert main(["download"]) == 0
     assert contents(tmp_path / "own") == FILES
 
@@ -102,6 +103,6 @@ def test_another_models_folder_is_refused_and_left_as_it_is(tmp_path, monkeypatc
 
 
 def test_the_sdk_alone_says_where_to_download(monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, weights.__name__, None)
+    monkeypatch.setitem(sys.modules, type(ENGLISH).__module__, None)
     assert main(["download"]) == 3
     assert "on the gateway's machine" in capsys.readouterr().err

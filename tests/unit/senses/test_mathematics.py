@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from polyseme_services.encoders.static import OFFSETS, context_windows
 from polyseme_services.runtime.work import silent
-from polyseme_services.senses.induction.grouping import group
+from polyseme_services.senses.induction.sentences import group
 from polyseme_services.senses.static.pursuit import gather, matching_pursuit
 from polyseme_services.senses.static.topics import Corrections, Topics, marks, topic_count
 from polyseme_services.vectors.centred import unit

@@ -6,6 +6,7 @@ that names the keyword comes to show the flag. Some parameters are filled in:
 
 - `client`, which comes first, is a `Client`. It gives the command --json and --url.
 - `words`, the last positional one, is a `WordList`. It gives WORD, --words and --column.
+- `word_list` is a `WordList` too, of a file alone. It gives --words and --column.
 - `points` is a `PointFiles`. It gives --points, and the options that say how to take them.
 - One with no default and a name from `options.SHARED`, such as `model`, is defined there.
 - A `**` parameter receives those of the options in its annotation that the user gives.
@@ -18,7 +19,6 @@ import inspect
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
 from importlib import import_module
 from typing import Annotated, Any, get_args
 
@@ -31,6 +31,9 @@ from polyseme.cli.parsing import DEFAULT_PARAMETER, UsageError
 
 _SUBJECTS = "predictions senses words topology dimension clusters models jobs research serve"
 """The modules that hold commands, in the order in which the help lists them."""
+_NESTED = {"senses": "inventory"}
+"""For a subject, the module whose commands follow its own name, as in `polyseme inventory add`."""
+_SETTINGS: dict[str, Any] = {"default_parameter": DEFAULT_PARAMETER, "version_flags": ()}
 
 
 def build_app(wanted: str = "") -> App:
@@ -47,16 +50,29 @@ def build_app(wanted: str = "") -> App:
         group_commands="Help and set-up",
         group_parameters="Options",
     )
-    add = partial(app.command, default_parameter=DEFAULT_PARAMETER, version_flags=())
     for place, subject in enumerate(_SUBJECTS.split()):
         group = Group(subject.title(), sort_key=place)
         for order, (function, names) in enumerate(_commands_of(subject).items()):
             if not wanted or wanted in names:
-                add(_wrap(function), names, group=group, sort_key=order)
+                app.command(_wrap(function), names, group=group, sort_key=order, **_SETTINGS)
             if wanted in names:
+                return app
+        if (name := _NESTED.get(subject)) and wanted in ("", name):
+            app.command(_nested_app(name, group))
+            if wanted:
                 return app
     app.register_install_completion_command(help="Install completion by Tab for your shell.")
     return build_app() if wanted else app
+
+
+def _nested_app(name: str, group: Group) -> App:
+    """Build the application with the commands of the module `name`, whose docstring is its help."""
+    summary = import_module(f"polyseme.cli.{name}").__doc__
+    app = App(name=name, help=summary, group=group, usage=f"Usage: polyseme {name} COMMAND")
+    app.version_flags = ()
+    for order, (function, names) in enumerate(_commands_of(name).items()):
+        app.command(_wrap(function), names, sort_key=order, **_SETTINGS)
+    return app
 
 
 def _commands_of(subject: str) -> dict[Callable[..., Any], list[str]]:
@@ -81,11 +97,15 @@ def _wrap(function: Callable[..., Any]) -> Callable[..., Any]:
     defaults = {p.name: p.default for p in typed if p.name in written and p.kind == p.KEYWORD_ONLY}
 
     def run(*args: Any, json: bool = False, url: str | None = None, **given: Any) -> Any:
-        if "words" in written:
-            first, file = list(written).index("words"), given.pop("word_file", "")
+        if written.keys() & {"words", "word_list"}:
+            file = given.pop("word_file", "")
             if given.get("column") and not (file or given.keys() & {"colour", "pairs"}):
                 raise UsageError("--column applies only to a table. Name one with --words.")
-            args = (*args[:first], WordList(args[first:], file, given.pop("column", "")))
+            if "words" in written:
+                first = list(written).index("words")
+                args = (*args[:first], WordList(args[first:], file, given.pop("column", "")))
+            else:
+                given["word_list"] = WordList((), file, given.pop("column", ""))
         if "points" in written:
             options = {p.name: given.pop(p.name) for p in POINT_OPTIONS[1:] if p.name in given}
             if options and "points" not in given:
@@ -107,12 +127,15 @@ def _as_typed(parameter: inspect.Parameter) -> Sequence[inspect.Parameter]:
     """
     if parameter.name == "words":
         return WORD_OPTIONS
+    if parameter.name == "word_list":
+        return WORD_OPTIONS[1:]
     if parameter.name == "points":
         return POINT_OPTIONS
     if parameter.kind == parameter.VAR_KEYWORD:
         return get_args(parameter.annotation)[1]
-    if parameter.default is parameter.empty and parameter.name in SHARED:
-        return [SHARED[parameter.name]]
+    shared = SHARED.get(parameter.name) if parameter.default is parameter.empty else None
+    if shared and (shared.kind == shared.KEYWORD_ONLY) == (parameter.kind == shared.KEYWORD_ONLY):
+        return [shared]
     if parameter.kind == parameter.POSITIONAL_OR_KEYWORD:
         return [parameter.replace(kind=parameter.POSITIONAL_ONLY)]
     flag = Parameter(name=f"-{parameter.name}") if len(parameter.name) == 1 else Parameter()

@@ -8,8 +8,10 @@ from typing import Any
 
 from polyseme import (
     Clustering,
+    Comparison,
     Diagram,
     Disambiguation,
+    Edit,
     Example,
     Prediction,
     Sense,
@@ -40,11 +42,17 @@ def print_tables(results: Sequence[Any]) -> None:
     elif isinstance(results[0], WordSenses):
         _print_rows([row for result in results for row in _sense_rows(result)])
         _print_examples(results)
+    elif isinstance(results[0], Comparison):
+        _print_comparisons(results)
+    elif isinstance(results[0], Edit):
+        _print_edits(results)
+    elif isinstance(results[0], Example):
+        _print_concordance(results)
     elif isinstance(results[0], Clustering):
         _print_clusters(results[0])
     elif isinstance(results[0], Diagram):
         _print_rows([row | {"merged": one.merged} for one in results for row in one.rows()])
-    elif isinstance(results[0], Disambiguation | Example):
+    elif isinstance(results[0], Disambiguation):
         _print_rows(_without_empty_places(list(map(_result_row, results))))
     else:
         _print_rows(list(map(_result_row, results)))
@@ -113,14 +121,52 @@ def _sense_rows(result: Prediction | WordSenses) -> Iterator[Row]:
 
 
 def _meaning(sense: Sense) -> Row:
-    """Make the cells with a sense's label and definition, or else the one with its words."""
-    if not sense.definition:
+    """Make the cells with a sense's label and meaning, or the one with the words that name it."""
+    if sense.origin in ("vectors", ""):
         return {"words": ", ".join(sense.words)}
     label = f"{sense.label} (rare)" if sense.rare else sense.label
-    return {
-        "label": label,
-        "definition": shorten(sense.definition, _DEFINITION_WIDTH, placeholder=" …"),
-    }
+    meaning = sense.definition or f"(near {sense.meaning})" * bool(sense.words)
+    return {"label": label, "definition": _shortened(meaning)}
+
+
+def _shortened(definition: str) -> str:
+    """Cut a definition to the width of its column."""
+    return shorten(definition, _DEFINITION_WIDTH, placeholder=" …")
+
+
+def _print_comparisons(results: Sequence[Comparison]) -> None:
+    """Print a row for each sense with both its shares, and then an example from each side."""
+    rows = []
+    for result in results:
+        word = {"word": result.word, "shift": f"{result.shift:.2f}"}
+        for sense in result.senses:
+            shares = {"share": f"{sense.share:4.0%}", "other": f"{sense.other_share:4.0%}"}
+            meaning = {"label": sense.label, "definition": _shortened(sense.definition)}
+            rows.append(word | shares | {"sense": sense.id} | meaning)
+            word = dict.fromkeys(word, _BLANK)
+    _print_rows(rows)
+    for result in results:
+        print(f"\n{printable(result.word)}")
+        here = max(result.senses, key=lambda sense: sense.share - sense.other_share)
+        there = max(result.senses, key=lambda sense: sense.other_share - sense.share)
+        for side, examples in (("here: ", here.examples), ("other:", there.other_examples)):
+            for example in examples[:1]:
+                print(printable(f"  {side} {example.text}  [{example.place}]"))
+
+
+def _print_edits(edits: Sequence[Edit]) -> None:
+    """Print a row for each edit, and then the senses of a word that was just changed."""
+    names = ("revision", "time", "action", "undone", "summary")
+    _print_rows([{name: getattr(edit, name) for name in names} for edit in edits])
+    if rows := [row for edit in edits for word in edit.words for row in _sense_rows(word)]:
+        print()
+        _print_rows(rows)
+
+
+def _print_concordance(examples: Sequence[Example]) -> None:
+    """Print a row for each sentence, with its place and any sense."""
+    names = ("sense", "label", "file", "line", "page", "text")
+    _print_rows(_without_empty_places([{n: getattr(one, n) for n in names} for one in examples]))
 
 
 def _print_clusters(found: Clustering) -> None:
@@ -146,7 +192,7 @@ def _print_examples(results: Sequence[WordSenses]) -> None:
     because a ranking is long already.
     """
     for sense in (sense for result in results for sense in result.senses if sense.examples):
-        print(f"\n{printable(str(sense) if sense.definition else sense.id)}")
+        print(f"\n{printable(sense.id if sense.origin == 'vectors' else str(sense))}")
         for example in sense.examples[: None if sense.vector else 1]:
             print(printable(f"  {example.text}  [{example.place}]"))
 
@@ -199,8 +245,9 @@ def _result_row(result: Any) -> Row:
 
 
 def _without_empty_places(rows: list[Row]) -> list[Row]:
-    """Leave out the columns for a file, a line and a page that no row has a value in."""
-    empty = {name for name in ("file", "line", "page") if not any(row[name] for row in rows)}
+    """Leave out the columns for a place or a sense that no row has a value in."""
+    optional = ("file", "line", "page", "sense", "label")
+    empty = {name for name in optional if not any(row[name] for row in rows)}
     return [{name: row[name] for name in row if name not in empty} for row in rows]
 
 

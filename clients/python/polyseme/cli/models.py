@@ -102,7 +102,7 @@ def fit(
     sample: int | None = None,
     replace: bool = False,
 ) -> Output:
-    """Add the senses and the predictor to a model that lacks them.
+    """Add the senses and the predictor that a model lacks, or find its senses in its text.
 
     Args:
         model: Fit this model. The starter allows only --preset thesis.
@@ -112,6 +112,17 @@ def fit(
         replace: Fit the predictor anew if the model has one.
     """
     return [client.fit(model, labels=labels, replace=replace, preset=preset, sample=sample)]
+
+
+def copy(client: Client, model: str, name: str, *, replace: bool = False) -> Output:
+    """Make a model of your own from another, which is how the starter is edited.
+
+    Args:
+        model: Copy this model, such as starter.
+        name: Give the copy this name.
+        replace: Overwrite a model of that name, with its edits, if there is one.
+    """
+    return [client.copy(model, name, replace=replace)]
 
 
 def export(

@@ -48,21 +48,26 @@ def parse(app: App, tokens: Sequence[str]) -> tuple[partial[Any], dict[str, str]
     Raises:
         UsageError: The command is missing, or something is wrong with its arguments.
     """
-    if not tokens:
-        raise UsageError("Name a command, as in: polyseme predict solution.")
-    first, names = _expand_flag(tokens[0], app), dict[str, str]()
-    if first in app and not first.startswith("-"):
-        arguments = app[first].assemble_argument_collection()
-        app[first].usage = " ".join(["Usage: polyseme", first, *_usage_parts(arguments)])
-        tokens, names = _read_options(tokens[1:], arguments)
-    elif first.startswith("-") and first not in app:
-        raise UsageError(f"Name the command first, and put {first.split('=')[0]} after it.")
+    command, path, names = app, list[str](), dict[str, str]()
+    while not command.default_command:
+        if not tokens:
+            example = "history --model NAME" if path else "predict solution"
+            raise UsageError(f"Name a command, as in: {' '.join(['polyseme', *path, example])}.")
+        first, tokens = _expand_flag(tokens[0], command), tokens[1:]
+        if first.startswith("-") and first not in command:
+            raise UsageError(f"Name the command first, and put {first.split('=')[0]} after it.")
+        path.append(first)
+        if first.startswith("-") or first not in command:
+            break
+        command = command[first]
     else:
-        tokens = tokens[1:]
+        arguments = command.assemble_argument_collection()
+        command.usage = " ".join(["Usage: polyseme", *path, *_usage_parts(arguments)])
+        tokens, names = _read_options(tokens, arguments)
     try:
-        run, bound, _ = app.parse_args([first, *tokens], print_error=False, exit_on_error=False)
+        run, bound, _ = app.parse_args([*path, *tokens], print_error=False, exit_on_error=False)
     except CycloptsError as error:
-        raise UsageError(_explain(error, app[first].usage if names else "")) from None
+        raise UsageError(_explain(error, command.usage if names else "")) from None
     return partial(run, *bound.args, **bound.kwargs), names
 
 

@@ -1,15 +1,21 @@
 """The commands that list words' meanings, and that tell which meaning a sentence uses."""
 
-from typing import Annotated
+import sys
+from contextlib import ExitStack
+from typing import Annotated, Any
 
-from polyseme import Client, InvalidArgumentError
+from cyclopts import Parameter
+
+from polyseme import Client, Failure, InvalidArgumentError, WordSenses
+from polyseme.arguments import as_path
 from polyseme.cli.inputs import WordList, document_file, require_sentences
-from polyseme.cli.options import file_option
+from polyseme.cli.options import SentenceFile, file_option
 from polyseme.cli.output import Output, saved_file
 from polyseme.cli.parsing import FileName, UsageError
-from polyseme.settings import AMBIGUOUS_WORDS
-
-SentenceFile = Annotated[FileName, file_option("--sentences")]
+from polyseme.errors import check_range
+from polyseme.results.senses import ranking_table
+from polyseme.settings import AMBIGUOUS_WORDS, MODEL, TAG_FORMATS
+from polyseme.spreadsheet import save_table
 
 
 def senses(client: Client, words: WordList, *, all: bool = False, model: str) -> Output:
@@ -62,26 +68,96 @@ def disambiguate(
     return client.disambiguate_batch(uses, model=model, encoder=encoder)
 
 
+def tag(
+    client: Client,
+    *paths: FileName,
+    output: Annotated[FileName | None, file_option("--output", "-o")] = None,
+    format: Annotated[str, Parameter(choices=TAG_FORMATS)] = "",
+    word_list: WordList,
+    encoder: str = "",
+    text_field: str = "",
+    from_data: bool = False,
+    replace: bool,
+    model: str,
+) -> Output | None:
+    """Tell the senses of the ambiguous words in files or folders, each with its exact place.
+
+    The tags are printed as they come. If a run is cut off, the same command goes on from there.
+
+    Args:
+        paths: Tag these documents, tables or archives, or folders of them.
+        output: Save the tags in this file instead of printing them.
+        format: Write this format. The default is the ending of --output, or else jsonl.
+        encoder: Use default, static, or this Hugging Face model or folder.
+        text_field: Read this field or column of records and tables.
+        from_data: Find the paths under the folder POLYSEME_DATA, and upload nothing.
+    """
+    if not paths:
+        raise UsageError("Name at least one file or folder to tag.")
+    if format == "parquet" and output is None:
+        raise UsageError("Parquet cannot be printed. Name a file with --output.")
+    with ExitStack() as copies:
+        made = client.export_tags(
+            [copies.enter_context(document_file(path)) for path in paths],
+            sys.stdout.buffer if output is None else output,
+            format=format,
+            model=model,
+            words=word_list.read(),
+            encoder=encoder,
+            text_field=text_field,
+            from_data=from_data,
+            replace=replace,
+        )
+    if output is None:
+        return [*made.notes] or None
+    return [saved_file(as_path("output", output), format) | {"tags": made.tags}, *made.notes]
+
+
 def ambiguous(
     client: Client,
     *,
-    top: int = AMBIGUOUS_WORDS,
+    top: int | None = None,
     only_terms: bool = False,
+    word_list: WordList,
     path: Annotated[FileName | None, file_option("--csv")] = None,
     replace: bool,
     model: str,
 ) -> Output:
-    """List a model's most ambiguous words.
+    """List a model's most ambiguous words, or rank your own list.
 
     Args:
-        top: List this many words.
-        only_terms: Leave out words with one sense, numbers, and the language's commonest words.
+        top: List this many words. The default is {AMBIGUOUS_WORDS}, or all of --words.
+        only_terms: List only the field's own terms that have several senses.
         path: Save the list in this file, for a spreadsheet, instead of printing it.
     """
+    if not word_list:
+        count = AMBIGUOUS_WORDS if top is None else top
+        if path is None:
+            return client.ambiguous(count, model=model, only_terms=only_terms)
+        options: dict[str, Any] = {"model": model, "only_terms": only_terms, "replace": replace}
+        return [saved_file(client.export_ambiguous(path, count, **options), "csv")]
+    if top is not None:
+        check_range("top", top, 1, 2**31 - 1)
+    ranked = client.rank_words(word_list.read(), model=model)
+    words = [one for one in ranked if isinstance(one, WordSenses) and one.ambiguous >= only_terms]
+    failures = [one for one in ranked if isinstance(one, Failure)]
     if path is None:
-        return client.ambiguous(top, model=model, only_terms=only_terms)
-    saved = client.export_ambiguous(path, top, model=model, only_terms=only_terms, replace=replace)
-    return [saved_file(saved, "csv")]
+        return [*words[:top], *failures]
+    save_table(target := as_path("path", path), ranking_table(words[:top]), replace)
+    return [saved_file(target, "csv"), *failures]
+
+
+def compare(
+    client: Client, model: str, other: str = MODEL, *, top: int | None = None, word_list: WordList
+) -> Output:
+    """List the words that mean something else in one model than in another.
+
+    Args:
+        model: Take the words of this model, which was trained on text.
+        other: Compare it with this model. The starter stands for general English.
+        top: List this many words. The default is {SHIFTED_WORDS}, or all of --words.
+    """
+    return client.compare(model, other, top=top, words=word_list.read() if word_list else None)
 
 
 def induce(

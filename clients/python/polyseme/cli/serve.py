@@ -30,14 +30,19 @@ def serve(
     serve_until_interrupted(host, http_port, grpc_port, tls_cert, tls_key)
 
 
-def download() -> None:
+def download(*, multilingual: bool = False) -> None:
     """Fetch the default encoder's pretrained weights to this machine, and print their folder.
 
     They go into Hugging Face's cache, where a damaged file is replaced, or else into the folder
     that POLYSEME_WEIGHTS names.
+
+    Args:
+        multilingual: Fetch the weights for languages other than English too, which have 480 MB.
     """
     try:
-        from polyseme_services.encoders.tuned.weights import find_pretrained
+        from polyseme_services.encoders.tuned.pretrained import ENGLISH, MULTILINGUAL
     except ModuleNotFoundError as error:
         raise services_missing("Download the weights on the gateway's machine") from error
-    print(find_pretrained(download=True))
+    print(ENGLISH.find(download=True))
+    if multilingual:
+        print(MULTILINGUAL.find(download=True))

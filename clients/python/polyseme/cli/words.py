@@ -48,13 +48,17 @@ def analogy(
     return client.analogy(a, b, c, k, model=model, exact=exact)
 
 
-def examples(client: Client, word: str, *, k: int | None = None, model: str) -> Output:
-    """List sentences with a word, from the text that a model was trained on.
+def examples(
+    client: Client, word: str, *, k: int | None = None, in_order: bool = False, model: str
+) -> Output:
+    """List sentences with a word, by sense, from the text that a model was trained on.
 
     Args:
+        word: Give a word, a phrase in quotes, or the id of one sense, such as key#2.
         k: List this many sentences. The default is {EXAMPLES}.
+        in_order: List the text's first sentences instead, without their senses.
     """
-    return client.examples(word, k, model=model)
+    return client.examples(word, k, model=model, in_order=in_order)
 
 
 def collocations(client: Client, word: str, *, k: int | None = None, model: str) -> Output:

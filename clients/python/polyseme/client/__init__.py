@@ -1,14 +1,17 @@
 """The blocking client, which is put together from one class of calls for each topic."""
 
 from polyseme.client.dimension import DimensionCalls
+from polyseme.client.editing import EditingCalls
 from polyseme.client.jobs import JobCalls
 from polyseme.client.models.building import BuildingCalls
 from polyseme.client.models.stored import StoredModelCalls
 from polyseme.client.point_clusters import PointClusterCalls
 from polyseme.client.predictions import PredictionCalls
+from polyseme.client.rankings import RankingCalls
 from polyseme.client.research import ResearchCalls
 from polyseme.client.sense_scores import SenseScoreCalls
 from polyseme.client.senses import SenseCalls
+from polyseme.client.tagging import TaggingCalls
 from polyseme.client.topology import TopologyCalls
 from polyseme.client.views import ViewCalls
 from polyseme.client.words import WordCalls
@@ -17,6 +20,9 @@ from polyseme.client.words import WordCalls
 class Client(
     PredictionCalls,
     SenseCalls,
+    RankingCalls,
+    EditingCalls,
+    TaggingCalls,
     SenseScoreCalls,
     WordCalls,
     TopologyCalls,

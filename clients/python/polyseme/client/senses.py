@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
-from polyseme.arguments import as_path, items_of, wrong_type
+from polyseme.arguments import items_of
 from polyseme.client.base.batches import Batch, BatchConnection, only
 from polyseme.client.base.documents import sent_document
 from polyseme.errors import InvalidArgumentError, check_range, quoted
-from polyseme.files import PathLike, saving
+from polyseme.files import PathLike
 from polyseme.messages import to_result
 from polyseme.results.base import Failure, Results
 from polyseme.results.senses import (
@@ -18,7 +17,7 @@ from polyseme.results.senses import (
     TextSenses,
     WordSenses,
 )
-from polyseme.settings import AMBIGUOUS_WORDS, MAX_BATCH, MODEL
+from polyseme.settings import MODEL
 from polyseme.v1 import polysemy_pb2 as pb
 
 
@@ -86,8 +85,8 @@ class SenseCalls(BatchConnection):
             start: The offset in `sentence` of the use that is meant. By default it is the first.
             pos: The use's part of speech in Universal Dependencies, such as "NOUN", if it is known.
             model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
-                with a dictionary's senses uses "default", and any other "static".
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, senses
+                that were found in word vectors use "static", and any others "default".
 
         Returns:
             The sense, the confidence in it, and where the sentence has the word.
@@ -119,8 +118,8 @@ class SenseCalls(BatchConnection):
             uses: Any number of tuples `(word, sentence)`. Each may go on with `start` and `pos`, as
                 `disambiguate` takes them, and either of those may be None.
             model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
-                with a dictionary's senses uses "default", and any other "static".
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, senses
+                that were found in word vectors use "static", and any others "default".
 
         Returns:
             A `Disambiguation` for each use, in order, or a `Failure` if the word has no senses or
@@ -144,8 +143,8 @@ class SenseCalls(BatchConnection):
         Args:
             text: A sentence or a document, of up to 500,000 characters.
             model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
-                with a dictionary's senses uses "default", and any other "static".
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, senses
+                that were found in word vectors use "static", and any others "default".
 
         Returns:
             A `Disambiguation` for each use of an ambiguous word, in the order of the text.
@@ -166,8 +165,8 @@ class SenseCalls(BatchConnection):
         Args:
             texts: Any number of sentences or documents, of up to 500,000 characters each.
             model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
-                with a dictionary's senses uses "default", and any other "static".
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, senses
+                that were found in word vectors use "static", and any others "default".
 
         Returns:
             A `TextSenses` for each text in order, or a `Failure` for one that is empty or too long.
@@ -192,8 +191,8 @@ class SenseCalls(BatchConnection):
             path: A file of any kind that `train` reads, with up to 4,000,000 characters of text.
             model: The model's name. The default is "starter", which comes with Polyseme.
             text_field: The field or column to read of records and tables. By default it is found.
-            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model
-                with a dictionary's senses uses "default", and any other "static".
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, senses
+                that were found in word vectors use "static", and any others "default".
 
         Returns:
             A `Disambiguation` for each use of an ambiguous word, in order. `start` and `end` count
@@ -208,84 +207,6 @@ class SenseCalls(BatchConnection):
             fields = {"document": document, "model": model, "encoder": encoder}
             return self._list(pb.DisambiguateTextRequest, "results", **fields)
 
-    def ambiguous(
-        self, top: int = AMBIGUOUS_WORDS, *, model: str = MODEL, only_terms: bool = False
-    ) -> Results[WordSenses]:
-        """List a model's most ambiguous words, with their senses.
-
-        Args:
-            top: The most words to list, at least 1; 100 by default. A long list runs on past the
-                ambiguous words, into those with one sense.
-            model: The model's name. The default is "starter", which comes with Polyseme.
-            only_terms: Whether to leave out words with one sense, numbers, and the commonest words
-                of the language. False by default.
-
-        Returns:
-            The words, most ambiguous first. Their senses have no vectors.
-
-        Raises:
-            InvalidArgumentError: `top` is less than 1.
-            NotFoundError: There is no such model.
-            MissingDataError: The model has no senses. `fit` finds them.
-
-        Examples:
-            >>> [word.ambiguous for word in Client().ambiguous(3)]
-            [True, True, True]
-        """
-        _check_top(top)
-        words = Results[WordSenses]()
-        token = ""
-        while size := min(top - len(words), MAX_BATCH):
-            page = self._call(
-                pb.ListAmbiguousRequest,
-                model=model,
-                page_size=size,
-                page_token=token,
-                only_terms=only_terms,
-            )
-            words += map(to_result, page.words)
-            if not (token := page.next_page_token):
-                break
-        return words
-
-    def export_ambiguous(
-        self,
-        path: PathLike,
-        top: int = AMBIGUOUS_WORDS,
-        *,
-        model: str = MODEL,
-        only_terms: bool = False,
-        replace: bool = False,
-    ) -> Path:
-        """Save a model's most ambiguous words as a CSV file, for a spreadsheet.
-
-        The columns are `word`, `ambiguity`, `senses` and `examples`.
-
-        Args:
-            path: Where to save the file.
-            top: The most words to save, at least 1; 100 by default.
-            model: The model's name. The default is "starter", which comes with Polyseme.
-            only_terms: Whether to leave out words with one sense, numbers, and the commonest words
-                of the language. False by default.
-            replace: Whether to overwrite a file that exists. False by default.
-
-        Returns:
-            The path of the saved file.
-
-        Raises:
-            AlreadyExistsError: The file exists, and `replace` is not set.
-            BadFileError: The file cannot be written.
-            NotFoundError: There is no such model.
-            MissingDataError: The model has no senses. `fit` finds them.
-        """
-        _check_top(top)
-        with saving(target := as_path("path", path), replace) as file:
-            table = self._call(
-                pb.TabulateAmbiguousRequest, model=model, top=top, only_terms=only_terms
-            )
-            file.write(table.csv.encode())
-        return target
-
     def induce(
         self, word: str, sentences: Iterable[str], *, model: str = MODEL, encoder: str = ""
     ) -> Results[GroupedSentence | Failure]:
@@ -295,8 +216,8 @@ class SenseCalls(BatchConnection):
             word: The word whose uses are grouped. The model need not have it.
             sentences: Up to 5,000 sentences that hold the word.
             model: The model's name. The default is "starter", which comes with Polyseme.
-            encoder: "default", "static" or a model on Hugging Face. Unless one is named, an English
-                model uses "default", and any other "static".
+            encoder: "default", "static" or a model on Hugging Face. Unless one is named, a model of
+                a known language uses "default", and any other "static".
 
         Returns:
             A `GroupedSentence` for each sentence, in order, or a `Failure` for one that is empty or
@@ -311,13 +232,6 @@ class SenseCalls(BatchConnection):
             pb.InduceSensesRequest, word=word, sentences=list(batch), model=model, encoder=encoder
         )
         return batch.in_order(map(to_result, response.results))
-
-
-def _check_top(top: Any) -> None:
-    """Refuse a `top` that is not a whole number from 1 to 2**31 - 1."""
-    if not isinstance(top, Integral):
-        raise wrong_type("top", "a whole number", top)
-    check_range("top", int(top), 1, 2**31 - 1)
 
 
 def _unless_nan(value: Any) -> Any:

@@ -148,18 +148,24 @@ class WordCalls(BatchConnection):
         """
         return list(self._call(index_pb2.CompleteWordRequest, prefix=prefix, model=model).words)
 
-    def examples(self, word: str, k: int | None = None, *, model: str = MODEL) -> Results[Example]:
-        """Find the first sentences that hold a word, in the text that a model was trained on.
+    def examples(
+        self, word: str, k: int | None = None, *, model: str = MODEL, in_order: bool = False
+    ) -> Results[Example]:
+        """Give a concordance: sentences with a word, by sense, from the text of a model.
 
         Args:
-            word: Any word of the text, even one too rare to have a vector, or several words in a
-                row.
-            k: The most sentences to give, from 1 to 1,000; 5 by default.
+            word: Any word of the text, even one too rare to have a vector, several words in a row,
+                or the id of one sense, such as "key#2".
+            k: The most sentences to give, from 1 to 1,000; 5 by default. Each sense gets an even
+                part of them.
             model: The name of a model that was trained in this store. The default, "starter", comes
                 without its text.
+            in_order: Whether to give the text's first sentences instead, without their senses.
+                False by default.
 
         Returns:
-            The sentences as they were written, each with its file and line.
+            The sentences as they were written, each with its file and line. Those that the senses
+                were found in come first, with their senses.
 
         Raises:
             UnknownWordError: The text lacks the word.
@@ -167,7 +173,8 @@ class WordCalls(BatchConnection):
             NotFoundError: There is no such model.
             MissingDataError: The model has no text.
         """
-        return self._list(corpus_pb2.FindExamplesRequest, "examples", word=word, k=k, model=model)
+        fields = {"word": word, "k": k, "model": model, "in_order": in_order}
+        return self._list(corpus_pb2.FindExamplesRequest, "examples", **fields)
 
     def collocations(
         self, word: str, k: int | None = None, *, model: str = MODEL

@@ -6,6 +6,7 @@ from polyseme.errors import PolysemeError
 from polyseme.results.base import Failure, Result
 from polyseme.results.clusters import Clustering, Picture, Projection
 from polyseme.results.dimension import Dimension, GlobalDimension
+from polyseme.results.glossary import Tagging
 from polyseme.results.models import Corpus, File, Model
 from polyseme.results.research import Study
 from polyseme.results.senses import PlantedScores, SemevalScore, SenseScore
@@ -62,7 +63,8 @@ class Evaluation(Result):
 class Job(Result):
     """Long work, as it stood when it was last looked up.
 
-    Once it is done, one of the fields from `error` to `picture` is set, and the others are None.
+    Once it is done, either `tagging` or one of the fields from `error` to `picture` is set, and
+    the others are None.
 
     Attributes:
         id: Its id, by which `Client.job` looks it up.
@@ -84,6 +86,8 @@ class Job(Result):
         kind: The call that started it, such as "TrainModel".
         subject: The name that it publishes under, or else the model that its request named.
         started: When it was asked for, in UTC, such as "2027-01-31T09:30:00Z".
+        tagging: The tags that it wrote.
+        output: While it tags, the id of the file in the store that it is writing.
     """
 
     id: str
@@ -105,6 +109,8 @@ class Job(Result):
     kind: str = ""
     subject: str = ""
     started: str = ""
+    tagging: Tagging | None = None
+    output: str = ""
 
     @property
     def state(self) -> str:

@@ -1,5 +1,6 @@
 """A word's senses, the sense that a sentence uses, and the scores of both."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, field
 
 from polyseme.results.base import Result, Row
@@ -23,8 +24,9 @@ class Sense(Result):
         examples: Up to two sentences that use it.
         vector: Its vector, in the space of the model's own vectors.
         label: One to three words that tell it from the word's other senses, such as "fish".
-        definition: What it means. It is empty for a sense that was found in word vectors.
-        origin: Where it comes from: "dictionary", "corpus" or "vectors".
+        definition: What it means. It is empty if neither the dictionary nor a user has said so.
+        origin: Where it comes from: "dictionary", "corpus", "vectors", or "user" if it was added or
+            changed by hand.
         wordnet: The keys of the senses in WordNet that it consists of, the commonest first.
         wikidata: The id in Wikidata of what it stands for, such as "Q35694", or else "".
         rare: Whether it is left out of the word's main senses. `disambiguate` can still choose it.
@@ -43,10 +45,15 @@ class Sense(Result):
     wikidata: str = ""
     rare: bool = field(default=False, compare=False)
 
+    @property
+    def meaning(self) -> str:
+        """Its definition or, if it has none, the words that go with it."""
+        return self.definition or ", ".join(self.words)
+
     def __str__(self) -> str:
-        """Show the id, label and definition or, without a definition, the weight and the words."""
-        if self.definition:
-            return f"{self.id} ({self.label}): {self.definition}"
+        """Show the id, the label and the meaning, or the weight and the words if it has no name."""
+        if self.origin != "vectors" and self.label:
+            return f"{self.id} ({self.label}): {self.meaning}"
         return f"{self.id} ({self.weight:.2f}): {', '.join(self.words)}"
 
 
@@ -162,9 +169,25 @@ class GroupedSentence(Result):
     group: int
 
 
+def ranking_table(words: Iterable[WordSenses]) -> Iterator[list[object]]:
+    """Yield a table's headings, and a line for each word with its senses and their examples."""
+    yield ["word", "ambiguity", "senses", "examples"]
+    for word in words:
+        senses = (
+            " ".join(one.words) if one.origin == "vectors" else f"{one.label}: {one.meaning}"
+            for one in word.senses
+        )
+        examples = (
+            f"{sense.id}: {example.text} ({example.place})"
+            for sense in word.senses
+            for example in sense.examples[:1]
+        )
+        yield [word.word, word.ambiguity, " | ".join(senses), " | ".join(examples)]
+
+
 def _first_example(sense: Sense) -> Row:
     """Return the columns `example`, `file`, `line` and `page` of a sense's first example."""
-    values = astuple(sense.examples[0]) if sense.examples else (None,) * 4
+    values = astuple(sense.examples[0])[:4] if sense.examples else (None,) * 4
     return dict(zip(("example", "file", "line", "page"), values, strict=True))
 
 

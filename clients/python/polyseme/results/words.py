@@ -147,12 +147,20 @@ class Example(Result):
             PDF has none. In a Word file or an e-book, it is the paragraph's number.
         page: The page or slide on which it starts, counted from 1, or None if the file has no fixed
             pages.
+        start: Where the word starts in the sentence, or None if that is unknown.
+        end: Where the word ends in the sentence.
+        sense: In a concordance, the id of the word's sense here. It is empty if that is not known.
+        label: That sense's label.
     """
 
     text: str
     file: str
     line: int | None
     page: int | None = None
+    start: int | None = field(default=None, compare=False)
+    end: int | None = field(default=None, compare=False)
+    sense: str = field(default="", compare=False)
+    label: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         """Replace the line 0, by which a message says that there is none."""

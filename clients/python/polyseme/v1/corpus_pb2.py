@@ -38,7 +38,7 @@ from polyseme.v1 import examples_pb2 as polyseme_dot_v1_dot_examples__pb2
 
 from polyseme.v1.examples_pb2 import *
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18polyseme/v1/corpus.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/files.proto\x1a\x15polyseme/v1/job.proto\x1a\x1apolyseme/v1/examples.proto\"\xf4\x01\n\x04Text\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\x15\n\rnormalisation\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x12\n\ndata_paths\x18\x04 \x03(\t\x12\x12\n\ntext_field\x18\x05 \x01(\t\x12\x1a\n\rphrase_passes\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x1d\n\x10phrase_threshold\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x19\n\x0cphrase_decay\x18\x08 \x01(\x01H\x02\x88\x01\x01\x42\x10\n\x0e_phrase_passesB\x13\n\x11_phrase_thresholdB\x0f\n\r_phrase_decay\"U\n\x13\x43reateCorpusRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x04text\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.Text\x12\x0f\n\x07replace\x18\x03 \x01(\x08\"H\n\x13\x46indExamplesRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x01k\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x04\n\x02_k\">\n\x14\x46indExamplesResponse\x12&\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x14.polyseme.v1.Example\"L\n\x17\x46indCollocationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x01k\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x04\n\x02_k\"J\n\x18\x46indCollocationsResponse\x12.\n\x0c\x63ollocations\x18\x01 \x03(\x0b\x32\x18.polyseme.v1.Collocation\"H\n\x0b\x43ollocation\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\r\x12\x0b\n\x03pmi\x18\x04 \x01(\x01\"Z\n\x11\x45mbedTextsRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\'\n\x08\x64ocument\x18\x03 \x01(\x0b\x32\x15.polyseme.v1.Document\">\n\x12\x45mbedTextsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.TextVector\"{\n\nTextVector\x12\x0c\n\x04text\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x0e\n\x06vector\x18\x03 \x03(\x02\x12\r\n\x05words\x18\x04 \x01(\r\x12\x0f\n\x07unknown\x18\x05 \x03(\t\x12\x0c\n\x04note\x18\x06 \x01(\t2\xc5\x03\n\rCorpusService\x12Z\n\x0c\x43reateCorpus\x12 .polyseme.v1.CreateCorpusRequest\x1a\x10.polyseme.v1.Job\"\x16\x82\xd3\xe4\x93\x02\x10\"\x0b/v1/corpora:\x01*\x12l\n\x0c\x46indExamples\x12 .polyseme.v1.FindExamplesRequest\x1a!.polyseme.v1.FindExamplesResponse\"\x17\x90\x02\x01\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/examples\x12|\n\x10\x46indCollocations\x12$.polyseme.v1.FindCollocationsRequest\x1a%.polyseme.v1.FindCollocationsResponse\"\x1b\x90\x02\x01\x82\xd3\xe4\x93\x02\x12\x12\x10/v1/collocations\x12l\n\nEmbedTexts\x12\x1e.polyseme.v1.EmbedTextsRequest\x1a\x1f.polyseme.v1.EmbedTextsResponse\"\x1d\x90\x02\x01\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/texts:embed:\x01*P\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18polyseme/v1/corpus.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/files.proto\x1a\x15polyseme/v1/job.proto\x1a\x1apolyseme/v1/examples.proto\"\xf4\x01\n\x04Text\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\x15\n\rnormalisation\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x12\n\ndata_paths\x18\x04 \x03(\t\x12\x12\n\ntext_field\x18\x05 \x01(\t\x12\x1a\n\rphrase_passes\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x1d\n\x10phrase_threshold\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x19\n\x0cphrase_decay\x18\x08 \x01(\x01H\x02\x88\x01\x01\x42\x10\n\x0e_phrase_passesB\x13\n\x11_phrase_thresholdB\x0f\n\r_phrase_decay\"U\n\x13\x43reateCorpusRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x04text\x18\x02 \x01(\x0b\x32\x11.polyseme.v1.Text\x12\x0f\n\x07replace\x18\x03 \x01(\x08\"Z\n\x13\x46indExamplesRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x01k\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08in_order\x18\x04 \x01(\x08\x42\x04\n\x02_k\">\n\x14\x46indExamplesResponse\x12&\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x14.polyseme.v1.Example\"L\n\x17\x46indCollocationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x01k\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x04\n\x02_k\"J\n\x18\x46indCollocationsResponse\x12.\n\x0c\x63ollocations\x18\x01 \x03(\x0b\x32\x18.polyseme.v1.Collocation\"H\n\x0b\x43ollocation\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\r\x12\x0b\n\x03pmi\x18\x04 \x01(\x01\"Z\n\x11\x45mbedTextsRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\'\n\x08\x64ocument\x18\x03 \x01(\x0b\x32\x15.polyseme.v1.Document\">\n\x12\x45mbedTextsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.TextVector\"{\n\nTextVector\x12\x0c\n\x04text\x18\x01 \x01(\t\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.polyseme.v1.Error\x12\x0e\n\x06vector\x18\x03 \x03(\x02\x12\r\n\x05words\x18\x04 \x01(\r\x12\x0f\n\x07unknown\x18\x05 \x03(\t\x12\x0c\n\x04note\x18\x06 \x01(\t2\xc5\x03\n\rCorpusService\x12Z\n\x0c\x43reateCorpus\x12 .polyseme.v1.CreateCorpusRequest\x1a\x10.polyseme.v1.Job\"\x16\x82\xd3\xe4\x93\x02\x10\"\x0b/v1/corpora:\x01*\x12l\n\x0c\x46indExamples\x12 .polyseme.v1.FindExamplesRequest\x1a!.polyseme.v1.FindExamplesResponse\"\x17\x90\x02\x01\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/examples\x12|\n\x10\x46indCollocations\x12$.polyseme.v1.FindCollocationsRequest\x1a%.polyseme.v1.FindCollocationsResponse\"\x1b\x90\x02\x01\x82\xd3\xe4\x93\x02\x12\x12\x10/v1/collocations\x12l\n\nEmbedTexts\x12\x1e.polyseme.v1.EmbedTextsRequest\x1a\x1f.polyseme.v1.EmbedTextsResponse\"\x1d\x90\x02\x01\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/texts:embed:\x01*P\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -58,21 +58,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CREATECORPUSREQUEST']._serialized_start=419
   _globals['_CREATECORPUSREQUEST']._serialized_end=504
   _globals['_FINDEXAMPLESREQUEST']._serialized_start=506
-  _globals['_FINDEXAMPLESREQUEST']._serialized_end=578
-  _globals['_FINDEXAMPLESRESPONSE']._serialized_start=580
-  _globals['_FINDEXAMPLESRESPONSE']._serialized_end=642
-  _globals['_FINDCOLLOCATIONSREQUEST']._serialized_start=644
-  _globals['_FINDCOLLOCATIONSREQUEST']._serialized_end=720
-  _globals['_FINDCOLLOCATIONSRESPONSE']._serialized_start=722
-  _globals['_FINDCOLLOCATIONSRESPONSE']._serialized_end=796
-  _globals['_COLLOCATION']._serialized_start=798
-  _globals['_COLLOCATION']._serialized_end=870
-  _globals['_EMBEDTEXTSREQUEST']._serialized_start=872
-  _globals['_EMBEDTEXTSREQUEST']._serialized_end=962
-  _globals['_EMBEDTEXTSRESPONSE']._serialized_start=964
-  _globals['_EMBEDTEXTSRESPONSE']._serialized_end=1026
-  _globals['_TEXTVECTOR']._serialized_start=1028
-  _globals['_TEXTVECTOR']._serialized_end=1151
-  _globals['_CORPUSSERVICE']._serialized_start=1154
-  _globals['_CORPUSSERVICE']._serialized_end=1607
+  _globals['_FINDEXAMPLESREQUEST']._serialized_end=596
+  _globals['_FINDEXAMPLESRESPONSE']._serialized_start=598
+  _globals['_FINDEXAMPLESRESPONSE']._serialized_end=660
+  _globals['_FINDCOLLOCATIONSREQUEST']._serialized_start=662
+  _globals['_FINDCOLLOCATIONSREQUEST']._serialized_end=738
+  _globals['_FINDCOLLOCATIONSRESPONSE']._serialized_start=740
+  _globals['_FINDCOLLOCATIONSRESPONSE']._serialized_end=814
+  _globals['_COLLOCATION']._serialized_start=816
+  _globals['_COLLOCATION']._serialized_end=888
+  _globals['_EMBEDTEXTSREQUEST']._serialized_start=890
+  _globals['_EMBEDTEXTSREQUEST']._serialized_end=980
+  _globals['_EMBEDTEXTSRESPONSE']._serialized_start=982
+  _globals['_EMBEDTEXTSRESPONSE']._serialized_end=1044
+  _globals['_TEXTVECTOR']._serialized_start=1046
+  _globals['_TEXTVECTOR']._serialized_end=1169
+  _globals['_CORPUSSERVICE']._serialized_start=1172
+  _globals['_CORPUSSERVICE']._serialized_end=1625
 # @@protoc_insertion_point(module_scope)

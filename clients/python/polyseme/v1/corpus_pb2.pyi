@@ -45,14 +45,16 @@ class CreateCorpusRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ..., text: _Optional[_Union[Text, _Mapping]] = ..., replace: _Optional[bool] = ...) -> None: ...
 
 class FindExamplesRequest(_message.Message):
-    __slots__ = ("word", "model", "k")
+    __slots__ = ("word", "model", "k", "in_order")
     WORD_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     K_FIELD_NUMBER: _ClassVar[int]
+    IN_ORDER_FIELD_NUMBER: _ClassVar[int]
     word: str
     model: str
     k: int
-    def __init__(self, word: _Optional[str] = ..., model: _Optional[str] = ..., k: _Optional[int] = ...) -> None: ...
+    in_order: bool
+    def __init__(self, word: _Optional[str] = ..., model: _Optional[str] = ..., k: _Optional[int] = ..., in_order: _Optional[bool] = ...) -> None: ...
 
 class FindExamplesResponse(_message.Message):
     __slots__ = ("examples",)

@@ -24,13 +24,13 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/examples.proto\x12\x0bpolyseme.v1\"O\n\x07\x45xample\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\r\x12\x11\n\x04page\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_pageb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/examples.proto\x12\x0bpolyseme.v1\"\xa5\x01\n\x07\x45xample\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\r\x12\x11\n\x04page\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x12\n\x05start\x18\x05 \x01(\rH\x01\x88\x01\x01\x12\x10\n\x03\x65nd\x18\x06 \x01(\rH\x02\x88\x01\x01\x12\r\n\x05sense\x18\x07 \x01(\t\x12\r\n\x05label\x18\x08 \x01(\tB\x07\n\x05_pageB\x08\n\x06_startB\x06\n\x04_endb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'polyseme.v1.examples_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EXAMPLE']._serialized_start=43
-  _globals['_EXAMPLE']._serialized_end=122
+  _globals['_EXAMPLE']._serialized_start=44
+  _globals['_EXAMPLE']._serialized_end=209
 # @@protoc_insertion_point(module_scope)

@@ -27,19 +27,20 @@ from polyseme.v1 import error_pb2 as polyseme_dot_v1_dot_error__pb2
 from polyseme.v1 import files_pb2 as polyseme_dot_v1_dot_files__pb2
 from polyseme.v1 import geometry_pb2 as polyseme_dot_v1_dot_geometry__pb2
 from polyseme.v1 import models_pb2 as polyseme_dot_v1_dot_models__pb2
+from polyseme.v1 import tagging_pb2 as polyseme_dot_v1_dot_tagging__pb2
 from polyseme.v1 import evaluation_pb2 as polyseme_dot_v1_dot_evaluation__pb2
 from polyseme.v1 import study_pb2 as polyseme_dot_v1_dot_study__pb2
 
 from polyseme.v1.evaluation_pb2 import *
 from polyseme.v1.study_pb2 import *
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15polyseme/v1/job.proto\x12\x0bpolyseme.v1\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/files.proto\x1a\x1apolyseme/v1/geometry.proto\x1a\x18polyseme/v1/models.proto\x1a\x1cpolyseme/v1/evaluation.proto\x1a\x17polyseme/v1/study.proto\"\xe5\x04\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x10\n\x08progress\x18\x04 \x01(\x01\x12#\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x12.polyseme.v1.ErrorH\x00\x12#\n\x05model\x18\x06 \x01(\x0b\x32\x12.polyseme.v1.ModelH\x00\x12%\n\x06\x63orpus\x18\x07 \x01(\x0b\x32\x13.polyseme.v1.CorpusH\x00\x12!\n\x04\x66ile\x18\x08 \x01(\x0b\x32\x11.polyseme.v1.FileH\x00\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x17.polyseme.v1.EvaluationH\x00\x12)\n\x08geometry\x18\x0c \x01(\x0b\x32\x15.polyseme.v1.GeometryH\x00\x12#\n\x05study\x18\r \x01(\x0b\x32\x12.polyseme.v1.StudyH\x00\x12-\n\nclustering\x18\x0e \x01(\x0b\x32\x17.polyseme.v1.ClusteringH\x00\x12-\n\nprojection\x18\x0f \x01(\x0b\x32\x17.polyseme.v1.ProjectionH\x00\x12\'\n\x07picture\x18\x10 \x01(\x0b\x32\x14.polyseme.v1.PictureH\x00\x12\x11\n\x04loss\x18\n \x01(\x01H\x01\x88\x01\x01\x12\x1d\n\x10words_per_second\x18\x0b \x01(\x01H\x02\x88\x01\x01\x12\x0c\n\x04kind\x18\x11 \x01(\t\x12\x0f\n\x07subject\x18\x12 \x01(\t\x12\x0f\n\x07started\x18\x13 \x01(\tB\t\n\x07outcomeB\x07\n\x05_lossB\x13\n\x11_words_per_secondP\x05P\x06\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15polyseme/v1/job.proto\x12\x0bpolyseme.v1\x1a\x1apolyseme/v1/clusters.proto\x1a\x17polyseme/v1/error.proto\x1a\x17polyseme/v1/files.proto\x1a\x1apolyseme/v1/geometry.proto\x1a\x18polyseme/v1/models.proto\x1a\x19polyseme/v1/tagging.proto\x1a\x1cpolyseme/v1/evaluation.proto\x1a\x17polyseme/v1/study.proto\"\x9e\x05\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x10\n\x08progress\x18\x04 \x01(\x01\x12#\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x12.polyseme.v1.ErrorH\x00\x12#\n\x05model\x18\x06 \x01(\x0b\x32\x12.polyseme.v1.ModelH\x00\x12%\n\x06\x63orpus\x18\x07 \x01(\x0b\x32\x13.polyseme.v1.CorpusH\x00\x12!\n\x04\x66ile\x18\x08 \x01(\x0b\x32\x11.polyseme.v1.FileH\x00\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x17.polyseme.v1.EvaluationH\x00\x12)\n\x08geometry\x18\x0c \x01(\x0b\x32\x15.polyseme.v1.GeometryH\x00\x12#\n\x05study\x18\r \x01(\x0b\x32\x12.polyseme.v1.StudyH\x00\x12-\n\nclustering\x18\x0e \x01(\x0b\x32\x17.polyseme.v1.ClusteringH\x00\x12-\n\nprojection\x18\x0f \x01(\x0b\x32\x17.polyseme.v1.ProjectionH\x00\x12\'\n\x07picture\x18\x10 \x01(\x0b\x32\x14.polyseme.v1.PictureH\x00\x12\'\n\x07tagging\x18\x14 \x01(\x0b\x32\x14.polyseme.v1.TaggingH\x00\x12\x11\n\x04loss\x18\n \x01(\x01H\x01\x88\x01\x01\x12\x1d\n\x10words_per_second\x18\x0b \x01(\x01H\x02\x88\x01\x01\x12\x0c\n\x04kind\x18\x11 \x01(\t\x12\x0f\n\x07subject\x18\x12 \x01(\t\x12\x0f\n\x07started\x18\x13 \x01(\t\x12\x0e\n\x06output\x18\x15 \x01(\tB\t\n\x07outcomeB\x07\n\x05_lossB\x13\n\x11_words_per_secondP\x06P\x07\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'polyseme.v1.job_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_JOB']._serialized_start=226
-  _globals['_JOB']._serialized_end=839
+  _globals['_JOB']._serialized_start=253
+  _globals['_JOB']._serialized_end=923
 # @@protoc_insertion_point(module_scope)

@@ -3,6 +3,7 @@ from polyseme.v1 import error_pb2 as _error_pb2
 from polyseme.v1 import files_pb2 as _files_pb2
 from polyseme.v1 import geometry_pb2 as _geometry_pb2
 from polyseme.v1 import models_pb2 as _models_pb2
+from polyseme.v1 import tagging_pb2 as _tagging_pb2
 from polyseme.v1 import evaluation_pb2 as _evaluation_pb2
 from polyseme.v1 import study_pb2 as _study_pb2
 from google.protobuf import descriptor as _descriptor
@@ -19,7 +20,7 @@ from polyseme.v1.study_pb2 import Study as Study
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Job(_message.Message):
-    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "geometry", "study", "clustering", "projection", "picture", "loss", "words_per_second", "kind", "subject", "started")
+    __slots__ = ("id", "done", "stage", "progress", "error", "model", "corpus", "file", "evaluation", "geometry", "study", "clustering", "projection", "picture", "tagging", "loss", "words_per_second", "kind", "subject", "started", "output")
     ID_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
     STAGE_FIELD_NUMBER: _ClassVar[int]
@@ -34,11 +35,13 @@ class Job(_message.Message):
     CLUSTERING_FIELD_NUMBER: _ClassVar[int]
     PROJECTION_FIELD_NUMBER: _ClassVar[int]
     PICTURE_FIELD_NUMBER: _ClassVar[int]
+    TAGGING_FIELD_NUMBER: _ClassVar[int]
     LOSS_FIELD_NUMBER: _ClassVar[int]
     WORDS_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     SUBJECT_FIELD_NUMBER: _ClassVar[int]
     STARTED_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_FIELD_NUMBER: _ClassVar[int]
     id: str
     done: bool
     stage: str
@@ -53,9 +56,11 @@ class Job(_message.Message):
     clustering: _clusters_pb2.Clustering
     projection: _clusters_pb2.Projection
     picture: _clusters_pb2.Picture
+    tagging: _tagging_pb2.Tagging
     loss: float
     words_per_second: float
     kind: str
     subject: str
     started: str
-    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[_models_pb2.Model, _Mapping]] = ..., corpus: _Optional[_Union[_models_pb2.Corpus, _Mapping]] = ..., file: _Optional[_Union[_files_pb2.File, _Mapping]] = ..., evaluation: _Optional[_Union[_evaluation_pb2.Evaluation, _Mapping]] = ..., geometry: _Optional[_Union[_geometry_pb2.Geometry, _Mapping]] = ..., study: _Optional[_Union[_study_pb2.Study, _Mapping]] = ..., clustering: _Optional[_Union[_clusters_pb2.Clustering, _Mapping]] = ..., projection: _Optional[_Union[_clusters_pb2.Projection, _Mapping]] = ..., picture: _Optional[_Union[_clusters_pb2.Picture, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ..., kind: _Optional[str] = ..., subject: _Optional[str] = ..., started: _Optional[str] = ...) -> None: ...
+    output: str
+    def __init__(self, id: _Optional[str] = ..., done: _Optional[bool] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[_models_pb2.Model, _Mapping]] = ..., corpus: _Optional[_Union[_models_pb2.Corpus, _Mapping]] = ..., file: _Optional[_Union[_files_pb2.File, _Mapping]] = ..., evaluation: _Optional[_Union[_evaluation_pb2.Evaluation, _Mapping]] = ..., geometry: _Optional[_Union[_geometry_pb2.Geometry, _Mapping]] = ..., study: _Optional[_Union[_study_pb2.Study, _Mapping]] = ..., clustering: _Optional[_Union[_clusters_pb2.Clustering, _Mapping]] = ..., projection: _Optional[_Union[_clusters_pb2.Projection, _Mapping]] = ..., picture: _Optional[_Union[_clusters_pb2.Picture, _Mapping]] = ..., tagging: _Optional[_Union[_tagging_pb2.Tagging, _Mapping]] = ..., loss: _Optional[float] = ..., words_per_second: _Optional[float] = ..., kind: _Optional[str] = ..., subject: _Optional[str] = ..., started: _Optional[str] = ..., output: _Optional[str] = ...) -> None: ...

@@ -33,15 +33,22 @@ try:
   polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme_dot_v1_dot_study__pb2
 except AttributeError:
   polyseme_dot_v1_dot_study__pb2 = polyseme_dot_v1_dot_job__pb2.polyseme.v1.study_pb2
+from polyseme.v1 import models_pb2 as polyseme_dot_v1_dot_models__pb2
+from polyseme.v1 import comparison_pb2 as polyseme_dot_v1_dot_comparison__pb2
+from polyseme.v1 import inventory_pb2 as polyseme_dot_v1_dot_inventory__pb2
 from polyseme.v1 import predictions_pb2 as polyseme_dot_v1_dot_predictions__pb2
 from polyseme.v1 import senses_pb2 as polyseme_dot_v1_dot_senses__pb2
+from polyseme.v1 import tagging_pb2 as polyseme_dot_v1_dot_tagging__pb2
 from polyseme.v1 import views_pb2 as polyseme_dot_v1_dot_views__pb2
 
+from polyseme.v1.comparison_pb2 import *
+from polyseme.v1.inventory_pb2 import *
 from polyseme.v1.predictions_pb2 import *
 from polyseme.v1.senses_pb2 import *
+from polyseme.v1.tagging_pb2 import *
 from polyseme.v1.views_pb2 import *
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/polysemy.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/files.proto\x1a\x15polyseme/v1/job.proto\x1a\x1dpolyseme/v1/predictions.proto\x1a\x18polyseme/v1/senses.proto\x1a\x17polyseme/v1/views.proto\"E\n\x16PredictPolysemyRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\"K\n\x1b\x42\x61tchPredictPolysemyRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\"H\n\x1c\x42\x61tchPredictPolysemyResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Prediction\">\n\x11\x46indSensesRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0b\n\x03\x61ll\x18\x03 \x01(\x08\">\n\x12\x46indSensesResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\"r\n\x14ListAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x10\n\x08\x63ontains\x18\x04 \x01(\t\x12\x12\n\nonly_terms\x18\x05 \x01(\x08\"g\n\x15ListAmbiguousResponse\x12&\n\x05words\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\r\n\x05total\x18\x03 \x01(\r\"\\\n\x18TabulateAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0b\n\x03top\x18\x02 \x01(\r\x12\x10\n\x08\x63ontains\x18\x03 \x01(\t\x12\x12\n\nonly_terms\x18\x04 \x01(\x08\"(\n\x19TabulateAmbiguousResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\t\"1\n\x12ProfileWordRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"?\n\x14MapVocabularyRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x10\n\x03top\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"P\n\x03Use\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x12\n\x05start\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0b\n\x03pos\x18\x04 \x01(\tB\x08\n\x06_start\"U\n\x13\x44isambiguateRequest\x12\x1e\n\x04uses\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Use\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"p\n\x17\x44isambiguateTextRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\'\n\x08\x64ocument\x18\x03 \x01(\x0b\x32\x15.polyseme.v1.Document\x12\x0f\n\x07\x65ncoder\x18\x04 \x01(\t\"M\n\x1c\x42\x61tchDisambiguateTextRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"I\n\x1d\x42\x61tchDisambiguateTextResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.TextSenses\"D\n\x14\x44isambiguateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.polyseme.v1.Disambiguation\"V\n\x13InduceSensesRequest\x12\x11\n\tsentences\x18\x01 \x03(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x04 \x01(\t\"E\n\x14InduceSensesResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.polyseme.v1.GroupedSentence\"4\n\x13\x45xportSensesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"S\n\x16\x45valuatePlantedRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05pairs\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\rB\x08\n\x06_pairs\"F\n\x15\x45valuateSensesRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"G\n\x16\x45valuateSemevalRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"3\n\x14\x46indRelationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"A\n\x15\x46indRelationsResponse\x12(\n\trelations\x18\x01 \x03(\x0b\x32\x15.polyseme.v1.Relation\"n\n\x08Relation\x12\x10\n\x08relation\x18\x01 \x01(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\x17\n\nsimilarity\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04rank\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x07\n\x05_rank\"u\n\x13\x46itPredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\x12\x0e\n\x06preset\x18\x04 \x01(\t\x12\x13\n\x06sample\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\t\n\x07_sample\"\x80\x01\n\x15\x45xportFeaturesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x66\x65\x61tures\x18\x04 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x05 \x01(\t\x12\r\n\x05\x65xact\x18\x06 \x01(\x08\x42\x06\n\x04_top\"9\n\x18\x45valuatePredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06preset\x18\x02 \x01(\t\"@\n\x19\x45valuatePredictorResponse\x12#\n\x06scores\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Scores2\x9f\x11\n\x0fPolysemyService\x12h\n\x0fPredictPolysemy\x12#.polyseme.v1.PredictPolysemyRequest\x1a\x17.polyseme.v1.Prediction\"\x17\x90\x02\x01\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/polysemy\x12\x87\x01\n\x14\x42\x61tchPredictPolysemy\x12(.polyseme.v1.BatchPredictPolysemyRequest\x1a).polyseme.v1.BatchPredictPolysemyResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/polysemy:\x01*\x12g\n\nFindSenses\x12\x1e.polyseme.v1.FindSensesRequest\x1a\x1f.polyseme.v1.FindSensesResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\"\n/v1/senses:\x01*\x12p\n\rListAmbiguous\x12!.polyseme.v1.ListAmbiguousRequest\x1a\".polyseme.v1.ListAmbiguousResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/ambiguous\x12\x80\x01\n\x11TabulateAmbiguous\x12%.polyseme.v1.TabulateAmbiguousRequest\x1a&.polyseme.v1.TabulateAmbiguousResponse\"\x1c\x90\x02\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/ambiguous:csv\x12\\\n\x0bProfileWord\x12\x1f.polyseme.v1.ProfileWordRequest\x1a\x14.polyseme.v1.Profile\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/profile\x12\\\n\rMapVocabulary\x12!.polyseme.v1.MapVocabularyRequest\x1a\x12.polyseme.v1.Atlas\"\x14\x90\x02\x01\x82\xd3\xe4\x93\x02\x0b\x12\t/v1/atlas\x12z\n\x0c\x44isambiguate\x12 .polyseme.v1.DisambiguateRequest\x1a!.polyseme.v1.DisambiguateResponse\"%\x90\x02\x01\x82\xd3\xe4\x93\x02\x1c\"\x17/v1/senses:disambiguate:\x01*\x12\x86\x01\n\x10\x44isambiguateText\x12$.polyseme.v1.DisambiguateTextRequest\x1a!.polyseme.v1.DisambiguateResponse\")\x90\x02\x01\x82\xd3\xe4\x93\x02 \"\x1b/v1/senses:disambiguateText:\x01*\x12\x9e\x01\n\x15\x42\x61tchDisambiguateText\x12).polyseme.v1.BatchDisambiguateTextRequest\x1a*.polyseme.v1.BatchDisambiguateTextResponse\".\x90\x02\x01\x82\xd3\xe4\x93\x02%\" /v1/senses:batchDisambiguateText:\x01*\x12t\n\x0cInduceSenses\x12 .polyseme.v1.InduceSensesRequest\x1a!.polyseme.v1.InduceSensesResponse\"\x1f\x90\x02\x01\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:induce:\x01*\x12`\n\x0c\x45xportSenses\x12 .polyseme.v1.ExportSensesRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:export:\x01*\x12o\n\x0f\x45valuatePlanted\x12#.polyseme.v1.EvaluatePlantedRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluatePlanted:\x01*\x12\x66\n\x0e\x45valuateSenses\x12\".polyseme.v1.EvaluateSensesRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/senses:evaluate:\x01*\x12o\n\x0f\x45valuateSemeval\x12#.polyseme.v1.EvaluateSemevalRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluateSemeval:\x01*\x12p\n\rFindRelations\x12!.polyseme.v1.FindRelationsRequest\x1a\".polyseme.v1.FindRelationsResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/relations\x12]\n\x0c\x46itPredictor\x12 .polyseme.v1.FitPredictorRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/models:fit:\x01*\x12\x66\n\x0e\x45xportFeatures\x12\".polyseme.v1.ExportFeaturesRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/features:export:\x01*\x12}\n\x11\x45valuatePredictor\x12%.polyseme.v1.EvaluatePredictorRequest\x1a&.polyseme.v1.EvaluatePredictorResponse\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/evaluationP\x03P\x04P\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apolyseme/v1/polysemy.proto\x12\x0bpolyseme.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x17polyseme/v1/files.proto\x1a\x15polyseme/v1/job.proto\x1a\x18polyseme/v1/models.proto\x1a\x1cpolyseme/v1/comparison.proto\x1a\x1bpolyseme/v1/inventory.proto\x1a\x1dpolyseme/v1/predictions.proto\x1a\x18polyseme/v1/senses.proto\x1a\x19polyseme/v1/tagging.proto\x1a\x17polyseme/v1/views.proto\"E\n\x16PredictPolysemyRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\"K\n\x1b\x42\x61tchPredictPolysemyRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06preset\x18\x03 \x01(\t\"H\n\x1c\x42\x61tchPredictPolysemyResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.Prediction\">\n\x11\x46indSensesRequest\x12\r\n\x05words\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0b\n\x03\x61ll\x18\x03 \x01(\x08\">\n\x12\x46indSensesResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\"r\n\x14ListAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x10\n\x08\x63ontains\x18\x04 \x01(\t\x12\x12\n\nonly_terms\x18\x05 \x01(\x08\"g\n\x15ListAmbiguousResponse\x12&\n\x05words\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.WordSenses\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\r\n\x05total\x18\x03 \x01(\r\"\\\n\x18TabulateAmbiguousRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0b\n\x03top\x18\x02 \x01(\r\x12\x10\n\x08\x63ontains\x18\x03 \x01(\t\x12\x12\n\nonly_terms\x18\x04 \x01(\x08\"(\n\x19TabulateAmbiguousResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\t\"1\n\x12ProfileWordRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"?\n\x14MapVocabularyRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x10\n\x03top\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"P\n\x03Use\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x12\n\x05start\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0b\n\x03pos\x18\x04 \x01(\tB\x08\n\x06_start\"U\n\x13\x44isambiguateRequest\x12\x1e\n\x04uses\x18\x01 \x03(\x0b\x32\x10.polyseme.v1.Use\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"p\n\x17\x44isambiguateTextRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\'\n\x08\x64ocument\x18\x03 \x01(\x0b\x32\x15.polyseme.v1.Document\x12\x0f\n\x07\x65ncoder\x18\x04 \x01(\t\"M\n\x1c\x42\x61tchDisambiguateTextRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"I\n\x1d\x42\x61tchDisambiguateTextResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.polyseme.v1.TextSenses\"D\n\x14\x44isambiguateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.polyseme.v1.Disambiguation\"V\n\x13InduceSensesRequest\x12\x11\n\tsentences\x18\x01 \x03(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x04 \x01(\t\"E\n\x14InduceSensesResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.polyseme.v1.GroupedSentence\"4\n\x13\x45xportSensesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"S\n\x16\x45valuatePlantedRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05pairs\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\rB\x08\n\x06_pairs\"F\n\x15\x45valuateSensesRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"G\n\x16\x45valuateSemevalRequest\x12\r\n\x05\x66iles\x18\x01 \x03(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"3\n\x14\x46indRelationsRequest\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"A\n\x15\x46indRelationsResponse\x12(\n\trelations\x18\x01 \x03(\x0b\x32\x15.polyseme.v1.Relation\"n\n\x08Relation\x12\x10\n\x08relation\x18\x01 \x01(\t\x12\x0c\n\x04word\x18\x02 \x01(\t\x12\x17\n\nsimilarity\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04rank\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x07\n\x05_rank\"u\n\x13\x46itPredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\x12\x0e\n\x06preset\x18\x04 \x01(\t\x12\x13\n\x06sample\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\t\n\x07_sample\"\x80\x01\n\x15\x45xportFeaturesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x66\x65\x61tures\x18\x04 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x05 \x01(\t\x12\r\n\x05\x65xact\x18\x06 \x01(\x08\x42\x06\n\x04_top\"9\n\x18\x45valuatePredictorRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06preset\x18\x02 \x01(\t\"@\n\x19\x45valuatePredictorResponse\x12#\n\x06scores\x18\x01 \x03(\x0b\x32\x13.polyseme.v1.Scores2\xb2\x1b\n\x0fPolysemyService\x12h\n\x0fPredictPolysemy\x12#.polyseme.v1.PredictPolysemyRequest\x1a\x17.polyseme.v1.Prediction\"\x17\x90\x02\x01\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/polysemy\x12\x87\x01\n\x14\x42\x61tchPredictPolysemy\x12(.polyseme.v1.BatchPredictPolysemyRequest\x1a).polyseme.v1.BatchPredictPolysemyResponse\"\x1a\x90\x02\x01\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/polysemy:\x01*\x12g\n\nFindSenses\x12\x1e.polyseme.v1.FindSensesRequest\x1a\x1f.polyseme.v1.FindSensesResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\"\n/v1/senses:\x01*\x12p\n\rListAmbiguous\x12!.polyseme.v1.ListAmbiguousRequest\x1a\".polyseme.v1.ListAmbiguousResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/ambiguous\x12\x80\x01\n\x11TabulateAmbiguous\x12%.polyseme.v1.TabulateAmbiguousRequest\x1a&.polyseme.v1.TabulateAmbiguousResponse\"\x1c\x90\x02\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/ambiguous:csv\x12\\\n\x0bProfileWord\x12\x1f.polyseme.v1.ProfileWordRequest\x1a\x14.polyseme.v1.Profile\"\x16\x90\x02\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/v1/profile\x12\\\n\rMapVocabulary\x12!.polyseme.v1.MapVocabularyRequest\x1a\x12.polyseme.v1.Atlas\"\x14\x90\x02\x01\x82\xd3\xe4\x93\x02\x0b\x12\t/v1/atlas\x12z\n\x0c\x44isambiguate\x12 .polyseme.v1.DisambiguateRequest\x1a!.polyseme.v1.DisambiguateResponse\"%\x90\x02\x01\x82\xd3\xe4\x93\x02\x1c\"\x17/v1/senses:disambiguate:\x01*\x12\x86\x01\n\x10\x44isambiguateText\x12$.polyseme.v1.DisambiguateTextRequest\x1a!.polyseme.v1.DisambiguateResponse\")\x90\x02\x01\x82\xd3\xe4\x93\x02 \"\x1b/v1/senses:disambiguateText:\x01*\x12\x9e\x01\n\x15\x42\x61tchDisambiguateText\x12).polyseme.v1.BatchDisambiguateTextRequest\x1a*.polyseme.v1.BatchDisambiguateTextResponse\".\x90\x02\x01\x82\xd3\xe4\x93\x02%\" /v1/senses:batchDisambiguateText:\x01*\x12t\n\x0cInduceSenses\x12 .polyseme.v1.InduceSensesRequest\x1a!.polyseme.v1.InduceSensesResponse\"\x1f\x90\x02\x01\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:induce:\x01*\x12U\n\x08TagFiles\x12\x1c.polyseme.v1.TagFilesRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/senses:tag:\x01*\x12x\n\rCompareModels\x12!.polyseme.v1.CompareModelsRequest\x1a\".polyseme.v1.CompareModelsResponse\" \x90\x02\x01\x82\xd3\xe4\x93\x02\x17\"\x12/v1/models:compare:\x01*\x12Z\n\tCopyModel\x12\x1d.polyseme.v1.CopyModelRequest\x1a\x12.polyseme.v1.Model\"\x1a\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/models:copy:\x01*\x12Y\n\x08\x41\x64\x64Sense\x12\x1c.polyseme.v1.AddSenseRequest\x1a\x11.polyseme.v1.Edit\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/inventory:add:\x01*\x12\x62\n\x0bRenameSense\x12\x1f.polyseme.v1.RenameSenseRequest\x1a\x11.polyseme.v1.Edit\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/inventory:rename:\x01*\x12\x61\n\x0bMergeSenses\x12\x1f.polyseme.v1.MergeSensesRequest\x1a\x11.polyseme.v1.Edit\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/inventory:merge:\x01*\x12_\n\nSplitSense\x12\x1e.polyseme.v1.SplitSenseRequest\x1a\x11.polyseme.v1.Edit\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/inventory:split:\x01*\x12\x62\n\x0bRemoveSense\x12\x1f.polyseme.v1.RemoveSenseRequest\x1a\x11.polyseme.v1.Edit\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/inventory:remove:\x01*\x12`\n\x0bMoveExample\x12\x1f.polyseme.v1.MoveExampleRequest\x1a\x11.polyseme.v1.Edit\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/inventory:move:\x01*\x12Z\n\x08UndoEdit\x12\x1c.polyseme.v1.UndoEditRequest\x1a\x11.polyseme.v1.Edit\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/inventory:undo:\x01*\x12l\n\tListEdits\x12\x1d.polyseme.v1.ListEditsRequest\x1a\x1e.polyseme.v1.ListEditsResponse\" \x90\x02\x01\x82\xd3\xe4\x93\x02\x17\x12\x15/v1/inventory/history\x12h\n\x0eImportGlossary\x12\".polyseme.v1.ImportGlossaryRequest\x1a\x11.polyseme.v1.Edit\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/inventory:import:\x01*\x12g\n\x0e\x45xportGlossary\x12\".polyseme.v1.ExportGlossaryRequest\x1a\x10.polyseme.v1.Job\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/inventory:export:\x01*\x12`\n\x0c\x45xportSenses\x12 .polyseme.v1.ExportSensesRequest\x1a\x10.polyseme.v1.Job\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/senses:export:\x01*\x12o\n\x0f\x45valuatePlanted\x12#.polyseme.v1.EvaluatePlantedRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluatePlanted:\x01*\x12\x66\n\x0e\x45valuateSenses\x12\".polyseme.v1.EvaluateSensesRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/senses:evaluate:\x01*\x12o\n\x0f\x45valuateSemeval\x12#.polyseme.v1.EvaluateSemevalRequest\x1a\x10.polyseme.v1.Job\"%\x82\xd3\xe4\x93\x02\x1f\"\x1a/v1/senses:evaluateSemeval:\x01*\x12p\n\rFindRelations\x12!.polyseme.v1.FindRelationsRequest\x1a\".polyseme.v1.FindRelationsResponse\"\x18\x90\x02\x01\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/relations\x12]\n\x0c\x46itPredictor\x12 .polyseme.v1.FitPredictorRequest\x1a\x10.polyseme.v1.Job\"\x19\x82\xd3\xe4\x93\x02\x13\"\x0e/v1/models:fit:\x01*\x12\x66\n\x0e\x45xportFeatures\x12\".polyseme.v1.ExportFeaturesRequest\x1a\x10.polyseme.v1.Job\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/features:export:\x01*\x12}\n\x11\x45valuatePredictor\x12%.polyseme.v1.EvaluatePredictorRequest\x1a&.polyseme.v1.EvaluatePredictorResponse\"\x19\x90\x02\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/v1/evaluationP\x04P\x05P\x06P\x07P\x08P\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -70,6 +77,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_POLYSEMYSERVICE'].methods_by_name['BatchDisambiguateText']._serialized_options = b'\220\002\001\202\323\344\223\002%\" /v1/senses:batchDisambiguateText:\001*'
   _globals['_POLYSEMYSERVICE'].methods_by_name['InduceSenses']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['InduceSenses']._serialized_options = b'\220\002\001\202\323\344\223\002\026\"\021/v1/senses:induce:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['TagFiles']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['TagFiles']._serialized_options = b'\202\323\344\223\002\023\"\016/v1/senses:tag:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['CompareModels']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['CompareModels']._serialized_options = b'\220\002\001\202\323\344\223\002\027\"\022/v1/models:compare:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['CopyModel']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['CopyModel']._serialized_options = b'\202\323\344\223\002\024\"\017/v1/models:copy:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['AddSense']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['AddSense']._serialized_options = b'\202\323\344\223\002\026\"\021/v1/inventory:add:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['RenameSense']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['RenameSense']._serialized_options = b'\202\323\344\223\002\031\"\024/v1/inventory:rename:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['MergeSenses']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['MergeSenses']._serialized_options = b'\202\323\344\223\002\030\"\023/v1/inventory:merge:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['SplitSense']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['SplitSense']._serialized_options = b'\202\323\344\223\002\030\"\023/v1/inventory:split:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['RemoveSense']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['RemoveSense']._serialized_options = b'\202\323\344\223\002\031\"\024/v1/inventory:remove:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['MoveExample']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['MoveExample']._serialized_options = b'\202\323\344\223\002\027\"\022/v1/inventory:move:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['UndoEdit']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['UndoEdit']._serialized_options = b'\202\323\344\223\002\027\"\022/v1/inventory:undo:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ListEdits']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ListEdits']._serialized_options = b'\220\002\001\202\323\344\223\002\027\022\025/v1/inventory/history'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ImportGlossary']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ImportGlossary']._serialized_options = b'\202\323\344\223\002\031\"\024/v1/inventory:import:\001*'
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ExportGlossary']._loaded_options = None
+  _globals['_POLYSEMYSERVICE'].methods_by_name['ExportGlossary']._serialized_options = b'\202\323\344\223\002\031\"\024/v1/inventory:export:\001*'
   _globals['_POLYSEMYSERVICE'].methods_by_name['ExportSenses']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['ExportSenses']._serialized_options = b'\202\323\344\223\002\026\"\021/v1/senses:export:\001*'
   _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePlanted']._loaded_options = None
@@ -86,66 +119,66 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_POLYSEMYSERVICE'].methods_by_name['ExportFeatures']._serialized_options = b'\202\323\344\223\002\030\"\023/v1/features:export:\001*'
   _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePredictor']._loaded_options = None
   _globals['_POLYSEMYSERVICE'].methods_by_name['EvaluatePredictor']._serialized_options = b'\220\002\001\202\323\344\223\002\020\022\016/v1/evaluation'
-  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_start=203
-  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_end=272
-  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_start=274
-  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_end=349
-  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_start=351
-  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_end=423
-  _globals['_FINDSENSESREQUEST']._serialized_start=425
-  _globals['_FINDSENSESREQUEST']._serialized_end=487
-  _globals['_FINDSENSESRESPONSE']._serialized_start=489
-  _globals['_FINDSENSESRESPONSE']._serialized_end=551
-  _globals['_LISTAMBIGUOUSREQUEST']._serialized_start=553
-  _globals['_LISTAMBIGUOUSREQUEST']._serialized_end=667
-  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_start=669
-  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_end=772
-  _globals['_TABULATEAMBIGUOUSREQUEST']._serialized_start=774
-  _globals['_TABULATEAMBIGUOUSREQUEST']._serialized_end=866
-  _globals['_TABULATEAMBIGUOUSRESPONSE']._serialized_start=868
-  _globals['_TABULATEAMBIGUOUSRESPONSE']._serialized_end=908
-  _globals['_PROFILEWORDREQUEST']._serialized_start=910
-  _globals['_PROFILEWORDREQUEST']._serialized_end=959
-  _globals['_MAPVOCABULARYREQUEST']._serialized_start=961
-  _globals['_MAPVOCABULARYREQUEST']._serialized_end=1024
-  _globals['_USE']._serialized_start=1026
-  _globals['_USE']._serialized_end=1106
-  _globals['_DISAMBIGUATEREQUEST']._serialized_start=1108
-  _globals['_DISAMBIGUATEREQUEST']._serialized_end=1193
-  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_start=1195
-  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_end=1307
-  _globals['_BATCHDISAMBIGUATETEXTREQUEST']._serialized_start=1309
-  _globals['_BATCHDISAMBIGUATETEXTREQUEST']._serialized_end=1386
-  _globals['_BATCHDISAMBIGUATETEXTRESPONSE']._serialized_start=1388
-  _globals['_BATCHDISAMBIGUATETEXTRESPONSE']._serialized_end=1461
-  _globals['_DISAMBIGUATERESPONSE']._serialized_start=1463
-  _globals['_DISAMBIGUATERESPONSE']._serialized_end=1531
-  _globals['_INDUCESENSESREQUEST']._serialized_start=1533
-  _globals['_INDUCESENSESREQUEST']._serialized_end=1619
-  _globals['_INDUCESENSESRESPONSE']._serialized_start=1621
-  _globals['_INDUCESENSESRESPONSE']._serialized_end=1690
-  _globals['_EXPORTSENSESREQUEST']._serialized_start=1692
-  _globals['_EXPORTSENSESREQUEST']._serialized_end=1744
-  _globals['_EVALUATEPLANTEDREQUEST']._serialized_start=1746
-  _globals['_EVALUATEPLANTEDREQUEST']._serialized_end=1829
-  _globals['_EVALUATESENSESREQUEST']._serialized_start=1831
-  _globals['_EVALUATESENSESREQUEST']._serialized_end=1901
-  _globals['_EVALUATESEMEVALREQUEST']._serialized_start=1903
-  _globals['_EVALUATESEMEVALREQUEST']._serialized_end=1974
-  _globals['_FINDRELATIONSREQUEST']._serialized_start=1976
-  _globals['_FINDRELATIONSREQUEST']._serialized_end=2027
-  _globals['_FINDRELATIONSRESPONSE']._serialized_start=2029
-  _globals['_FINDRELATIONSRESPONSE']._serialized_end=2094
-  _globals['_RELATION']._serialized_start=2096
-  _globals['_RELATION']._serialized_end=2206
-  _globals['_FITPREDICTORREQUEST']._serialized_start=2208
-  _globals['_FITPREDICTORREQUEST']._serialized_end=2325
-  _globals['_EXPORTFEATURESREQUEST']._serialized_start=2328
-  _globals['_EXPORTFEATURESREQUEST']._serialized_end=2456
-  _globals['_EVALUATEPREDICTORREQUEST']._serialized_start=2458
-  _globals['_EVALUATEPREDICTORREQUEST']._serialized_end=2515
-  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_start=2517
-  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_end=2581
-  _globals['_POLYSEMYSERVICE']._serialized_start=2584
-  _globals['_POLYSEMYSERVICE']._serialized_end=4791
+  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_start=315
+  _globals['_PREDICTPOLYSEMYREQUEST']._serialized_end=384
+  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_start=386
+  _globals['_BATCHPREDICTPOLYSEMYREQUEST']._serialized_end=461
+  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_start=463
+  _globals['_BATCHPREDICTPOLYSEMYRESPONSE']._serialized_end=535
+  _globals['_FINDSENSESREQUEST']._serialized_start=537
+  _globals['_FINDSENSESREQUEST']._serialized_end=599
+  _globals['_FINDSENSESRESPONSE']._serialized_start=601
+  _globals['_FINDSENSESRESPONSE']._serialized_end=663
+  _globals['_LISTAMBIGUOUSREQUEST']._serialized_start=665
+  _globals['_LISTAMBIGUOUSREQUEST']._serialized_end=779
+  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_start=781
+  _globals['_LISTAMBIGUOUSRESPONSE']._serialized_end=884
+  _globals['_TABULATEAMBIGUOUSREQUEST']._serialized_start=886
+  _globals['_TABULATEAMBIGUOUSREQUEST']._serialized_end=978
+  _globals['_TABULATEAMBIGUOUSRESPONSE']._serialized_start=980
+  _globals['_TABULATEAMBIGUOUSRESPONSE']._serialized_end=1020
+  _globals['_PROFILEWORDREQUEST']._serialized_start=1022
+  _globals['_PROFILEWORDREQUEST']._serialized_end=1071
+  _globals['_MAPVOCABULARYREQUEST']._serialized_start=1073
+  _globals['_MAPVOCABULARYREQUEST']._serialized_end=1136
+  _globals['_USE']._serialized_start=1138
+  _globals['_USE']._serialized_end=1218
+  _globals['_DISAMBIGUATEREQUEST']._serialized_start=1220
+  _globals['_DISAMBIGUATEREQUEST']._serialized_end=1305
+  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_start=1307
+  _globals['_DISAMBIGUATETEXTREQUEST']._serialized_end=1419
+  _globals['_BATCHDISAMBIGUATETEXTREQUEST']._serialized_start=1421
+  _globals['_BATCHDISAMBIGUATETEXTREQUEST']._serialized_end=1498
+  _globals['_BATCHDISAMBIGUATETEXTRESPONSE']._serialized_start=1500
+  _globals['_BATCHDISAMBIGUATETEXTRESPONSE']._serialized_end=1573
+  _globals['_DISAMBIGUATERESPONSE']._serialized_start=1575
+  _globals['_DISAMBIGUATERESPONSE']._serialized_end=1643
+  _globals['_INDUCESENSESREQUEST']._serialized_start=1645
+  _globals['_INDUCESENSESREQUEST']._serialized_end=1731
+  _globals['_INDUCESENSESRESPONSE']._serialized_start=1733
+  _globals['_INDUCESENSESRESPONSE']._serialized_end=1802
+  _globals['_EXPORTSENSESREQUEST']._serialized_start=1804
+  _globals['_EXPORTSENSESREQUEST']._serialized_end=1856
+  _globals['_EVALUATEPLANTEDREQUEST']._serialized_start=1858
+  _globals['_EVALUATEPLANTEDREQUEST']._serialized_end=1941
+  _globals['_EVALUATESENSESREQUEST']._serialized_start=1943
+  _globals['_EVALUATESENSESREQUEST']._serialized_end=2013
+  _globals['_EVALUATESEMEVALREQUEST']._serialized_start=2015
+  _globals['_EVALUATESEMEVALREQUEST']._serialized_end=2086
+  _globals['_FINDRELATIONSREQUEST']._serialized_start=2088
+  _globals['_FINDRELATIONSREQUEST']._serialized_end=2139
+  _globals['_FINDRELATIONSRESPONSE']._serialized_start=2141
+  _globals['_FINDRELATIONSRESPONSE']._serialized_end=2206
+  _globals['_RELATION']._serialized_start=2208
+  _globals['_RELATION']._serialized_end=2318
+  _globals['_FITPREDICTORREQUEST']._serialized_start=2320
+  _globals['_FITPREDICTORREQUEST']._serialized_end=2437
+  _globals['_EXPORTFEATURESREQUEST']._serialized_start=2440
+  _globals['_EXPORTFEATURESREQUEST']._serialized_end=2568
+  _globals['_EVALUATEPREDICTORREQUEST']._serialized_start=2570
+  _globals['_EVALUATEPREDICTORREQUEST']._serialized_end=2627
+  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_start=2629
+  _globals['_EVALUATEPREDICTORRESPONSE']._serialized_end=2693
+  _globals['_POLYSEMYSERVICE']._serialized_start=2696
+  _globals['_POLYSEMYSERVICE']._serialized_end=6202
 # @@protoc_insertion_point(module_scope)

@@ -3,14 +3,35 @@ from polyseme.v1 import files_pb2 as _files_pb2
 from polyseme.v1 import job_pb2 as _job_pb2
 from polyseme.v1 import evaluation_pb2 as _evaluation_pb2
 from polyseme.v1 import study_pb2 as _study_pb2
+from polyseme.v1 import models_pb2 as _models_pb2
+from polyseme.v1 import comparison_pb2 as _comparison_pb2
+from polyseme.v1 import inventory_pb2 as _inventory_pb2
 from polyseme.v1 import predictions_pb2 as _predictions_pb2
 from polyseme.v1 import senses_pb2 as _senses_pb2
+from polyseme.v1 import tagging_pb2 as _tagging_pb2
 from polyseme.v1 import views_pb2 as _views_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+from polyseme.v1.comparison_pb2 import CompareModelsRequest as CompareModelsRequest
+from polyseme.v1.comparison_pb2 import CompareModelsResponse as CompareModelsResponse
+from polyseme.v1.comparison_pb2 import Comparison as Comparison
+from polyseme.v1.comparison_pb2 import ComparedSense as ComparedSense
+from polyseme.v1.inventory_pb2 import Edit as Edit
+from polyseme.v1.inventory_pb2 import CopyModelRequest as CopyModelRequest
+from polyseme.v1.inventory_pb2 import AddSenseRequest as AddSenseRequest
+from polyseme.v1.inventory_pb2 import RenameSenseRequest as RenameSenseRequest
+from polyseme.v1.inventory_pb2 import MergeSensesRequest as MergeSensesRequest
+from polyseme.v1.inventory_pb2 import SplitSenseRequest as SplitSenseRequest
+from polyseme.v1.inventory_pb2 import RemoveSenseRequest as RemoveSenseRequest
+from polyseme.v1.inventory_pb2 import MoveExampleRequest as MoveExampleRequest
+from polyseme.v1.inventory_pb2 import UndoEditRequest as UndoEditRequest
+from polyseme.v1.inventory_pb2 import ListEditsRequest as ListEditsRequest
+from polyseme.v1.inventory_pb2 import ListEditsResponse as ListEditsResponse
+from polyseme.v1.inventory_pb2 import ImportGlossaryRequest as ImportGlossaryRequest
+from polyseme.v1.inventory_pb2 import ExportGlossaryRequest as ExportGlossaryRequest
 from polyseme.v1.predictions_pb2 import Prediction as Prediction
 from polyseme.v1.predictions_pb2 import Scores as Scores
 from polyseme.v1.senses_pb2 import Sense as Sense
@@ -18,6 +39,9 @@ from polyseme.v1.senses_pb2 import WordSenses as WordSenses
 from polyseme.v1.senses_pb2 import Disambiguation as Disambiguation
 from polyseme.v1.senses_pb2 import TextSenses as TextSenses
 from polyseme.v1.senses_pb2 import GroupedSentence as GroupedSentence
+from polyseme.v1.tagging_pb2 import TagFilesRequest as TagFilesRequest
+from polyseme.v1.tagging_pb2 import Tagging as Tagging
+from polyseme.v1.tagging_pb2 import Tag as Tag
 from polyseme.v1.views_pb2 import Profile as Profile
 from polyseme.v1.views_pb2 import NearWord as NearWord
 from polyseme.v1.views_pb2 import Standing as Standing

@@ -1,1 +1,1 @@
-"""The default encoder's transformer: a small English one, tuned on senses, on ONNX Runtime."""
+"""The default encoder's transformers, for English and for other languages, on ONNX Runtime."""

@@ -1,5 +1,6 @@
-"""Running the tuned transformer on ONNX Runtime, which needs no PyTorch."""
+"""Passing sentences through a transformer on ONNX Runtime, which needs no PyTorch."""
 
+from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,19 +10,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.progress import check_abandoned
-from polyseme_services.encoders.interface import Gloss, Span
+from polyseme_services.encoders.interface import Span
 from polyseme_services.encoders.tuned.batching import Batcher
-from polyseme_services.encoders.tuned.session import CPU, CUDA, open_session
-from polyseme_services.encoders.tuned.weights import TOKENIZER, tuned_weights
+from polyseme_services.encoders.tuned.pretrained import TOKENIZER
+from polyseme_services.encoders.tuned.session import CPU, CUDA
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.runtime.work import core_count, in_threads
-from polyseme_services.vectors.centred import unit
 
-DIMENSIONS = 384
-LONGEST_GLOSS = 64
-"""A gloss is cut to this many pieces, as it was in tuning."""
-
-_GLOSS_WORDS = 4
 _LONGEST_SENTENCE = 126
 """A text with more pieces than this is read in windows of this length, which overlap."""
 _STRIDE = 64
@@ -33,7 +28,7 @@ _FEWEST_IN_A_PASS = 0.4
 """A batch takes even much shorter sentences until it has this share of a pass's pieces."""
 
 
-class _Sentence(NamedTuple):
+class Sentence(NamedTuple):
     """The pieces that pass through the network together, and the uses that they hold."""
 
     pieces: list[int]
@@ -41,24 +36,37 @@ class _Sentence(NamedTuple):
     """Each use's number, with the places of its first piece and of the one after its last."""
 
 
-def gloss_text(gloss: Gloss) -> str:
-    """Write a gloss as the network reads it. The "=" tells it from a sentence."""
-    kinds = f" ({', '.join(gloss.kinds)})" if gloss.kinds else ""
-    return f"= {', '.join(gloss.words[:_GLOSS_WORDS])}{kinds}: {gloss.definition}"
+class Pass(NamedTuple):
+    """Sentences that go through the graph together, and the uses in them.
+
+    Attributes:
+        pieces: The ids of each sentence's pieces, padded, shape (sentences, width).
+        lengths: How many pieces each sentence has.
+        rows: The sentence that each use is in.
+        sums: The sparse matrix that adds up each use's pieces, shape (uses, sentences × width).
+    """
+
+    pieces: Ints
+    lengths: Ints
+    rows: Ints
+    sums: Any
 
 
-class TunedNetwork:
-    """Gives a use the mean state of its pieces, and a gloss the mean state of all of its own."""
+class Network(ABC):
+    """Splits texts into pieces and batches them. A subclass turns their states into vectors."""
 
-    def __init__(self, pretrained: Path) -> None:
-        """Load the network from the folder that `find_pretrained` gave, on a GPU if one works."""
+    dimensions: int
+    """The size of a use's vector."""
+
+    def __init__(self, pretrained: Path, session: Any) -> None:
+        """Load the tokenizer from the folder of the pretrained files, for a session's graph."""
         from tokenizers import Tokenizer
 
         self._tokenizer = Tokenizer.from_file(str(pretrained / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._opening, self._closing = self._tokenizer.encode("").ids  # [CLS] and [SEP].
-        self._session = open_session(tuned_weights(pretrained))
+        self._session = session
         self._pieces_in_a_pass = _PIECES_IN_A_PASS[self._session.get_providers()[0]]
         self._batcher = Batcher(self._encode_uses, passes=core_count())
 
@@ -77,19 +85,11 @@ class TunedNetwork:
         sentences = [one for text in uses for one in self._windows(self._split(text), uses[text])]
         return self._run(sentences, len(spans))
 
-    def encode_glosses(self, glosses: Sequence[Gloss]) -> Floats:
-        """Return a unit vector for each gloss, shape (glosses, d)."""
-        encodings = map(self._split, map(gloss_text, glosses))
-        rows = [self._enclosed(encoding.ids[: LONGEST_GLOSS - 2]) for encoding in encodings]
-        return self._run(
-            [_Sentence(row, [(n, 0, len(row))]) for n, row in enumerate(rows)], len(rows)
-        )
-
     def _split(self, text: str) -> Any:
         """Split a text into pieces in this thread, since callers would queue for a shared pool."""
         return self._tokenizer.encode(text, add_special_tokens=False)
 
-    def _windows(self, encoding: Any, uses: list[tuple[int, int, int]]) -> Iterator[_Sentence]:
+    def _windows(self, encoding: Any, uses: list[tuple[int, int, int]]) -> Iterator[Sentence]:
         """Yield the windows of a text that best centre its uses, which are given in characters."""
         pieces, offsets = encoding.ids, encoding.offsets
         starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
@@ -101,18 +101,18 @@ class TunedNetwork:
             stop = min(stop, left + _LONGEST_SENTENCE)
             windows.setdefault(left, []).append((number, first - left + 1, stop - left + 1))
         for left, inside in windows.items():
-            yield _Sentence(self._enclosed(pieces[left : left + _LONGEST_SENTENCE]), inside)
+            yield Sentence(self._enclosed(pieces[left : left + _LONGEST_SENTENCE]), inside)
 
     def _enclosed(self, pieces: list[int]) -> list[int]:
         """Put the marks of a sentence's start and end around its pieces."""
         return [self._opening, *pieces, self._closing]
 
-    def _run(self, sentences: list[_Sentence], count: int) -> Floats:
+    def _run(self, sentences: list[Sentence], count: int) -> Floats:
         """Pass sentences through the network on all cores, and return their `count` uses' vectors.
 
         Sentences of like length go together, so that little of the work is on padding.
         """
-        batches: list[list[_Sentence]] = []
+        batches: list[list[Sentence]] = []
         for sentence in sorted(sentences, key=lambda one: -len(one.pieces)):
             width = len(batches[-1][0].pieces) if batches else 0
             filled = width and width * len(batches[-1]) / self._pieces_in_a_pass
@@ -120,23 +120,26 @@ class TunedNetwork:
             if not batches or filled >= (_FEWEST_IN_A_PASS if is_unlike else 1):
                 batches.append([])
             batches[-1].append(sentence)
-        vectors = np.zeros((count, DIMENSIONS), np.float32)
+        vectors = np.zeros((count, self.dimensions), np.float32)
         for numbers, found in (in_threads if len(batches) > 1 else map)(self._pass, batches):
             check_abandoned()
             vectors[numbers] = found
         return vectors
 
-    def _pass(self, batch: list[_Sentence]) -> tuple[Ints, Floats]:
+    def _pass(self, batch: list[Sentence]) -> tuple[Ints, Floats]:
         """Run one batch, whose longest sentence is first. Return its uses' numbers and vectors."""
         lengths = np.array([len(sentence.pieces) for sentence in batch], np.int32)
         pieces = np.zeros((len(batch), lengths[0]), np.int32)
         for row, sentence in zip(pieces, batch, strict=True):
             row[: len(sentence.pieces)] = sentence.pieces
-        [states] = self._session.run(None, {"pieces": pieces, "lengths": lengths})
         uses = [(row, *use) for row, sentence in enumerate(batch) for use in sentence.uses]
         rows, numbers, firsts, stops = np.array(uses).T
         sizes = np.maximum(stops - firsts, 0)
         ends = np.append(0, sizes.cumsum())
         places = np.arange(ends[-1]) + (rows * lengths[0] + firsts - ends[:-1]).repeat(sizes)
         sums = csr_array((np.ones(len(places), np.float32), places, ends), (len(uses), pieces.size))
-        return numbers, unit(sums @ states.reshape(pieces.size, -1))
+        return numbers, self._vectors(Pass(pieces, lengths, rows, sums))
+
+    @abstractmethod
+    def _vectors(self, batch: Pass) -> Floats:
+        """Run the graph on a batch, and return a unit vector for each of its uses."""

@@ -11,7 +11,15 @@ from typing import Any
 
 import ray
 
-from polyseme_services.runtime.compute import POLL_SECONDS, Machine, Supervise, Tasks, Team, Worker
+from polyseme_services.runtime.compute import (
+    POLL_SECONDS,
+    TASKS_ON_A_GPU,
+    Machine,
+    Supervise,
+    Tasks,
+    Team,
+    Worker,
+)
 from polyseme_services.runtime.ray import jobs as ray_jobs
 from polyseme_services.runtime.ray.placement_groups import start_placement_group_cleaner
 from polyseme_services.runtime.ray.private import kubernetes_quantity
@@ -32,10 +40,15 @@ class RayCluster:
         """Hand a job to the cluster's job supervisor, which runs it as a Ray task."""
         ray_jobs.launch(supervise, run, should_stop)
 
-    def tasks(self) -> Tasks:
-        """Create a pool with a Ray task for each core of the running nodes not kept for GPUs."""
+    def tasks(self, prefers_gpus: bool = False) -> Tasks:
+        """Create a pool with a Ray task for each core of the running nodes not kept for GPUs.
+
+        Work that `prefers_gpus` gets those that are free now, if any. No node is started for it.
+        """
+        if prefers_gpus and (gpus := int(ray.available_resources().get("GPU", 0))):
+            return _RayTasks(gpus * TASKS_ON_A_GPU, _run_task_on_gpu)
         cores = sum(m.cores for m in self.machines() if m.is_running and not m.only_for_gpus)
-        return _RayTasks(max(cores, 1))
+        return _RayTasks(max(cores, 1), _run_task)
 
     def machines(self) -> list[Machine]:
         """List the cluster's live nodes, and then those that an autoscaler could add."""
@@ -101,14 +114,20 @@ def _run_task(function: Any, item: Any) -> Any:
     return function(item)
 
 
+@ray.remote(num_cpus=1, num_gpus=1 / TASKS_ON_A_GPU, max_calls=0)
+def _run_task_on_gpu(function: Any, item: Any) -> Any:
+    """Call `function(item)` as a Ray task with a share of a GPU, in a worker that is used again."""
+    return function(item)
+
+
 class _RayTasks(Tasks):
     """A pool of Ray tasks. Ray repeats a task whose worker is lost.
 
     A job lends its own core to these tasks while it waits for them.
     """
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int, run: Any) -> None:
+        self.size, self._run = size, run
         self._running: set[Any] = set()
 
     def close(self) -> None:
@@ -118,7 +137,7 @@ class _RayTasks(Tasks):
 
     def _submit(self, function: Callable[[T], Any], item: T) -> Any:
         """Start `function(item)` as a Ray task, and return the reference to its result."""
-        task = _run_task.remote(function, item)
+        task = self._run.remote(function, item)
         self._running.add(task)
         return task
 

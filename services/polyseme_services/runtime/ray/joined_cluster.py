@@ -29,9 +29,9 @@ class JoinedCluster:
         """Start a job in a thread of this process, which stops by itself if it is cancelled."""
         supervise(run)
 
-    def tasks(self) -> Tasks:
+    def tasks(self, prefers_gpus: bool = False) -> Tasks:
         """Join the cluster if need be, and create a pool of Ray tasks on it."""
-        return self._cluster().tasks()
+        return self._cluster().tasks(prefers_gpus)
 
     def machines(self) -> list[Machine]:
         """Join the cluster if need be, and list its nodes."""

@@ -1,4 +1,11 @@
-"""The English words that serve the grammar, whose senses a dictionary of meanings leaves out."""
+"""The words that serve the grammar, whose senses a dictionary of meanings leaves out."""
+
+from functools import cache
+
+from polyseme_services.text.language import general_frequencies
+
+_COMMON_SHARE = 5e-4
+"""Some two hundred words of a language have this share of all its running text."""
 
 _LISTED = """
 a an the this that these those some any each every either neither no another other such
@@ -18,6 +25,16 @@ can cannot could may might must ought shall should will would
 one two three four five six seven eight nine ten
 """
 FUNCTION_WORDS = frozenset(_LISTED.split())
+"""Those of English."""
 ALSO_NOUNS = frozenset({"can", "will", "mine", "might", "being"})
 """These are nouns where they follow one of `BEFORE_NOUNS`."""
 BEFORE_NOUNS = frozenset({"a", "an", "the", "my", "your", "his", "its", "our", "their"})
+
+
+@cache
+def grammar_words(language: str) -> frozenset[str]:
+    """Return English's function words, or else the commonest words of a language, if it is known."""
+    if language == "en":
+        return FUNCTION_WORDS
+    shares = general_frequencies(language)
+    return frozenset(word for word, share in shares.items() if share >= _COMMON_SHARE)

@@ -39,6 +39,7 @@ class Candidates:
             the first of its sense, whether that sense is rare, and whether it is a noun, shape
             (options, 5).
         row: The model's row of the word, or −1.
+        compounds: The places of the options that each compound, such as "primary ~", speaks for.
         vectors: For each encoder that has needed them, the options' vectors, shape (options, d).
     """
 
@@ -57,13 +58,17 @@ class Candidates:
                     fine.is_name,
                     at == 0 or sense is not senses[at - 1],
                     not sense.is_main,
-                    fine.part == "NOUN",
+                    fine.part == "NOUN" or fine.is_by_hand,
                 )
                 for at, ((_, sense, fine), prior) in enumerate(found)
             ]
         )
         self.table[:, _PRIOR] = np.log(self.table[:, _PRIOR])
         self._promote()
+        self.compounds: dict[str, list[int]] = {}
+        for place, sense in enumerate(senses):
+            for compound in sense.compounds:
+                self.compounds.setdefault(compound, []).append(place)
         self.vectors: dict[str, Floats] = {}
         self._answers: dict[int, Fields] = {}
 
@@ -87,7 +92,7 @@ class Candidates:
         rest.options, rest.table = list(compress(self.options, is_kept)), self.table[is_kept]
         rest._promote()
         rest.vectors = {name: vectors[is_kept] for name, vectors in self.vectors.items()}
-        rest._answers = {}
+        rest.compounds, rest._answers = {}, {}
         return rest
 
     def answer(self, place: int) -> Fields:
@@ -139,6 +144,11 @@ def _options(
         found += [
             ((entry, sense, fine), share * fine.prior)
             for sense, fine in allowed
-            if (fine.part == part if part else sense.number not in reading.repeated)
+            if (_may_be(fine, part) if part else sense.number not in reading.repeated)
         ]
     return found
+
+
+def _may_be(fine: FineSense, part: str) -> bool:
+    """Tell whether a fine sense can be a part of speech."""
+    return fine.part == part or fine.is_by_hand

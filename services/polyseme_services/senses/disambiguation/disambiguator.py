@@ -1,7 +1,7 @@
 """Answering for words in sentences, and for whole texts, with the senses of one inventory."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import tee
 from typing import NamedTuple
 
@@ -25,8 +25,9 @@ from polyseme_services.senses.disambiguation.scoring import (
     scoring_for,
 )
 from polyseme_services.senses.disambiguation.sense_vectors import SenseVectors
-from polyseme_services.senses.disambiguation.spotting import DictionarySpotter, VectorSpotter
+from polyseme_services.senses.disambiguation.spotting import spotter_for
 from polyseme_services.senses.inventory.describing import Fields
+from polyseme_services.senses.inventory.entries import VECTORS
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.senses.mentions import Reader
 from polyseme_services.senses.tokenised import Case, windows_of
@@ -37,8 +38,9 @@ _UNDECIDED = "Where no sense fits, or the context decides nothing, the answer is
 _CONTEXT_CHARACTERS = 30
 """The number of characters on each side of a word that its result shows."""
 _CACHED_CANDIDATES = 10_000
+_CACHED_SPOTTERS = 4
 _SENTENCE_GAP = 4
-"""For a dictionary's senses, the next sentence adds to the topic from this many words away."""
+"""Unless the scoring is plain, the next sentence adds to the topic from this many words away."""
 
 
 class Use(NamedTuple):
@@ -60,12 +62,8 @@ class Disambiguator:
             model.derived(Reader, model),
             TopicEncoder(model, inventory.space),
         )
-        self._vectors = SenseVectors(inventory, self._topics, self._reader)
-        self._spotter = (
-            DictionarySpotter(inventory)
-            if inventory.has_dictionary
-            else VectorSpotter(inventory, self._reader)
-        )
+        self.vectors = SenseVectors(inventory, self._topics, self._reader)
+        self._spotter = lru_cache(_CACHED_SPOTTERS)(partial(spotter_for, inventory, self._reader))
         self._candidates = lru_cache(_CACHED_CANDIDATES)(self._gather)
 
     def of_uses(self, uses: Iterable[Use], encoder: Encoder) -> list[Fields | PolysemeError]:
@@ -82,16 +80,20 @@ class Disambiguator:
         answers = self.answers(found, encoder)
         return [error or next(answers) for error in errors]
 
-    def of_texts(self, texts: Sequence[str], encoder: Encoder) -> list[list[Fields]]:
+    def of_texts(
+        self, texts: Sequence[str], encoder: Encoder, only: frozenset[str] | None = None
+    ) -> list[list[Fields]]:
         """Return, for each text, the fields of a `Disambiguation` for each ambiguous word in order.
 
-        A known phrase stands in place of its words, unless its senses fit too badly for that.
+        A known phrase stands in place of its words, unless its senses fit too badly for that. With
+        `only`, just those lemmas are answered for, whether they are ambiguous or not.
         """
-        gap = _SENTENCE_GAP if self._inventory.has_dictionary else WINDOW
+        is_plain = scoring_for(self._inventory.origin, encoder.network).is_plain
+        gap, spotter = WINDOW if is_plain else _SENTENCE_GAP, self._spotter(only)
         spots, again = tee(
             (number, spot)
             for number, text in enumerate(texts)
-            for spot in self._spotter.spots(self._reader.read(text, by_sentence=True, gap=gap))
+            for spot in spotter.spots(self._reader.read(text, by_sentence=True, gap=gap))
         )
         found = ((self._candidates(one.word, one.word, one.part), one.mention) for _, one in again)
         results: list[list[Fields]] = [[] for _ in texts]
@@ -113,18 +115,19 @@ class Disambiguator:
         if not self._inventory.readings(word):
             raise MissingDataError(self._inventory.why_none(word))
         mention = self._reader.find(use.word, use.sentence, use.start)
-        written = mention.spelling if self._inventory.has_dictionary else word
+        written = word if self._inventory.origin == VECTORS else mention.spelling
         return self._candidates(word, written, part), mention
 
     def answers(self, found: Iterable[Found], encoder: Encoder) -> Iterator[Fields]:
         """Yield the fields of a `Disambiguation` for each mention and its candidates."""
-        scoring = scoring_for(self._inventory.has_dictionary, encoder.name)
+        scoring = scoring_for(self._inventory.origin, encoder.network)
         for block, vectors in encoded_blocks(found, encoder.transformer):
             check_abandoned()
             around = windows_of([mention for _, mention in block])
             choices = choose(self._options(block, around, vectors, encoder, scoring))
             confidences, decided = scoring.judge(choices)
-            decided &= (around != NO_WORD).any(axis=1) | (choices.chances == 1)
+            if scoring.topic:
+                decided &= (around != NO_WORD).any(axis=1) | (choices.chances == 1)
             columns = choices.places.tolist(), confidences.round(3).tolist(), decided.tolist()
             for (candidates, mention), place, confidence, is_decided in zip(
                 block, *columns, strict=True
@@ -166,17 +169,19 @@ class Disambiguator:
             uses.setdefault(candidates, []).append(number)
         counts = np.array([len(candidates.options) for candidates, _ in found])
         topics = self._topics.encode_uses(windows, np.array([one.row for one, _ in found]))
-        if self._inventory.has_dictionary:
+        if not scoring.is_plain:
             topics = evened(topics, self._topics.spread)
-        self._vectors.fill_static(uses)
+        self.vectors.fill_static(uses)
         support = scoring.topic / self._topics.spread * _products(topics, uses, STATIC, counts)
         priors, is_name, opens, is_rare, is_noun = np.concatenate([c.table for c, _ in found]).T
         if scoring.among_nouns:
             support += scoring.among_nouns * behind_best(support, is_noun > 0, counts)
         if encoder.transformer:
-            self._vectors.fill(uses, encoder.name, encoder.transformer)
+            self.vectors.fill(uses, encoder, scoring.usual_fit)
             support += scoring.transformer * _products(vectors, uses, encoder.name, counts)
-        if self._inventory.has_dictionary:
+        if scoring.compound:
+            support[_in_compounds(found, counts)] += scoring.compound
+        if not scoring.is_plain:
             cases = np.array([mention.case for _, mention in found]).repeat(counts)
             support += WRONG_CASE * is_name * (cases == Case.LOWER)
             support += UNLIKELY_CAPITAL * (1 - is_name) * (cases == Case.NAME)
@@ -186,14 +191,29 @@ class Disambiguator:
 def open_disambiguator(
     inventory: Inventory, encoder: str, is_local: bool
 ) -> tuple[Disambiguator, Encoder]:
-    """Return an inventory's disambiguator, which is cached with its model, and the named encoder.
+    """Return an inventory's disambiguator, which is cached with its model, and the named encoder."""
+    chosen = encoder_for(inventory, encoder, is_local)
+    return inventory.model.derived(Disambiguator, inventory), chosen
 
-    Without a name, senses that have no definitions for a transformer to read are given `static`.
+
+def encoder_for(inventory: Inventory, name: str, is_local: bool) -> Encoder:
+    """Load the encoder `name`, or else the one that suits an inventory.
+
+    Senses from vectors are given `static`, since a transformer cannot read them.
     """
-    name = encoder or ("" if inventory.has_dictionary else STATIC)
-    return inventory.model.derived(Disambiguator, inventory), choose_encoder(
-        name, inventory.model, is_local
-    )
+    name = name or (STATIC if inventory.origin == VECTORS else "")
+    return choose_encoder(name, inventory.model, is_local)
+
+
+def _in_compounds(found: Sequence[Found], counts: Ints) -> list[int]:
+    """List the places, among all the uses' options, of the senses whose compounds the uses are."""
+    places = []
+    for (candidates, mention), offset in zip(
+        found, (counts.cumsum() - counts).tolist(), strict=True
+    ):
+        if known := candidates.compounds:
+            places += [offset + at for one in mention.compounds for at in known.get(one, ())]
+    return places
 
 
 def _products(

@@ -11,17 +11,17 @@ from polyseme_services.senses.dictionary.function_words import (
     BEFORE_NOUNS,
     FUNCTION_WORDS,
 )
+from polyseme_services.senses.inventory.entries import DICTIONARY, USER, VECTORS
 from polyseme_services.senses.inventory.stored import Inventory
+from polyseme_services.senses.limits import LONGEST_PHRASE
 from polyseme_services.senses.mentions import Reader
 from polyseme_services.senses.tokenised import Case, Mention, TokenisedText
-from polyseme_services.vectors.centred import NO_WORD
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 _FORM_COSINE = 0.45
 """A word with a sense of its own counts as a form of another only above this cosine."""
 _FIXED = 0.7
 """A phrase of this fixedness, such as a compound, stands even where its sense is undecided."""
-_LONGEST_PHRASE = 6
 _CACHED_WORDS = 1 << 16
 
 
@@ -53,25 +53,36 @@ class Spot(NamedTuple):
 
 
 class _Known(NamedTuple):
-    """What an inventory has under a spelling, with the phrases it opens and their next words."""
+    """What an inventory has under a spelling.
 
-    is_ambiguous: bool
+    Attributes:
+        word: The inventory's spelling of it if its senses are to be told, and else "".
+        is_name: Whether all its senses are names.
+        is_acronym: Whether it counts only in capitals, as a glossary's "IT" does.
+        phrases: The rest of each phrase that it opens, as in a `Form`.
+        next_words: The first word of each of those rests.
+    """
+
+    word: str
     is_name: bool
+    is_acronym: bool
     phrases: Mapping[str, float]
     next_words: frozenset[str]
 
 
-class DictionarySpotter:
-    """Finds ambiguous words and known phrases by an inventory's lists of forms."""
+class Spotter:
+    """Finds the words and phrases that are ambiguous or were added by hand, or `only` some."""
 
-    def __init__(self, inventory: Inventory) -> None:
-        self._inventory = inventory
+    def __init__(self, inventory: Inventory, only: frozenset[str] | None) -> None:
+        self._inventory, self._only = inventory, only
+        self._is_general = inventory.origin == DICTIONARY and only is None
+        """Whether all of a language is looked for, so that the parts of a name or idiom mislead."""
         self._about = lru_cache(_CACHED_WORDS)(self._look_up)
 
     def spots(self, passage: TokenisedText) -> Iterator[Spot]:
         """Yield the spots of a text in order. A phrase comes before the spots of its words.
 
-        A phrase gets a spot if it is ambiguous, or if it settles the sense of a word that is.
+        A dictionary's phrase also gets a spot if it settles the sense of a word that has one.
         """
         words, number = [word.text if word.literal else "" for word in passage.words] + [""], 0
         known = list(map(self._about, words))
@@ -80,10 +91,10 @@ class DictionarySpotter:
             if words[stop] in known[number].next_words:
                 phrase = self._phrase(passage, words, number)
                 stop = phrase.mention.numbers[1] if phrase else stop
-            if phrase or known[number].is_ambiguous:
-                places = [at for at in range(number, stop) if known[at].is_ambiguous]
-                inside = [spot for at in places if (spot := _word_spot(passage, words, at))]
-                if phrase and (places or self._about(phrase.word).is_ambiguous):
+            if phrase or known[number].word:
+                places = [at for at in range(number, stop) if known[at].word]
+                inside = [spot for at in places if (spot := self._word(passage, words, at))]
+                if phrase and (places or self._about(phrase.word).word):
                     yield phrase._replace(inside=len(inside))
                 yield from inside
             number = stop
@@ -94,69 +105,88 @@ class DictionarySpotter:
         A name counts only with its capital, if the text has any: a white house is just a house.
         """
         phrases, found = self._about(words[first]).phrases, None
-        for last in range(first + 1, min(first + _LONGEST_PHRASE, len(passage.words))):
+        for last in range(first + 1, min(first + LONGEST_PHRASE, len(passage.words))):
             if not passage.is_joined(last):
                 break
             if fixedness := phrases.get(rest := "_".join(words[first + 1 : last + 1])):
                 phrase, mention = f"{words[first]}_{rest}", passage.mention(first, last)
                 about = self._about(phrase)
-                if not (about.is_name and mention.case is Case.LOWER):
-                    is_shown = about.is_ambiguous or words[first] not in FUNCTION_WORDS
+                is_wanted = about.word or (self._is_general and self._inventory.readings(phrase))
+                if is_wanted and not (about.is_name and mention.case is Case.LOWER):
+                    is_shown = bool(about.word) or words[first] not in FUNCTION_WORDS
                     found = Spot(phrase, mention, fixedness=fixedness, is_shown=is_shown)
         return found
 
+    def _word(self, passage: TokenisedText, words: Sequence[str], at: int) -> Spot | None:
+        """Return a word's spot, unless it serves the grammar or is part of a longer name."""
+        mention, about = passage.mention(at, at), self._about(words[at])
+        if about.is_acronym:
+            is_written_so = passage.text[slice(*mention.span)].removesuffix("s").isupper()
+            return Spot(about.word, mention) if is_written_so else None
+        if words[at] in ALSO_NOUNS and self._inventory.origin == DICTIONARY:
+            is_noun = words[at - 1] in BEFORE_NOUNS and passage.is_joined(at)
+            return Spot(about.word, mention, "NOUN") if is_noun else None
+        if mention.case is Case.NAME and self._is_general:
+            beside = [at - 1] * passage.is_joined(at) + [at + 1] * passage.is_joined(at + 1)
+            if any(passage.mention(near, near).case is Case.NAME for near in beside):
+                return None
+        return Spot(about.word, mention)
+
     def _look_up(self, spelling: str) -> _Known:
         """Gather what the inventory has under a spelling."""
-        phrases, senses = self._inventory.form(spelling).phrases, self._inventory.senses(spelling)
-        has_meaning = spelling in ALSO_NOUNS or spelling not in FUNCTION_WORDS
+        word, phrases = self._entered_as(spelling), self._inventory.form(spelling).phrases
+        senses = self._inventory.senses(word) if word else []
+        added = [one.sense.fine[0].gloss.words[0] for one in senses if one.sense.origin == USER]
+        is_english = self._inventory.model.manifest["language"] == "en"
+        is_grammar = is_english and spelling in FUNCTION_WORDS and spelling not in ALSO_NOUNS
+        if self._only is None:
+            is_wanted = bool(added) or (len(senses) > 1 and not is_grammar)
+        else:
+            is_wanted = any(one.entry.lemma in self._only for one in senses)
         return _Known(
-            has_meaning and len(senses) > 1,
+            word if is_wanted else "",
             all(one.sense.fine[0].is_name for one in senses),
+            bool(added)
+            and all(map(str.isupper, added))
+            and (is_grammar or len(added) == len(senses)),
             phrases,
             frozenset(rest.partition("_")[0] for rest in phrases),
         )
 
-
-def _word_spot(passage: TokenisedText, words: Sequence[str], at: int) -> Spot | None:
-    """Return an ambiguous word's spot, unless it serves the grammar or is part of a longer name."""
-    mention = passage.mention(at, at)
-    if words[at] in ALSO_NOUNS:
-        is_noun = words[at - 1] in BEFORE_NOUNS and passage.is_joined(at)
-        return Spot(words[at], mention, "NOUN") if is_noun else None
-    if mention.case is Case.NAME:
-        beside = [at - 1] * passage.is_joined(at) + [at + 1] * passage.is_joined(at + 1)
-        if any(passage.mention(near, near).case is Case.NAME for near in beside):
-            return None
-    return Spot(words[at], mention)
+    def _entered_as(self, spelling: str) -> str:
+        """Return the spelling under which the inventory has the senses of a text's word."""
+        return spelling if len(spelling) <= MAX_WORD_LENGTH else ""
 
 
-class VectorSpotter:
-    """Finds ambiguous words where each spelling has senses of its own, and forms are not listed."""
+class _VectorSpotter(Spotter):
+    """Finds words where each spelling has senses of its own, and forms are not listed."""
 
-    def __init__(self, inventory: Inventory, reader: Reader) -> None:
-        self._inventory, self._reader, self._words = inventory, reader, inventory.model.words
-        self._ambiguous_word = lru_cache(_CACHED_WORDS)(self._look_up)
+    def __init__(self, inventory: Inventory, only: frozenset[str] | None, reader: Reader) -> None:
+        super().__init__(inventory, only)
+        self._reader, self._words = reader, inventory.model.words
 
-    def spots(self, passage: TokenisedText) -> Iterator[Spot]:
-        """Yield a spot for each ambiguous word of a text, and for each inflected form of one."""
-        for number, (word, place) in enumerate(zip(passage.words, passage.places, strict=True)):
-            if found := self._ambiguous_word(word.text, passage.rows[place]):
-                yield Spot(found, passage.mention(number, number))
-
-    def _look_up(self, word: str, row: int) -> str:
-        """Return the model's ambiguous word that `word` is or is a form of, or else "".
-
-        `row` is the word's own row, which is `NO_WORD` if the model lacks it.
-        """
-        ambiguity = self._inventory.ambiguities.get(self._words[row]) if row != NO_WORD else None
-        if ambiguity and ambiguity > 0.5:
-            return self._words[row]
-        for key in self._reader.bases(word) if len(word) <= MAX_WORD_LENGTH else ():
+    def _entered_as(self, spelling: str) -> str:
+        """Return the model's word for a text's, or else a wanted one that it is a form of."""
+        if not super()._entered_as(spelling):
+            return ""
+        row = self._inventory.model.vocabulary.word_row(spelling)
+        word = spelling if row is None else self._words[row]
+        has_senses = word in self._inventory.ambiguities
+        if has_senses and self._is_wanted(word):
+            return word
+        for key in self._reader.bases(spelling):
             # "has" only looks like the plural of "ha", as their vectors show.
-            base = self._ambiguous_keys.get(key)
-            if base is not None and (ambiguity is None or self._cosine(row, base) > _FORM_COSINE):
+            if (base := self._wanted_keys.get(key)) is not None and (
+                row is None or not has_senses or self._cosine(row, base) > _FORM_COSINE
+            ):
                 return self._words[base]
-        return ""
+        return word
+
+    def _is_wanted(self, lemma: str) -> bool:
+        """Tell whether a lemma of the inventory is looked for."""
+        if self._only is not None:
+            return lemma in self._only
+        return self._inventory.ambiguities[lemma] > 0.5 or lemma in self._inventory.edits.lemmas
 
     def _cosine(self, *rows: int) -> float:
         """Return the cosine between the centred vectors of the words in two `rows`."""
@@ -164,9 +194,16 @@ class VectorSpotter:
         return float(first @ second)
 
     @cached_property
-    def _ambiguous_keys(self) -> dict[str, int]:
-        """The row of each ambiguous word by its `base_forms` key. The first row wins a tie."""
-        vocabulary, scores = self._inventory.model.vocabulary, self._inventory.ambiguities
-        rows = sorted(vocabulary.rows[word] for word, score in scores.items() if score > 0.5)
-        words = vocabulary.unmarked.words
+    def _wanted_keys(self) -> dict[str, int]:
+        """The row of each wanted word by its `base_forms` key. The first row wins a tie."""
+        vocabulary, lemmas = self._inventory.model.vocabulary, self._inventory.ambiguities
+        known, words = vocabulary.rows, vocabulary.unmarked.words
+        rows = sorted(known[word] for word in lemmas if self._is_wanted(word) and word in known)
         return {self._reader.bases(words[row].lower())[0]: row for row in reversed(rows)}
+
+
+def spotter_for(inventory: Inventory, reader: Reader, only: frozenset[str] | None) -> Spotter:
+    """Return the spotter that suits an inventory, for `only` some lemmas if they are given."""
+    if inventory.origin == VECTORS:
+        return _VectorSpotter(inventory, only, reader)
+    return Spotter(inventory, only)

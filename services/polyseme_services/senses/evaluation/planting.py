@@ -1,7 +1,6 @@
 """Plant homonyms: merge pairs of unrelated words in a corpus, and train the vectors again."""
 
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,7 @@ from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.compute import Compute
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.dictionary import wordnet
-from polyseme_services.senses.static.candidates import Candidates, find_candidates
 from polyseme_services.senses.static.reference_words import reference_space
-from polyseme_services.topology.measurements import measure_words
 from polyseme_services.training.models import write_trained_model
 from polyseme_services.vectors.model import CORPUS, Model
 
@@ -42,18 +39,6 @@ class Planting:
     model: Model
     new_rows: Ints
     """For each token of the original's corpus, its row in `model`, or -1."""
-
-    def candidates(self, progress: Progress) -> Candidates:
-        """Find the candidate senses of the new model's words.
-
-        The forms of a pair's two words count as one family. A real homonym's other forms share
-        its senses, whereas here they would give the original words away.
-        """
-        words = self.original.words
-        same = [(words[first], words[second]) for first, second in self.pairs.tolist()]
-        found = find_candidates(self.model, partial(measure_words, self.model), progress, same)
-        assert found
-        return found
 
 
 def plant(

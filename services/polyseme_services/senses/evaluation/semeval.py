@@ -16,7 +16,7 @@ from polyseme_services.runtime.store.sources import Source
 from polyseme_services.runtime.work import Progress, tracked
 from polyseme_services.senses.evaluation.agreement import paired_f
 from polyseme_services.senses.evaluation.set_files import xml_of
-from polyseme_services.senses.induction.grouping import induce
+from polyseme_services.senses.induction.sentences import induce
 from polyseme_services.senses.limits import MAX_GROUPED_SENTENCES
 from polyseme_services.text.tables import table_bytes
 from polyseme_services.vectors.model import Model

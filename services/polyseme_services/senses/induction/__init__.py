@@ -1,1 +1,1 @@
-"""Grouping sentences by what a word means in them, with no list of senses to choose from."""
+"""Finding senses by grouping uses: those of a corpus's terms, or those in a user's sentences."""

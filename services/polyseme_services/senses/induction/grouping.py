@@ -1,103 +1,188 @@
-"""Sentences grouped by what a word means in them, with no list of senses to choose from."""
+"""Grouping a term's uses into senses.
 
-from collections.abc import Sequence
+Ward's method cuts the uses into a few small groups. Those are then merged, the most alike first,
+until every two that are left probably mean different things.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from polyseme.errors import MissingDataError, PolysemeError, quoted
-from polyseme_services.encoders.choice import Encoder
+from polyseme_services.encoders.choice import MULTILINGUAL
 from polyseme_services.encoders.loading import DEFAULT, STATIC
-from polyseme_services.encoders.static import StaticEncoder
-from polyseme_services.encoders.transformer import TransformerEncoder
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.senses.mentions import Reader
-from polyseme_services.senses.static.reference_words import reference_space
-from polyseme_services.senses.tokenised import Mention, windows_of
-from polyseme_services.vectors.centred import unit
-from polyseme_services.vectors.frequency import Frequencies
-from polyseme_services.vectors.model import Model
+from polyseme_services.senses.induction.contexts import Contexts
+from polyseme_services.senses.induction.linking import VERB, chance_of
+from polyseme_services.vectors.centred import NO_WORD
 
-_SENSE_DISTANCE = {STATIC: 0.72, DEFAULT: 0.35}
-"""For each encoder, groups that are nearer than this cosine distance count as one sense. They
-were chosen on SemCor, and the default's also on TWSI."""
-_SENSE_DISTANCE_OF_OTHERS = 0.51
-_STATIC_WEIGHT = 0.7
-"""The default encoder joins its transformer's unit vector to the static one of this length."""
-_CUT_OVER_MEAN = 1.04
-"""Groups merge up to this multiple of the mean distance. It was chosen on SemCor."""
-_SMALL_SAMPLE_MARGIN = 0.35
-"""The lowest cut is raised by this over the root of the number of sentences (chosen on SemCor)."""
-_SMALLEST_SAMPLE = 8
-"""Fewer sentences than this get the same margin as this many. It was chosen on SemCor."""
+_MOST_GROUPS = 8
+_USES_IN_GROUP = 7
+"""Ward's method makes one group for so many uses, up to the most."""
+_FEWEST_USES = 4
+_LEAST_SHARE = 0.04
+"""A sense has at least this share of a term's sampled uses, and the fewest."""
+_CROWDING = 0.8
+"""Each of k senses needs log odds of this times log(k − 1), so that a list of them stays short."""
+_MOST_NOUNS = 6
+_LEAST_GAP = 0.01
+"""This is added to the gap between meanings, which sampling can make negative."""
 
 
-def _static_encoder(model: Model) -> StaticEncoder:
-    """Build an encoder of contexts from the model's vectors, centred on its reference words."""
-    return StaticEncoder(reference_space(model)[0], Frequencies(model))
+class Weights(NamedTuple):
+    """What each side of a use counts for in grouping, and each sign that two groups differ.
 
-
-def induce(
-    word: str, sentences: Sequence[str], model: Model, encoder: Encoder
-) -> list[int | PolysemeError]:
-    """Group sentences by what `word` means in them, and return each one's group from 1.
-
-    A sentence that lacks the word, or has no context that the encoder knows, gets an error in place
-    of a group. A malformed `word` raises.
+    Attributes:
+        sides: The lengths of the general topic, the own topic and the partners' direction, beside
+            the transformer's unit vector.
+        base: The log odds that two groups mean different things, before the rest is added.
+        meaning: Multiplies the logarithm of the gap between the transformer's vectors.
+        topic: Multiplies the gap between the topics.
+        chance: Multiplies one over the root of the smaller group's size, which is about how far
+            it may be from the other by chance.
+        dictionary: Multiplies the Hellinger distance between the dictionary senses that fit them.
+        one_entry: Multiplies the probability that one dictionary sense fits both.
+        polysemy: Multiplies the logarithm of one more than the dictionary's number of nouns.
+        derivation: Multiplies the difference in their shares of verbs. A noun and a verb are far
+            apart for the transformer even if they are one meaning.
+        verbs: Multiplies the smaller of those shares, since a verb changes with each object.
     """
-    reader = model.derived(Reader, model)
-    reader.spellings(word)
-    results: dict[int, int | PolysemeError] = {}
-    mentions: dict[int, Mention] = {}
-    for number, sentence in enumerate(sentences):
-        try:
-            mentions[number] = reader.find(word, sentence)
-        except PolysemeError as error:
-            results[number] = error
-    if mentions:
-        vectors = _describe(list(mentions.values()), model, encoder)
-        usable = np.count_nonzero(vectors, axis=1) > 0
-        groups = iter(
-            group(
-                unit(vectors[usable]), _SENSE_DISTANCE.get(encoder.name, _SENSE_DISTANCE_OF_OTHERS)
-            ).tolist()
-        )
-        for number, is_usable in zip(mentions, usable, strict=True):
-            results[number] = next(groups) if is_usable else _no_context_error(sentences[number])
-    return [results[number] for number in range(len(sentences))]
+
+    sides: tuple[float, float, float]
+    base: float
+    meaning: float
+    topic: float
+    chance: float
+    dictionary: float = 0
+    one_entry: float = 0
+    polysemy: float = 0
+    derivation: float = 0
+    verbs: float = 0
 
 
-def _describe(mentions: list[Mention], model: Model, encoder: Encoder) -> Floats:
-    """Return a vector for each mention. A transformer from Hugging Face describes it alone."""
-    spans = [mention.in_sentence for mention in mentions]
-    if isinstance(encoder.transformer, TransformerEncoder):
-        return encoder.transformer.encode_uses(spans, centred=True)
-    static = model.derived(_static_encoder, model).encode_uses(windows_of(mentions))
-    if not encoder.transformer:
-        return static
-    return np.hstack([encoder.transformer.encode_uses(spans), _STATIC_WEIGHT * unit(static)])
+WEIGHTS = {
+    DEFAULT: Weights((0.3, 0.45, 0.25), -0.3, 1, 3.8, -3, 1.5, -0.8, 1.3, -3.2, -2.5),
+    MULTILINGUAL: Weights((0, 0.5, 0.3), 0.4, 1.2, 2.5, -2),
+    STATIC: Weights((0, 1, 0.4), -5, 0, 7, -4),
+}
+"""For each network. They were chosen on software manuals, and on homonyms planted in those."""
 
 
-def group(points: Floats, closest_cut: float) -> Ints:
-    """Cluster unit vectors (n, d) by average linkage, and label them from 1 for the largest group.
+class Groups(NamedTuple):
+    """A term's uses in groups.
 
-    Groups merge until their cosine distance exceeds both a little more than the mean of all
-    distances, and `closest_cut` plus a margin that shrinks as n grows.
+    Attributes:
+        labels: Each use's group, counted from 0.
+        log_odds: For each two groups, the log odds that they differ in meaning, shape (k, k).
+        nearest_miss: The least by which merged groups fell short of the log odds needed, as a
+            negative number.
+        clarity: For each use, how much nearer it is to its group than to any other.
     """
-    if len(points) < 2:
-        return np.ones(len(points), np.intp)
-    distances = np.maximum(1 - points @ points.T, 0)
-    tree = linkage(squareform(distances, checks=False), "average")
-    # Among few sentences, it takes a wider gap to show a second meaning.
-    closest_cut += _SMALL_SAMPLE_MARGIN / np.sqrt(max(len(points), _SMALLEST_SAMPLE))
-    labels = fcluster(tree, max(_CUT_OVER_MEAN * distances.mean(), closest_cut), "distance")
-    _, firsts, labels, sizes = np.unique(labels, True, True, True)
-    return 1 + np.argsort(np.lexsort([firsts, -sizes]))[labels]
+
+    labels: Ints
+    log_odds: Floats
+    nearest_miss: float
+    clarity: Floats
 
 
-def _no_context_error(sentence: str) -> PolysemeError:
-    """Build the error for a sentence in which the model knows no word around the target."""
-    return MissingDataError(
-        f"{quoted(sentence)} has no context that the model knows. Give a longer sentence."
-    )
+def find_groups(uses: Contexts, weights: Weights, may_split: bool = True) -> Groups:
+    """Group the uses of a term. Those in one compound stay together."""
+    sides = zip((uses.general, uses.topics, uses.partners), weights.sides, strict=True)
+    points = np.hstack([uses.meanings, *(length * side for side, length in sides if length)])
+    products, evidence = points @ points.T, _Evidence(uses, weights)
+    labels = ward_groups(products, min(len(points) // _USES_IN_GROUP, _MOST_GROUPS) * may_split)
+    labels, miss = evidence.merged(_by_compound(labels, uses.compounds))
+    if labels.any():
+        labels = _by_compound(_closeness(products, labels).argmax(axis=1), uses.compounds)
+        labels, later = evidence.merged(labels)
+        miss = max(miss, later)
+    closeness = _closeness(products, labels)
+    is_own = labels[:, None] == np.arange(closeness.shape[1])
+    rivals = np.where(is_own, -np.inf, closeness).max(axis=1) if labels.any() else 0
+    return Groups(labels, evidence.of_pairs(labels)[1], miss, closeness[is_own] - rivals)
+
+
+def ward_groups(products: Floats, count: int) -> Ints:
+    """Cut points into up to `count` groups from 0 by Ward's method, given their inner products."""
+    if count < 2:
+        return np.zeros(len(products), np.intp)
+    squares = np.diag(products)
+    distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
+    return fcluster(linkage(squareform(distances, checks=False), "ward"), count, "maxclust") - 1
+
+
+def gaps(products: Floats, labels: Ints) -> Floats:
+    """Return one less the cosine between the true means of each two groups, shape (k, k).
+
+    A mean's length is estimated from the products of different points, since that of a small
+    sample's own mean would be too great.
+    """
+    members = np.eye(labels.max() + 1, dtype=np.float32)[labels]
+    sums, sizes = members.T @ products @ members, members.sum(axis=0)
+    within = (np.diag(sums) - np.diag(products) @ members) / np.maximum(sizes * (sizes - 1), 1)
+    lengths = sizes * np.sqrt(np.where(sizes > 1, within.clip(0.02), 1))
+    return (1 - sums / np.outer(lengths, lengths)).clip(0, 1.1)
+
+
+class _Evidence:
+    """Weighs whether groups of one term's uses differ in meaning."""
+
+    def __init__(self, uses: Contexts, weights: Weights) -> None:
+        self._uses, self._weights = uses, weights
+        self._meanings, self._topics = uses.meanings @ uses.meanings.T, uses.topics @ uses.topics.T
+        options = uses.fits.options if uses.fits else ()
+        nouns = len({sense.number for sense, fine in options if fine.part == "NOUN"})
+        self._base = weights.base + weights.polysemy * np.log1p(np.clip(nouns, 1, _MOST_NOUNS))
+
+    def of_pairs(self, labels: Ints) -> tuple[Floats, Floats]:
+        """Return how unlike each two groups are, and the log odds that they are two senses."""
+        weights, sizes = self._weights, np.bincount(labels)
+        means = np.eye(len(sizes))[labels].T / sizes[:, None]
+        unlike = weights.meaning * np.log(gaps(self._meanings, labels) + _LEAST_GAP)
+        unlike += weights.topic * gaps(self._topics, labels)
+        if self._uses.fits:
+            roots = np.sqrt(means @ self._uses.fits.chances)
+            overlap, fitting = roots @ roots.T, chance_of(means @ self._uses.fits.fits.max(axis=1))
+            unlike += weights.dictionary * np.sqrt(np.maximum(1 - overlap, 0))
+            unlike += weights.one_entry * overlap * np.minimum(fitting[:, None], fitting)
+        verbs = means @ (self._uses.parts == VERB)
+        grammar = weights.derivation * np.abs(verbs[:, None] - verbs)
+        grammar += weights.verbs * np.minimum(verbs[:, None], verbs)
+        by_chance = weights.chance / np.sqrt(np.minimum(sizes[:, None], sizes))
+        return unlike, self._base + unlike + grammar + by_chance
+
+    def merged(self, labels: Ints) -> tuple[Ints, float]:
+        """Merge groups that are too small or too alike. Return the labels, and the nearest miss."""
+        fewest, miss = max(_FEWEST_USES, _LEAST_SHARE * len(labels)), -np.inf
+        while (labels := np.unique(labels, return_inverse=True)[1]).any():
+            (unlike, log_odds), is_small = self.of_pairs(labels), np.bincount(labels) < fewest
+            needed = _CROWDING * np.log(len(unlike) - 1)
+            may_merge = is_small[:, None] | is_small if is_small.any() else log_odds <= needed
+            np.fill_diagonal(may_merge, False)
+            if not may_merge.any():
+                break
+            kept, gone = divmod(np.where(may_merge, unlike, np.inf).argmin(), len(unlike))
+            miss = miss if is_small.any() else max(miss, log_odds[kept, gone] - needed)
+            labels = np.where(labels == gone, kept, labels)
+        return labels, float(miss)
+
+
+def _closeness(products: Floats, labels: Ints) -> Floats:
+    """Return what ranks each point's distance to each group's mean, highest for the nearest."""
+    means = np.eye(labels.max() + 1, dtype=np.float32)[labels]
+    means /= means.sum(axis=0)
+    to_means = products @ means
+    return to_means - np.diag(means.T @ to_means) / 2
+
+
+def _by_compound(labels: Ints, compounds: Ints) -> Ints:
+    """Put all the uses in a compound into the group that has most of them (Yarowsky 1993).
+
+    The word before the term has the last say.
+    """
+    labels = labels.copy()
+    for side in compounds.T[::-1]:
+        for word in set(side.tolist()) - {NO_WORD}:
+            labels[side == word] = np.bincount(labels[side == word]).argmax()
+    return labels

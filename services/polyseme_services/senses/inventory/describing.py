@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from polyseme_services.senses.inventory.entries import NAMING_WORDS, Entry, Sense
+from polyseme_services.senses.inventory.entries import NAMING_WORDS, USER, Entry, Sense
 from polyseme_services.senses.inventory.stored import Inventory, Listed
 from polyseme_services.senses.inventory.vectors import in_model_space
 
@@ -18,8 +18,8 @@ def sense_fields(entry: Entry, sense: Sense, weight: float) -> Fields:
         "weight": round(weight, _DECIMALS),
         "words": sense.words[:NAMING_WORDS],
         "label": sense.label,
-        "definition": sense.fine[0].gloss.definition,
-        "origin": sense.origin,
+        "definition": sense.meaning,
+        "origin": USER if sense.is_edited else sense.origin,
         "wordnet": [fine.key for fine in sense.fine if fine.key],
         "wikidata": sense.wikidata,
         "rare": not sense.is_main,
@@ -41,10 +41,10 @@ def word_fields(inventory: Inventory, word: str, listed: list[Listed] | None = N
     }
 
 
-def full_fields(
+def word_senses(
     inventory: Inventory, word: str, listed: list[Listed], with_vectors: bool
 ) -> Fields:
-    """Describe a word as `word_fields` does, with each `listed` sense's share and examples.
+    """Return the fields of a `WordSenses` message for a word and the senses to show of it.
 
     With `with_vectors`, each sense also gets its vector.
     """
@@ -54,7 +54,7 @@ def full_fields(
         described["examples"] = [example._asdict() for example in sense.examples]
         if with_vectors:
             described["vector"] = in_model_space(inventory, entry, sense).tolist()
-    return fields
+    return {"word": word, "revision": inventory.revision, **fields}
 
 
 def ambiguity(main: list[Listed]) -> float:

@@ -11,10 +11,27 @@ CORPUS = "corpus"
 """The origin of a group of real uses that the dictionary has no sense for, such as a name."""
 VECTORS = "vectors"
 """The origin of a sense that was found as a part of its word's static vector."""
+USER = "user"
+"""The origin of a sense that was added by hand. One that was changed by hand is shown with it."""
 
 NAMING_WORDS = 5
 """This many of a sense's `words` are shown."""
+SHOWN_EXAMPLES = 2
+DEFINING_USES = 30
+"""The most uses that a sense's vector is derived from, if it is not stored."""
 NOT_STORED = -1
+GAP = "~"
+
+
+class Example(NamedTuple):
+    """A sentence that uses a sense, with where it stands: as in the message of the same name."""
+
+    text: str
+    file: str
+    line: int = 0
+    page: int | None = None
+    start: int | None = None
+    end: int | None = None
 
 
 class FineSense(NamedTuple):
@@ -28,6 +45,7 @@ class FineSense(NamedTuple):
         key: Its sense key in WordNet, if it has one.
         synset: The number of its synset in WordNet 3.0, counted from 1, or 0.
         vector: Its row in the inventory's stored vectors, or `NOT_STORED`.
+        examples: If an edit made it, the sentences that define it along with its gloss.
     """
 
     gloss: Gloss
@@ -37,15 +55,12 @@ class FineSense(NamedTuple):
     key: str = ""
     synset: int = 0
     vector: int = NOT_STORED
+    examples: Sequence[Example] | None = None
 
-
-class Example(NamedTuple):
-    """A sentence that uses a sense, with where it stands: as in the message of the same name."""
-
-    text: str
-    file: str
-    line: int = 0
-    page: int | None = None
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether an edit made it. It may then have any part of speech."""
+        return self.examples is not None
 
 
 class Sense(NamedTuple):
@@ -62,6 +77,10 @@ class Sense(NamedTuple):
         fine: The finer senses that it consists of. The first defines it.
         examples: Sentences that use it.
         wikidata: The id in Wikidata of what it stands for, or "".
+        uses: The places of its uses among those that are stored for its lemma, clearest first.
+        compounds: The compounds that have it, with `GAP` for the lemma, as in "primary ~".
+        definition: What it means, if a user has said so.
+        is_edited: Whether it has been changed by hand.
     """
 
     number: int
@@ -74,6 +93,15 @@ class Sense(NamedTuple):
     fine: Sequence[FineSense]
     examples: Sequence[Example] = ()
     wikidata: str = ""
+    uses: Sequence[int] = ()
+    compounds: Sequence[str] = ()
+    definition: str | None = None
+    is_edited: bool = False
+
+    @property
+    def meaning(self) -> str:
+        """Its definition: the user's, or else that of its first fine sense. It may be empty."""
+        return self.fine[0].gloss.definition if self.definition is None else self.definition
 
 
 class Entry(NamedTuple):
@@ -109,7 +137,7 @@ class Reading(NamedTuple):
 
     def allows(self, fine: FineSense) -> bool:
         """Tell whether a form that is read in this way can have that fine sense."""
-        return not self.parts or fine.part in self.parts
+        return not self.parts or fine.part in self.parts or fine.is_by_hand
 
 
 class Form(NamedTuple):

@@ -1,6 +1,7 @@
 """A model's inventory of senses, and the look-up from a word to them. It needs NumPy alone."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +13,23 @@ from polyseme_services.catalogue.descriptions import SENSES, why_no_senses
 from polyseme_services.runtime.arrays import Ints
 from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.store.shelves import resolve_link
-from polyseme_services.senses.inventory.entries import Entries, Entry, Reading, Sense, split_id
+from polyseme_services.senses.inventory.edit_file import EditFile
+from polyseme_services.senses.inventory.edited import EditedEntries
+from polyseme_services.senses.inventory.entries import (
+    DICTIONARY,
+    USER,
+    VECTORS,
+    Entries,
+    Entry,
+    Example,
+    Reading,
+    Sense,
+    split_id,
+)
 from polyseme_services.senses.inventory.entry_file import ENTRIES, EntryFile
 from polyseme_services.senses.inventory.table import SenseTable
+from polyseme_services.senses.inventory.uses import UseFile
+from polyseme_services.senses.limits import FEWEST_USES, MOST_WORDS
 from polyseme_services.text.spelling import folded, phrase_spelling, standard_spelling
 from polyseme_services.vectors.centred import CentredVectors
 from polyseme_services.vectors.model import CORPUS, Model
@@ -22,6 +37,8 @@ from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
 CENTRE = "centre.npy"
 """The file with the point on which the model's unit vectors are centred for its senses."""
+TERMS = "terms.json"
+"""The file that lists the lemmas which belong to the field of the model's text."""
 
 _CACHED_WORDS = 1 << 15
 _LISTED_READING = 0.15
@@ -50,8 +67,8 @@ def use_counts(model: Model) -> Ints | None:
 
 def inventory_if_any(model: Model) -> "Inventory | None":
     """Open the present revision of a model's senses, or return None if it has none."""
-    link = model.folder / SENSES
-    return model.derived(Inventory, model, resolve_link(link)) if link.exists() else None
+    folder = resolve_link(model.folder / SENSES)
+    return model.derived(Inventory, model, folder) if folder.exists() else None
 
 
 def open_inventory(model: Model) -> "Inventory":
@@ -68,14 +85,18 @@ class Inventory:
         """Open the revision of the senses of `model` that is in `folder`."""
         self.model, self.folder, self.manifest = model, folder, read_manifest(folder)
         self.revision: int = self.manifest.get("revision", 1)
-        self.has_dictionary: bool = "dictionary" in self.manifest
-        """Whether its senses have definitions, and it lists each lemma's forms and phrases."""
-        self._entries: Entries
+        older = DICTIONARY if "dictionary" in self.manifest else VECTORS
+        self.origin: str = self.manifest.get("origin", older)
+        """Where it was made from: a dictionary, a corpus's uses, vectors, or a user's glossary."""
+        self.edits, self.uses = EditFile(folder), UseFile(folder)
+        self.found: Entries
+        """The entries without the edits."""
         if (folder / ENTRIES).exists():
-            self._entries, self._centre = EntryFile(folder), np.load(folder / CENTRE)
+            self.found, self._centre = EntryFile(folder), np.load(folder / CENTRE)
         else:
-            self._entries = table = SenseTable.load(model, folder)
+            self.found = table = SenseTable.load(model, folder)
             self._centre = table.centre
+        self._entries = EditedEntries(self.found, self.edits) if self.edits.lemmas else self.found
         self.entry = lru_cache(_CACHED_WORDS)(self._entries.entry)
         self.form = lru_cache(_CACHED_WORDS)(self._entries.form)
 
@@ -94,15 +115,24 @@ class Inventory:
         """For each id of an earlier revision that has gone, the id in its place, or else ""."""
         return self._entries.redirects()
 
+    @cached_property
+    def terms(self) -> frozenset[str] | None:
+        """The lemmas of the text's field, with any edited ones, or None if those are not known."""
+        if not (self.folder / TERMS).exists():
+            return None
+        edited = (lemma for lemma, is_edited in self.edits.lemmas.items() if is_edited)
+        return frozenset([*json.loads((self.folder / TERMS).read_bytes()), *edited])
+
     def find(self, typed: str, suggest: bool = True) -> str:
-        """Return a word as the model spells it or, if that lacks it, as the dictionary does.
+        """Return a word as the model spells it or, if that lacks it, as the inventory does.
 
         Raises:
             InvalidArgumentError: The word is empty or too long.
             UnknownWordError: Neither has it. With `suggest`, the message offers near spellings.
         """
         vocabulary = self.model.vocabulary
-        if self.has_dictionary and typed not in vocabulary.rows and len(typed) <= MAX_WORD_LENGTH:
+        has_others = self.origin != VECTORS or self.edits.lemmas
+        if has_others and typed not in vocabulary.rows and len(typed) <= MAX_WORD_LENGTH:
             if self.readings(spelt := folded(standard_spelling(typed, ""))):
                 return spelt
             words = self.model.normalise(typed.replace("_", " "))
@@ -135,7 +165,30 @@ class Inventory:
 
     def readings(self, spelling: str) -> Sequence[Reading]:
         """List the ways to take a written form. There are none if it has no senses."""
-        return self.form(spelling).readings or ([Reading(spelling)] if self.entry(spelling) else [])
+        if listed := self.form(spelling).readings:
+            return listed
+        return [Reading(spelling)] if self.entry(spelling) else self._unlisted_readings(spelling)
+
+    def lemmas_of(self, typed: Iterable[str], suggest: bool = True) -> list[str]:
+        """List the lemmas that some typed words stand for, each once.
+
+        Raises:
+            UnknownWordError: The model lacks one of the words.
+            MissingDataError: One has no senses.
+        """
+        lemmas = []
+        for word in (self.find(one, suggest) for one in typed):
+            if not (readings := self.readings(word)):
+                raise MissingDataError(self.why_none(word))
+            lemmas += [word] if self.entry(word) else [reading.lemma for reading in readings]
+        return list(dict.fromkeys(lemmas))
+
+    def examples(self, lemma: str, sense: Sense) -> list[Example]:
+        """List all the sentences that are kept for a sense: those of its edits, and its uses."""
+        sampled = self.uses.sentences(lemma) if sense.uses else []
+        by_hand = (example for fine in sense.fine for example in fine.examples or ())
+        found = [*sense.examples, *by_hand, *(sampled[place] for place in sense.uses)]
+        return list({example.text: example for example in found}.values())
 
     def senses(self, word: str, with_rare: bool = False) -> list[Listed]:
         """List the main senses that a written form can have, heaviest first, and then any rare.
@@ -157,14 +210,30 @@ class Inventory:
         return [one._replace(weight=one.weight / total) for one in found]
 
     def why_none(self, word: str) -> str:
-        """Return a sentence that says why one of the model's words is too rare to have senses."""
-        counts, fewest = use_counts(self.model), self.manifest["fewest_uses"]
-        why = f"senses are found for the {self.manifest['most_words']:,} most frequent words"
+        """Return a sentence that says why one of the model's words has no senses."""
+        if self.origin == USER or self.edits.lemmas.get(word):
+            return f"{quoted(word)} has no senses in this model. `polyseme inventory add` adds one."
+        counts, fewest = use_counts(self.model), FEWEST_USES
+        why = f"senses are found for the {MOST_WORDS:,} most frequent words"
         row = self.model.vocabulary.rows[word]
         if counts is not None and self.model.counts is not None and counts[row] < fewest:
             apart = " apart from repeated sentences" if counts[row] < self.model.counts[row] else ""
             why = f"the text has it {counts[row]} times{apart}, and senses need {fewest}"
         return f"{quoted(word)} is too rare to judge: {why}."
+
+    def _unlisted_readings(self, spelling: str) -> list[Reading]:
+        """Read an inflected form that is not listed, since the text lacked it or its lemma."""
+        if self.origin in (DICTIONARY, VECTORS) and not self.edits.lemmas:
+            return []
+        from polyseme_services.senses.forms import inflected_from
+
+        rest, tie, last = spelling.rpartition("_")
+        bases = (
+            rest + tie + base for base in inflected_from(self.model.manifest["language"])(last)
+        )
+        if self.origin in (DICTIONARY, VECTORS):
+            bases = (base for base in bases if base in self.edits.lemmas)
+        return [Reading(base) for base in bases if self.entry(base)][:1]
 
 
 def _of_reading(entry: Entry, reading: Reading, word: str) -> list[Listed]:

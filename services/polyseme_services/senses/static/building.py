@@ -1,67 +1,36 @@
-"""Finding a model's senses, and writing them to their folder."""
-
-from pathlib import Path
+"""Finding the senses of a model that has no text, from its vectors alone."""
 
 import numpy as np
 
-from polyseme_services.corpus.shards import Corpus
 from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.runtime.work import Progress
 from polyseme_services.senses.inventory.entries import NAMING_WORDS
-from polyseme_services.senses.inventory.revisions import write_revision
-from polyseme_services.senses.inventory.stored import Inventory
-from polyseme_services.senses.inventory.succession import retired_ids
+from polyseme_services.senses.inventory.succession import FoundSenses
 from polyseme_services.senses.inventory.table import SENSE_NEIGHBOURS, SenseTable
 from polyseme_services.senses.static import evidence
 from polyseme_services.senses.static.candidates import (
-    FEWEST_USES,
-    MOST_WORDS,
     Candidates,
     Parts,
     find_candidates,
 )
-from polyseme_services.senses.static.matching import match_senses
-from polyseme_services.senses.static.usage import find_usage
 from polyseme_services.topology.measurements import Measure
-from polyseme_services.vectors.centred import NO_WORD, CentredVectors
-from polyseme_services.vectors.model import CORPUS, Model
+from polyseme_services.vectors.centred import NO_WORD
+from polyseme_services.vectors.model import Model
 
 _RELATED_COSINE = 0.15
 """A pruned part gives its weight to a sense only if their cosine is above this."""
 
 
-def write_senses(
-    folder: Path,
-    model: Model,
-    measure: Measure,
-    progress: Progress,
-    earlier: Inventory | None = None,
-) -> None:
-    """Find the senses of a model's frequent words, and write them to `folder`.
+def senses_in_vectors(model: Model, measure: Measure, progress: Progress) -> FoundSenses:
+    """Find the senses of a model's frequent words as the parts of their vectors.
 
-    If the model has its text, each sense also gets its share of the occurrences, and examples.
-    `measure` gives the geometric features of the words in some rows. `earlier` is the inventory of
-    the model that this one replaces, whose senses pass their ids on to those that match them.
+    `measure` gives the geometric features of the words in some rows.
     """
     found = find_candidates(model, measure, progress)
     table = sense_table(model, found)
-    if (model.folder / CORPUS).exists():
-        table.usage = find_usage(table, Corpus(model.folder / CORPUS), progress)
-    progress("storing", 0)
     entries = list(filter(None, map(table.entry, model.words_at(np.flatnonzero(table.counts)))))
-    space = CentredVectors(model.vectors, table.centre)
-    retired = dict.fromkeys(retired_ids(model), "")
-    write_revision(
-        folder,
-        entries,
-        table.centre,
-        earlier,
-        match_senses(earlier, entries, model, space) if earlier else retired,
-        fewest_uses=FEWEST_USES,
-        most_words=MOST_WORDS,
-        topics=found.topics if found else 0,
-        weights=evidence.WEIGHTS,
-    )
+    manifest = {"topics": found.topics if found else 0, "weights": evidence.WEIGHTS}
+    return FoundSenses(entries, table.centre, {}, manifest)
 
 
 def sense_table(model: Model, found: Candidates | None) -> SenseTable:

@@ -11,6 +11,7 @@ from polyseme_services.runtime.arrays import Floats, Ints, Mask, even_blocks
 from polyseme_services.runtime.work import Progress, in_threads, returning_memory, tracked
 from polyseme_services.senses.forms import family_numbers
 from polyseme_services.senses.inventory.table import SENSE_NEIGHBOURS
+from polyseme_services.senses.limits import FEWEST_USES, MOST_WORDS
 from polyseme_services.senses.static.features import part_features
 from polyseme_services.senses.static.pursuit import STEPS, field_map, gather, matching_pursuit
 from polyseme_services.senses.static.reference_words import frequent_rows, reference_space
@@ -24,11 +25,6 @@ from polyseme_services.vectors.centred import (
     unit,
 )
 from polyseme_services.vectors.model import Model
-
-FEWEST_USES = 20
-"""A word needs this many occurrences in the text to be given senses."""
-MOST_WORDS = 100_000
-"""Only this many of the most frequent words are given senses."""
 
 _WORDS_AT_ONCE = 64
 _WORDS_OF_A_RUNNER_UP = 15

@@ -59,6 +59,6 @@ def lines_in(text: TextIO, longest: int = -1) -> Iterator[Passage]:
             cut = line.rfind(". ", middle) + 1 or line.rfind(" ", middle) + 1 or len(line)
             line, rest = line[:cut], line[cut:]
         yield Passage(number, line)
-        number += read[-1] == "\n"
+        number += read[-1] == "\n" or (read[-1] == "\r" and len(read) != longest)
     if rest:
         yield Passage(number, rest)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
 
@@ -116,11 +117,14 @@ class Connection:
         values = vars(self._wait(job)).values()
         return next((value for value in values if isinstance(value, Result)), None)
 
-    def _wait(self, job: Job) -> Job:
-        """Return the finished job, or raise its error. An interruption cancels the job."""
+    def _wait(self, job: Job, watch: Callable[[Job], object] = id) -> Job:
+        """Return the finished job, or raise its error.
+
+        An interruption cancels the job, and so does a failure of `watch` to write what it has made.
+        """
         try:
-            job = self._follow(job)
-        except (KeyboardInterrupt, JobCancelledError):
+            job = self._follow(job, watch)
+        except (KeyboardInterrupt, JobCancelledError, OSError):
             with suppress(PolysemeError):
                 self._call(store_pb2.CancelJobRequest, id=job.id)
             raise
@@ -128,12 +132,13 @@ class Connection:
             raise job.error
         return job
 
-    def _follow(self, job: Job) -> Job:
-        """Poll a job and show its progress until it is done, and return it as it ended."""
+    def _follow(self, job: Job, watch: Callable[[Job], object] = id) -> Job:
+        """Poll a job until it is done, show each state to the user and to `watch`, and return it."""
         start = time.monotonic()
         try:
             with ProgressBar(self._progress) as bar:
                 while not job.done:
+                    watch(job)
                     rate = job.words_per_second
                     bar.show(job.stage, job.progress, loss=job.loss, words_per_second=rate)
                     pause = max((time.monotonic() - start) / 50, _SHORTEST_POLL_SECONDS)

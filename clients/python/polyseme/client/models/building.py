@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any
 
-from polyseme.arguments import items_of
 from polyseme.client.base.connection import Connection
-from polyseme.files import PathLike, Paths, files_under, uploader
+from polyseme.files import PathLike, Paths, named_files, uploader
 from polyseme.messages import to_message
 from polyseme.results.jobs import Job
 from polyseme.results.models import Corpus, Model
@@ -367,14 +366,7 @@ class BuildingCalls(Connection):
 def _text_message(
     paths: Paths, upload: Callable[[PathLike], str], from_data: bool, settings: dict[str, Any]
 ) -> corpus_pb2.Text:
-    """Build the `Text` message that names a corpus's files and the `settings` to read them with.
-
-    The files are uploaded, unless `from_data` says that they lie in the operator's data folder.
-    """
+    """Build the `Text` message that names a corpus's files and the `settings` to read them with."""
     text = to_message(corpus_pb2.Text, **settings)
-    if from_data:
-        data_paths = list(map(str, items_of("paths", paths)))
-        text.MergeFrom(to_message(corpus_pb2.Text, data_paths=data_paths))
-    else:
-        text.files.extend(map(upload, files_under(paths)))
+    text.MergeFrom(to_message(corpus_pb2.Text, **named_files(paths, upload, from_data)))
     return text

@@ -1,0 +1,1 @@
+"""Parts for other libraries' pipelines. Each module needs its library, and the SDK none."""

@@ -1,0 +1,1 @@
+"""Telling which words mean something else in one model than in another."""

@@ -1,0 +1,109 @@
+"""Comparing the uses of a word in two texts, such as two fields or two periods.
+
+The shift is the mean distance between a use in one text and a use in the other (Giulianelli et al.
+2020), times the root of how differently the texts fill the groups of all those uses. The first is
+the better measure of change, and the second makes it zero for an ambiguous word that has not changed.
+"""
+
+import numpy as np
+from scipy.spatial.distance import jensenshannon
+
+from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.senses.comparison.sides import Side, Uses, compared_sense
+from polyseme_services.senses.dictionary.function_words import grammar_words
+from polyseme_services.senses.induction.grouping import gaps, ward_groups
+from polyseme_services.senses.inventory.describing import Fields
+from polyseme_services.senses.inventory.entries import SHOWN_EXAMPLES
+from polyseme_services.senses.inventory.stored import Inventory
+from polyseme_services.vectors.centred import unit
+
+_MOST_GROUPS = 8
+_USES_IN_GROUP = 12
+_TOPIC_WEIGHT = 0.7
+_FEWEST_LISTED = 14
+"""With fewer uses in running text than this, on either side, a shift may well be chance."""
+_UNRELATED = {"en": 0.7}
+"""About the mean distance between the uses of two unrelated meanings. It is 1 in other languages."""
+_ONE_MEANING = 0.16
+"""Two texts' senses are one if the gap between them is under this share of that distance."""
+
+
+class TwoTexts:
+    """A `Comparer` with the senses that were found in another text."""
+
+    def __init__(self, other: Inventory) -> None:
+        self._other, language = other, other.model.manifest["language"]
+        self._unrelated, self._grammar = _UNRELATED.get(language, 1), grammar_words(language)
+
+    def shift(self, uses: Uses) -> float | None:
+        """Return the shift from 0 to 1, or None if the other text lacks the lemma."""
+        if not (others := self._uses(uses)):
+            return None
+        distance = 1 - uses.meanings.mean(axis=0) @ others.meanings.mean(axis=0)
+        points = np.vstack([_joined(uses), _joined(others)])
+        count = int(np.clip(len(points) // _USES_IN_GROUP, 2, _MOST_GROUPS))
+        sides = np.split(ward_groups(points @ points.T, count), [len(uses.labels)])
+        unlike = jensenshannon(*(np.bincount(side, minlength=count) for side in sides), base=2)
+        return float(min(distance / self._unrelated, 1) * np.sqrt(np.nan_to_num(unlike)))
+
+    def is_listed(self, uses: Uses) -> bool:
+        """Tell whether the lemma is a word with a meaning, of which both texts have enough uses."""
+        lemma, others = uses.entry.lemma, self._other.entry(uses.entry.lemma)
+        counts = len(uses.labels), sum(len(one.uses) for one in others.senses) if others else 0
+        is_word = len(lemma.encode()) > 1 and lemma[0].isalpha() and lemma not in self._grammar
+        return is_word and min(counts) >= _FEWEST_LISTED
+
+    def senses(self, uses: Uses) -> list[Fields]:
+        """Share the other text's uses out among the senses, and add the senses that are left."""
+        others = self._uses(uses)
+        assert others
+        given, sentences = (
+            self._own_senses(uses, others),
+            self._other.uses.sentences(others.entry.lemma),
+        )
+        found = []
+        for label, (sense, share) in enumerate(zip(uses.entry.senses, uses.shares, strict=True)):
+            other, definition = Side(), ""
+            if (is_its := given == label).any():
+                theirs = others.entry.senses[np.bincount(others.labels[is_its]).argmax()]
+                examples = [sentences[at] for at in others.places[is_its][:SHOWN_EXAMPLES]]
+                other = Side(others.entry.id_of(theirs), is_its.mean(), examples)
+                definition = theirs.meaning * bool(is_its.sum() == len(theirs.uses))
+            found.append(
+                compared_sense(sense, Side.of(uses.entry, sense, share), other, definition)
+            )
+        for label in np.unique(others.labels[given < 0]).tolist():
+            sense = others.entry.senses[label]
+            found.append(
+                compared_sense(sense, Side(), Side.of(others.entry, sense, others.shares[label]))
+            )
+        return found
+
+    def _uses(self, uses: Uses) -> Uses | None:
+        """Return the other text's uses of a lemma, which it may list under another form."""
+        readings = self._other.readings(uses.entry.lemma)
+        return Uses.of(self._other, readings[0].lemma) if readings else None
+
+    def _own_senses(self, uses: Uses, others: Uses) -> Ints:
+        """Give each of the other text's uses the label of one of our senses, or −1 for none.
+
+        A sense of theirs goes to the nearest of ours. It may hold several meanings, so any of ours
+        that is near it and gets no other takes its own part of the uses.
+        """
+        ours, own = np.unique(uses.labels, return_inverse=True)
+        theirs = np.unique(others.labels, return_inverse=True)[1]
+        points = np.vstack([uses.meanings, others.meanings])
+        table = gaps(points @ points.T, np.append(own, theirs + len(ours)))[
+            len(ours) :, : len(ours)
+        ]
+        is_near = table < _ONE_MEANING * self._unrelated
+        is_nearest = is_near & (table == table.min(axis=1, keepdims=True))
+        may_take = (is_nearest | is_near & ~is_nearest.any(axis=0))[theirs]
+        means = unit(np.eye(len(ours))[own].T @ _joined(uses))
+        best = np.where(may_take, _joined(others) @ means.T, -np.inf).argmax(axis=1)
+        return np.where(may_take.any(axis=1), ours[best], -1)
+
+
+def _joined(uses: Uses) -> Floats:
+    """Return the uses' meanings beside their topics."""
+    return np.hstack([uses.meanings, _TOPIC_WEIGHT * uses.topics])

@@ -1,0 +1,1 @@
+"""A word's sentences, sense by sense."""

@@ -1,0 +1,1 @@
+"""Tagging the words of many documents with their senses, as a job."""
