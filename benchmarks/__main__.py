@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks import (
     additions,
     clustering,
+    glossaries,
     isolation,
     limits,
     load,
@@ -18,11 +19,12 @@ from benchmarks import (
     readers,
     scaling,
     senses,
+    small_corpora,
     tagging,
     thesis,
     training,
 )
-from benchmarks.measuring import report
+from benchmarks.measuring import client_in, report
 from polyseme.settings import TextSettings
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.handlers.shelves import STARTER
@@ -35,7 +37,7 @@ PARTS = ("serving", "tps", "starter", "preprocessing", "memory", "training", "li
 PARTS += ("small", "workers", "gpu", "senses", "tagging", "planted", "semeval")
 PARTS += ("gad", "dimension", "preset", "study", "additions", "ward", "vocabulary")
 PARTS += ("load", "beside-jobs", "overload", "isolation", "search", "million", "explorer")
-PARTS += ("readers", "manual")
+PARTS += ("readers", "manual", "homonyms", "change", "glossaries", "multilingual", "files")
 _SMALL_WORDS = 2_000_000
 
 
@@ -159,10 +161,24 @@ class Run:
         tagging.measure_static(text)
         tagging.measure_latency()
 
+    def files(self) -> None:
+        tagging.compare_files_with_encoder(max(self._data.glob("wikipedia/*")), self._scratch)
+
+    def homonyms(self) -> None:
+        small_corpora.score_homonyms(self._data, client_in(self._scratch), self._scratch)
+
+    def change(self) -> None:
+        small_corpora.score_change(self._data, client_in(self._scratch), self._scratch)
+
+    def glossaries(self) -> None:
+        glossaries.score_acronyms(self._data, client := client_in(self._scratch))
+        glossaries.score_few_examples(self._data, client, self._scratch)
+
+    def multilingual(self) -> None:
+        glossaries.score_multilingual(self._data)
+
     def planted(self) -> None:
-        texts = sorted(self._data.glob("wikipedia/*"))[: self._given.files]
-        senses.score_planted("Wikipedia", texts, self._scratch)
-        senses.score_planted("One shard", texts[:1], self._scratch)
+        senses.score_planted(self._given.text or min(self._data.glob("wikipedia/*")), self._scratch)
 
     def semeval(self) -> None:
         senses.score_semeval(self._data / "semeval2010")
@@ -188,6 +204,7 @@ def main() -> None:
     parser.add_argument(
         "--manual", type=Path, nargs="+", help="a PDF and then its HTML, for the part manual"
     )
+    parser.add_argument("--text", type=Path, help="a file or folder for the part planted")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         run = Run(given, Path(scratch))

@@ -1,12 +1,17 @@
 """Timing, and the line that reports a figure."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
 from typing import TypeVar
+from unittest.mock import patch
 
 import psutil
+
+from polyseme import Client
 
 R = TypeVar("R")
 
@@ -31,6 +36,12 @@ def memory_of_tree(pid: int) -> int:
             with suppress(psutil.NoSuchProcess):
                 total += process.memory_full_info().pss
     return total
+
+
+def client_in(home: Path) -> Client:
+    """Return a client of services in this process, with a store in that folder."""
+    with patch.dict(os.environ, POLYSEME_HOME=str(home)):
+        return Client("", progress=False)
 
 
 def report(what: str, figure: str) -> None:

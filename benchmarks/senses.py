@@ -1,18 +1,14 @@
 """The senses' scores on the public sets, planted homonyms, and SemEval-2010."""
 
-import os
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
-from benchmarks.measuring import report, timed
+from benchmarks.measuring import client_in, report, timed
 from polyseme import Client
 from polyseme_services.runtime.work import silent
 from polyseme_services.senses.static.building import senses_in_vectors
 from polyseme_services.topology.measurements import cached_measure
 from polyseme_services.vectors.model import Model
-
-_SEEDS = 3
 
 
 def score_public_sets(data: Path) -> None:
@@ -27,12 +23,9 @@ def time_senses_from_vectors(starter: Model, scratch: Path) -> None:
     report("Senses from the starter's vectors alone", f"{seconds:.0f} s")
 
 
-def score_planted(title: str, texts: list[Path], scratch: Path) -> None:
-    with patch.dict(os.environ, POLYSEME_HOME=str(scratch)):
-        client = Client("", progress=False)
-    client.train(texts, "text", vectors_only=True, replace=True)
-    for seed in range(_SEEDS):
-        report(f"{title}, seed {seed}", str(client.evaluate_planted(model="text", seed=seed)))
+def score_planted(text: Path, scratch: Path) -> None:
+    (client := client_in(scratch)).train(text, "text", vectors_only=True, replace=True)
+    report(text.name, str(client.evaluate_planted(model="text")))
 
 
 def score_semeval(folder: Path) -> None:

@@ -4,13 +4,17 @@ import bz2
 import random
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.measuring import median_seconds, report, timed
+from benchmarks.measuring import median_seconds, memory_of_tree, report, timed
 from polyseme import Client
+from polyseme_services.encoders.interface import Span
+from polyseme_services.encoders.loading import DEFAULT, load_transformer
 from polyseme_services.runtime.work import core_count
 from scripts.encoder.corpora import prose_sentences
 
@@ -18,6 +22,7 @@ _BERT = "google-bert/bert-base-uncased"
 _BERT_BATCH = 32
 _ROUNDS = 3
 _PARAGRAPHS = 150
+_FILE_PARAGRAPHS = 1_000
 _STATIC_PARAGRAPHS = 3_000
 _FIRST_ANSWER = "from polyseme import Client; Client('').disambiguate('bass', 'I caught a bass.')"
 
@@ -50,6 +55,31 @@ def compare_with_bert(text: Path) -> None:
             f"{words / ours:,.0f} words a second, with {len(marks):,} marks; BERT-base "
             f"{words / theirs:,.0f}; {theirs / ours:.1f} times",
         )
+
+
+def compare_files_with_encoder(text: Path, scratch: Path) -> None:
+    """Run `polyseme tag` on a text and on ten times as much, and the bare encoder on the first."""
+    paragraphs, peaks, times = _paragraphs(text), [], []
+    for count in (_FILE_PARAGRAPHS, 10 * _FILE_PARAGRAPHS):
+        whole = "\n\n".join(map(" ".join, paragraphs[:count]))
+        (path := scratch / f"{count}.txt").write_text(whole, encoding="utf-8")
+        command = [sys.executable, "-m", "polyseme", "tag", path, "-o", path.with_suffix(".jsonl")]
+        start, peak = time.perf_counter(), 0
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None:
+                peak = max(peak, memory_of_tree(process.pid))
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(2)
+        times.append(len(whole.split()) / (time.perf_counter() - start))
+        peaks.append(peak / 1e6)
+        report(
+            f"tag, {len(whole.split()):,} words",
+            f"{times[-1]:,.0f} words a second; {peaks[-1]:,.0f} MB",
+        )
+    sentences = [sentence for paragraph in paragraphs[:_FILE_PARAGRAPHS] for sentence in paragraph]
+    network, spans = load_transformer(DEFAULT, True, "en"), [Span(one, 0, 1) for one in sentences]
+    rate = len(" ".join(sentences).split()) / timed(partial(network.encode_uses, spans))[0]
+    report("The encoder alone", f"{rate:,.0f} words a second; tag keeps {times[-1] / rate:.0%}")
 
 
 def measure_static(text: Path) -> None:

@@ -23,11 +23,11 @@ from polyseme_services.runtime.store.manifest import read_manifest
 from polyseme_services.runtime.store.shelves import Destination
 from polyseme_services.runtime.work import Progress, silent
 from polyseme_services.senses.comparison.service import ComparisonHandlers
-from polyseme_services.senses.dictionary.service import RelationHandlers
 from polyseme_services.senses.disambiguation.service import DisambiguationHandlers
 from polyseme_services.senses.glossary.service import GlossaryHandlers
 from polyseme_services.senses.inventory.holding import holding
 from polyseme_services.senses.inventory.stored import inventory_if_any
+from polyseme_services.senses.relations.service import RelationHandlers
 from polyseme_services.senses.service import SenseHandlers
 from polyseme_services.senses.tagging.service import TaggingHandlers
 from polyseme_services.vectors.model import Model

@@ -161,12 +161,12 @@ class RankingCalls(BatchConnection):
         """
         if top is not None:
             _check_top(top, MAX_BATCH)
-        request, fields = comparison_pb2.CompareModelsRequest, {"model": model, "other": other}
+        request = comparison_pb2.CompareModelsRequest
         if words is None:
-            return self._list(request, "results", top=top, **fields)
+            return self._list(request, "results", top=top, model=model, other=other)
         # A request without words would ask for all of them.
         listed = list(items_of("words", words))
-        found = self._batch(request, listed, **fields) if listed else []
+        found = self._batch(request, listed, model=model, other=other) if listed else []
         compared = (one for one in found if isinstance(one, Comparison))
         return _ranked(compared, found, lambda one: one.shift, top)
 

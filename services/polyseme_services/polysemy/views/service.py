@@ -12,7 +12,7 @@ from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.predictions import open_predictor, prediction_fields, word_finder
 from polyseme_services.polysemy.views.limits import MAX_ATLAS_WORDS
 from polyseme_services.polysemy.views.surroundings import neighbour_fields, standing_fields
-from polyseme_services.senses.inventory.describing import full_fields
+from polyseme_services.senses.inventory.describing import word_senses
 from polyseme_services.senses.inventory.stored import inventory_if_any
 
 
@@ -36,7 +36,7 @@ class ViewHandlers(Service):
         word, inventory = word_finder(model)(request.word, True), inventory_if_any(model)
         [fields] = prediction_fields(model, [word], open_predictor(model).predict)
         if inventory and (listed := inventory.senses(word)):
-            fields |= full_fields(inventory, word, listed, with_vectors=False)
+            fields["senses"] = word_senses(inventory, word, listed, with_vectors=False)["senses"]
         if (row := model.vocabulary.rows.get(word)) is None:
             return pb.Profile(prediction=fields)
         profile = pb.Profile(prediction=fields, neighbours=neighbour_fields(model, inventory, row))

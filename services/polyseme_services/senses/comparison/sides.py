@@ -12,6 +12,9 @@ from polyseme_services.senses.inventory.entries import Entry, Example, Sense
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.vectors.centred import unit
 
+FEWEST_LISTED = 14
+"""With fewer uses in running text than this, a word's shift may well be chance."""
+
 
 class Uses(NamedTuple):
     """The stored uses of a lemma that have a sense.

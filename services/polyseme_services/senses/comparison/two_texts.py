@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.distance import jensenshannon
 
 from polyseme_services.runtime.arrays import Floats, Ints
-from polyseme_services.senses.comparison.sides import Side, Uses, compared_sense
+from polyseme_services.senses.comparison.sides import FEWEST_LISTED, Side, Uses, compared_sense
 from polyseme_services.senses.dictionary.function_words import grammar_words
 from polyseme_services.senses.induction.grouping import gaps, ward_groups
 from polyseme_services.senses.inventory.describing import Fields
@@ -20,8 +20,6 @@ from polyseme_services.vectors.centred import unit
 _MOST_GROUPS = 8
 _USES_IN_GROUP = 12
 _TOPIC_WEIGHT = 0.7
-_FEWEST_LISTED = 14
-"""With fewer uses in running text than this, on either side, a shift may well be chance."""
 _UNRELATED = {"en": 0.7}
 """About the mean distance between the uses of two unrelated meanings. It is 1 in other languages."""
 _ONE_MEANING = 0.16
@@ -51,7 +49,7 @@ class TwoTexts:
         lemma, others = uses.entry.lemma, self._other.entry(uses.entry.lemma)
         counts = len(uses.labels), sum(len(one.uses) for one in others.senses) if others else 0
         is_word = len(lemma.encode()) > 1 and lemma[0].isalpha() and lemma not in self._grammar
-        return is_word and min(counts) >= _FEWEST_LISTED
+        return is_word and min(counts) >= FEWEST_LISTED
 
     def senses(self, uses: Uses) -> list[Fields]:
         """Share the other text's uses out among the senses, and add the senses that are left."""
@@ -65,7 +63,7 @@ class TwoTexts:
         for label, (sense, share) in enumerate(zip(uses.entry.senses, uses.shares, strict=True)):
             other, definition = Side(), ""
             if (is_its := given == label).any():
-                theirs = others.entry.senses[np.bincount(others.labels[is_its]).argmax()]
+                theirs = others.entry.senses[int(np.bincount(others.labels[is_its]).argmax())]
                 examples = [sentences[at] for at in others.places[is_its][:SHOWN_EXAMPLES]]
                 other = Side(others.entry.id_of(theirs), is_its.mean(), examples)
                 definition = theirs.meaning * bool(is_its.sum() == len(theirs.uses))

@@ -33,7 +33,7 @@ def score_coarse(sources: Sequence[Source], subject: Subject) -> Iterator[Score]
 
     Each of our senses stands for the commonest label among the training sentences that it gets.
     """
-    words, ours, baselines = _read_words(sources), [], []
+    words, ours, baselines = read_words(sources), [], []
     senses_found = senses = 0
     located: list[Found | None] = []
     answers: list[Answer] = []
@@ -65,7 +65,7 @@ def _measure(true: list[str], predicted: list[str], ids: list[str]) -> list[floa
     return [accuracy_score(true, predicted), macro, adjusted_rand_score(true, ids)]
 
 
-def _read_words(sources: Sequence[Source]) -> list[tuple[Split, Split]]:
+def read_words(sources: Sequence[Source]) -> list[tuple[Split, Split]]:
     """Read the training and the test sentences in each word's folder."""
     folders: dict[PurePath, dict[str, Split]] = defaultdict(dict)
     for data, gold in set_files.pairs_of(sources, ".data.txt", ".gold.txt"):

@@ -43,13 +43,15 @@ def senses_in_text(
 ) -> FoundSenses:
     """Group a sample of each term's uses into senses, and write their vectors into `folder`.
 
-    With `only`, no other words get senses.
+    With `only`, those words get the senses that they would have had, and no others get any.
     """
     progress("sampling uses", 0)
     corpus, scratch = Corpus(model.folder / CORPUS), folder / "scratch"
     terms, centre = find_terms(corpus, len(model)), reference_space(model)[0].centre
-    terms = terms if only is None else terms.only(only)
     sample = draw_sample(corpus, terms, progress)
+    if only is not None:
+        is_wanted = np.isin(sample.terms, [terms.numbers.get(word, -1) for word in only])
+        sample = Sample._make(column[is_wanted] for column in sample)
     scratch.mkdir(parents=True)
     with closing(compute.tasks(prefers_gpus=bool(encoder.transformer))) as tasks:
         sentences = (sample.shards << 32) + sample.sentences

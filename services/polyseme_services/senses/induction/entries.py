@@ -115,7 +115,7 @@ class GroupingTask:
             uses = reader.read(term, own := records[places])
             groups = find_groups(uses, WEIGHTS[self.network], may_split and lemma not in grammar)
             spans = zip(places.tolist(), own["start"].tolist(), own["end"].tolist(), strict=True)
-            sampled = [_excerpt(Example(*sentences[at], start, end)) for at, start, end in spans]
+            sampled = [_excerpt(Example(*sentences[at]), start, end) for at, start, end in spans]
             senses = self._senses(lemma, uses, groups, sampled, own["is_name"])
             entry = balanced(Entry(lemma, _ambiguity(groups, senses), []), senses, sampled)
             members = np.eye(len(senses), dtype=np.float32)[groups.labels].T
@@ -211,10 +211,8 @@ def _numbered(entry: Entry) -> Entry:
     return entry._replace(senses=senses)
 
 
-def _excerpt(use: Example) -> Example:
-    """Cut a very long sentence down to what stands around its use."""
-    assert use.start is not None
-    assert use.end is not None
-    first = max(use.start - _CONTEXT, 0)
-    text = use.text[first : use.end + _CONTEXT]
-    return use._replace(text=text, start=use.start - first, end=use.end - first)
+def _excerpt(sentence: Example, start: int, end: int) -> Example:
+    """Mark a use in its sentence, and cut a very long one down to what stands around the use."""
+    first = max(start - _CONTEXT, 0)
+    text = sentence.text[first : end + _CONTEXT]
+    return sentence._replace(text=text, start=start - first, end=end - first)

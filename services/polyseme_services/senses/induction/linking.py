@@ -58,7 +58,8 @@ class Fits(NamedTuple):
         columns = [at for at, (sense, _) in enumerate(self.options) if sense.number == number]
         fits = self.fits[places][:, columns]
         chance = chance_of(fits.max(axis=1).mean())
-        return Link(*self.options[columns[fits.mean(axis=0).argmax()]], float(chance))
+        sense, fine = self.options[columns[fits.mean(axis=0).argmax()]]
+        return Link(sense, fine, float(chance))
 
 
 class Dictionary:
@@ -89,6 +90,11 @@ class Dictionary:
         numbers = [sense.number for sense, _ in options]
         chances = softmax(_SHARPNESS * fits + _PRIOR_WEIGHT * priors, axis=1)
         return Fits(options, fits, chances @ np.eye(max(numbers) + 1)[numbers])
+
+    def mean_use(self, fits: Fits) -> Floats:
+        """Return the mean of the transformer's vectors of a lemma's senses, weighted by prior."""
+        rows, priors = zip(*((fine.vector, fine.prior) for _, fine in fits.options), strict=True)
+        return np.average(unpacked(self._uses[list(rows)]), axis=0, weights=priors)
 
     def parts_of_speech(self, meanings: Floats) -> Ints:
         """Tell whether each use is a `NOUN`, a `VERB` or something else, by the nearest mean."""

@@ -54,13 +54,13 @@ class Namer:
 
         The commonest is first, and `GAP` stands for the term.
         """
-        shares = Counter[str]()
+        shares: dict[str, float] = {}
         for side, pattern in ((BEFORE, f"{{}} {GAP}"), (AFTER, f"{GAP} {{}}")):
             everywhere = Counter(uses.compounds[:, side].tolist())
             for word, times in Counter(uses.compounds[is_member, side].tolist()).items():
                 if word != NO_WORD and times >= 0.8 * everywhere[word]:
                     shares[pattern.format(self._words[word])] = times / int(is_member.sum())
-        return dict(shares.most_common())
+        return dict(sorted(shares.items(), key=lambda pair: -pair[1]))
 
     def idiom(self, uses: Contexts, is_member: Mask) -> str:
         """Return the frame that makes a group an idiom, such as "in ~ to", or else ""."""

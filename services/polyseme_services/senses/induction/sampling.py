@@ -1,8 +1,8 @@
 """Choosing the sentences in which each term's uses are read.
 
-Every term takes its sentences in one order, which comes from hashes of their words. So the terms
-share most of their sentences, which are encoded only once, and nearly the same text gives nearly
-the same sample.
+Every term takes its candidates in one order, which comes from hashes of their words, so nearly the
+same text gives nearly the same sample. Among those it prefers the sentences that a rarer term needs
+anyway, since a sentence is encoded only once.
 """
 
 import zlib
@@ -27,6 +27,12 @@ _USES_TIMES_RANK = 300_000
 """A term's sample is at most this over its rank, which bounds the cost of a large vocabulary."""
 _USES_OF_ONE_SENSE = 5
 """The sample of a word that serves the grammar, or that stands only in tables and headings."""
+_CANDIDATES = 2
+"""A term chooses among this many times its sample, which limits the bias of its preference."""
+_NEEDED_SHARE = 0.6
+"""This share of a term's sample is read in any case, and the rest if other terms need it."""
+_NEEDED_OF_PHRASE = 0.45
+"""A phrase seldom has two meanings, so less is read for its sake."""
 _PROSE_LENGTHS = 5, 60
 _LEAST_GRAMMAR = 0.12
 """In prose, at least this share of a sentence's words serve the grammar."""
@@ -68,7 +74,7 @@ def draw_sample(corpus: Corpus, terms: Terms, progress: Progress) -> Sample:
         pairs = np.unique((found * len(ends) + ends.searchsorted(positions))[is_new[positions]])
         found, sentences = np.divmod(pairs, max(len(ends), 1))
         rows = [found, np.full(len(found), shard.number), sentences, is_prose[sentences]]
-        return _first(np.array([*rows, turns[sentences]]), wanted), is_prose
+        return _first(np.array([*rows, turns[sentences]]), _CANDIDATES * wanted), is_prose
 
     shards = in_threads(of_shard, corpus.shards)
     tables, marks = zip(
@@ -76,8 +82,12 @@ def draw_sample(corpus: Corpus, terms: Terms, progress: Progress) -> Sample:
     )
     table = np.hstack(tables)
     table[3] |= np.concatenate(marks).mean() < _LEAST_PROSE
-    table = _first(table, wanted)
+    table = _first(table, _CANDIDATES * wanted)
     table = table[:, (table[3] == 1) | (_ranks(table[0]) < _USES_OF_ONE_SENSE)]
+    is_phrase = np.array([len(terms.runs[lemma]) > 1 for lemma in terms.lemmas], bool)
+    needed = np.ceil(np.where(is_phrase, _NEEDED_OF_PHRASE, _NEEDED_SHARE) * wanted).astype(int)
+    table = table[:, _is_read(table, needed)]
+    table = table[:, _ranks(table[0]) < wanted[table[0]]]
     found, shard_numbers, sentences, is_prose, _ = table[:, np.lexsort(table[[2, 1]])]
     return Sample(found, shard_numbers, sentences, is_prose == 1)
 
@@ -87,6 +97,15 @@ def _first(table: Ints, wanted: Ints) -> Ints:
     terms, _, _, is_prose, turns = table
     table = table[:, np.argsort((terms << 33) + ((1 - is_prose) << 32) + turns, kind="stable")]
     return table[:, _ranks(table[0]) < wanted[table[0]]]
+
+
+def _is_read(table: Ints, needed: Ints) -> Mask:
+    """Mark the sorted candidates whose sentences are read, so that each term has what it needs."""
+    _, sentences = np.unique((table[1] << 32) + table[2], return_inverse=True)
+    is_read, starts = np.zeros(len(sentences), bool), table[0].searchsorted(np.arange(len(needed)))
+    for own, count in reversed(list(zip(np.split(sentences, starts)[1:], needed, strict=True))):
+        is_read[own[np.argsort(~is_read[own], kind="stable")[:count]]] = True
+    return is_read[sentences]
 
 
 def _ranks(terms: Ints) -> Ints:

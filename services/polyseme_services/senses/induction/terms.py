@@ -1,8 +1,8 @@
 """A corpus's terms: the lemmas and phrases that it uses often enough to find their senses."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -52,16 +52,10 @@ class Terms:
                 found.append((numbers[places[positions]], positions))
         return tuple(np.hstack([np.empty((2, 0), np.intp), *found]))
 
-    def only(self, forms: Iterable[str]) -> "Terms":
-        """Return the terms with the same numbers, but so that only those of some forms are found."""
-        wanted = {self.numbers[form] for form in forms if form in self.numbers}
-        numbers = {form: number for form, number in self.numbers.items() if number in wanted}
-        return replace(self, numbers=numbers, runs={form: self.runs[form] for form in numbers})
-
     @cached_property
     def _by_size(self) -> list[tuple[Ints, Ints]]:
         """For forms of one word, of two and so on, their sorted hashes and their terms' numbers."""
-        tables = []
+        tables: list[tuple[Ints, Ints]] = []
         for size in range(1, max(map(len, self.runs.values()), default=0) + 1):
             forms = [form for form, run in self.runs.items() if len(run) == size]
             hashes = np.zeros(len(forms), np.uint64)

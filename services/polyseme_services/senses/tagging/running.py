@@ -7,6 +7,8 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
+import pyarrow as pa
+
 from polyseme_services.corpus.reading import file_groups
 from polyseme_services.encoders.loading import STATIC
 from polyseme_services.runtime.compute import Compute
@@ -57,6 +59,7 @@ def tag_files(
 
     prefers_gpus = tagger.encoder != STATIC
     with closing(compute.tasks(prefers_gpus)) as tasks, writing_tags(*output) as write:
+        tagged: Iterator[tuple[pa.Table, Path]]
         # A little text is done before other processes would have started.
         if sum(sizes) <= 2 * BATCH_LENGTH and all(map(can_read_in_process, sources)):
             tagged = map(partial(tagger.tag, is_alone=True), batches(map(read, groups)))
