@@ -70,6 +70,12 @@ def topics(text):
 
 
 @pytest.fixture(scope="module")
+def read_topics(topics):
+    """The name of a copy of that model, with the senses of its text."""
+    return Client("").fit(Client("").copy(topics, "read-topics", replace=True).name).name
+
+
+@pytest.fixture(scope="module")
 def clustering():
     return Client("").cluster(DAYS_AND_INSTRUMENTS, clusters=2, name="two-groups", replace=True)
 
@@ -123,6 +129,55 @@ def test_the_ranking_is_saved(client, local, tmp_path):
     saved = client.export_ambiguous(tmp_path / "top.csv", 5).read_text("utf-8-sig")
     words = [row["word"] for row in csv.DictReader(saved.splitlines())]
     assert words == [found.word for found in local.ambiguous(5)]
+
+
+@rpc("CopyModel", "AddSense", "RenameSense", "MergeSenses", "SplitSense", "RemoveSense")
+def test_edits_are_seen_at_once_by_another_process(client, local, read_topics, name):
+    def labels():
+        return {sense.id: sense.label for sense in local.senses("ship", model=name).senses}
+
+    client.copy(read_topics, name)
+    client.rename_sense("ship#1", "vessel", model=name)
+    client.add_sense("ship", model=name, label="send", examples=["We ship the parcel."])
+    assert labels() == {"ship#1": "vessel", "ship#2": "send"}
+    assert client.disambiguate("ship", "They ship parcels.", model=name).sense.label == "send"
+    client.merge_senses(["ship#1", "ship#2"], model=name)
+    client.split_sense("ship#1", model=name, label="part")
+    client.remove_sense("ship#1", model=name)
+    assert labels() == {"ship#3": "part"}
+
+
+@rpc("ImportGlossary", "MoveExample", "UndoEdit", "ListEdits", "ExportGlossary")
+def test_a_glossary_goes_in_and_out(client, name, tmp_path):
+    (tmp_path / "in.csv").write_text("word,label\nbass,fish\nbass,guitar\n")
+    client.import_glossary(tmp_path / "in.csv", model=name)
+    client.move_example("bass#1", FISH, model=name)
+    client.move_example("bass#2", BAND, model=name)
+    client.undo(model=name)
+    assert [edit.action for edit in client.history(model=name)] == [
+        "undo",
+        "move",
+        "move",
+        "import",
+    ]
+    rows = json.loads(client.export_glossary(tmp_path / "out.json", model=name).read_text())
+    assert {row["label"]: row["examples"] for row in rows} == {"fish": [FISH], "guitar": []}
+
+
+@rpc("CompareModels")
+def test_models_are_compared(client, local, read_topics):
+    assert (found := client.compare(read_topics, top=3))
+    assert found == local.compare(read_topics, top=3)
+
+
+@rpc("TagFiles")
+def test_files_are_tagged(client, local, tmp_path):
+    (tmp_path / "a.html").write_text(f"<html><p>{FISH}</p>\n<p>{BAND}</p></html>")
+    tags = client.tag(tmp_path, words=["bass"])
+    assert [(tag.line, tag.sense) for tag in tags] == [
+        (line, local.disambiguate("bass", text).sense.id)
+        for line, text in enumerate([FISH, BAND], 1)
+    ]
 
 
 @rpc("CreateCorpus", "UploadFile", "GetJob", "ListJobs", "DeleteCorpus")

@@ -24,3 +24,15 @@ def transformer(monkeypatch):
     network = TopicTransformer()
     monkeypatch.setattr(choice, "load_transformer", lambda *_: network)
     return network
+
+
+@pytest.fixture
+def own(client, small, name):
+    """The name of a new copy of the small dictionary's model."""
+    return client.copy(small, name).name
+
+
+@pytest.fixture
+def corpus_model(client, jargon, name):
+    """The name of a new copy of the model in which "crane" has two senses, and its topics."""
+    return client.copy(jargon[0], name).name, jargon[1]

@@ -1,13 +1,15 @@
 """Comparing the uses of a word in two texts, such as two fields or two periods.
 
-The shift is the mean distance between a use in one text and a use in the other (Giulianelli et al.
-2020), times the root of how differently the texts fill the groups of all those uses. The first is
-the better measure of change, and the second makes it zero for an ambiguous word that has not changed.
+The shift is the geometric mean of two measures (Giulianelli et al. 2020). One is the mean distance
+between a use in one text and a use in the other. The other is the Jensen–Shannon distance between
+the shares that the texts give to groups of those uses, which is zero if nothing has changed.
 """
 
 import numpy as np
 from scipy.spatial.distance import jensenshannon
+from scipy.special import softmax
 
+from polyseme_services.encoders.tuned.session import DIMENSIONS
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.comparison.sides import FEWEST_LISTED, Side, Uses, compared_sense
 from polyseme_services.senses.dictionary.function_words import grammar_words
@@ -24,6 +26,8 @@ _UNRELATED = {"en": 0.7}
 """About the mean distance between the uses of two unrelated meanings. It is 1 in other languages."""
 _ONE_MEANING = 0.16
 """Two texts' senses are one if the gap between them is under this share of that distance."""
+_BLUR = 0.12
+"""Groups are blurred over this share of it. That and the measures were chosen on SemCor."""
 
 
 class TwoTexts:
@@ -40,9 +44,13 @@ class TwoTexts:
         distance = 1 - uses.meanings.mean(axis=0) @ others.meanings.mean(axis=0)
         points = np.vstack([_joined(uses), _joined(others)])
         count = int(np.clip(len(points) // _USES_IN_GROUP, 2, _MOST_GROUPS))
-        sides = np.split(ward_groups(points @ points.T, count), [len(uses.labels)])
-        unlike = jensenshannon(*(np.bincount(side, minlength=count) for side in sides), base=2)
-        return float(min(distance / self._unrelated, 1) * np.sqrt(np.nan_to_num(unlike)))
+        groups, meanings = ward_groups(points @ points.T, count), points[:, :DIMENSIONS]
+        # Groups that differ only in topic or in style pass their uses on to each other.
+        blur = softmax(-gaps(meanings @ meanings.T, groups) / (_BLUR * self._unrelated), axis=1)
+        shares = (blur[side].mean(axis=0) for side in np.split(groups, [len(uses.labels)]))
+        with np.errstate(invalid="ignore"):  # Rounding can put equal shares below zero.
+            unlike = np.nan_to_num(jensenshannon(*shares, base=2))
+        return float(np.sqrt(np.clip(distance / self._unrelated, 0, 1) * unlike))
 
     def is_listed(self, uses: Uses) -> bool:
         """Tell whether the lemma is a word with a meaning, of which both texts have enough uses."""

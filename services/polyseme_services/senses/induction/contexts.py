@@ -9,7 +9,7 @@ import numpy as np
 from polyseme_services.corpus.shards import Corpus
 from polyseme_services.encoders.static import WINDOW
 from polyseme_services.encoders.topic import TopicEncoder
-from polyseme_services.runtime.arrays import Floats, Ints
+from polyseme_services.runtime.arrays import Floats, Ints, Mask
 from polyseme_services.senses.dictionary.function_words import grammar_words
 from polyseme_services.senses.induction.linking import NOUN, Dictionary, Fits
 from polyseme_services.senses.induction.reading import Records
@@ -37,6 +37,7 @@ class Contexts(NamedTuple):
         beside: The ids of those two words in any case, unless punctuation stands between.
         windows: The ids of the content words around the term, or `NO_WORD`.
         parts: The parts of speech. Without a dictionary, all are `NOUN`.
+        is_name: Whether the term has a capital in the middle of a sentence.
         fits: How the dictionary's senses fit, if it has any.
     """
 
@@ -48,6 +49,7 @@ class Contexts(NamedTuple):
     beside: Ints
     windows: Ints
     parts: Ints
+    is_name: Mask
     fits: Fits | None
 
     @property
@@ -98,6 +100,7 @@ class ContextReader:
             beside,
             np.where(self._is_content[around], around, NO_WORD),
             parts,
+            records["is_name"],
             fits,
         )
 

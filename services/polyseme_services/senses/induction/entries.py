@@ -1,5 +1,6 @@
 """The task that turns the uses of some terms into their entries."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +21,7 @@ from polyseme_services.senses.induction.contexts import ContextReader, Contexts
 from polyseme_services.senses.induction.grouping import WEIGHTS, Groups, find_groups
 from polyseme_services.senses.induction.linking import Link, starter_dictionary
 from polyseme_services.senses.induction.naming import Namer, as_written, clearest_first
-from polyseme_services.senses.induction.reading import Records, read_records
+from polyseme_services.senses.induction.reading import is_usable, read_records
 from polyseme_services.senses.induction.termhood import Termhood
 from polyseme_services.senses.induction.terms import Terms
 from polyseme_services.senses.inventory.balancing import balanced
@@ -38,12 +39,9 @@ from polyseme_services.vectors.centred import unit
 
 _FEWEST_PLAIN = 14
 """A term with fewer uses in running text than this is not split."""
-_MOST_IN_ONE_FRAME = 3
-"""Further uses between the same words are boilerplate, and are passed over."""
-_FRAME = 3
-_LABELLING_SHARE = 0.2
+_LABELLING_SHARE = 0.1
 """A compound with this share of a sense's uses can be its label."""
-_CHIEF_SHARE = 0.35
+_CHIEF_SHARE = 0.25
 """One with this share is a better label than the dictionary's."""
 _SURE_LINK = 0.7
 """A wrong definition misleads more than none, so a link needs this probability."""
@@ -109,14 +107,15 @@ class GroupingTask:
         sentences = sentences_at(corpus, records["shard"], records["sentence"])
         numbers, firsts, counts = np.unique(records["term"], return_index=True, return_counts=True)
         for term, first, count in zip(numbers.tolist(), firsts, counts, strict=True):
-            lemma, usable = self.terms.lemmas[term], _is_usable(records[first : first + count])
+            lemma, part = self.terms.lemmas[term], slice(first, first + count)
+            usable = is_usable(records[part], [sentence.text for sentence in sentences[part]])
             may_split = int(usable.sum()) >= _FEWEST_PLAIN and len(lemma.encode()) > 1
             places = first + np.flatnonzero(usable | ~usable.any())
             uses = reader.read(term, own := records[places])
             groups = find_groups(uses, WEIGHTS[self.network], may_split and lemma not in grammar)
             spans = zip(places.tolist(), own["start"].tolist(), own["end"].tolist(), strict=True)
             sampled = [_excerpt(Example(*sentences[at]), start, end) for at, start, end in spans]
-            senses = self._senses(lemma, uses, groups, sampled, own["is_name"])
+            senses = self._senses(lemma, uses, groups, sampled)
             entry = balanced(Entry(lemma, _ambiguity(groups, senses), []), senses, sampled)
             members = np.eye(len(senses), dtype=np.float32)[groups.labels].T
             yield TermSenses(
@@ -128,11 +127,12 @@ class GroupingTask:
             )
 
     def _senses(
-        self, lemma: str, uses: Contexts, groups: Groups, sampled: list[Example], is_name: Mask
+        self, lemma: str, uses: Contexts, groups: Groups, sampled: list[Example]
     ) -> list[Sense]:
         """Make a sense of each group, in their order. An idiom is rare, unless all are idioms."""
         masks = [groups.labels == group for group in range(len(groups.log_odds))]
-        links = _links(uses, masks)
+        are_names = [bool(uses.is_name[mask].mean() > 0.5) for mask in masks]
+        links = _links(uses, masks, are_names)
         written, senses = untied(lemma).replace("_", " "), list[Sense]()
         for group, (is_member, link) in enumerate(zip(masks, links, strict=True)):
             words, idiom = self._namer.words(uses, is_member), self._namer.idiom(uses, is_member)
@@ -141,11 +141,13 @@ class GroupingTask:
             frame, share = (idiom, 1) if idiom else next(iter(compounds.items()), ("", 0))
             share *= len(masks) > 1
             phrase = as_written(frame, (sampled[at] for at in places)) if share else ""
+            [(name, _)] = Counter(_form(sampled[at]) for at in places).most_common(1)
             labels = [
                 phrase * (share >= _CHIEF_SHARE),
                 link.sense.label if link else "",
+                name if are_names[group] and sum(are_names) == 1 else "",
                 phrase * (share >= _LABELLING_SHARE),
-                *(", ".join(words[:size]) for size in (2, 3)),
+                *(", ".join(words[:size]) for size in (2, 3) if len(masks) > 1),
                 written,
                 f"{written} {group + 1}",
             ]
@@ -159,11 +161,7 @@ class GroupingTask:
                 1,
                 None,
                 words,
-                [
-                    fine._replace(
-                        part="", is_name=bool(is_name[is_member].mean() > 0.5), vector=group
-                    )
-                ],
+                [fine._replace(part="", is_name=are_names[group], vector=group)],
                 wikidata=link.sense.wikidata if link else "",
                 uses=places,
                 compounds=list(compounds)[: _MOST_COMPOUNDS * (len(masks) > 1)],
@@ -172,25 +170,20 @@ class GroupingTask:
         return senses
 
 
-def _is_usable(records: Records) -> Mask:
-    """Mark the uses that stand in running text, but for the repeats of a boilerplate phrase."""
-    middle = records["window"].shape[1] // 2
-    seen: dict[bytes, int] = {}
-    times = []
-    for frame in map(np.ndarray.tobytes, records["window"][:, middle - _FRAME : middle + _FRAME]):
-        seen[frame] = seen.get(frame, 0) + 1
-        times.append(seen[frame])
-    return records["is_plain"] & (np.array(times) <= _MOST_IN_ONE_FRAME)
+def _links(uses: Contexts, masks: Sequence[Mask], are_names: Sequence[bool]) -> list[Link | None]:
+    """Link each group to a dictionary sense that fits it, and fits no other group better.
 
-
-def _links(uses: Contexts, masks: Sequence[Mask]) -> list[Link | None]:
-    """Link each group to a dictionary sense that fits it, and fits no other group better."""
+    A group of names gets no ordinary word's sense, as "Windows" gets none of "window".
+    """
     if not uses.fits:
         return [None] * len(masks)
     links = [uses.fits.link(np.flatnonzero(mask)) for mask in masks]
-    best = {link.sense.number: link for link in sorted(links, key=lambda link: link.chance)}
+    pairs = zip(links, are_names, strict=True)
+    allowed = (link for link, is_name in pairs if link.fine.is_name or not is_name)
+    best = {link.sense.number: link for link in sorted(allowed, key=lambda link: link.chance)}
     return [
-        one if one.chance > _SURE_LINK and one is best[one.sense.number] else None for one in links
+        one if one.chance > _SURE_LINK and one is best.get(one.sense.number) else None
+        for one in links
     ]
 
 
@@ -209,6 +202,11 @@ def _numbered(entry: Entry) -> Entry:
     """Number an entry's senses in their order."""
     senses = [sense._replace(number=number) for number, sense in enumerate(entry.senses, 1)]
     return entry._replace(senses=senses)
+
+
+def _form(use: Example) -> str:
+    """Return a use's word as it is written."""
+    return " ".join(use.text[use.start : use.end].split())
 
 
 def _excerpt(sentence: Example, start: int, end: int) -> Example:

@@ -25,7 +25,10 @@ _LEAST_SHARE = 0.04
 """A sense has at least this share of a term's sampled uses, and the fewest."""
 _CROWDING = 0.8
 """Each of k senses needs log odds of this times log(k − 1), so that a list of them stays short."""
-_MOST_NOUNS = 6
+_OF_CAPITAL = 0.25
+"""A capital moves a use this far from the others, times the weight of capitals."""
+_NOUNS = 2, 6
+"""The dictionary's count of nouns is kept within these. A field may add a meaning to any word."""
 _LEAST_GAP = 0.01
 """This is added to the gap between meanings, which sampling can make negative."""
 
@@ -41,6 +44,8 @@ class Weights(NamedTuple):
         topic: Multiplies the gap between the topics.
         chance: Multiplies one over the root of the smaller group's size, which is about how far
             it may be from the other by chance.
+        capitals: Multiplies the difference in their shares of uses with a capital, by which a name
+            or a command differs from the ordinary word.
         dictionary: Multiplies the Hellinger distance between the dictionary senses that fit them.
         one_entry: Multiplies the probability that one dictionary sense fits both.
         polysemy: Multiplies the logarithm of one more than the dictionary's number of nouns.
@@ -54,6 +59,7 @@ class Weights(NamedTuple):
     meaning: float
     topic: float
     chance: float
+    capitals: float = 0
     dictionary: float = 0
     one_entry: float = 0
     polysemy: float = 0
@@ -62,7 +68,7 @@ class Weights(NamedTuple):
 
 
 WEIGHTS = {
-    DEFAULT: Weights((0.3, 0.45, 0.25), -0.3, 1, 3.8, -3, 1.5, -0.8, 1.3, -3.2, -2.5),
+    DEFAULT: Weights((0.3, 0.45, 0.25), -0.85, 1, 4.6, -3, 1.5, 1.5, -0.8, 1.3, -3.2, -2.5),
     MULTILINGUAL: Weights((0, 0.5, 0.3), 0.4, 1.2, 2.5, -2),
     STATIC: Weights((0, 1, 0.4), -5, 0, 7, -4),
 }
@@ -90,6 +96,7 @@ def find_groups(uses: Contexts, weights: Weights, may_split: bool = True) -> Gro
     """Group the uses of a term. Those in one compound stay together."""
     sides = zip((uses.general, uses.topics, uses.partners), weights.sides, strict=True)
     points = np.hstack([uses.meanings, *(length * side for side, length in sides if length)])
+    points = np.column_stack([points, np.float32(_OF_CAPITAL * weights.capitals) * uses.is_name])
     products, evidence = points @ points.T, _Evidence(uses, weights)
     labels = ward_groups(products, min(len(points) // _USES_IN_GROUP, _MOST_GROUPS) * may_split)
     labels, miss = evidence.merged(_by_compound(labels, uses.compounds))
@@ -133,7 +140,7 @@ class _Evidence:
         self._meanings, self._topics = uses.meanings @ uses.meanings.T, uses.topics @ uses.topics.T
         options = uses.fits.options if uses.fits else ()
         nouns = len({sense.number for sense, fine in options if fine.part == "NOUN"})
-        self._base = weights.base + weights.polysemy * np.log1p(np.clip(nouns, 1, _MOST_NOUNS))
+        self._base = weights.base + weights.polysemy * np.log1p(np.clip(nouns, *_NOUNS))
 
     def of_pairs(self, labels: Ints) -> tuple[Floats, Floats]:
         """Return how unlike each two groups are, and the log odds that they are two senses."""
@@ -149,6 +156,8 @@ class _Evidence:
         verbs = means @ (self._uses.parts == VERB)
         grammar = weights.derivation * np.abs(verbs[:, None] - verbs)
         grammar += weights.verbs * np.minimum(verbs[:, None], verbs)
+        names = means @ self._uses.is_name
+        grammar += weights.capitals * np.abs(names[:, None] - names)
         by_chance = weights.chance / np.sqrt(np.minimum(sizes[:, None], sizes))
         return unlike, self._base + unlike + grammar + by_chance
 

@@ -1,6 +1,5 @@
 """The task that reads sampled sentences, and describes each use of a term in them."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from polyseme_services.corpus.occurrences import sentences_at
@@ -15,6 +15,7 @@ from polyseme_services.corpus.shards import Corpus
 from polyseme_services.encoders.choice import choose_encoder
 from polyseme_services.encoders.interface import Span
 from polyseme_services.encoders.static import OFFSETS, context_windows
+from polyseme_services.runtime.arrays import Mask
 from polyseme_services.runtime.work import on_one_core
 from polyseme_services.senses.induction.sampling import Sample
 from polyseme_services.senses.limits import LONGEST_PHRASE
@@ -36,9 +37,16 @@ _FIELDS: list[Any] = [
     ("is_name", bool),
     ("window", np.int32, len(OFFSETS)),  # The corpus's ids of the words around it.
 ]
-_SYMBOL = re.compile(r"[\d()\[\]{}<>=|*/+;:$%@→]")
+_SYMBOL = regex.compile(r"[\d()\[\]{}<>=|*/+;:$%@→]")
 _MOST_SYMBOLS = 0.08
 """A sentence with a greater share of digits and such signs is a formula, a table's row or code."""
+_ENDING = regex.compile(r"[\p{Sentence_Terminal}:;…]\W*$")
+"""A line that lacks this is a heading, a cell or an entry of an index."""
+_LEAST_ENDED = 0.3
+"""If a smaller share of a term's sentences have an ending, the text does without, as chat does."""
+_MOST_IN_ONE_FRAME = 3
+"""Further uses between the same words are boilerplate, and are passed over."""
+_FRAME = 3
 
 
 @dataclass(frozen=True)
@@ -122,6 +130,19 @@ def read_records(paths: Sequence[Path], terms: range) -> Records:
     parts = [one[slice(*one["term"].searchsorted([terms.start, terms.stop]))] for one in files]
     records = np.concatenate(parts)
     return records[np.argsort(records["term"], kind="stable")]
+
+
+def is_usable(records: Records, sentences: Sequence[str]) -> Mask:
+    """Mark those of a term's uses that stand in running text, and are no repeats of a phrase."""
+    middle = records["window"].shape[1] // 2
+    seen: dict[bytes, int] = {}
+    times = []
+    for frame in map(np.ndarray.tobytes, records["window"][:, middle - _FRAME : middle + _FRAME]):
+        seen[frame] = seen.get(frame, 0) + 1
+        times.append(seen[frame])
+    is_ended = np.array([bool(_ENDING.search(sentence[-8:])) for sentence in sentences])
+    is_ended |= is_ended.mean() < _LEAST_ENDED
+    return records["is_plain"] & is_ended & (np.array(times) <= _MOST_IN_ONE_FRAME)
 
 
 def _is_plain(mention: Mention) -> bool:

@@ -33,7 +33,7 @@ _NEEDED_SHARE = 0.6
 """This share of a term's sample is read in any case, and the rest if other terms need it."""
 _NEEDED_OF_PHRASE = 0.45
 """A phrase seldom has two meanings, so less is read for its sake."""
-_PROSE_LENGTHS = 5, 60
+_PROSE_LENGTHS = 5, 100
 _LEAST_GRAMMAR = 0.12
 """In prose, at least this share of a sentence's words serve the grammar."""
 _LEAST_PROSE = 0.2
