@@ -27,5 +27,8 @@ def save_table(path: Path, rows: Iterable[Iterable[object]], replace: bool) -> N
 
 
 def as_text(cell: str) -> str:
-    """Put an apostrophe before a cell's text if a spreadsheet would take it for a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell
+    """Put an apostrophe before a cell's text if a spreadsheet would take it for a formula.
+
+    One that has such apostrophes already gets another, so that it can be read back as it was.
+    """
+    return f"'{cell}" if cell.lstrip("'").lstrip().startswith(_FORMULA_SIGNS) else cell

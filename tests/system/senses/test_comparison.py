@@ -67,8 +67,8 @@ def test_jargon_differs_from_general_english_in_either_order(client, periods):
     assert (swapped.shift, swapped.senses[-1].other_share) == (toast.shift, 1)
 
 
-def test_models_that_cannot_be_compared_are_told_why(client, periods, german, twins):
+def test_models_that_cannot_be_compared_are_told_why(client, periods, german):
     with pytest.raises(InvalidArgumentError, match="different languages"):
         client.compare(periods[0], german)
     with pytest.raises(MissingDataError, match="It has no text"):
-        client.compare(twins)
+        client.compare("starter", "starter")

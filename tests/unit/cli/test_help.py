@@ -11,7 +11,9 @@ from polyseme.cli.main import main
 from tests.processes import program
 
 APP = build_app()
-COMMANDS = [name for name in APP if not name.startswith("-")]
+NAMES = [name for name in APP if not name.startswith("-")]
+COMMANDS = {name: APP[name] for name in NAMES if name != "inventory"}
+COMMANDS |= {f"inventory {n}": APP["inventory"][n] for n in APP["inventory"] if n[0] != "-"}
 
 
 def test_the_help_lists_every_command_under_its_subject(capsys):
@@ -20,14 +22,14 @@ def test_the_help_lists_every_command_under_its_subject(capsys):
     subjects = dict(zip(panels[::2], panels[1::2], strict=True))
     assert list(subjects)[:3] == ["Predictions", "Senses", "Words"]
     assert re.findall(r"^\W (\w+)", subjects["Topology"], re.M) == ["tps", "gad", "diagram"]
-    assert set(COMMANDS) <= set(re.findall(r"[\w-]+", "".join(subjects.values())))
+    assert set(NAMES) <= set(re.findall(r"[\w-]+", "".join(subjects.values())))
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_and_each_of_its_options_are_described_in_sentences(command):
-    arguments = APP[command].assemble_argument_collection(parse_docstring=True)
+    arguments = COMMANDS[command].assemble_argument_collection(parse_docstring=True)
     texts = {argument.name: argument.parameter.help for argument in arguments}
-    for name, text in {command: APP[command].help.splitlines()[0], **texts}.items():
+    for name, text in {command: COMMANDS[command].help.splitlines()[0], **texts}.items():
         assert re.fullmatch(r"[A-Z][^{}]+\.", text or ""), name
 
 
@@ -54,10 +56,10 @@ def test_the_help_shows_what_to_type(command, shown, capsys, monkeypatch):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_file_is_completed_as_one_and_no_type_is_shown(command, capsys):
-    for one in APP[command].assemble_argument_collection():
+    for one in COMMANDS[command].assemble_argument_collection():
         if {one.name, one.parameter.metavar} & {"FILE", "FILES", "PATHS", "FOLDER"}:
             assert "Path" in str(one.hint), one.name
-    assert main([command, "--help"]) == 0
+    assert main([*command.split(), "--help"]) == 0
     assert not re.search(r"\|PATH|ARGS", capsys.readouterr().out)
 
 

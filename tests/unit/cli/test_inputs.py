@@ -14,9 +14,10 @@ from polyseme.cli.main import main
 def test_column_is_wherever_words_is():
     app = build_app()
     flags = [
-        {argument.name for argument in app[name].assemble_argument_collection()}
-        for name in app
-        if not name.startswith("-")
+        {argument.name for argument in group[name].assemble_argument_collection()}
+        for group in (app, app["inventory"])
+        for name in group
+        if not name.startswith("-") and name != "inventory"
     ]
     assert sum("--words" in names for names in flags) >= 11
     assert all(("--words" in names) == ("--column" in names) for names in flags)

@@ -4,9 +4,9 @@ import csv
 import json
 import random
 from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 from polyseme import BadFileError
 
@@ -48,9 +48,9 @@ def test_a_users_text_stays_text_in_each_export(client, own, tmp_path):
         for kind in ("csv", "xlsx", "tbx")
     }
     assert '"\'=1+1"' in paths["csv"].read_text("utf-8-sig")
-    assert (
-        CalamineWorkbook.from_path(paths["xlsx"]).get_sheet_by_index(0).to_python()[1][2] == "=1+1"
-    )
+    with ZipFile(paths["xlsx"]) as book:
+        assert b"<t>=1+1</t>" in book.read("xl/sharedStrings.xml")
+        assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
     concepts = ElementTree.parse(paths["tbx"]).findall("text/body/termEntry")
     assert [one.findtext("langSet/tig/term") for one in concepts] == ["bass", "bass"]
     assert concepts[0].findtext("descrip").strip() == "<a>&"
@@ -101,9 +101,7 @@ def test_an_unknown_id_and_a_conflict_are_named_and_nothing_changes(client, own,
         rows["bass#2"]["id"] = "bass#9"
         return rows.values()
 
-    with pytest.raises(
-        BadFileError, match="line 3: .*bass#9.*line 4: the label of bank#1 has also"
-    ):
+    with pytest.raises(BadFileError, match=r"line 3: .*bass#9.*line 4: the label of bank#1"):
         client.import_glossary(edited(path, change), model=own)
     assert client.senses("bass", model=own).revision == 2
 

@@ -12,7 +12,7 @@ from polyseme import BadFileError, MissingDataError, PolysemeError
 from polyseme.cli.main import main
 from polyseme_services.senses.tagging import running, tasks
 
-TEXT = "É水: a bass and a trout.\r\n\r\nThe =bank has mud, and the\r\nbass a guitar.\r\n"
+TEXT = "É水: a bass and a trout.\r\n\r\nThe mud shore bank is wet. So the\r\nbass has a guitar.\r\n"
 
 
 @pytest.fixture

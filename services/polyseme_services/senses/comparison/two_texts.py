@@ -2,18 +2,18 @@
 
 The shift is the geometric mean of two measures (Giulianelli et al. 2020). One is the mean distance
 between a use in one text and a use in the other. The other is the Jensen–Shannon distance between
-the shares that the texts give to groups of those uses, which is zero if nothing has changed.
+the shares that the texts give to the word's meanings, which is zero if nothing has changed.
 """
 
 import numpy as np
 from scipy.spatial.distance import jensenshannon
 from scipy.special import softmax
 
-from polyseme_services.encoders.tuned.session import DIMENSIONS
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.comparison.sides import FEWEST_LISTED, Side, Uses, compared_sense
 from polyseme_services.senses.dictionary.function_words import grammar_words
 from polyseme_services.senses.induction.grouping import gaps, ward_groups
+from polyseme_services.senses.induction.linking import starter_dictionary
 from polyseme_services.senses.inventory.describing import Fields
 from polyseme_services.senses.inventory.entries import SHOWN_EXAMPLES
 from polyseme_services.senses.inventory.stored import Inventory
@@ -36,21 +36,25 @@ class TwoTexts:
     def __init__(self, other: Inventory) -> None:
         self._other, language = other, other.model.manifest["language"]
         self._unrelated, self._grammar = _UNRELATED.get(language, 1), grammar_words(language)
+        self._dictionary = starter_dictionary() if language == "en" else None
 
     def shift(self, uses: Uses) -> float | None:
         """Return the shift from 0 to 1, or None if the other text lacks the lemma."""
         if not (others := self._uses(uses)):
             return None
-        distance = 1 - uses.meanings.mean(axis=0) @ others.meanings.mean(axis=0)
-        points = np.vstack([_joined(uses), _joined(others)])
-        count = int(np.clip(len(points) // _USES_IN_GROUP, 2, _MOST_GROUPS))
-        groups, meanings = ward_groups(points @ points.T, count), points[:, :DIMENSIONS]
-        # Groups that differ only in topic or in style pass their uses on to each other.
-        blur = softmax(-gaps(meanings @ meanings.T, groups) / (_BLUR * self._unrelated), axis=1)
-        shares = (blur[side].mean(axis=0) for side in np.split(groups, [len(uses.labels)]))
+        meanings = np.vstack([uses.meanings, others.meanings])
+        topics = np.vstack([uses.topics, others.topics])
+        known, ways = self._dictionary, []
+        if known and (fits := known.fits(uses.entry.lemma, meanings, topics)):
+            ways.append(fits.chances)
+        meanings = known.without_parts(meanings) if known else meanings
+        ways.append(self._soft_groups(meanings, topics))
+        cut = [len(uses.labels)]
+        ours, theirs = (side.mean(axis=0) for side in np.split(meanings, cut))
+        shares = ([side.mean(axis=0) for side in np.split(way, cut)] for way in ways)
         with np.errstate(invalid="ignore"):  # Rounding can put equal shares below zero.
-            unlike = np.nan_to_num(jensenshannon(*shares, base=2))
-        return float(np.sqrt(np.clip(distance / self._unrelated, 0, 1) * unlike))
+            unlike = np.nan_to_num([jensenshannon(*pair, base=2) for pair in shares]).mean()
+        return float(np.sqrt(np.clip((1 - ours @ theirs) / self._unrelated, 0, 1) * unlike))
 
     def is_listed(self, uses: Uses) -> bool:
         """Tell whether the lemma is a word with a meaning, of which both texts have enough uses."""
@@ -84,6 +88,17 @@ class TwoTexts:
                 compared_sense(sense, Side(), Side.of(others.entry, sense, others.shares[label]))
             )
         return found
+
+    def _soft_groups(self, meanings: Floats, topics: Floats) -> Floats:
+        """Group some uses, and return each one's share in each group, shape (uses, groups).
+
+        Groups that differ only in topic or in style pass their uses on to each other.
+        """
+        points = np.hstack([meanings, _TOPIC_WEIGHT * topics])
+        count = int(np.clip(len(points) // _USES_IN_GROUP, 2, _MOST_GROUPS))
+        groups = ward_groups(points @ points.T, count)
+        apart = gaps(meanings @ meanings.T, groups) / (_BLUR * self._unrelated)
+        return softmax(-apart, axis=1)[groups]
 
     def _uses(self, uses: Uses) -> Uses | None:
         """Return the other text's uses of a lemma, which it may list under another form."""

@@ -63,6 +63,7 @@ def _table_records(data: bytes, name: str) -> Iterator[tuple[str, list[tuple[str
     )
     if not _are_headings(table.headings):
         raise BadFileError(f"{name} lacks a glossary's headings. {_NEEDED}")
+    is_csv = not data.startswith(b"PK")
     for row in table.rows:
         if len(row.cells) > len(table.headings) and "\t" not in row.text:
             raise table.error(
@@ -70,8 +71,11 @@ def _table_records(data: bytes, name: str) -> Iterator[tuple[str, list[tuple[str
             )
         if NO_VALUE in row.cells:
             raise table.error(row, "a formula has no value. Open the workbook, and save it again.")
-        # An export puts an apostrophe before text that a spreadsheet would take for a formula.
-        cells = [cell[1:] if cell[1:] and as_text(cell[1:]) == cell else cell for cell in row.cells]
+        # A CSV export puts an apostrophe before text that a spreadsheet would take for a formula.
+        cells = [
+            cell[1:] if is_csv and cell[1:] and as_text(cell[1:]) == cell else cell
+            for cell in row.cells
+        ]
         cells += [""] * (len(table.headings) - len(cells))
         if list(map(str.lower, row.cells)) != table.headings:
             yield f"line {row.line}", list(zip(table.headings, cells, strict=False))

@@ -20,6 +20,7 @@ from polyseme_services.vectors.model import Model
 BEFORE, AFTER = 0, 1
 
 _FEWEST_OF_COMPOUND = 3
+_TRUSTED_LENGTH = 200_000
 _HEAD_WEIGHT = 0.5
 """The word after a term counts this much beside the one before it, which usually modifies it."""
 
@@ -39,6 +40,7 @@ class Contexts(NamedTuple):
         parts: The parts of speech. Without a dictionary, all are `NOUN`.
         is_name: Whether the term has a capital in the middle of a sentence.
         fits: How the dictionary's senses fit, if it has any.
+        trust: From 0 to 1, how far the text is long enough for its own vectors to tell topics.
     """
 
     meanings: Floats
@@ -51,6 +53,7 @@ class Contexts(NamedTuple):
     parts: Ints
     is_name: Mask
     fits: Fits | None
+    trust: float
 
     @property
     def portable(self) -> Floats:
@@ -74,6 +77,7 @@ class ContextReader:
         self._lemmas = np.append(
             np.where(self._numbers < 0, ids, lemmas[self._numbers])[:-1], NO_WORD
         )
+        self._trust = min(corpus.length_once() / _TRUSTED_LENGTH, 1)
         grammar = grammar_words(model.manifest["language"])
         self._is_content = np.array([len(word) > 1 and word not in grammar for word in self._words])
 
@@ -102,6 +106,7 @@ class ContextReader:
             parts,
             records["is_name"],
             fits,
+            self._trust,
         )
 
     @cached_property

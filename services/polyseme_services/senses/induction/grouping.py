@@ -25,6 +25,8 @@ _LEAST_SHARE = 0.04
 """A sense has at least this share of a term's sampled uses, and the fewest."""
 _CROWDING = 0.8
 """Each of k senses needs log odds of this times log(k − 1), so that a list of them stays short."""
+_AGREEMENT = 0.6
+"""A compound keeps its uses together if one group has this share of them."""
 _OF_CAPITAL = 0.25
 """A capital moves a use this far from the others, times the weight of capitals."""
 _NOUNS = 2, 6
@@ -138,6 +140,9 @@ class _Evidence:
     def __init__(self, uses: Contexts, weights: Weights) -> None:
         self._uses, self._weights = uses, weights
         self._meanings, self._topics = uses.meanings @ uses.meanings.T, uses.topics @ uses.topics.T
+        if uses.general.size:
+            general = uses.general @ uses.general.T
+            self._topics = uses.trust * self._topics + (1 - uses.trust) * general
         options = uses.fits.options if uses.fits else ()
         nouns = len({sense.number for sense, fine in options if fine.part == "NOUN"})
         self._base = weights.base + weights.polysemy * np.log1p(np.clip(nouns, *_NOUNS))
@@ -188,10 +193,12 @@ def _closeness(products: Floats, labels: Ints) -> Floats:
 def _by_compound(labels: Ints, compounds: Ints) -> Ints:
     """Put all the uses in a compound into the group that has most of them (Yarowsky 1993).
 
-    The word before the term has the last say.
+    The word before the term has the last say. One that goes with any sense, as "new" does, has none.
     """
     labels = labels.copy()
     for side in compounds.T[::-1]:
         for word in set(side.tolist()) - {NO_WORD}:
-            labels[side == word] = np.bincount(labels[side == word]).argmax()
+            votes = np.bincount(labels[side == word])
+            if votes.max() >= _AGREEMENT * votes.sum():
+                labels[side == word] = votes.argmax()
     return labels

@@ -15,6 +15,7 @@ from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.inventory.entries import NOT_STORED, FineSense, Sense
 from polyseme_services.senses.inventory.packing import unpacked
 from polyseme_services.senses.inventory.stored import Inventory, open_inventory
+from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.model import loaded_model
 
 NOUN, VERB = 0, 1
@@ -100,6 +101,11 @@ class Dictionary:
         """Tell whether each use is a `NOUN`, a `VERB` or something else, by the nearest mean."""
         means = self._means_of_parts
         return (meanings @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1)
+
+    def without_parts(self, meanings: Floats) -> Floats:
+        """Take out of some uses' unit vectors the directions in which parts of speech differ."""
+        axes, _ = np.linalg.qr((self._means_of_parts[1:] - self._means_of_parts[0]).T)
+        return unit(meanings - meanings @ axes @ axes.T)
 
     @cached_property
     def _means_of_parts(self) -> Floats:
