@@ -38,7 +38,7 @@ plugins:
 nav:
   - index.md
   - Guides: [your-corpus.md, models.md, explorer.md, other-languages.md]
-  - Manual: [usage.md, documents.md, senses.md, encoders.md, clustering.md, topology.md, studies.md, training.md]
+  - Manual: [usage.md, documents.md, senses.md, glossaries.md, tagging.md, encoders.md, clustering.md, topology.md, studies.md, training.md]
   - API reference: [reference/client.md, reference/results.md, reference/errors.md]
   - Running it: [gateway.md, deployment.md, operation.md]
   - How it works: [methods.md, benchmarks.md, model-card.md, architecture.md]

@@ -1,4 +1,4 @@
-"""The senses that are found in small texts: real homonyms among other text, and change over time."""
+"""The senses of small texts: real homonyms among other text, and change over time."""
 
 import bz2
 import csv
@@ -95,7 +95,7 @@ def _text_without(shard: Path, words: Iterable[str]) -> list[str]:
 
 
 def _train(client: Client, home: Path, name: str, texts: list[str], words: Collection[str]) -> None:
-    """Train a model, and give some words the senses that `train` would. That saves reading the rest."""
+    """Train a model, and give some words the senses that `train` would, and the rest none."""
     (file := home / "text.txt").write_text("\n\n".join(texts), encoding="utf-8")
     client.train(file, name, language="en", vectors_only=True, replace=True)
     model = Model((home / "models" / name).resolve(), name)

@@ -67,7 +67,7 @@ ENV PATH=/opt/polyseme/bin:$PATH \
     RAY_TRAIN_HEALTH_CHECK_INTERVAL_S=0.3
 USER 10001:10001
 WORKDIR /home/polyseme
-RUN polyseme download && python /opt/polyseme/compile_kernels.py
+RUN polyseme download --multilingual && python /opt/polyseme/compile_kernels.py
 VOLUME /store
 EXPOSE 8000 9000
 ENTRYPOINT ["polyseme"]

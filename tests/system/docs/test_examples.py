@@ -1,5 +1,6 @@
 """Each page's examples, in order, in a folder and a store of the page's own."""
 
+import csv
 import os
 import re
 import shlex
@@ -20,6 +21,7 @@ from tests.processes import program
 from tests.system.docs.workspace import lay_out
 
 PAGES = {page.name: page for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
+GUIDE = "your-corpus.md"
 BLOCK = re.compile(r"(<!-- not run: .*? -->\n)?```(sh|python|js)\n(.*?)```", re.S)
 # Less of the same work.
 SMALLER = {
@@ -125,11 +127,25 @@ def needs_gateway(page):
 
 @pytest.mark.usefixtures("inline_tasks")
 @pytest.mark.parametrize(
-    "page", sorted(p for p in PAGES if blocks(p, False) and not needs_gateway(p))
+    "page", sorted(p for p in PAGES.keys() - {GUIDE} if blocks(p, False) and not needs_gateway(p))
 )
 def test_the_examples_run(page, prepared, scripts_of, capsys):
     for language, script in scripts_of(page, prepared, {}):
         assert_no_error_is_shown(script, run_here_if_possible(language, script, capsys))
+
+
+@pytest.mark.usefixtures("inline_tasks")
+def test_the_guide_goes_from_pdfs_to_a_corrected_glossary_and_tags(inputs, scripts_of, capsys):
+    for language, script in scripts_of(GUIDE, inputs, {}):
+        run_here_if_possible(language, script, capsys)
+    assert "A machine that lifts loads." in Path("glossary.tbx").read_text()
+    tags = list(csv.DictReader(Path("tags.csv").read_text("utf-8-sig").splitlines()))
+    cranes = [tag for tag in tags if tag["word"] == "crane"]
+    assert {tag["sense"] for tag in cranes} == {"crane#1", "crane#2"}
+    assert {tag["file"] for tag in cranes if tag["label"] == "hoist" and tag["page"]} == {
+        "manuals/0.pdf",
+        "manuals/1.pdf",
+    }
 
 
 @pytest.mark.parametrize("page", sorted(filter(needs_gateway, PAGES)))

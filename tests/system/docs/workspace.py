@@ -4,6 +4,7 @@ import gzip
 import json
 
 import numpy as np
+from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from polyseme import Client
 from polyseme_services.senses.dictionary import wordnet
@@ -31,6 +32,12 @@ def lay_out(folder, starter):
         for n in range(4000)
     ]
     write("texts/manual.txt", sentences)
+    (folder / "manuals").mkdir()
+    for number in range(2):
+        paragraphs = [Paragraph(one) for one in sentences[number * 1000 :][:1000]]
+        SimpleDocTemplate(str(folder / "manuals" / f"{number}.pdf")).build(paragraphs)
+    forms = ["CNN,convolutional neural network", "CNN,Cable News Network"]
+    write("acronyms.csv", ["acronym,long form", *forms])
     (folder / "more.jsonl.gz").write_bytes(
         gzip.compress(json.dumps({"text": sentences[0]}).encode())
     )

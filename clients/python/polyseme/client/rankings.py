@@ -1,4 +1,4 @@
-"""The calls that rank a model's words: by their ambiguity, and by their shift from another model."""
+"""The calls that rank a model's words: by ambiguity, and by their shift from another model."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace as changed

@@ -16,7 +16,7 @@ GRAPH = Path(__file__).with_name("graph.onnx")
 MULTILINGUAL_HEAD = Path(__file__).with_name("multilingual.safetensors")
 MULTILINGUAL_GRAPH = Path(__file__).with_name("multilingual.onnx")
 MULTILINGUAL_LAYERS = (6, 8, 10)
-"""The layers whose states the multilingual network gives. They were chosen on MCL-WiC's dev sets."""
+"""The layers whose states the multilingual network gives. MCL-WiC's dev sets chose them."""
 PIECES = "embeddings.word_embeddings.weight"
 
 _UNUSED = ("pooler.", "embeddings.position_ids")

@@ -7,6 +7,7 @@ const ORIGINS = new Map([
   ["dictionary", "from the dictionary"],
   ["corpus", "found in the text"],
   ["vectors", "found in the vectors"],
+  ["user", "added or changed by hand"],
 ]);
 
 /** Return the lemma in a sense's id: "leaf" for "leaf#2". */
@@ -15,10 +16,10 @@ export const lemmaOf = ({ id }) => id.slice(0, id.lastIndexOf("#"));
 /** Return a sense's label. Only a sense of a tiny model has no words to be named after. */
 export const labelOf = ({ label, id }) => spoken(label || id);
 
-/** Return a sense's label and definition as one line or, if it has no definition, its words. */
+/** Return a sense's label and definition as one line, or the words that name a part of a vector. */
 export function senseLine(sense) {
-  const { definition, words } = sense;
-  const name = definition || !words.length ? labelOf(sense) : words.map(spoken).join(", ");
+  const { definition, words, origin } = sense;
+  const name = origin === "vectors" && words.length ? words.map(spoken).join(", ") : labelOf(sense);
   return [el("span", { class: "label", dir: "auto" }, name), " ", definition];
 }
 

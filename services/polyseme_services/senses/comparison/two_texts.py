@@ -23,7 +23,7 @@ _MOST_GROUPS = 8
 _USES_IN_GROUP = 12
 _TOPIC_WEIGHT = 0.7
 _UNRELATED = {"en": 0.7}
-"""About the mean distance between the uses of two unrelated meanings. It is 1 in other languages."""
+"""About the mean distance between uses of two unrelated meanings. In other languages, it is 1."""
 _ONE_MEANING = 0.16
 """Two texts' senses are one if the gap between them is under this share of that distance."""
 _BLUR = 0.12

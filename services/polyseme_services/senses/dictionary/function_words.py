@@ -33,7 +33,7 @@ BEFORE_NOUNS = frozenset({"a", "an", "the", "my", "your", "his", "its", "our", "
 
 @cache
 def grammar_words(language: str) -> frozenset[str]:
-    """Return English's function words, or else the commonest words of a language, if it is known."""
+    """Return English's function words, or else the commonest words of a known language."""
     if language == "en":
         return FUNCTION_WORDS
     shares = general_frequencies(language)

@@ -191,7 +191,7 @@ class Disambiguator:
 def open_disambiguator(
     inventory: Inventory, encoder: str, is_local: bool
 ) -> tuple[Disambiguator, Encoder]:
-    """Return an inventory's disambiguator, which is cached with its model, and the named encoder."""
+    """Return an inventory's disambiguator, which its model caches, and the named encoder."""
     chosen = encoder_for(inventory, encoder, is_local)
     return inventory.model.derived(Disambiguator, inventory), chosen
 

@@ -61,14 +61,14 @@ _OF_CORPUS = {
     MULTILINGUAL: Scoring(0.4, 25, 0.5, ByFit(0.6, 12, 13, 0.5, 0), compound=4, usual_fit=0.75),
     STATIC: Scoring(0.6, 0, 0.5, ByMargin(decisive=0.3), compound=4),
 }
-"""For senses found in uses. They were chosen on software manuals, to agree with the grouping."""
+"""For senses found in uses. They were set by hand, to agree with the grouping."""
 _OF_GLOSSARY = {
     DEFAULT: Scoring(0.5, 18, 0.35, ByFit(0.37, 5.4, 11, 0.5, 0, power=1.23)),
     # Such a model has the starter's word vectors, which know no other language's topics.
     MULTILINGUAL: Scoring(0, 25, 0.35, ByFit(0.4, 8, 10, 0.5, 0), usual_fit=0.75),
     STATIC: _OF_DICTIONARY[STATIC],
 }
-"""For a glossary without a corpus. The English one was chosen on TWSI."""
+"""For a glossary without a corpus. The English one was checked on CoarseWSD-20's training set."""
 _BY_ORIGIN = {
     DICTIONARY: _OF_DICTIONARY,
     CORPUS: _OF_CORPUS,

@@ -43,7 +43,7 @@ def copy_model(models: Shelf, name: str, destination: Destination) -> Path:
 
 @contextmanager
 def glossary_model(models: Shelf, name: str, language: str) -> Iterator[Model]:
-    """Yield a new model with the starter's vectors and no senses, and publish it if all goes well."""
+    """Yield a new model with the starter's vectors and no senses, and then publish it."""
     destination = models.destination(name, replace=False)
     with _draft_in(models.folder) as draft:
         share_files(STARTER, draft, SENSES, MANIFEST, is_bundled=True)

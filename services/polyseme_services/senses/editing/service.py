@@ -24,7 +24,7 @@ _LAST_REVISION = 10**9
 
 
 class EditingHandlers(Service):
-    """The part of PolysemyService that copies a model, changes its senses, and lists the changes."""
+    """The part of PolysemyService that copies a model, edits its senses, and lists the edits."""
 
     def copy_model(self, request: pb.CopyModelRequest) -> models_pb2.Model:
         """Copy a model with all that it has, under a new name."""

@@ -17,7 +17,7 @@ from polyseme_services.text.language import detect_language, language_code
 
 _SAMPLED_ROWS = 500
 _TELLING_WORDS = 20
-"""A glossary with fewer distinct words than this is taken for English, unless it is said not to be."""
+"""A glossary with fewer distinct words than this is taken for English by default."""
 
 
 class GlossaryHandlers(EditingHandlers):
@@ -68,7 +68,7 @@ class GlossaryHandlers(EditingHandlers):
                 own := open_model(self.models, request.model).manifest["language"],
             ):
                 raise InvalidArgumentError(
-                    f"Model {quoted(request.model)} has the language {quoted(own)}. Drop `language`."
+                    f"Model {quoted(request.model)} is in {quoted(own)}. Drop `language`."
                 )
             return self._edit(request, "import", apply)
         texts = (

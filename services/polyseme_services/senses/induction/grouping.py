@@ -74,7 +74,7 @@ WEIGHTS = {
     MULTILINGUAL: Weights((0, 0.5, 0.3), 0.4, 1.2, 2.5, -2),
     STATIC: Weights((0, 1, 0.4), -5, 0, 7, -4),
 }
-"""For each network. They were chosen on software manuals, and on homonyms planted in those."""
+"""For each network. The English one's were chosen on software manuals, and the rest by hand."""
 
 
 class Groups(NamedTuple):
@@ -193,7 +193,7 @@ def _closeness(products: Floats, labels: Ints) -> Floats:
 def _by_compound(labels: Ints, compounds: Ints) -> Ints:
     """Put all the uses in a compound into the group that has most of them (Yarowsky 1993).
 
-    The word before the term has the last say. One that goes with any sense, as "new" does, has none.
+    The word before the term has the last say. One such as "new", which any sense has, has none.
     """
     labels = labels.copy()
     for side in compounds.T[::-1]:

@@ -22,7 +22,7 @@ _MOST_USES = 200
 _SAMPLED_SHARE = 0.25
 """A term gets this share of its uses, if that is between the usual number and the most."""
 _SMALL_TEXT = 250_000
-"""Up to this many words, a text is so quickly read that a term gets all its uses, up to the most."""
+"""Up to this many words, a text is quickly read, and a term gets all its uses up to the most."""
 _USES_TIMES_RANK = 300_000
 """A term's sample is at most this over its rank, which bounds the cost of a large vocabulary."""
 _USES_OF_ONE_SENSE = 5

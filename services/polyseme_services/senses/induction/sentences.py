@@ -21,7 +21,7 @@ from polyseme_services.vectors.model import Model
 
 _SENSE_DISTANCE = {STATIC: 0.72, DEFAULT: 0.35, MULTILINGUAL: 0.5}
 """For each encoder, groups that are nearer than this cosine distance count as one sense. They
-were chosen on SemCor, the default's also on TWSI, and the multilingual one on MCL-WiC's dev sets."""
+were chosen on SemCor, and the default's also on TWSI. The multilingual one was set by hand."""
 _SENSE_DISTANCE_OF_OTHERS = 0.51
 _STATIC_WEIGHT = 0.7
 """The default encoder joins its transformer's unit vector to the static one of this length."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from polyseme_services.senses.inventory.entries import SHOWN_EXAMPLES, USER, Entry, Example, Sense
 
 _SURE = 0.99
-"""The ambiguity of a word that a user has given several senses, and one less that of the opposite."""
+"""The ambiguity of a word that an edit has made ambiguous. For the reverse, it is one less this."""
 
 
 def mass(sense: Sense) -> float:

@@ -20,7 +20,7 @@ class EditedEntries:
         return entry if entry and entry.senses else None
 
     def form(self, spelling: str) -> Form:
-        """Return what is listed under a written form, with added lemmas and without removed ones."""
+        """Return what is listed under a written form, as the edits have left it."""
         readings, phrases = self._found.form(spelling)
         if any(one.lemma in self._edits.lemmas for one in readings):
             kept = list(filter(self._has_senses, readings))

@@ -43,7 +43,7 @@ def load_table(path: Path) -> pa.Table:
 
 @contextmanager
 def writing_tags(path: Path, kind: str) -> Iterator[Callable[[pa.Table], object]]:
-    """Yield a function that appends tags to a file in one of `TAG_FORMATS`. Nothing is rewritten."""
+    """Yield a function that appends tags to a file in one of `TAG_FORMATS`."""
     with path.open("wb", buffering=0) as file:
         if kind == "jsonl":
             yield lambda table: file.write(_json_lines(table).encode())

@@ -133,7 +133,7 @@ class Connection:
         return job
 
     def _follow(self, job: Job, watch: Callable[[Job], object] = id) -> Job:
-        """Poll a job until it is done, show each state to the user and to `watch`, and return it."""
+        """Poll a job to its end, show each state to the user and to `watch`, and return it."""
         start = time.monotonic()
         try:
             with ProgressBar(self._progress) as bar:

@@ -237,6 +237,9 @@ class BuildingCalls(Connection):
     ) -> Model:
         """Add whichever a model lacks of its senses and its predictor, and wait for that.
 
+        Without `labels` and `replace`, it also finds the senses anew in the model's text, if they
+        came from its vectors or without the default encoder. Ids and edits carry over.
+
         Args:
             model: The model's name.
             labels: The path of a table of words and their numbers of senses, from which the

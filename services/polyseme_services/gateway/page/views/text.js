@@ -120,8 +120,8 @@ function tallyRow({ sense, lemma, colour, decided, undecided }) {
 }
 
 function mark({ sense, decided }, written, colour) {
-  // A sense that has no definition is labelled with two words, of which one is enough here.
-  const label = sense.definition ? labelOf(sense) : labelOf(sense).split(", ")[0];
+  // A part of a vector is labelled with two words, of which one is enough here.
+  const label = sense.origin === "vectors" ? labelOf(sense).split(", ")[0] : labelOf(sense);
   return el(
     "a",
     {
