@@ -37,10 +37,12 @@ def store(format_version, tmp_path, monkeypatch):
 
 
 def assert_same(found, recorded, place):
-    """Compare numbers to within rounding, and allow the fields that results have gained since."""
+    """Compare numbers to within rounding, and allow fields and notes that have been added."""
     if isinstance(recorded, dict):
         for key, value in recorded.items():
             assert_same(found[key], value, f"{place}.{key}")
+    elif place.endswith(".notes"):
+        assert found[: len(recorded)] == recorded, place
     elif isinstance(recorded, list):
         assert len(found) == len(recorded), place
         for index, value in enumerate(recorded):
@@ -130,4 +132,4 @@ def test_what_is_stored_can_be_replaced_and_deleted(store, tmp_path):
         client.delete_model(model)
         with pytest.raises(NotFoundError):
             client.neighbours("crane", model=model)
-    assert [path.name for path in store.glob("[mc]o*/*") if path.name != ".lock"] == []
+    assert [path.name for path in store.glob("[mc]o*/*") if ".lock" not in path.name] == []

@@ -40,8 +40,8 @@ _VARIABLES = {
 _REFUSALS = {
     Right.METRICS: "The key may only read /metrics. Calls need a read-only or a read-write key.",
     Right.READ: (
-        "The key is read-only. This call uploads, downloads, deletes, or starts or cancels a job, "
-        "which needs a read-write key."
+        "The key is read-only. This call uploads, downloads, edits, deletes, or starts or cancels "
+        "a job, which needs a read-write key."
     ),
 }
 """For each right, what a caller who has only that is told when it is not enough."""

@@ -14,8 +14,8 @@ from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.polysemy.counts.label_table import read_label_table
 from polyseme_services.research.requests import feature_cache_opener
+from polyseme_services.runtime.store.shelves import make_replaceable
 from polyseme_services.runtime.work import Progress, return_free_memory
-from polyseme_services.senses.inventory.holding import holding
 from polyseme_services.senses.inventory.succession import (
     hand_on_ids,
     refuse_losing_edits,
@@ -130,7 +130,7 @@ class PipelinesService(Service):
             write_vectors(draft, progress)
             destination.check_usable(draft, why_model_is_unusable)
             if request.vectors_only:
-                with holding(models, name) as old:
+                with models.holding(name) as old:
                     hand_on_ids(old, name, draft, gets_senses=False)
                     return Job(model=describe_model(name, destination.publish(draft, progress)))
             from polyseme_services.polysemy import artefacts
@@ -141,9 +141,10 @@ class PipelinesService(Service):
                 (draft / NO_PREDICTOR).write_text(why, encoding="utf-8")
             found = artefacts.find_senses(draft / SENSES, model, compute, is_local, progress)
             progress("storing", 0)
-            with holding(models, name) as old:
+            with models.holding(name) as old:
                 earlier = hand_on_ids(old, name, draft, gets_senses=True)
                 write_successor(draft / SENSES, model, found, earlier)
+                make_replaceable(draft / SENSES)
                 destination.check_usable(draft, artefacts.why_senses_are_unusable)
                 if table and (destination.link / PREDICTOR).exists():
                     destination.check_usable(

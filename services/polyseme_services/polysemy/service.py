@@ -25,7 +25,6 @@ from polyseme_services.runtime.work import Progress, silent
 from polyseme_services.senses.comparison.service import ComparisonHandlers
 from polyseme_services.senses.disambiguation.service import DisambiguationHandlers
 from polyseme_services.senses.glossary.service import GlossaryHandlers
-from polyseme_services.senses.inventory.holding import holding
 from polyseme_services.senses.inventory.stored import inventory_if_any
 from polyseme_services.senses.relations.service import RelationHandlers
 from polyseme_services.senses.service import SenseHandlers
@@ -118,7 +117,7 @@ class PolysemyService(
                 )
             if SENSES in wanted:
                 found = artefacts.find_senses(draft / SENSES, model, compute, is_local, progress)
-            with holding(self.models, name):
+            with self.models.holding(name):
                 if self.models.find(name) != folder:
                     message = f"Model {quoted(name)} was replaced during the fit. Fit it again."
                     raise MissingDataError(message)

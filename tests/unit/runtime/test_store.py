@@ -63,7 +63,7 @@ def test_what_a_crash_left_goes_and_what_another_name_uses_stays(tmp_path):
     shelf.delete("m")
     assert (shelf.find("renamed") / "content").read_text() == "first"
     shelf.delete("renamed")
-    assert [path.name for path in shelf.folder.iterdir()] == [".lock"]
+    assert [path.name for path in shelf.folder.iterdir() if ".lock" not in path.name] == []
 
 
 def test_nothing_is_added_to_a_deleted_model(tmp_path):

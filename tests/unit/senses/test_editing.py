@@ -4,7 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from polyseme import AlreadyExistsError, Client, InvalidArgumentError, UnknownWordError
+from polyseme import (
+    AlreadyExistsError,
+    Client,
+    InvalidArgumentError,
+    MissingDataError,
+    UnknownWordError,
+)
 from tests.made import text_with_homonym
 
 LOAN = "The bass is a debt and a loan."
@@ -142,3 +148,11 @@ def test_a_concordance_gives_each_sense_its_part(client, jargon):
         assert set(example.text.lower().strip(".").split()) <= {"crane", *topic}
     lines = [example.line for example in client.examples("crane", 6, model=model, in_order=True)]
     assert lines == sorted(lines)
+
+
+def test_edits_that_cannot_be_read_are_not_replaced(client, own, home, vectors):
+    client.rename_sense("bass#1", "perch", model=own)
+    (entries := home / "models" / own / "senses" / "entries.sqlite").unlink()
+    entries.write_text("damaged")
+    with pytest.raises(MissingDataError, match="it has edits and cannot be read"):
+        client.import_vectors(vectors, own, replace=True)

@@ -121,3 +121,26 @@ def test_a_bad_glossary_makes_no_model(client, name, tmp_path, content, cause):
     with pytest.raises(BadFileError, match=cause):
         client.import_glossary(path, model=name)
     assert name not in [model.name for model in client.models()]
+
+
+def test_two_labels_can_be_swapped_but_not_shared(client, own, tmp_path):
+    (path := tmp_path / "in.csv").write_text("id,label\nbass#1,music\nbass#2,fish\n")
+    client.import_glossary(path, model=own)
+    assert [label for _, label, _ in meanings(client, "bass", own)] == ["music", "fish"]
+    path.write_text("id,label\nbass#1,fish\n")
+    with pytest.raises(BadFileError, match="line 2: bass#2 has the label"):
+        client.import_glossary(path, model=own)
+
+
+def test_a_term_may_have_signs_within_it_but_not_around_it(client, name, tmp_path):
+    (path := tmp_path / "in.csv").write_text(
+        "term,label\nR&D,research\nTCP/IP,protocol\nC++,code\n"
+    )
+    with pytest.raises(BadFileError, match=r'line 4: "C\+\+" cannot be a term'):
+        client.import_glossary(path, model=name)
+    path.write_text("term,label\nR&D,research\nTCP/IP,protocol\n")
+    client.import_glossary(path, model=name)
+    text = "Our R&D uses TCP/IP, but not R, D or TCP. IP is old."
+    uses = client.disambiguate_text(text, model=name)
+    assert [text[use.start : use.end] for use in uses] == ["R&D", "TCP/IP"]
+    assert client.disambiguate("R&D", text, model=name).sense.label == "research"

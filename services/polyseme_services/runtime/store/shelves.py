@@ -8,12 +8,14 @@ import fcntl
 import os
 import re
 import shutil
+import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from polyseme.errors import (
@@ -38,6 +40,10 @@ _ResolvedLinks = list[tuple[Path, Path, bool]]
 _RESOLVED: ContextVar[_ResolvedLinks | None] = ContextVar("resolved", default=None)
 _MAX_READ_ATTEMPTS = 3
 _MAX_NAMES_IN_ERROR = 20
+_NAME_LOCKS = 256
+_DRAFT = ".draft-"
+_DRAFT_SECONDS = 3600
+"""A call's draft that is older than this was left by a crash."""
 _VERSION_NAME = re.compile(r"\.(.+)\.[0-9a-f]{32}")
 _NAME = re.compile(r"\w[\w.-]{0,49}")
 
@@ -161,8 +167,23 @@ class Shelf:
         """Delete the published folder of this name. A bundled or unknown name raises an error."""
         self.check_own(name)
         self.find(name)
-        with _changing_link(link := self.link(name)):
+        with self.holding(name), _changing_link(link := self.link(name)):
             link.rename(_new_hidden_path(link))
+
+    @contextmanager
+    def holding(self, name: str) -> Iterator[Path | None]:
+        """Yield a name's folder, or None if it has none, while no other holder changes it.
+
+        Whoever edits, replaces or deletes a model holds its name meanwhile, so no edit is lost.
+        Names share a few locks, so hold only one at a time.
+        """
+        if name in self.bundled:
+            yield self.bundled[name]
+            return
+        link, number = self.link(name), zlib.crc32(name.encode()) % _NAME_LOCKS
+        self.folder.mkdir(exist_ok=True)
+        with locked(self.folder, f".lock-{number}"):
+            yield resolve_link(link) if (link / MANIFEST).exists() else None
 
     def check_own(self, name: str) -> None:
         """Raise `InvalidArgumentError` if the name is that of a bundled, read-only folder."""
@@ -245,9 +266,9 @@ def _unchanged(links: _ResolvedLinks) -> bool:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, name: str = ".lock") -> Iterator[None]:
     """Hold a folder's exclusive lock for the block, against every other thread and process."""
-    with (folder / ".lock").open("w") as lock:
+    with (folder / name).open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         try:
             yield
@@ -272,6 +293,23 @@ def _changing_link(link: Path) -> Iterator[None]:
             is_own = version and (version[1] == link.name or entry.name == before)
             if is_own and entry.name not in in_use:
                 entry.unlink() if entry.is_symlink() else shutil.rmtree(entry, ignore_errors=True)
+        for entry in link.parent.glob(f"{_DRAFT}*"):
+            with suppress(FileNotFoundError):
+                if entry.stat().st_mtime < time.time() - _DRAFT_SECONDS:
+                    shutil.rmtree(entry)
+
+
+@contextmanager
+def draft_in(folder: Path) -> Iterator[Path]:
+    """Yield an empty hidden folder within another, which is deleted unless it is published."""
+    with TemporaryDirectory(prefix=_DRAFT, dir=folder, ignore_cleanup_errors=True) as scratch:
+        (draft := Path(scratch, "draft")).mkdir()
+        yield draft
+
+
+def make_replaceable(folder: Path) -> None:
+    """Turn a folder within a draft into a link to a version, which one rename can replace."""
+    folder.symlink_to(folder.rename(_new_hidden_path(folder)).name)
 
 
 def _new_hidden_path(link: Path) -> Path:

@@ -59,6 +59,7 @@ class _Known(NamedTuple):
         word: The inventory's spelling of it if its senses are to be told, and else "".
         is_name: Whether all its senses are names.
         is_acronym: Whether it counts only in capitals, as a glossary's "IT" does.
+        typed: How users have written it, in lower case. Only these may have signs, as "R&D" has.
         phrases: The rest of each phrase that it opens, as in a `Form`.
         next_words: The first word of each of those rests.
     """
@@ -66,6 +67,7 @@ class _Known(NamedTuple):
     word: str
     is_name: bool
     is_acronym: bool
+    typed: frozenset[str]
     phrases: Mapping[str, float]
     next_words: frozenset[str]
 
@@ -104,15 +106,15 @@ class Spotter:
 
         A name counts only with its capital, if the text has any: a white house is just a house.
         """
-        phrases, found = self._about(words[first]).phrases, None
+        phrases, found, is_joined = self._about(words[first]).phrases, None, True
         for last in range(first + 1, min(first + LONGEST_PHRASE, len(passage.words))):
-            if not passage.is_joined(last):
-                break
+            is_joined = is_joined and passage.is_joined(last)
             if fixedness := phrases.get(rest := "_".join(words[first + 1 : last + 1])):
                 phrase, mention = f"{words[first]}_{rest}", passage.mention(first, last)
                 about = self._about(phrase)
                 is_wanted = about.word or (self._is_general and self._inventory.readings(phrase))
-                if is_wanted and not (about.is_name and mention.case is Case.LOWER):
+                is_whole = is_joined or passage.text[slice(*mention.span)].lower() in about.typed
+                if is_wanted and is_whole and not (about.is_name and mention.case is Case.LOWER):
                     is_shown = bool(about.word) or words[first] not in FUNCTION_WORDS
                     found = Spot(phrase, mention, fixedness=fixedness, is_shown=is_shown)
         return found
@@ -149,6 +151,7 @@ class Spotter:
             bool(added)
             and all(map(str.isupper, added))
             and (is_grammar or len(added) == len(senses)),
+            frozenset(map(str.lower, added)),
             phrases,
             frozenset(rest.partition("_")[0] for rest in phrases),
         )

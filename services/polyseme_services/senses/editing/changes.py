@@ -1,5 +1,6 @@
 """The changes of one edit, gathered over a revision before they are published as the next."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -13,13 +14,14 @@ from polyseme.errors import (
 )
 from polyseme_services.senses.inventory.balancing import balanced
 from polyseme_services.senses.inventory.edit_file import State
-from polyseme_services.senses.inventory.entries import Entry, Example, Sense, split_id
+from polyseme_services.senses.inventory.entries import USER, Entry, Example, Sense, split_id
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.senses.limits import LONGEST_PHRASE, MAX_EXAMPLE_LENGTH
 from polyseme_services.senses.mentions import Reader
 from polyseme_services.text.spelling import phrase_spelling, untied
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
+_OUTER_SIGN = re.compile(r"^[.#$@+*&%~]|[+#*%]$")
 BY_HAND = "added by hand"
 """What stands for the file of an example that a user gave."""
 
@@ -29,11 +31,14 @@ class Changes:
 
     Attributes:
         states: The new state of each lemma that has changed.
+        checks_labels: Whether a label is checked when it is given. An import checks all at its end,
+            so that two can be swapped.
         undoes: The revision that the changes take back, or 0.
     """
 
     def __init__(self, inventory: Inventory) -> None:
         self.inventory, self.states, self.undoes = inventory, dict[str, State](), 0
+        self.checks_labels = True
         self.reader = inventory.model.derived(Reader, inventory.model)
 
     def entry(self, lemma: str) -> Entry:
@@ -59,9 +64,15 @@ class Changes:
         try:
             spelling = inventory.find(typed, suggest=False)
         except UnknownWordError:
+            if _OUTER_SIGN.search(typed):
+                raise InvalidArgumentError(
+                    f"{quoted(typed)} cannot be a term, since a text's words are read without the "
+                    f"signs around them. Give it as a sense of {quoted(' '.join(words))}."
+                ) from None
             spelling = phrase_spelling(words)
         readings = inventory.readings(spelling)
-        is_form = typed.islower() and len(readings) == 1 and not inventory.entry(spelling)
+        may_be_form = typed.islower() and inventory.origin != USER
+        is_form = may_be_form and len(readings) == 1 and not inventory.entry(spelling)
         return readings[0].lemma if is_form else spelling
 
     def sense(self, sense_id: str) -> tuple[Entry, Sense]:
@@ -98,7 +109,7 @@ class Changes:
     def check_label(self, lemma: str, label: str, *allowed: int) -> None:
         """Refuse a label that a sense of the lemma has, unless its number is `allowed`."""
         entry = self.entry(lemma)
-        for sense in entry.senses:
+        for sense in entry.senses if self.checks_labels else ():
             if sense.label.casefold() == label.casefold() and sense.number not in allowed:
                 raise AlreadyExistsError(
                     f"{entry.id_of(sense)} has the label {quoted(label)} already. Choose another "

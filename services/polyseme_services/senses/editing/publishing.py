@@ -3,27 +3,26 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from polyseme.errors import quoted
 from polyseme_services.catalogue.descriptions import SENSES
 from polyseme_services.handlers.shelves import STARTER
 from polyseme_services.runtime.store.manifest import MANIFEST, read_manifest, write_manifest
-from polyseme_services.runtime.store.shelves import Destination, Shelf
+from polyseme_services.runtime.store.shelves import Destination, Shelf, draft_in, make_replaceable
 from polyseme_services.runtime.work import silent
 from polyseme_services.senses.editing.changes import Changes
 from polyseme_services.senses.inventory.edit_file import EDITS, Edit
 from polyseme_services.senses.inventory.entries import USER
-from polyseme_services.senses.inventory.holding import holding, share_files
 from polyseme_services.senses.inventory.revisions import write_revision
+from polyseme_services.senses.inventory.sharing import share_files
 from polyseme_services.senses.inventory.stored import open_inventory
 from polyseme_services.vectors.model import Model
 
 
 def publish_edit(changes: Changes, edit: Edit) -> None:
-    """Publish some changes as the next revision. The caller must be `holding` the model."""
+    """Publish some changes as the next revision. The caller must be holding the model."""
     inventory = changes.inventory
-    with _draft_in(inventory.model.folder) as draft:
+    with draft_in(inventory.model.folder) as draft:
         share_files(inventory.folder, draft, MANIFEST, EDITS)
         inventory.edits.write_next(draft, edit, changes.states)
         rest = {key: value for key, value in inventory.manifest.items() if key != "format_version"}
@@ -34,10 +33,13 @@ def publish_edit(changes: Changes, edit: Edit) -> None:
 
 def copy_model(models: Shelf, name: str, destination: Destination) -> Path:
     """Publish a copy of a model, and return its folder. It shares the files of one in the store."""
-    with _draft_in(models.folder) as draft:
-        with holding(models, name):
+    models.folder.mkdir(exist_ok=True)
+    with draft_in(models.folder) as draft:
+        with models.holding(name):
             share_files(models.find(name), draft, is_bundled=name in models.bundled)
-        with holding(models, destination.link.name):
+        if (draft / SENSES).exists():
+            make_replaceable(draft / SENSES)
+        with models.holding(destination.link.name):
             return destination.publish(draft, silent)
 
 
@@ -45,7 +47,7 @@ def copy_model(models: Shelf, name: str, destination: Destination) -> Path:
 def glossary_model(models: Shelf, name: str, language: str) -> Iterator[Model]:
     """Yield a new model with the starter's vectors and no senses, and then publish it."""
     destination = models.destination(name, replace=False)
-    with _draft_in(models.folder) as draft:
+    with draft_in(models.folder) as draft:
         share_files(STARTER, draft, SENSES, MANIFEST, is_bundled=True)
         note = "Its senses are a glossary's, and its word vectors are the starter's."
         write_manifest(draft, **read_manifest(STARTER) | {"language": language, "notes": [note]})
@@ -53,12 +55,3 @@ def glossary_model(models: Shelf, name: str, language: str) -> Iterator[Model]:
         write_revision(draft / SENSES, [], centre, origin=USER)
         yield Model(draft, name)
         destination.publish(draft, silent)
-
-
-@contextmanager
-def _draft_in(folder: Path) -> Iterator[Path]:
-    """Yield an empty hidden folder within another, which is deleted unless it is published."""
-    folder.mkdir(exist_ok=True)
-    with TemporaryDirectory(prefix=".draft-", dir=folder, ignore_cleanup_errors=True) as scratch:
-        (draft := Path(scratch, "draft")).mkdir()
-        yield draft

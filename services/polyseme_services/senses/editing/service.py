@@ -13,7 +13,6 @@ from polyseme_services.handlers.requests import field_or_default, open_model
 from polyseme_services.runtime.store.shelves import page_of
 from polyseme_services.senses.inventory.describing import word_senses
 from polyseme_services.senses.inventory.edit_file import Edit
-from polyseme_services.senses.inventory.holding import holding
 from polyseme_services.senses.inventory.stored import Inventory, open_inventory
 from polyseme_services.vectors.model import Model
 
@@ -96,7 +95,7 @@ class EditingHandlers(Service):
     def _edit(self, request: Any, action: str, change: Callable[["Changes"], str]) -> pb.Edit:
         """Apply a `change`, which says what it did, to the latest senses of a request's model."""
         self._check_own(request.model)
-        with holding(self.models, request.model):
+        with self.models.holding(request.model):
             return self._revise(open_model(self.models, request.model), action, change)
 
     def _revise(self, model: Model, action: str, change: Callable[["Changes"], str]) -> pb.Edit:

@@ -1,9 +1,10 @@
 """Applying a glossary's rows to an inventory, all of them or none."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from polyseme.errors import BadFileError, InvalidArgumentError, PolysemeError, quoted
+from polyseme.errors import BadFileError, InvalidArgumentError, PolysemeError, check_range, quoted
 from polyseme.progress import check_abandoned
 from polyseme_services.senses.editing import operations
 from polyseme_services.senses.editing.changes import Changes
@@ -11,6 +12,7 @@ from polyseme_services.senses.glossary.rows import Row
 from polyseme_services.senses.inventory.entries import Entry, Sense, split_id
 
 _PROBLEMS_SHOWN = 10
+_HIGHEST_NUMBER = 9_999
 
 
 def apply_rows(changes: Changes, rows: Sequence[Row], name: str, is_new: bool) -> str:
@@ -22,20 +24,31 @@ def apply_rows(changes: Changes, rows: Sequence[Row], name: str, is_new: bool) -
         BadFileError: Some rows cannot be applied. The message names them.
     """
     importer, problems = _Importer(changes, is_new), []
-    # Rows with ids go first, so that no new sense takes a number that a later row has.
-    for row in sorted(rows, key=lambda row: not row.id):
+    order = {row.place: number for number, row in enumerate(rows)}
+
+    def attempt(step: Callable[[], None], row: Row) -> None:
+        """Do a step for a row, and note its error."""
         check_abandoned()
         try:
-            importer.apply(row)
+            step()
         except PolysemeError as error:
-            problems.append((int(row.place.split()[1]), f"{name}, {row.place}: {error}"))
+            problems.append((order[row.place], f"{name}, {row.place}: {error}"))
+
+    changes.checks_labels = False
+    # Rows with ids go first, so that no new sense takes a number that a later row has.
+    for row in sorted(rows, key=lambda row: not row.id):
+        attempt(partial(importer.apply, row), row)
+    changes.checks_labels = True
+    for sense_id, (_, row) in importer.done.items():
+        entry, sense = changes.sense(sense_id)
+        attempt(partial(changes.check_label, entry.lemma, sense.label, sense.number), row)
     if problems:
         shown = [text.replace("`", "") for _, text in sorted(problems)[:_PROBLEMS_SHOWN]]
         more = [f"{len(problems) - len(shown):,} more rows have problems."]
         raise BadFileError(
             " ".join(["Nothing was imported.", *shown, *more * (len(problems) > len(shown))])
         )
-    counts = Counter(importer.done.values())
+    counts = Counter(what for what, _ in importer.done.values())
     return f"Imported {name}. Senses added: {counts['added']:,}. Changed: {counts['changed']:,}."
 
 
@@ -43,13 +56,13 @@ class _Importer:
     """Applies rows one by one, and remembers what each has said of its sense.
 
     Attributes:
-        done: For each sense's id, whether it was "added" or "changed".
+        done: For each sense's id, whether it was "added" or "changed", and by which row.
     """
 
     def __init__(self, changes: Changes, is_new: bool) -> None:
         self._changes, self._is_new = changes, is_new
         self._said: dict[tuple[str, str], tuple[str, str]] = {}
-        self.done: dict[str, str] = {}
+        self.done: dict[str, tuple[str, Row]] = {}
 
     def apply(self, row: Row) -> None:
         """Apply a row to the sense that it names by its id or its wording, or else add one."""
@@ -64,17 +77,24 @@ class _Importer:
             self._change(*found, row)
             return
         lemma, number = split_id(row.id) or ("", None)
+        if number is not None:
+            check_range("The number in the id", number, 1, _HIGHEST_NUMBER)
         word = row.word or lemma.replace("_", " ")
         operations.add(changes, word, row.label, row.definition or "", row.examples, number)
         entry = changes.entry(changes.lemma_for(word))
         sense_id = f"{entry.lemma}#{number or max(sense.number for sense in entry.senses)}"
-        self.done[sense_id] = "added"
+        self.done[sense_id] = "added", row
         self._agree(sense_id, row, {"label": row.label, "definition": row.definition or ""})
 
     def _sense_of(self, row: Row) -> tuple[Entry, Sense] | None:
         """Return the sense that a row is about, or None if that is a new one."""
         changes = self._changes
         if row.id and not self._is_new:
+            if not split_id(row.id):
+                raise InvalidArgumentError(
+                    f"{quoted(row.id)} is not the id of a sense, such as bass#2. If the column "
+                    "holds ids of your own, give it another heading."
+                )
             entry, sense = changes.sense(row.id)
             is_own = row.word in ("", changes.written(entry.lemma))
             if not is_own and changes.lemma_for(row.word) != entry.lemma:
@@ -126,7 +146,7 @@ class _Importer:
             operations.give_examples(changes, entry.lemma, sense.number, found)
             is_changed |= bool(found)
         if is_changed:
-            self.done.setdefault(sense_id, "changed")
+            self.done.setdefault(sense_id, ("changed", row))
 
     def _agree(self, sense_id: str, row: Row, cells: dict[str, str]) -> None:
         """Refuse a row whose cells differ from those that another row gave the same sense."""

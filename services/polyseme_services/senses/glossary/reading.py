@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from polyseme.errors import BadFileError, quoted
@@ -12,6 +12,10 @@ from polyseme.tables.reader import TableKind, read_table
 from polyseme.tables.workbooks import NO_VALUE
 from polyseme_services.senses.glossary.rows import Row
 from polyseme_services.senses.limits import MAX_GLOSSARY_ROWS
+from polyseme_services.text.language import detect_language
+
+_SAMPLED_ROWS = 500
+_TELLING_WORDS = 20
 
 _COLUMNS = {
     "word": "words?|terms?|acronyms?|abbreviations?",
@@ -42,6 +46,13 @@ def read_glossary(data: bytes, name: str) -> list[Row]:
     return [
         row for row in rows if row.word or row.id or row.label or row.definition or row.examples
     ]
+
+
+def language_of(rows: Sequence[Row]) -> str:
+    """Return the language of a glossary's text, or English if there is too little to tell."""
+    texts = (f"{r.label} {r.definition or ''} {' '.join(r.examples)}" for r in rows[:_SAMPLED_ROWS])
+    words = list(dict.fromkeys(" ".join(texts).lower().split()))
+    return (len(words) >= _TELLING_WORDS and detect_language(words)) or "en"
 
 
 def _column(heading: str) -> str:

@@ -13,11 +13,7 @@ from polyseme_services.runtime.work import Progress, tracked
 from polyseme_services.senses.editing.service import EditingHandlers
 from polyseme_services.senses.inventory.ranking import glossary_words
 from polyseme_services.senses.inventory.stored import open_inventory
-from polyseme_services.text.language import detect_language, language_code
-
-_SAMPLED_ROWS = 500
-_TELLING_WORDS = 20
-"""A glossary with fewer distinct words than this is taken for English by default."""
+from polyseme_services.text.language import language_code
 
 
 class GlossaryHandlers(EditingHandlers):
@@ -53,30 +49,24 @@ class GlossaryHandlers(EditingHandlers):
         from polyseme_services.handlers.documents import document_bytes
         from polyseme_services.senses.editing.publishing import glossary_model
         from polyseme_services.senses.glossary.importing import apply_rows
-        from polyseme_services.senses.glossary.reading import read_glossary
+        from polyseme_services.senses.glossary.reading import language_of, read_glossary
 
         self._check_own(request.model)
         stated, (data, name) = (
             language_code(request.language),
             document_bytes(self, request.document),
         )
-        rows, is_new = read_glossary(data, name), request.model not in self.models.names()
-        apply = partial(apply_rows, rows=rows, name=name, is_new=is_new)
-        if not is_new:
-            if stated not in (
-                "",
-                own := open_model(self.models, request.model).manifest["language"],
-            ):
-                raise InvalidArgumentError(
-                    f"Model {quoted(request.model)} is in {quoted(own)}. Drop `language`."
-                )
-            return self._edit(request, "import", apply)
-        texts = (
-            f"{r.label} {r.definition or ''} {' '.join(r.examples)}" for r in rows[:_SAMPLED_ROWS]
-        )
-        words = list(dict.fromkeys(" ".join(texts).lower().split()))
-        language = stated or (len(words) >= _TELLING_WORDS and detect_language(words)) or "en"
-        with glossary_model(self.models, request.model, language) as model:
-            edit = self._revise(model, "import", apply)
+        rows = read_glossary(data, name)
+        with self.models.holding(request.model) as folder:
+            apply = partial(apply_rows, rows=rows, name=name, is_new=not folder)
+            if folder:
+                model = open_model(self.models, request.model)
+                if stated not in ("", own := model.manifest["language"]):
+                    message = f"Model {quoted(model.name)} is in {quoted(own)}. Drop `language`."
+                    raise InvalidArgumentError(message)
+                return self._revise(model, "import", apply)
+            language = stated or language_of(rows)
+            with glossary_model(self.models, request.model, language) as model:
+                edit = self._revise(model, "import", apply)
         edit.summary = f"Made the model {quoted(request.model)} ({language}). {edit.summary}"
         return edit

@@ -20,7 +20,7 @@ from polyseme_services.senses.inventory.entries import (
     FineSense,
     Sense,
 )
-from polyseme_services.senses.inventory.matching import Matcher
+from polyseme_services.senses.inventory.matching import FEWEST_SHARED, Matcher
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.senses.inventory.uses import UseFile
 from polyseme_services.vectors.centred import unit
@@ -49,9 +49,13 @@ def carried_over(
     for group in new.senses if new and sampled else ():
         known = {at: owners[sampled[at].text] for at in group.uses if sampled[at].text in owners}
         [(_, alike)] = matcher.nearest([group], old.senses)
-        if not (votes := Counter(known.values()) or Counter([alike.number] if alike else [])):
-            added.append(group._replace(number=next(unused)))
+        if len(known) < FEWEST_SHARED and not alike:
+            others = [at for at in group.uses if at not in known]
+            added.append(group._replace(number=next(unused), uses=others))
+            for at, number in known.items():
+                places[number].append(at)
             continue
+        votes = Counter([alike.number] if alike and len(known) < FEWEST_SHARED else known.values())
         [(commonest, times)] = votes.most_common(1)
         chosen = [commonest] * len(group.uses)
         if times >= _PURE * votes.total():

@@ -72,6 +72,11 @@ class EditFile:
         rows = self._select("lemma, is_edited, max(revision) FROM states GROUP BY lemma")
         return {lemma: bool(is_edited) for lemma, is_edited, _ in rows}
 
+    @property
+    def edited(self) -> list[str]:
+        """The lemmas of which an edit stands."""
+        return [lemma for lemma, is_edited in self.lemmas.items() if is_edited]
+
     def state(self, lemma: str, before: int = 1 << 62) -> State:
         """Return a lemma's present state, or the one that it had `before` a revision."""
         query = (

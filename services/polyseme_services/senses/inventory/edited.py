@@ -56,9 +56,9 @@ class EditedEntries:
     def _phrases(self) -> dict[str, dict[str, float]]:
         """The rest of each edited phrase under its first word, with the plural ending too."""
         phrases = defaultdict[str, dict[str, float]](dict)
-        for lemma, is_edited in self._edits.lemmas.items():
+        for lemma in self._edits.edited:
             first, _, rest = lemma.partition("_")
-            if rest and is_edited:
+            if rest:
                 phrases[first] |= {rest: 1.0, f"{rest}s": 1.0, f"{rest}es": 1.0}
         return phrases
 

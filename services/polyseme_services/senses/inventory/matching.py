@@ -11,7 +11,7 @@ from polyseme_services.vectors.model import Model
 
 _SAME_MEANING = 0.5
 """Two senses of a word are one meaning if the means of their naming words have this cosine."""
-_FEWEST_SHARED = 3
+FEWEST_SHARED = 3
 """With this many sentences in both samples, those decide what became of a sense."""
 
 
@@ -37,7 +37,7 @@ class Matcher:
             votes = Counter(owners[text] for text in sorted(texts & owners.keys()))
             keys = {fine.key for fine in sense.fine if fine.key}
             linked = [one for one in new.senses if any(fine.key in keys for fine in one.fine)]
-            if votes.total() >= _FEWEST_SHARED:
+            if votes.total() >= FEWEST_SHARED:
                 [(place, count)] = votes.most_common(1)
                 found.append((count, new.senses[place]))
             else:

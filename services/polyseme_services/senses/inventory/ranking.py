@@ -25,9 +25,9 @@ def ranked_words(inventory: Inventory, contains: str, only_terms: bool) -> list[
 
 def glossary_words(inventory: Inventory, only_terms: bool) -> list[str]:
     """List the lemmas for a glossary: the ambiguous terms, the edited ones, and then any others."""
-    edited = [lemma for lemma, is_edited in inventory.edits.lemmas.items() if is_edited]
+    terms, edited = ranked_words(inventory, "", only_terms=True), inventory.edits.edited
     others = [] if only_terms else ranked_words(inventory, "", only_terms=False)
-    return list(dict.fromkeys([*ranked_words(inventory, "", only_terms=True), *edited, *others]))
+    return list(dict.fromkeys([*terms, *edited, *others]))
 
 
 def _ranking(inventory: Inventory) -> list[str]:

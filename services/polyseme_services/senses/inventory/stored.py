@@ -120,8 +120,7 @@ class Inventory:
         """The lemmas of the text's field, with any edited ones, or None if those are not known."""
         if not (self.folder / TERMS).exists():
             return None
-        edited = (lemma for lemma, is_edited in self.edits.lemmas.items() if is_edited)
-        return frozenset([*json.loads((self.folder / TERMS).read_bytes()), *edited])
+        return frozenset([*json.loads((self.folder / TERMS).read_bytes()), *self.edits.edited])
 
     def find(self, typed: str, suggest: bool = True) -> str:
         """Return a word as the model spells it or, if that lacks it, as the inventory does.

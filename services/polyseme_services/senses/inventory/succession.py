@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from polyseme.errors import InvalidArgumentError, quoted
+from polyseme.errors import InvalidArgumentError, MissingDataError, quoted
 from polyseme_services.catalogue.descriptions import SENSES
 from polyseme_services.runtime.arrays import Floats
 from polyseme_services.senses.inventory.carrying import carried_over
-from polyseme_services.senses.inventory.edit_file import REBUILD, Edit, EditFile, State
+from polyseme_services.senses.inventory.edit_file import EDITS, REBUILD, Edit, EditFile, State
 from polyseme_services.senses.inventory.entries import Entry, Form
 from polyseme_services.senses.inventory.matching import Matcher
 from polyseme_services.senses.inventory.revisions import Matches, write_revision
@@ -45,7 +45,7 @@ def write_successor(
     matches: Matches = dict.fromkeys(retired_ids(model), "")
     if earlier:
         matcher, uses = Matcher(model, CentredVectors(model.vectors, found.centre)), UseFile(folder)
-        edited = _edited_lemmas(earlier)
+        edited = earlier.edits.edited
         for lemma in edited:
             entries[lemma] = carried_over(lemma, earlier, entries.get(lemma), uses, matcher)
         entries = {lemma: entry for lemma, entry in entries.items() if entry.senses}
@@ -69,17 +69,23 @@ def hand_on_ids(old: Path | None, name: str, draft: Path, gets_senses: bool) -> 
 
     Raises:
         InvalidArgumentError: The old senses have edits, and the new model gets no senses.
+        MissingDataError: They have edits, and cannot be read.
     """
     if not old:
         return None
-    if not gets_senses:
-        refuse_losing_edits(old, name)
     try:
         earlier = inventory_if_any(model := Model(old, name))
         # The ids are read even where they are not needed, so that damage shows here.
         ids = _all_ids(earlier) if earlier else retired_ids(model)
-    except Exception:  # Each kind of file has errors of its own.
+    except Exception as error:  # Each kind of file has errors of its own.
+        if (old / SENSES / EDITS).exists():
+            raise MissingDataError(
+                f"Model {quoted(name)} was kept, since it has edits and cannot be read. Try again "
+                "or, to discard the edits, delete it first."
+            ) from error
         return None
+    if not gets_senses:
+        refuse_losing_edits(old, name)
     if earlier and gets_senses:
         return earlier
     if ids:
@@ -89,7 +95,7 @@ def hand_on_ids(old: Path | None, name: str, draft: Path, gets_senses: bool) -> 
 
 def refuse_losing_edits(old: Path, name: str) -> None:
     """Raise `InvalidArgumentError` if the senses of the model in `old` have edits."""
-    if any(EditFile(old / SENSES).lemmas.values()):
+    if EditFile(old / SENSES).edited:
         raise InvalidArgumentError(
             f"The senses of model {quoted(name)} have edits, which a model without senses would "
             "lose. Drop `vectors_only`, or choose another name."
@@ -100,11 +106,6 @@ def retired_ids(model: Model) -> list[str]:
     """Return the ids that a model's first senses must not have."""
     path = model.folder / _RETIRED
     return json.loads(path.read_bytes()) if path.exists() else []
-
-
-def _edited_lemmas(inventory: Inventory) -> list[str]:
-    """List the lemmas of which an edit stands."""
-    return [lemma for lemma, is_edited in inventory.edits.lemmas.items() if is_edited]
 
 
 def _matches(

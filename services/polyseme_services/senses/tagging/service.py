@@ -2,7 +2,13 @@
 
 from pathlib import Path
 
-from polyseme.errors import InvalidArgumentError, MissingDataError, PolysemeError, check_choice
+from polyseme.errors import (
+    InvalidArgumentError,
+    MissingDataError,
+    PolysemeError,
+    check_choice,
+    quoted,
+)
 from polyseme.settings import TAG_FORMATS
 from polyseme.v1 import tagging_pb2 as pb
 from polyseme.v1.files_pb2 import File
@@ -12,7 +18,7 @@ from polyseme_services.handlers.base import Service
 from polyseme_services.handlers.requests import open_model
 from polyseme_services.runtime.store.data_folder import data_sources
 from polyseme_services.runtime.work import Progress
-from polyseme_services.senses.inventory.holding import holding, share_files
+from polyseme_services.senses.inventory.sharing import share_files
 from polyseme_services.senses.inventory.stored import Inventory, open_inventory
 
 _KEPT = ".tagging"
@@ -41,7 +47,7 @@ class TaggingHandlers(Service):
             from polyseme_services.senses.tagging.running import tag_files
             from polyseme_services.senses.tagging.tasks import Tagger
 
-            with holding(self.models, name):
+            with self.models.holding(name):
                 now = open_inventory(model := open_model(self.models, name))
                 senses = now.folder if name in self.models.bundled else draft / SENSES
                 if senses != now.folder:
@@ -53,16 +59,23 @@ class TaggingHandlers(Service):
             )
             (draft / "tags").touch()
             path = self.files.source(output := self.files.offer(draft / "tags").id).path
-            count, left_out = tag_files(
-                sources,
-                tagger,
-                text_field,
-                model.manifest["language"],
-                (path, kind),
-                draft,
-                self.compute,
-                lambda done: progress("tagging", done, output=output),
-            )
+            try:
+                count, left_out = tag_files(
+                    sources,
+                    tagger,
+                    text_field,
+                    model.manifest["language"],
+                    (path, kind),
+                    draft,
+                    self.compute,
+                    lambda done: progress("tagging", done, output=output),
+                )
+            except Exception as error:
+                if model.folder.exists():
+                    raise
+                raise MissingDataError(
+                    f"Model {quoted(name)} was replaced or deleted during the tagging."
+                ) from error
             file = File(id=output, size=path.stat().st_size)
             return Job(tagging=pb.Tagging(file=file, tags=count, notes=notes + left_out))
 
