@@ -58,7 +58,7 @@ def compare_with_bert(text: Path) -> None:
 
 
 def compare_files_with_encoder(text: Path, scratch: Path) -> None:
-    """Run `polyseme tag` on a text and on ten times as much, and the bare encoder on the first."""
+    """Run `polyseme tag` on a text and on ten times as much, and the bare encoder on the latter."""
     paragraphs, peaks, times = _paragraphs(text), [], []
     for count in (_FILE_PARAGRAPHS, 10 * _FILE_PARAGRAPHS):
         whole = "\n\n".join(map(" ".join, paragraphs[:count]))
@@ -76,7 +76,7 @@ def compare_files_with_encoder(text: Path, scratch: Path) -> None:
             f"tag, {len(whole.split()):,} words",
             f"{times[-1]:,.0f} words a second; {peaks[-1]:,.0f} MB",
         )
-    sentences = [sentence for paragraph in paragraphs[:_FILE_PARAGRAPHS] for sentence in paragraph]
+    sentences = [sentence for paragraph in paragraphs[:count] for sentence in paragraph]
     network, spans = load_transformer(DEFAULT, True, "en"), [Span(one, 0, 1) for one in sentences]
     rate = len(" ".join(sentences).split()) / timed(partial(network.encode_uses, spans))[0]
     report("The encoder alone", f"{rate:,.0f} words a second; tag keeps {times[-1] / rate:.0%}")

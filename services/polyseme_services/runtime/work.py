@@ -53,6 +53,18 @@ def on_one_core(is_wanted: bool = True) -> Iterator[None]:
         _ON_ONE_CORE.reset(token)
 
 
+@contextmanager
+def without_collector(is_wanted: bool = True) -> Iterator[None]:
+    """Pause the process's garbage collector for a task, which would else scan its large caches."""
+    if is_wanted:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if is_wanted:
+            gc.enable()
+
+
 def return_free_memory() -> None:
     """Collect garbage, and give the memory that is free back to the operating system.
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from polyseme_services.encoders.interface import Transformer
 from polyseme_services.runtime.arrays import Floats
-from polyseme_services.runtime.work import in_threads
+from polyseme_services.runtime.work import core_count, in_threads
 from polyseme_services.senses.disambiguation.candidates import Found
 
 _ENCODED_AT_ONCE = 800
 """The uses in a transformer's block. With fewer, its passes would hold more padding."""
-_SCORED_AT_ONCE = 4_000
+_SCORED_AT_ONCE = 6_000
 
 
 def encoded_blocks(
@@ -22,7 +22,7 @@ def encoded_blocks(
     """Yield the uses in blocks with their vectors, which are empty if there is no transformer.
 
     A transformer runs without Python's lock, so the next uses are found, and the last ones are
-    scored, while it works.
+    scored, while it works. One core gains nothing by that, and takes large blocks instead.
     """
     if not transformer:
         return ((block, np.empty(0)) for block in _blocks(found, _SCORED_AT_ONCE))
@@ -33,6 +33,8 @@ def encoded_blocks(
         spans = [mention.in_sentence for _, mention in block]
         return block, context.run(transformer.encode_uses, spans)
 
+    if core_count() == 1:
+        return map(encoded, _blocks(found, _SCORED_AT_ONCE))
     blocks = _blocks(found, _ENCODED_AT_ONCE)
     if len(first := next(blocks, [])) < _ENCODED_AT_ONCE:
         return map(encoded, filter(None, [first]))

@@ -64,7 +64,7 @@ class Disambiguator:
         )
         self.vectors = SenseVectors(inventory, self._topics, self._reader)
         self._spotter = lru_cache(_CACHED_SPOTTERS)(partial(spotter_for, inventory, self._reader))
-        self._candidates = lru_cache(_CACHED_CANDIDATES)(self._gather)
+        self._candidates = lru_cache(min(_CACHED_CANDIDATES, inventory.cached_words))(self._gather)
 
     def of_uses(self, uses: Iterable[Use], encoder: Encoder) -> list[Fields | PolysemeError]:
         """Return the fields of each use's `Disambiguation`, or the error that prevented one."""

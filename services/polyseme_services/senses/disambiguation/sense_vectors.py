@@ -23,6 +23,7 @@ from polyseme_services.senses.mentions import Reader
 from polyseme_services.senses.tokenised import Mention, windows_of
 from polyseme_services.vectors.centred import NO_WORD, unit
 
+_CACHED_VECTORS = 30_000
 _EXAMPLE_WEIGHT = 0.3
 """What each example of a sense that was found adds to its gloss's vector, which weighs one."""
 _LIKENESS = {MULTILINGUAL: (0.5, 0.45)}
@@ -40,6 +41,7 @@ class SenseVectors:
     def __init__(self, inventory: Inventory, topics: TopicEncoder, reader: Reader) -> None:
         self._inventory, self._topics, self._reader = inventory, topics, reader
         self._stored = cache(self._load)
+        self._derived: dict[tuple[str, str, int], Floats] = {}
 
     def fill_static(self, wanted: Iterable[Candidates]) -> None:
         """Give those of the `wanted` that lack them their vectors among the model's words."""
@@ -50,7 +52,7 @@ class SenseVectors:
 
         A sense that was made by hand is scaled, so that its uses have about the `usual_fit`.
         """
-        self._fill(wanted, encoder.name, partial(self._from_text, encoder, usual_fit))
+        self._fill(wanted, encoder.name, partial(self._from_text_once, encoder, usual_fit))
 
     def of_options(self, options: Sequence[Option], encoder: Encoder) -> Floats:
         """Return unit vectors of some fine senses, from the encoder's transformer if it has one."""
@@ -108,6 +110,21 @@ class SenseVectors:
                 [split] = split_into_senses(space, np.array([row]), naming_rows(model, parts)[None])
                 vectors[at] = split[parts.index(sense)]
         return unit(vectors)
+
+    def _from_text_once(
+        self, encoder: Encoder, usual_fit: float, options: Sequence[Option]
+    ) -> Floats:
+        """Derive only the vectors that are not yet cached, since a word's forms share them."""
+        if len(self._derived) > _CACHED_VECTORS:
+            self._derived = {}
+        known = self._derived
+        keys = [
+            (encoder.name, e.id_of(sense), sense.fine.index(fine)) for e, sense, fine in options
+        ]
+        if new := {key: one for key, one in zip(keys, options, strict=True) if key not in known}:
+            vectors = self._from_text(encoder, usual_fit, list(new.values()))
+            known.update(zip(new, vectors, strict=True))
+        return np.array([known[key] for key in keys])
 
     def _from_text(self, encoder: Encoder, usual_fit: float, options: Sequence[Option]) -> Floats:
         """Derive a transformer's vectors from the fine senses' glosses and examples."""

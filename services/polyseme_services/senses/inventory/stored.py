@@ -81,8 +81,9 @@ def open_inventory(model: Model) -> "Inventory":
 class Inventory:
     """One revision of a model's senses, which never changes."""
 
-    def __init__(self, model: Model, folder: Path) -> None:
-        """Open the revision of the senses of `model` that is in `folder`."""
+    def __init__(self, model: Model, folder: Path, cached_words: int = _CACHED_WORDS) -> None:
+        """Open the revision of the senses of `model` that is in `folder`, with empty caches."""
+        self.cached_words = cached_words
         self.model, self.folder, self.manifest = model, folder, read_manifest(folder)
         self.revision: int = self.manifest.get("revision", 1)
         older = DICTIONARY if "dictionary" in self.manifest else VECTORS
@@ -97,8 +98,8 @@ class Inventory:
             self.found = table = SenseTable.load(model, folder)
             self._centre = table.centre
         self._entries = EditedEntries(self.found, self.edits) if self.edits.lemmas else self.found
-        self.entry = lru_cache(_CACHED_WORDS)(self._entries.entry)
-        self.form = lru_cache(_CACHED_WORDS)(self._entries.form)
+        self.entry = lru_cache(cached_words)(self._entries.entry)
+        self.form = lru_cache(cached_words)(self._entries.form)
 
     @cached_property
     def space(self) -> CentredVectors:

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from polyseme_services.corpus.reading import FileGroup
 from polyseme_services.encoders.choice import choose_encoder
-from polyseme_services.runtime.work import on_one_core, silent
+from polyseme_services.runtime.work import on_one_core, silent, without_collector
 from polyseme_services.senses.disambiguation.disambiguator import Disambiguator
 from polyseme_services.senses.inventory.stored import Inventory
 from polyseme_services.senses.tagging.tables import COLUMNS, load_table, save_table
@@ -24,6 +24,8 @@ from polyseme_services.vectors.model import loaded_model
 
 BATCH_LENGTH = 100_000
 """The characters in a batch, which keep a core busy for a few seconds."""
+_CACHED_WORDS = 2_500
+"""Each process keeps the senses of so many words. More would take memory, and save little time."""
 
 
 def read_batches(
@@ -90,7 +92,7 @@ class Tagger:
         try:
             return load_table(path), path
         except (FileNotFoundError, pa.ArrowInvalid):  # The latter is after a power cut.
-            with on_one_core(not is_alone):
+            with on_one_core(not is_alone), without_collector(not is_alone):
                 table = self._tags([TextPart(*json.loads(line)) for line in lines.splitlines()])
         save_table(unfinished := path.with_name(uuid4().hex), table)
         unfinished.replace(path)
@@ -99,7 +101,8 @@ class Tagger:
     def _tags(self, parts: Sequence[TextPart]) -> pa.Table:
         """Tag some parts of documents."""
         model = loaded_model(self.model, self.name)
-        disambiguator = model.derived(Disambiguator, model.derived(Inventory, model, self.senses))
+        inventory = model.derived(Inventory, model, self.senses, _CACHED_WORDS)
+        disambiguator = model.derived(Disambiguator, inventory)
         encoder = choose_encoder(self.encoder, model, self.is_local, exactly=True)
         found = disambiguator.of_texts([part.text for part in parts], encoder, self.only)
         rows = []
