@@ -19,7 +19,7 @@ from polyseme_services.runtime.work import on_one_core
 from polyseme_services.senses.dictionary.function_words import grammar_words
 from polyseme_services.senses.induction.contexts import ContextReader, Contexts
 from polyseme_services.senses.induction.grouping import WEIGHTS, Groups, find_groups
-from polyseme_services.senses.induction.linking import Link, starter_dictionary
+from polyseme_services.senses.induction.linking import Dictionary, Link, starter_dictionary
 from polyseme_services.senses.induction.naming import Namer, as_written, clearest_first
 from polyseme_services.senses.induction.reading import is_usable, read_records
 from polyseme_services.senses.induction.termhood import Termhood
@@ -43,7 +43,7 @@ _LABELLING_SHARE = 0.1
 """A compound with this share of a sense's uses can be its label."""
 _CHIEF_SHARE = 0.25
 """One with this share is a better label than the dictionary's."""
-_SURE_LINK = 0.7
+_SURE_LINK = 0.8
 """A wrong definition misleads more than none, so a link needs this probability."""
 _MOST_COMPOUNDS = 20
 _EVEN_SHARE = 0.3
@@ -93,6 +93,11 @@ class GroupingTask:
         return Corpus(self.folder / models.CORPUS)
 
     @cached_property
+    def _dictionary(self) -> Dictionary | None:
+        """The dictionary, if the English network read the uses."""
+        return starter_dictionary() if self.network == DEFAULT else None
+
+    @cached_property
     def _namer(self) -> Namer:
         """What names the groups."""
         return Namer(self._corpus, self.terms)
@@ -100,8 +105,7 @@ class GroupingTask:
     def _each_term(self) -> Iterator[TermSenses]:
         """Yield the senses of each term that has uses."""
         corpus, model = self._corpus, models.Model(self.folder, "")
-        dictionary = starter_dictionary() if self.network == DEFAULT else None
-        reader = ContextReader(model, self.centre, corpus, self.terms, dictionary)
+        reader = ContextReader(model, self.centre, corpus, self.terms, self._dictionary)
         termhood, grammar = Termhood(corpus, self.terms), grammar_words(model.manifest["language"])
         records = read_records(self.records, self.numbers)
         sentences = sentences_at(corpus, records["shard"], records["sentence"])
@@ -142,12 +146,14 @@ class GroupingTask:
             share *= len(masks) > 1
             phrase = as_written(frame, (sampled[at] for at in places)) if share else ""
             [(name, _)] = Counter(_form(sampled[at]) for at in places).most_common(1)
+            known = self._dictionary if len(masks) > 1 else None
+            nouns = sorted(words, key=known.may_be_noun, reverse=True) if known else words
             labels = [
                 phrase * (share >= _CHIEF_SHARE),
                 link.sense.label if link else "",
                 name if are_names[group] and sum(are_names) == 1 else "",
                 phrase * (share >= _LABELLING_SHARE),
-                *(", ".join(words[:size]) for size in (2, 3) if len(masks) > 1),
+                *(", ".join(nouns[:size]) for size in (2, 3) if len(masks) > 1),
                 written,
                 f"{written} {group + 1}",
             ]
@@ -177,7 +183,7 @@ def _links(uses: Contexts, masks: Sequence[Mask], are_names: Sequence[bool]) -> 
     """
     if not uses.fits:
         return [None] * len(masks)
-    links = [uses.fits.link(np.flatnonzero(mask)) for mask in masks]
+    links = [uses.fits.link(np.flatnonzero(mask), is_to_define=True) for mask in masks]
     pairs = zip(links, are_names, strict=True)
     allowed = (link for link, is_name in pairs if link.fine.is_name or not is_name)
     best = {link.sense.number: link for link in sorted(allowed, key=lambda link: link.chance)}

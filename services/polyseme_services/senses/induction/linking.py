@@ -1,5 +1,7 @@
 """Finding the starter's dictionary sense that some English uses have, if any fits them."""
 
+import re
+from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +22,8 @@ from polyseme_services.vectors.model import loaded_model
 
 NOUN, VERB = 0, 1
 _PARTS = ("NOUN", "VERB", "ADJ", "ADV")
+_PHYSICAL = re.compile(r"%1:(05|06|08|13|20|27):")
+"""The sense keys of WordNet's animals, artifacts, body parts, foods, plants and substances."""
 _SAMPLED_LEMMAS = 1_500
 
 # These were chosen on the PostgreSQL manual, from words that keep or change their meanings there.
@@ -28,6 +32,8 @@ _TOPIC_WEIGHT = 0.6
 _EVEN_FIT = 0.94
 """At this mean fit, a group of uses is as likely to have a dictionary sense as not."""
 _FIT_SCALE = 0.025
+_OF_METAPHOR = 0.1
+"""The margin asked of a physical thing, whose name a field often borrows, as with "thread"."""
 _SHARPNESS = 18
 _PRIOR_WEIGHT = 0.35
 
@@ -53,13 +59,17 @@ class Fits(NamedTuple):
     fits: Floats
     chances: Floats
 
-    def link(self, places: Ints) -> Link:
-        """Link the uses at `places` to the sense that most of them would be given."""
+    def link(self, places: Ints, is_to_define: bool = False) -> Link:
+        """Link the uses at `places` to the sense that most of them would be given.
+
+        If the link `is_to_define` them, a physical thing has to fit better than other senses.
+        """
         number = self.chances[places].sum(axis=0).argmax()
         columns = [at for at, (sense, _) in enumerate(self.options) if sense.number == number]
         fits = self.fits[places][:, columns]
-        chance = chance_of(fits.max(axis=1).mean())
         sense, fine = self.options[columns[fits.mean(axis=0).argmax()]]
+        margin = _OF_METAPHOR if is_to_define and _PHYSICAL.search(fine.key) else 0
+        chance = chance_of(fits.max(axis=1).mean() - margin)
         return Link(sense, fine, float(chance))
 
 
@@ -96,6 +106,17 @@ class Dictionary:
         """Return the mean of the transformer's vectors of a lemma's senses, weighted by prior."""
         rows, priors = zip(*((fine.vector, fine.prior) for _, fine in fits.options), strict=True)
         return np.average(unpacked(self._uses[list(rows)]), axis=0, weights=priors)
+
+    def may_be_noun(self, word: str) -> bool:
+        """Tell whether a written form is most often a noun, or is unknown, as jargon is."""
+        priors = defaultdict[str, float](float)
+        for reading in self.inventory.readings(word):
+            senses = entry.senses if (entry := self.inventory.entry(reading.lemma)) else ()
+            own = [fine for sense in senses for fine in sense.fine if reading.allows(fine)]
+            total = sum(fine.prior for fine in own)
+            for fine in own:
+                priors[fine.part] += reading.share * fine.prior / total
+        return max(priors, key=priors.__getitem__, default="NOUN") == "NOUN"
 
     def parts_of_speech(self, meanings: Floats) -> Ints:
         """Tell whether each use is a `NOUN`, a `VERB` or something else, by the nearest mean."""
