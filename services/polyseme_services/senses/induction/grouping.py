@@ -71,10 +71,10 @@ class Weights(NamedTuple):
 
 WEIGHTS = {
     DEFAULT: Weights((0.3, 0.45, 0.25), -0.85, 1, 4.6, -3, 1.5, 1.5, -0.8, 1.3, -3.2, -2.5),
-    MULTILINGUAL: Weights((0, 0.5, 0.3), 0.4, 1.2, 2.5, -2),
+    MULTILINGUAL: Weights((0, 0.8, 0.15), -0.3, 1.4, 4, -1),
     STATIC: Weights((0, 1, 0.4), -5, 0, 7, -4),
 }
-"""For each network. The English one's were chosen on software manuals, and the rest by hand."""
+"""For each network. The transformers' were chosen on software manuals, and the last by hand."""
 
 
 class Groups(NamedTuple):
