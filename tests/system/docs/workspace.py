@@ -36,8 +36,7 @@ def lay_out(folder, starter):
     for number in range(2):
         paragraphs = [Paragraph(one) for one in sentences[number * 1000 :][:1000]]
         SimpleDocTemplate(str(folder / "manuals" / f"{number}.pdf")).build(paragraphs)
-    forms = ["CNN,convolutional neural network", "CNN,Cable News Network"]
-    write("acronyms.csv", ["acronym,long form", *forms])
+    write("acronyms.csv", ["acronym,long form", "PR,pull request", "PR,public relations"])
     (folder / "more.jsonl.gz").write_bytes(
         gzip.compress(json.dumps({"text": sentences[0]}).encode())
     )

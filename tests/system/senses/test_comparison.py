@@ -67,6 +67,13 @@ def test_jargon_differs_from_general_english_in_either_order(client, periods):
     assert (swapped.shift, swapped.senses[-1].other_share) == (toast.shift, 1)
 
 
+def test_a_shift_from_general_english_leaves_room_for_the_shared_senses(client, periods):
+    compared = client.compare(periods[1])
+    shared = [sum(min(one.share, one.other_share) for one in word.senses) for word in compared]
+    assert max(shared) > 0.9
+    assert all(word.shift <= 1.002 - part for word, part in zip(compared, shared, strict=True))
+
+
 def test_models_that_cannot_be_compared_are_told_why(client, periods, german):
     with pytest.raises(InvalidArgumentError, match="different languages"):
         client.compare(periods[0], german)

@@ -83,6 +83,8 @@ def test_undoing_every_edit_gives_the_senses_back(client, own):
     assert [edit.undone for edit in client.history(model=own)] == [False] * 3 + [True] * 3
     with pytest.raises(InvalidArgumentError, match="no edit to undo"):
         client.undo(model=own)
+    with pytest.raises(InvalidArgumentError, match="undone already"):
+        client.undo(3, model=own)
 
 
 def test_edits_made_at_the_same_time_are_all_kept(client, own):

@@ -136,7 +136,7 @@ def test_a_term_may_have_signs_within_it_but_not_around_it(client, name, tmp_pat
     (path := tmp_path / "in.csv").write_text(
         "term,label\nR&D,research\nTCP/IP,protocol\nC++,code\n"
     )
-    with pytest.raises(BadFileError, match=r'line 4: "C\+\+" cannot be a term'):
+    with pytest.raises(BadFileError, match=r'line 4: "C\+\+" cannot be a term.* sense of "C"'):
         client.import_glossary(path, model=name)
     path.write_text("term,label\nR&D,research\nTCP/IP,protocol\n")
     client.import_glossary(path, model=name)

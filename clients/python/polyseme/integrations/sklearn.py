@@ -46,7 +46,9 @@ class SenseTagger(TransformerMixin, BaseEstimator):
             InvalidArgumentError: `X` is one text or a table, or holds something other than texts.
         """
         if isinstance(X, str) or getattr(X, "ndim", 1) != 1:
-            raise InvalidArgumentError("`X` must be a list of texts, or one column of them.")
+            raise InvalidArgumentError(
+                '`X` must be a list of texts. Of a table, give the column itself: table["text"].'
+            )
         found = uses_in(texts := list(X), self.url, self.model, self.encoder)
         return [self._tagged(text, uses) for text, uses in zip(texts, found, strict=True)]
 

@@ -1,7 +1,8 @@
 """Comparing the uses of a word in a text with the dictionary's senses of general English.
 
 The shift is the probability that the word means something else in the text. An encoder reads a
-word's usual meaning into any sentence, so the word's frequency and its neighbours count too.
+word's usual meaning into any sentence, so the word's frequency and its neighbours count too. It
+is at most the share of the uses that the two sides' senses do not have in common.
 """
 
 from functools import cached_property
@@ -72,7 +73,9 @@ class GeneralEnglish:
             9 + np.log10(self._at_large.get(lemma) or 1e-9),
             self._company(lemma),
         )
-        return float(expit(_BASE + np.clip(evidence, _LOWEST, _HIGHEST) @ np.array(_WEIGHTS)))
+        chance = expit(_BASE + np.clip(evidence, _LOWEST, _HIGHEST) @ np.array(_WEIGHTS))
+        in_common = sum(min(one["share"], one["other_share"]) for one in self.senses(uses))
+        return float(np.clip(1 - in_common, 0, chance))
 
     def is_listed(self, uses: Uses) -> bool:
         """Tell whether the lemma is a noun that the text uses often, and no rarer than is usual."""

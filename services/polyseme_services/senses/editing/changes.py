@@ -21,7 +21,7 @@ from polyseme_services.senses.mentions import Reader
 from polyseme_services.text.spelling import phrase_spelling, untied
 from polyseme_services.vectors.vocabulary import MAX_WORD_LENGTH
 
-_OUTER_SIGN = re.compile(r"^[.#$@+*&%~]|[+#*%]$")
+_OUTER_SIGN = re.compile(r"^[.#$@+*&%~]+|[+#*%]+$")
 BY_HAND = "added by hand"
 """What stands for the file of an example that a user gave."""
 
@@ -64,10 +64,10 @@ class Changes:
         try:
             spelling = inventory.find(typed, suggest=False)
         except UnknownWordError:
-            if _OUTER_SIGN.search(typed):
+            if (bare := _OUTER_SIGN.sub("", typed)) != typed:
                 raise InvalidArgumentError(
                     f"{quoted(typed)} cannot be a term, since a text's words are read without the "
-                    f"signs around them. Give it as a sense of {quoted(' '.join(words))}."
+                    f"signs around them. Give it as a sense of {quoted(bare)}."
                 ) from None
             spelling = phrase_spelling(words)
         readings = inventory.readings(spelling)

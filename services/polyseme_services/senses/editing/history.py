@@ -18,6 +18,8 @@ def _to_undo(changes: Changes, revision: int) -> Edit:
     rebuilt = max((edit.revision for edit in history if edit.action == REBUILD), default=0)
     undone = {edit.undoes for edit in history}
     standing = [e for e in history if e.action not in (UNDO, REBUILD) and e.revision not in undone]
+    if revision and revision in undone:
+        raise InvalidArgumentError(f"Revision {revision} of model {name} is undone already.")
     if not (wanted := [edit for edit in standing if revision in (0, edit.revision)]):
         which = f" of revision {revision}" * bool(revision)
         raise InvalidArgumentError(f"Model {name} has no edit{which} to undo.")

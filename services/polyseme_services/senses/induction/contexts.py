@@ -30,6 +30,8 @@ class Contexts(NamedTuple):
 
     Attributes:
         meanings: The transformer's unit vectors.
+        bare: For English, the same without the directions in which parts of speech differ, so that
+            the noun and the verb of one meaning are near each other.
         topics: The unit vectors of the topics, among the corpus's own word vectors.
         general: The same among the starter's word vectors, for English.
         partners: The direction of the content words that stand right beside the term.
@@ -44,6 +46,7 @@ class Contexts(NamedTuple):
     """
 
     meanings: Floats
+    bare: Floats
     topics: Floats
     general: Floats
     partners: Floats
@@ -91,12 +94,14 @@ class ContextReader:
         directions = self._space.directions(self._rows[partners])
         meanings, none = unit(records["vector"].astype(np.float32)), np.full(len(records), NO_WORD)
         general, parts, fits = meanings[:, :0], np.full(len(records), NOUN), None
+        bare = meanings
         if known := self._dictionary:
             general = unit(known.topics.encode_uses(self._general_rows[around], none))
-            parts = known.parts_of_speech(meanings)
+            parts, bare = known.parts_of_speech(meanings), known.without_parts(meanings)
             fits = known.fits(self._terms.lemmas[term], meanings, general)
         return Contexts(
             meanings,
+            bare,
             unit(self._topics.encode_uses(self._rows[around], none)),
             general,
             unit(directions[:, BEFORE] + _HEAD_WEIGHT * directions[:, AFTER]),

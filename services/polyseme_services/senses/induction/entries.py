@@ -45,6 +45,8 @@ _CHIEF_SHARE = 0.25
 """One with this share is a better label than the dictionary's."""
 _SURE_LINK = 0.8
 """A wrong definition misleads more than none, so a link needs this probability."""
+_SURE_LINK_OF_SEVERAL = 0.98
+"""A term with several senses is often jargon, which resembles a dictionary sense by chance."""
 _MOST_COMPOUNDS = 20
 _EVEN_SHARE = 0.3
 """Two senses count in full towards ambiguity if the smaller has this share of the uses."""
@@ -187,9 +189,9 @@ def _links(uses: Contexts, masks: Sequence[Mask], are_names: Sequence[bool]) -> 
     pairs = zip(links, are_names, strict=True)
     allowed = (link for link, is_name in pairs if link.fine.is_name or not is_name)
     best = {link.sense.number: link for link in sorted(allowed, key=lambda link: link.chance)}
+    sure = _SURE_LINK_OF_SEVERAL if len(masks) > 1 else _SURE_LINK
     return [
-        one if one.chance > _SURE_LINK and one is best.get(one.sense.number) else None
-        for one in links
+        one if one.chance > sure and one is best.get(one.sense.number) else None for one in links
     ]
 
 

@@ -14,7 +14,6 @@ from polyseme_services.encoders.choice import MULTILINGUAL
 from polyseme_services.encoders.loading import DEFAULT, STATIC
 from polyseme_services.runtime.arrays import Floats, Ints
 from polyseme_services.senses.induction.contexts import Contexts
-from polyseme_services.senses.induction.linking import VERB, chance_of
 from polyseme_services.vectors.centred import NO_WORD
 
 _MOST_GROUPS = 8
@@ -49,11 +48,7 @@ class Weights(NamedTuple):
         capitals: Multiplies the difference in their shares of uses with a capital, by which a name
             or a command differs from the ordinary word.
         dictionary: Multiplies the Hellinger distance between the dictionary senses that fit them.
-        one_entry: Multiplies the probability that one dictionary sense fits both.
         polysemy: Multiplies the logarithm of one more than the dictionary's number of nouns.
-        derivation: Multiplies the difference in their shares of verbs. A noun and a verb are far
-            apart for the transformer even if they are one meaning.
-        verbs: Multiplies the smaller of those shares, since a verb changes with each object.
     """
 
     sides: tuple[float, float, float]
@@ -63,14 +58,11 @@ class Weights(NamedTuple):
     chance: float
     capitals: float = 0
     dictionary: float = 0
-    one_entry: float = 0
     polysemy: float = 0
-    derivation: float = 0
-    verbs: float = 0
 
 
 WEIGHTS = {
-    DEFAULT: Weights((0.3, 0.45, 0.25), -0.85, 1, 4.6, -3, 1.5, 1.5, -0.8, 1.3, -3.2, -2.5),
+    DEFAULT: Weights((0.3, 0.45, 0.25), -2.65, 0.9, 5, -2, 1.5, 1.3, 1.3),
     MULTILINGUAL: Weights((0, 0.8, 0.15), -0.3, 1.4, 4, -1),
     STATIC: Weights((0, 1, 0.4), -5, 0, 7, -4),
 }
@@ -139,7 +131,7 @@ class _Evidence:
 
     def __init__(self, uses: Contexts, weights: Weights) -> None:
         self._uses, self._weights = uses, weights
-        self._meanings, self._topics = uses.meanings @ uses.meanings.T, uses.topics @ uses.topics.T
+        self._meanings, self._topics = uses.bare @ uses.bare.T, uses.topics @ uses.topics.T
         if uses.general.size:
             general = uses.general @ uses.general.T
             self._topics = uses.trust * self._topics + (1 - uses.trust) * general
@@ -155,16 +147,11 @@ class _Evidence:
         unlike += weights.topic * gaps(self._topics, labels)
         if self._uses.fits:
             roots = np.sqrt(means @ self._uses.fits.chances)
-            overlap, fitting = roots @ roots.T, chance_of(means @ self._uses.fits.fits.max(axis=1))
-            unlike += weights.dictionary * np.sqrt(np.maximum(1 - overlap, 0))
-            unlike += weights.one_entry * overlap * np.minimum(fitting[:, None], fitting)
-        verbs = means @ (self._uses.parts == VERB)
-        grammar = weights.derivation * np.abs(verbs[:, None] - verbs)
-        grammar += weights.verbs * np.minimum(verbs[:, None], verbs)
+            unlike += weights.dictionary * np.sqrt(np.maximum(1 - roots @ roots.T, 0))
         names = means @ self._uses.is_name
-        grammar += weights.capitals * np.abs(names[:, None] - names)
+        by_capitals = weights.capitals * np.abs(names[:, None] - names)
         by_chance = weights.chance / np.sqrt(np.minimum(sizes[:, None], sizes))
-        return unlike, self._base + unlike + grammar + by_chance
+        return unlike, self._base + unlike + by_capitals + by_chance
 
     def merged(self, labels: Ints) -> tuple[Ints, float]:
         """Merge groups that are too small or too alike. Return the labels, and the nearest miss."""

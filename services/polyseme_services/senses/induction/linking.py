@@ -20,8 +20,8 @@ from polyseme_services.senses.inventory.stored import Inventory, open_inventory
 from polyseme_services.vectors.centred import unit
 from polyseme_services.vectors.model import loaded_model
 
-NOUN, VERB = 0, 1
 _PARTS = ("NOUN", "VERB", "ADJ", "ADV")
+NOUN = _PARTS.index("NOUN")
 _PHYSICAL = re.compile(r"%1:(05|06|08|13|20|27):")
 """The sense keys of WordNet's animals, artifacts, body parts, foods, plants and substances."""
 _SAMPLED_LEMMAS = 1_500
@@ -119,7 +119,7 @@ class Dictionary:
         return max(priors, key=priors.__getitem__, default="NOUN") == "NOUN"
 
     def parts_of_speech(self, meanings: Floats) -> Ints:
-        """Tell whether each use is a `NOUN`, a `VERB` or something else, by the nearest mean."""
+        """Return the number of each use's part of speech, such as `NOUN`, by the nearest mean."""
         means = self._means_of_parts
         return (meanings @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1)
 

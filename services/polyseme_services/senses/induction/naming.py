@@ -18,6 +18,8 @@ from polyseme_services.vectors.centred import NO_WORD
 
 _SMOOTHING = 30
 """A word's rate around other uses is drawn towards that in the whole text, as by so many uses."""
+_FEWEST_OF_RARE_WORD = 3
+"""A rare word that stands around fewer of a group's uses than this is there by chance."""
 _IDIOM_SHARE = 0.7
 """A group is an idiom if this share of its uses stand in one frame of function words."""
 _NO_FRAME = BEFORE_NOUNS | {"to", "is", "are", "be", "was", "were", "this", "that", "each", "not"}
@@ -43,6 +45,8 @@ class Namer:
         times, elsewhere = (np.array([one[w] for w in words.tolist()]) for one in (inside, outside))
         rates = (elsewhere + _SMOOTHING * self._rates[words]) / ((~is_member).sum() + _SMOOTHING)
         scores = (times - 0.9) * np.log((times + 0.5) / (is_member.sum() * rates + 0.5))
+        is_term = np.array([self._words[w] in self._terms.numbers for w in words.tolist()], bool)
+        scores *= is_term | (times >= _FEWEST_OF_RARE_WORD)
         best: dict[object, str] = {}
         for word in words[np.argsort(-scores, kind="stable")[: 2 * SENSE_NEIGHBOURS]].tolist():
             spelling = self._words[word]

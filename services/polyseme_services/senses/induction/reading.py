@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import regex
 from numpy.typing import NDArray
+from rapidfuzz.process import cdist
 
 from polyseme_services.corpus.occurrences import sentences_at
 from polyseme_services.corpus.shards import Corpus
@@ -47,6 +48,11 @@ _LEAST_ENDED = 0.3
 _MOST_IN_ONE_FRAME = 3
 """Further uses between the same words are boilerplate, and are passed over."""
 _FRAME = 3
+_NEARLY_THE_SAME = 85
+"""A sentence that is this like an earlier one, in percent, is a template with another filling."""
+_COMPARED_CHARACTERS = 128
+_MOST_COPIES = 0.5
+"""If a greater share of a term's sentences are such copies, they are the text, and are kept."""
 
 
 @dataclass(frozen=True)
@@ -133,7 +139,7 @@ def read_records(paths: Sequence[Path], terms: range) -> Records:
 
 
 def is_usable(records: Records, sentences: Sequence[str]) -> Mask:
-    """Mark those of a term's uses that stand in running text, and are no repeats of a phrase."""
+    """Mark those of a term's uses that stand in running text, and are not boilerplate."""
     middle = records["window"].shape[1] // 2
     seen: dict[bytes, int] = {}
     times = []
@@ -142,7 +148,10 @@ def is_usable(records: Records, sentences: Sequence[str]) -> Mask:
         times.append(seen[frame])
     is_ended = np.array([bool(_ENDING.search(sentence[-8:])) for sentence in sentences])
     is_ended |= is_ended.mean() < _LEAST_ENDED
-    return records["is_plain"] & is_ended & (np.array(times) <= _MOST_IN_ONE_FRAME)
+    starts = [sentence[:_COMPARED_CHARACTERS] for sentence in sentences]
+    is_copy = np.tril(cdist(starts, starts, score_cutoff=_NEARLY_THE_SAME), -1).any(axis=1)
+    is_copy &= is_copy.mean() <= _MOST_COPIES
+    return records["is_plain"] & is_ended & ~is_copy & (np.array(times) <= _MOST_IN_ONE_FRAME)
 
 
 def _is_plain(mention: Mention) -> bool:
