@@ -160,11 +160,15 @@ class GroupingTask:
                 f"{written} {group + 1}",
             ]
             taken = {sense.label for sense in senses}
+            label = next(label for label in labels if label and label not in taken)
+            if label == phrase:  # The first example should show the compound that names the sense.
+                first = min(places, key=lambda at: phrase not in sampled[at].text)
+                places = list(dict.fromkeys([first, *places]))
             fine = link.fine if link else FineSense(Gloss([written], ""), 1)
             sense = Sense(
                 group + 1,
                 link.sense.origin if link else CORPUS,
-                next(label for label in labels if label and label not in taken),
+                label,
                 not idiom,
                 1,
                 None,
