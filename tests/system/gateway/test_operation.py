@@ -77,6 +77,15 @@ def test_a_read_only_key_starts_no_job_and_changes_no_file(secured):
         "DeleteModel",
         "DeleteCorpus",
         "DeleteClustering",
+        "CopyModel",
+        "AddSense",
+        "RenameSense",
+        "MergeSenses",
+        "SplitSense",
+        "RemoveSense",
+        "MoveExample",
+        "UndoEdit",
+        "ImportGlossary",
     }
     assert [secured.web.get(path).status_code for path in ("/healthz", "/metrics")] == [200, 401]
     assert {status(method, "secret-metrics") for method in METHODS} == {403}

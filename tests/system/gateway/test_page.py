@@ -155,19 +155,22 @@ def test_a_mark_gives_its_definition_on_hover_and_on_focus_and_leads_to_its_sens
     expect(page.locator(".sense[aria-current] .definition")).to_have_text(last.sense.definition)
 
 
-def test_senses_from_vectors_are_named_by_words_and_a_guess_is_shown_as_one(page, jargon):
-    model, topics = jargon
-    sense = Client().senses("crane", model=model).senses[1]
+def test_senses_from_vectors_are_named_by_words_and_a_guess_is_shown_as_one(page, jargon, tmp_path):
+    trained, topics = jargon
+    Client().export(path := tmp_path / "vectors.txt", model=trained)
+    model = Client().import_vectors(path, "jargon-vectors").name
+    text = " ".join([*topics[1][:4], "crane"])
+    sense = Client().disambiguate("crane", text, model=model).sense
     visit(page, "text", model=model, text="Crane.")
     page.locator(".use.undecided").hover()
     expect(page.get_by_role("tooltip")).to_contain_text("Undecided")
     expect(page.locator("tbody")).to_contain_text("1 undecided")
-    visit(page, "text", model=model, text=" ".join([*topics[1][:4], "crane"]))
+    visit(page, "text", model=model, text=text)
     mark = page.locator(".use:not(.undecided)", has_text="crane")
     expect(mark).to_have_attribute("data-sense", sense.words[0])
     mark.click()
-    for text in (", ".join(sense.words), "of the vector", "found in the vectors"):
-        expect(page.locator(".sense[aria-current]")).to_contain_text(text)
+    for part in (", ".join(sense.words), "of the vector", "found in the vectors"):
+        expect(page.locator(".sense[aria-current]")).to_contain_text(part)
     expect(page.locator(".definition, details")).to_have_count(0)
 
 
