@@ -161,6 +161,7 @@ def test_senses_from_vectors_are_named_by_words_and_a_guess_is_shown_as_one(page
     model = Client().import_vectors(path, "jargon-vectors").name
     text = " ".join([*topics[1][:4], "crane"])
     sense = Client().disambiguate("crane", text, model=model).sense
+    assert sense.words[0] in topics[1]
     visit(page, "text", model=model, text="Crane.")
     page.locator(".use.undecided").hover()
     expect(page.get_by_role("tooltip")).to_contain_text("Undecided")

@@ -1,8 +1,8 @@
 """Comparing the uses of a word in a text with the dictionary's senses of general English.
 
 The shift is the probability that the word means something else in the text. An encoder reads a
-word's usual meaning into any sentence, so the word's frequency and its neighbours count too. It
-is at most the share of the uses that the two sides' senses do not have in common.
+word's usual meaning into any sentence, so the word's frequency and its neighbours count too. If the
+text and the dictionary give 70% of the uses to the same senses, the shift is at most 0.3.
 """
 
 from functools import cached_property
@@ -74,7 +74,8 @@ class GeneralEnglish:
             self._company(lemma),
         )
         chance = expit(_BASE + np.clip(evidence, _LOWEST, _HIGHEST) @ np.array(_WEIGHTS))
-        in_common = sum(min(one["share"], one["other_share"]) for one in self.senses(uses))
+        senses = self._side_by_side(uses, *found)
+        in_common = sum(min(one["share"], one["other_share"]) for one in senses)
         return float(np.clip(1 - in_common, 0, chance))
 
     def is_listed(self, uses: Uses) -> bool:
@@ -85,10 +86,14 @@ class GeneralEnglish:
         return bool(is_word and is_frequent and np.mean(parts == NOUN) > _AS_NOUN)
 
     def senses(self, uses: Uses) -> list[Fields]:
-        """Link each sense to the dictionary's that fits it, and add the main ones that are left."""
+        """Return the fields of a `ComparedSense` message for each meaning on either side."""
         found = self._fits(uses)
         assert found
-        (entry, fits), shares = found, uses.shares
+        return self._side_by_side(uses, *found)
+
+    def _side_by_side(self, uses: Uses, entry: Entry, fits: Fits) -> list[Fields]:
+        """Link each sense to the dictionary's that fits it, and add the main ones that are left."""
+        shares = uses.shares
         links = {label: fits.link(np.flatnonzero(uses.labels == label)) for label in {*uses.labels}}
         linked = {label: link.sense for label, link in links.items() if link.chance > 0.5}
         theirs = [sense for sense in entry.senses if sense.is_main or sense in linked.values()]

@@ -46,7 +46,7 @@ _CHIEF_SHARE = 0.25
 _SURE_LINK = 0.8
 """A wrong definition misleads more than none, so a link needs this probability."""
 _SURE_LINK_OF_SEVERAL = 0.98
-"""A term with several senses is often jargon, which resembles a dictionary sense by chance."""
+"""A link needs this probability if the term has several senses, since those are often jargon."""
 _MOST_COMPOUNDS = 20
 _EVEN_SHARE = 0.3
 """Two senses count in full towards ambiguity if the smaller has this share of the uses."""

@@ -51,8 +51,9 @@ _FRAME = 3
 _NEARLY_THE_SAME = 85
 """A sentence that is this like an earlier one, in percent, is a template with another filling."""
 _COMPARED_CHARACTERS = 128
+"""Only this much of each sentence is compared with the others, which bounds the cost."""
 _MOST_COPIES = 0.5
-"""If a greater share of a term's sentences are such copies, they are the text, and are kept."""
+"""If a greater share of a term's sentences nearly repeat another, none is passed over for that."""
 
 
 @dataclass(frozen=True)
