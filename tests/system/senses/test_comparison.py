@@ -74,6 +74,18 @@ def test_a_shift_from_general_english_leaves_room_for_the_shared_senses(client, 
     assert all(word.shift <= 1.002 - part for word, part in zip(compared, shared, strict=True))
 
 
+def test_a_number_in_digits_is_not_listed_as_a_word(client, tmp_path):
+    lines = [FRAMES["violin"].format(one, verb) for one in ADJECTIVES for verb in VERBS]
+    text = "\n\n".join(f"{line[:-1]} for {101 + at} guests." for at, line in enumerate(lines))
+    (path := tmp_path / "text.txt").write_text(text)
+    client.train(path, "numerals", language="en", dimensions=16, phrase_passes=0, threads=1)
+    assert client.senses("hundred", model="numerals").senses
+    for other in ("starter", "numerals"):
+        words = {one.word for one in client.compare("numerals", other)}
+        assert "violin" in words
+        assert "hundred" not in words
+
+
 def test_models_that_cannot_be_compared_are_told_why(client, periods, german):
     with pytest.raises(InvalidArgumentError, match="different languages"):
         client.compare(periods[0], german)

@@ -52,7 +52,7 @@ class Comparison:
         for lemma in self._own.ambiguities:
             check_abandoned()
             uses = Uses.of(self._own, lemma)
-            if uses and self._comparer.is_listed(uses):
+            if uses and self._comparer.is_listed(uses) and not self._is_numeral(lemma):
                 shifts[lemma] = self._comparer.shift(uses)
         if not (ranked := sorted((-s, lemma) for lemma, s in shifts.items() if s is not None)):
             raise MissingDataError(
@@ -79,6 +79,12 @@ class Comparison:
         if self._is_swapped:
             senses = sorted(map(_swapped, senses), key=lambda sense: -sense["share"])
         return {"word": lemma, "shift": round(shift, 4), "senses": senses}
+
+    def _is_numeral(self, lemma: str) -> bool:
+        """Tell whether a text has a lemma in digits, as "127" is read with the word "hundred"."""
+        texts = (one for one in (self._own, self._other) if one.origin == CORPUS)
+        firsts = (use for one in texts for use in one.uses.sentences(lemma)[:1])
+        return any(not use.text[use.start or 0].isalpha() for use in firsts)
 
 
 def _swapped(sense: Fields) -> Fields:

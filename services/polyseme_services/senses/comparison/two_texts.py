@@ -60,12 +60,8 @@ class TwoTexts:
         """Tell whether the lemma is a word with a meaning, of which both texts have enough uses."""
         lemma, others = uses.entry.lemma, self._other.entry(uses.entry.lemma)
         counts = len(uses.labels), sum(len(one.uses) for one in others.senses) if others else 0
-        is_word = len(lemma.encode()) > 1 and lemma not in self._grammar
-        if not is_word or min(counts) < FEWEST_LISTED:
-            return False
-        # The uses of "hundred" may all be numerals, which the model spells out.
-        use = self._other.uses.sentences(lemma)[0]
-        return use.text[use.start or 0].isalpha()
+        is_word = len(lemma.encode()) > 1 and lemma[0].isalpha() and lemma not in self._grammar
+        return is_word and min(counts) >= FEWEST_LISTED
 
     def senses(self, uses: Uses) -> list[Fields]:
         """Share the other text's uses out among the senses, and add the senses that are left."""
